@@ -9,12 +9,12 @@ from pathlib import Path, PurePosixPath
 
 from bench.measuring import WEBREF, Cost, run
 from webref.sources.apt import Apt
-from webref.sources.cache import cache_folder
 from webref.sources.corpus import Corpus, plan_corpus
 from webref.sources.locate import open_source
 from webref.sources.request import Request
 from webref.store.index import Index
 from webref.store.snapshot import Snapshot
+from webref.tools.finding import cache_folder
 
 SNAPSHOTS = {"default": ("19",), "all": ("19", "--target", "all"), "old": ("16",)}
 

@@ -10,7 +10,10 @@ from urllib.parse import urlencode
 import pytest
 
 from webref.model import pasted_bytes
-from webref.queries import arguments, search_definitions, search_lines, source
+from webref.queries import arguments
+from webref.queries.search import definitions as search_definitions
+from webref.queries.search import lines as search_lines
+from webref.queries.source import files as source
 from webref.search import entries, patterns, syntax
 from webref.tablegen import unit_syntax, value_parser
 

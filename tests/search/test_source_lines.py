@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from webref.model.errors import BadInputError
-from webref.queries.search_lines import MatchedLine
+from webref.queries.search.lines import MatchedLine
 from webref.search import source
 from webref.search.patterns import Text, pattern_of
 from webref.search.syntax import Term

@@ -266,3 +266,31 @@ def test_amdgpu(llvm):
     assert read.field("mayLoad").place == Place(f"{folder}/DSInstructions.td", 20)
     assert read.field("Predicates").path == f"{folder}/AMDGPUPredicateControl.td"
     assert llvm.manifest.incomplete_chains == ()
+
+
+INLINE_USES = """class Box<int n> { int N = n; }
+class Holder<Box b> { Box Held = b; }
+def Two : Holder<Box<2>>;
+def Three : Holder<
+  Box<3>>;
+class Doubled<int n> : Holder<Box<!mul(n, 2)>>;
+class Tripled<int n> : Holder<Box<!mul(n, 3)>>;
+def Ten : Doubled<5>;
+def Fifteen : Tripled<5>;
+def TwoAgain : Holder<Box<2>>;
+"""
+
+
+def test_an_inline_record_is_made_at_the_line_that_uses_its_class(tblgen, tmp_path):
+    """tblgen 22 says so itself, and the older ones name the class's line."""
+    (tmp_path / "Boxes.td").write_text(INLINE_USES)
+    records = evaluated(tblgen, tmp_path, "Boxes.td")
+    lines = {record.integer("N"): record.place.line for record in records if record.is_inline}
+    assert lines == {2: 3, 3: 5, 10: 6, 15: 7}
+
+
+def test_an_inline_record_whose_use_cannot_be_told_says_so(tool, tmp_path):
+    uses = "def A { int V = Box<!add(1, 1)>.N; }\ndef B { int V = Box<!add(1, 2)>.N; }\n"
+    (tmp_path / "Boxes.td").write_text("class Box<int n> { int N = n; }\n" + uses)
+    records = evaluated(tool("llvm-tblgen"), tmp_path, "Boxes.td")
+    assert [step.kind for record in records if record.is_inline for step in record.origin] == ["class"] * 2

@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from webref.model.latency import SCHEDULE, Schedule
 from webref.model.opencl import OpenclBuiltin
+from webref.model.scheduling import SCHEDULE, Schedule
 from webref.model.tables import Cell, Table
 from webref.verify.runner import verify
 

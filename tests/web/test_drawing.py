@@ -7,7 +7,7 @@ import pytest
 from jinja2 import DictLoader, Environment
 
 from webref.model.registers import RegisterClassFact
-from webref.queries.instruction import width_in_words
+from webref.queries.instructions.parts import width_in_words
 from webref.web.macros import remembering_overlay
 
 

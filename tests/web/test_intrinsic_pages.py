@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from webref.model.intrinsics import EMITS, GENERIC, Intrinsic, Selection
-from webref.queries.selection import gated_builtins, selected_by
+from webref.model.intrinsics import EMITS, GENERIC, Intrinsic, IntrinsicSelection
+from webref.queries.intrinsics.selection import gated_builtins, selected_by
 
 pytestmark = pytest.mark.llvm
 
@@ -113,7 +113,7 @@ def test_most_are_described_and_linked(llvm):
     generic = [fact for fact in facts if fact.target == GENERIC]
     assert sum(fact.description is not None for fact in generic) >= 0.75 * len(generic)
     assert "funnel shift" in llvm.entries.get("intrinsic", "Intrinsics", "llvm.fshl").description
-    selected = {each.name for each in llvm.facts.all(Selection, "AMDGPU") if each.choices}
+    selected = {each.name for each in llvm.facts.all(IntrinsicSelection, "AMDGPU") if each.choices}
     own = {fact.name for fact in facts if fact.target == "amdgcn"}
     assert len(own & selected) >= 0.95 * len(own)
     builtins = llvm.entries.names("builtin", "AMDGPU")

@@ -1,6 +1,6 @@
 """What a catalog module works from.
 
-A module of this package that has `derive(context) -> Iterable[Finding]` runs once for every unit, and gives
+Each `derive(context) -> Iterable[Finding]` that findings.py lists runs once for every unit, and gives
 nothing for a unit that it has no business with.
 """
 

@@ -1,17 +1,63 @@
 """Runs every catalog module on a unit."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
+from webref.catalog.builtins.facts import derive as builtins
 from webref.catalog.context import Context
-from webref.model.discovery import collect
+from webref.catalog.encodings.decoding import derive as decoding
+from webref.catalog.encodings.formats import derive as encoding_formats
+from webref.catalog.encodings.machine_code import derive as machine_code
+from webref.catalog.encodings.mc_examples import derive as mc_examples
+from webref.catalog.instructions.opcodes import derive as opcodes
+from webref.catalog.instructions.operand_syntax import derive as operand_syntax
+from webref.catalog.instructions.patterns import derive as patterns
+from webref.catalog.instructions.register_classes import derive as register_classes
+from webref.catalog.instructions.table import derive as instruction_table
+from webref.catalog.intrinsics.calls import derive as intrinsic_tests
+from webref.catalog.intrinsics.facts import derive as intrinsics
+from webref.catalog.intrinsics.selection import derive as intrinsic_selection
+from webref.catalog.opencl.facts import derive as opencl_builtins
+from webref.catalog.processors.facts import derive as processors
+from webref.catalog.processors.features import derive as features
+from webref.catalog.records.classes import derive as classes
+from webref.catalog.records.named import derive as named_records
+from webref.catalog.scheduling.latencies import derive as latencies
+from webref.catalog.tables.facts import derive as tables
+from webref.model.errors import RecordShapeError
 from webref.model.facts import Finding, Notice
+
+# By what a notice calls their facts.
+DERIVERS: dict[str, Callable[[Context], Iterable[Finding]]] = {
+    "builtins": builtins,
+    "classes": classes,
+    "decoding": decoding,
+    "encoding formats": encoding_formats,
+    "features": features,
+    "instruction table": instruction_table,
+    "intrinsic selection": intrinsic_selection,
+    "intrinsic tests": intrinsic_tests,
+    "intrinsics": intrinsics,
+    "latencies": latencies,
+    "machine code": machine_code,
+    "mc examples": mc_examples,
+    "named records": named_records,
+    "opcodes": opcodes,
+    "opencl builtins": opencl_builtins,
+    "operand syntax": operand_syntax,
+    "patterns": patterns,
+    "processors": processors,
+    "register classes": register_classes,
+    "tables": tables,
+}
 
 
 def findings(context: Context) -> Iterator[Finding]:
-    """Records of an unforeseen shape cost one module's facts, with a notice, and not the snapshot."""
-    for name, derive in collect(__package__, "derive").items():
+    """Records of an unforeseen shape cost one module's facts, with a notice, and not the snapshot.
+
+    Any other error is a fault of webref's, and keeps its traceback.
+    """
+    for subject, derive in DERIVERS.items():
         try:
             yield from list(derive(context))
-        except (LookupError, ValueError, TypeError, AttributeError, RecursionError) as error:
-            subject = name.replace("_", " ")
-            yield Notice(context.unit.name, f"The {subject} could not be worked out: {error!r}")
+        except RecordShapeError as error:
+            yield Notice(context.unit.name, f"The {subject} could not be worked out: {error}")

@@ -7,13 +7,26 @@ import traceback
 
 import click
 
+from webref.cli.commands import decode, diff, export, index, remove, repair, search, serve, show, verify
+from webref.cli.commands import list as list_snapshots
 from webref.cli.terminal import printable
-from webref.model.discovery import collect
 from webref.model.errors import WebrefError
 
 
 @click.group(
-    commands=list(collect("webref.cli.commands", "command").values()),
+    commands=[
+        decode.command,
+        diff.command,
+        export.command,
+        index.command,
+        list_snapshots.command,
+        remove.command,
+        repair.command,
+        search.command,
+        serve.command,
+        show.command,
+        verify.command,
+    ],
     context_settings={"help_option_names": ["--help", "-h"]},
 )
 @click.version_option(package_name="webref")

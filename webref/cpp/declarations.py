@@ -9,7 +9,7 @@ from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
 from webref.cpp.declarators import (
     Declarator,
-    Signature,
+    ParameterList,
     parameters_of,
     read_declarator,
     read_signature,
@@ -45,7 +45,7 @@ class Declaration:
     type: str = ""  # as written: of a variable, of a function's result, or what an alias stands for
     value_end: int = 0  # where the value ends that gives an `auto` its type
     visible_until: int = 0  # of a local, a parameter or a template's parameter
-    signature: Signature | None = None
+    signature: ParameterList | None = None
     is_virtual: bool = False
     is_scoped: bool = False  # an `enum class`
     bases: tuple[str, ...] = ()

@@ -27,7 +27,7 @@ class Declarator:
 
 
 @dataclass(frozen=True, slots=True)
-class Signature:
+class ParameterList:
     """What tells overloads apart."""
 
     types: str
@@ -77,14 +77,14 @@ def parameters_of(function: Node | None) -> list[Node]:
     return parameters.named_children if parameters else []
 
 
-def read_signature(function: Node, code: str) -> Signature:
+def read_signature(function: Node, code: str) -> ParameterList:
     listed = function.child_by_field_name("parameters")
     parameters = [node for node in parameters_of(function) if text_of(node, code) != "void"]
     types = ",".join(_parameter_type(node, code) for node in parameters)
     is_const = listed is not None and "const" in code[listed.end_byte : function.end_byte].split()
     fewest = sum(node.type == "parameter_declaration" for node in parameters)
     most = _UNLIMITED if "..." in text_of(listed, code) else len(parameters)
-    return Signature(f"({types}){'const' if is_const else ''}", fewest, most)
+    return ParameterList(f"({types}){'const' if is_const else ''}", fewest, most)
 
 
 def _parameter_type(parameter: Node, code: str) -> str:

@@ -7,8 +7,7 @@ from functools import cache
 
 from webref.decode.match import Match
 from webref.decode.modes import BIG, Mode
-from webref.model.discovery import collect
-from webref.model.encodings import OWN_DECODER, DecodingTable, Invocation, MachineCode, Row
+from webref.model.encodings import OWN_DECODER, DecodingTable, Invocation, Row
 
 _PLAIN_PRINTERS = ("", "printOperand")
 
@@ -115,19 +114,3 @@ class Dialect:
     def _spelled(self, member: tuple[int, str, str]) -> str:
         _, name, other = member
         return self.register_prefix + (other if other and self.uses_other_register_names else name)
-
-
-class _NumberedFromTheTop(Dialect):
-    """A target that numbers its bits from the most significant is most likely big-endian."""
-
-    modes = (Mode("big-endian", BIG), Mode("little-endian"))
-
-
-def dialect_of(code: MachineCode) -> type[Dialect]:
-    return _known_dialects().get(code.namespace, _NumberedFromTheTop if code.is_reversed else Dialect)
-
-
-@cache
-def _known_dialects() -> dict[str, type[Dialect]]:
-    tables = collect("webref.decode.targets", "DIALECTS").values()
-    return {namespace: dialect for table in tables for namespace, dialect in table.items()}

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property
 
-from webref.decode.dialect import dialect_of
+from webref.decode.dialects import dialect_of
 from webref.decode.modes import Mode
 from webref.decode.settings import Setting, switched
 from webref.model.encodings import DecodingTable, MachineCode, Row

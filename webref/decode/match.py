@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from webref.model.bits import Piece, field_values, stored_bits
-from webref.model.encodings import DecodingTable, OperandType, Row, Signature
+from webref.model.encodings import DecodingTable, OperandType, OperandTypes, Row
 
 _NO_TYPE = OperandType("", "", "", "", "", "")
 
@@ -22,7 +22,7 @@ class Match:
         return self.table.pieces[self.row.pieces]
 
     @property
-    def signature(self) -> Signature:
+    def signature(self) -> OperandTypes:
         return self.table.signatures[self.row.signature]
 
     @property

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from webref.model.kinds import UNITLESS_KINDS
+
 # For each family of pages, the parameter that chooses among those with one path.
 _CHOOSERS = {"symbol": "id", "made": "line", "encoding": "cpu"}
 # It sorts before all else, so that the pages with one path are neighbours.
@@ -33,7 +35,7 @@ def family_of(path: str) -> str:
 def is_filled_by_script(path: str) -> bool:
     """A list or a table is one page, which filters and pages its rows itself."""
     family, _, rest = path.partition("/")
-    is_list = path.endswith("/") and rest.count("/") <= (family not in ("intrinsic", "opencl", "builtin"))
+    is_list = path.endswith("/") and rest.count("/") <= (family not in UNITLESS_KINDS)
     return family == "table" or (is_list and family not in ("xref", "symbol"))
 
 

@@ -13,7 +13,7 @@ from webref.export.packs import ShardWriter
 from webref.export.plan import Plan
 from webref.model.errors import NotFoundError
 from webref.queries.arguments import Arguments
-from webref.queries.encoding_format import FormatPage
+from webref.queries.encodings.formats import FormatPage
 from webref.store.snapshot import Snapshot
 from webref.web.offline import Answer, Renderer
 

@@ -7,23 +7,20 @@ from pathlib import PurePosixPath
 
 from webref.export.file_names import file_names
 from webref.export.keys import in_script_order, page_key
-from webref.export.selection import Selection
-from webref.model.facts import ENTRY_KINDS, Entry
+from webref.export.selection import ExportedPart
+from webref.model.facts import Entry
+from webref.model.kinds import KINDS, LISTED_KINDS, UNITLESS_KINDS
 from webref.model.places import GENERATED_FOLDER, Place
-from webref.model.urls import UNITLESS_KINDS
-from webref.queries.references import DEFINING_ROLES, PREVIEW_ROWS
-from webref.queries.source import WHOLE_FILE_LINES, WINDOW_LINES
-from webref.queries.symbol_sections import SHOWN_PRODUCTS
+from webref.queries.source.files import WHOLE_FILE_LINES, WINDOW_LINES
+from webref.queries.source.references import DEFINING_ROLES, PREVIEW_ROWS
+from webref.queries.source.symbol_sections import SHOWN_PRODUCTS
 from webref.store.snapshot import Snapshot
 from webref.store.symbols import StoredSymbol
-
-# People land on these. The other kinds are too many for a file each, and AMDGPU's opcodes would take 190 MB.
-_KINDS_WITH_FILES = ("intrinsic", "opencl", "builtin", "encoding", "processor", "feature", "table")
 
 
 @dataclass(frozen=True)
 class Plan:
-    selection: Selection
+    selection: ExportedPart
     files: dict[str, str]  # by the page's path
     packed: list[str]  # the keys of the other pages, in order. A page's later parts are found as it is drawn.
     folded: dict[int, str]  # the symbols that their record's page stands for, with its unit
@@ -36,7 +33,7 @@ def entry_path(kind: str, unit: str, name: str) -> str:
     return f"{kind}/{name}" if kind in UNITLESS_KINDS else f"{kind}/{unit}/{name}"
 
 
-def make_plan(snapshot: Snapshot, selection: Selection) -> Plan:
+def make_plan(snapshot: Snapshot, selection: ExportedPart) -> Plan:
     pages = [("help", True), *_entries(snapshot, selection), *_sources(snapshot, selection)]
     packed = {page_key(path) for path, is_file in pages if not is_file}
     symbols = list(filter(selection.has_symbol, snapshot.symbols.all()))
@@ -47,9 +44,9 @@ def make_plan(snapshot: Snapshot, selection: Selection) -> Plan:
     return Plan(selection, files, sorted(packed, key=in_script_order), folded)
 
 
-def _entries(snapshot: Snapshot, selection: Selection) -> Iterator[tuple[str, bool]]:
+def _entries(snapshot: Snapshot, selection: ExportedPart) -> Iterator[tuple[str, bool]]:
     for unit in selection.units:
-        for kind in ENTRY_KINDS[: ENTRY_KINDS.index("symbol")]:
+        for kind in LISTED_KINDS:
             if kind in snapshot.manifest.counts.get(unit, {}):
                 yield entry_path(kind, unit, ""), True
             for entry in snapshot.entries.all(kind, unit) if kind != "record" else ():
@@ -62,10 +59,10 @@ def _entries(snapshot: Snapshot, selection: Selection) -> Iterator[tuple[str, bo
 
 
 def _has_file(entry: Entry) -> bool:
-    return entry.kind in _KINDS_WITH_FILES and not entry.is_foreign
+    return KINDS[entry.kind].is_exported_as_file and not entry.is_foreign
 
 
-def _sources(snapshot: Snapshot, selection: Selection) -> Iterator[tuple[str, bool]]:
+def _sources(snapshot: Snapshot, selection: ExportedPart) -> Iterator[tuple[str, bool]]:
     yield "xref/", True
     for file in snapshot.files:
         if file.path in selection.paths:
@@ -74,14 +71,14 @@ def _sources(snapshot: Snapshot, selection: Selection) -> Iterator[tuple[str, bo
             yield from ((f"xref/{folder}", True) for folder in PurePosixPath(file.path).parents[:-1])
 
 
-def _windows(snapshot: Snapshot, selection: Selection) -> Iterator[str]:
+def _windows(snapshot: Snapshot, selection: ExportedPart) -> Iterator[str]:
     for file in snapshot.files:
         if file.path in selection.paths and file.line_count > WHOLE_FILE_LINES:
             starts = range(WINDOW_LINES, file.line_count, WINDOW_LINES)
             yield from (page_key(f"xref/{file.path}", {"start": start}) for start in starts)
 
 
-def _records(snapshot: Snapshot, selection: Selection) -> Iterator[str]:
+def _records(snapshot: Snapshot, selection: ExportedPart) -> Iterator[str]:
     for unit in selection.units:
         yield from (
             page_key(entry_path("record", unit, found.name)) for found in snapshot.records.names(unit)

@@ -6,7 +6,7 @@ from webref.export import packs
 from webref.export.pages import PageWriter
 from webref.queries.arguments import MAX_COUNT
 from webref.queries.listing import ListPage, filter_text
-from webref.queries.tables import TablePage, load_table, row_texts
+from webref.queries.tables.page import TablePage, load_table, row_texts
 from webref.store.snapshot import Snapshot
 
 

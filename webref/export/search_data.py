@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from webref.export import packs
 from webref.export.pages import PageWriter
-from webref.export.selection import Selection
-from webref.model.facts import ENTRY_KINDS, Entry
+from webref.export.selection import ExportedPart
+from webref.model.facts import Entry
+from webref.model.kinds import ENTRY_KINDS
 from webref.search.name_table import PROSE_CHARACTERS, arrange, filter_members, terms_of
 from webref.store.snapshot import Snapshot
 
@@ -61,11 +62,11 @@ def write_definitions(writer: PageWriter) -> None:
     packs.write_json(writer.root, "definitions", definitions)
 
 
-def _entries(snapshot: Snapshot, selection: Selection) -> list[Entry]:
+def _entries(snapshot: Snapshot, selection: ExportedPart) -> list[Entry]:
     return [entry for entry in snapshot.entries.all() if selection.has_entry(entry)]
 
 
-def _definitions(snapshot: Snapshot, selection: Selection) -> Iterator[tuple[str, Definition]]:
+def _definitions(snapshot: Snapshot, selection: ExportedPart) -> Iterator[tuple[str, Definition]]:
     store, ids = snapshot.symbols, {file.path: file.id for file in snapshot.files}
     symbols = [
         s for s in store.all() if s.definitions and s.name and not s.is_set and selection.has_symbol(s)

@@ -11,7 +11,7 @@ from webref.store.symbols import StoredSymbol
 
 
 @dataclass(frozen=True)
-class Selection:
+class ExportedPart:
     units: tuple[str, ...]
     paths: frozenset[str]
 
@@ -25,7 +25,7 @@ class Selection:
         return is_in_a_unit and (not symbol.path or symbol.path in self.paths)
 
 
-def select(snapshot: Snapshot, targets: Sequence[str]) -> Selection:
+def select(snapshot: Snapshot, targets: Sequence[str]) -> ExportedPart:
     """Intrinsics and OpenCL always come along, and so does a file that belongs to no unit."""
     units = snapshot.manifest.units
     is_whole = not targets or "all" in map(str.lower, targets)
@@ -36,4 +36,4 @@ def select(snapshot: Snapshot, targets: Sequence[str]) -> Selection:
         homes = [] if is_whole else units_of_file(units, path)
         return not homes or any(unit.name in names for unit in homes)
 
-    return Selection(names, frozenset(filter(is_kept, snapshot.files.walk(""))))
+    return ExportedPart(names, frozenset(filter(is_kept, snapshot.files.walk(""))))

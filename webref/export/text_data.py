@@ -9,14 +9,11 @@ from msgspec import Struct
 from webref.export import packs
 from webref.export.pages import PageWriter
 from webref.export.plan import entry_path
-from webref.model.facts import ENTRY_KINDS
+from webref.model.kinds import KINDS, Kind
 from webref.model.text import decode_text
-from webref.model.urls import UNITLESS_KINDS
 from webref.search.filters import belongs, processors
-from webref.search.name_table import REFERENCE_KINDS
 from webref.search.source import reading_order
 from webref.search.words import IDENTIFIER
-from webref.web.templating import KIND_TITLES
 
 # A search loads whole blocks: smaller ones waste less, and compress worse.
 _BLOCK_BYTES = 128 * 1024
@@ -82,17 +79,17 @@ def write_text(writer: PageWriter) -> None:
         "files": files,
         "block_sizes": blocks.sizes,
         "units": [{"name": unit.name, "target": unit.target} for unit in units],
-        "kinds": list(map(_kind, ENTRY_KINDS)),
+        "kinds": [_kind(name, kind) for name, kind in KINDS.items()],
         "processors": sorted(homes[0][1] for homes in processors(snapshot).values()),
     }
     packs.write_json(writer.root, "site", site)
 
 
-def _kind(name: str) -> dict[str, object]:
+def _kind(name: str, kind: Kind) -> dict[str, object]:
     return {
         "name": name,
-        "title": KIND_TITLES[name],
+        "title": kind.title,
         "family": entry_path(name, "", "").partition("/")[0],
-        "has_unit": name not in UNITLESS_KINDS and name != "file",
-        "is_reference": name in REFERENCE_KINDS,
+        "has_unit": kind.has_unit,
+        "is_reference": kind.is_reference,
     }

@@ -12,16 +12,17 @@ from webref.indexer.jobs import Job, Progress, run_jobs
 from webref.indexer.units import evaluate_unit, generate_file, lender, store_unit
 from webref.model.corpus import Unit
 from webref.model.errors import WebrefError
-from webref.sources.cache import cache_folder
 from webref.sources.corpus import Corpus, plan_corpus
 from webref.sources.locate import open_source
 from webref.sources.request import Request
 from webref.store.index import Index, check_name
 from webref.store.publishing import changing
 from webref.store.snapshot import Snapshot
+from webref.tools.finding import cache_folder
 
 _INDEXING_CODE = tuple(
-    f"{package}/**/*.py" for package in ("model", "sources", "tablegen", "cpp", "catalog", "store", "indexer")
+    f"{package}/**/*.py"
+    for package in ("model", "tools", "sources", "tablegen", "cpp", "catalog", "store", "indexer")
 )
 
 

@@ -69,7 +69,7 @@ class Registers(Struct, frozen=True, array_like=True, gc=False):
     members: tuple[tuple[int, str, str], ...]  # HWEncoding, the assembler's name, and another or ""
 
 
-class Signature(Struct, array_like=True, gc=False):
+class OperandTypes(Struct, array_like=True, gc=False):
     """An instruction's operands by name, with the named parts of the complex ones."""
 
     types: dict[str, int]  # positions in `DecodingTable.types`
@@ -103,7 +103,7 @@ class DecodingTable(Fact, kw_only=True):
     namespaces: list[str]  # DecoderNamespace
     syntaxes: list[str]
     pieces: list[tuple[Piece, ...]]
-    signatures: list[Signature]
+    signatures: list[OperandTypes]
     gates: list[tuple[str, ...]]  # predicates
     traits: list[dict[str, int]]  # what a target's own module needs to know of an instruction
     formats: list[tuple[str, ...]]

@@ -24,5 +24,14 @@ class NotFoundError(WebrefError):
         self.nearest = nearest
 
 
+class RecordShapeError(ValueError):
+    """Records or files of a shape that webref does not know. It costs their facts, with a notice."""
+
+
+class MissingRecordError(RecordShapeError, KeyError):
+    def __str__(self) -> str:
+        return f"there is no record {self.args[0]}"
+
+
 class DamagedSnapshotError(WebrefError):
     """A snapshot that cannot be read: status 503."""

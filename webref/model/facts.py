@@ -1,27 +1,11 @@
 """The four things that the catalog hands to the store: facts, entries, links and notices."""
 
-from typing import ClassVar, Literal, TypeAlias, get_args
+from typing import ClassVar, TypeAlias
 
 from msgspec import Struct
 
+from webref.model.kinds import EntryKind
 from webref.model.places import Place
-
-EntryKind: TypeAlias = Literal[
-    "intrinsic",
-    "opcode",
-    "opencl",
-    "builtin",
-    "encoding",
-    "processor",
-    "feature",
-    "table",
-    "class",
-    "multiclass",
-    "record",
-    "symbol",
-    "file",
-]
-ENTRY_KINDS: tuple[EntryKind, ...] = get_args(EntryKind)
 
 
 class Fact(Struct, kw_only=True):

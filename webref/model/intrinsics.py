@@ -160,7 +160,7 @@ class Choice(Struct, frozen=True, gc=False):
     place: Place
 
 
-class Selection(Fact, kw_only=True):
+class IntrinsicSelection(Fact, kw_only=True):
     """What one target, the fact's unit, does with an intrinsic."""
 
     kind: ClassVar[str] = "intrinsic selection"

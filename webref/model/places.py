@@ -18,9 +18,12 @@ class Place(Struct, frozen=True, order=True, gc=False):
 
 
 class Step(Struct, frozen=True, gc=False):
-    """One statement in the chain that made a record. `multiclass` is a step through inheritance."""
+    """One statement in the chain that made a record. `multiclass` is a step through inheritance.
 
-    kind: Literal["defm", "multiclass", "def"]
+    `class` stands for a value such as `Box<n>`, where webref cannot tell which of several it was.
+    """
+
+    kind: Literal["defm", "multiclass", "def", "class"]
     path: str
     line: int
     last_line: int = 0  # 0 where the statement's end is not known

@@ -13,6 +13,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
+from webref.model.errors import MissingRecordError
 from webref.model.places import Place, Step
 from webref.model.values import Bits, Dag, Ref, Value, parse_value
 
@@ -128,7 +129,10 @@ class RecordSet:
         return iter(self.records.values())
 
     def __getitem__(self, name: str) -> Record:
-        return self.records[name]
+        try:
+            return self.records[name]
+        except KeyError:
+            raise MissingRecordError(name) from None
 
     def get(self, name: str | None) -> Record | None:
         return None if name is None else self.records.get(name)

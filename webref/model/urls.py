@@ -6,10 +6,9 @@ from functools import lru_cache
 from typing import Protocol, Self, TypeAlias
 from urllib.parse import quote, quote_plus
 
-Parameter: TypeAlias = str | int | Sequence[str] | None
+from webref.model.kinds import UNITLESS_KINDS
 
-# Kinds whose names are unique in a snapshot, so that their URLs hold no unit.
-UNITLESS_KINDS = frozenset({"intrinsic", "opencl", "builtin", "symbol"})
+Parameter: TypeAlias = str | int | Sequence[str] | None
 
 
 class Located(Protocol):

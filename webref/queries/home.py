@@ -7,7 +7,7 @@ from msgspec import Struct
 from webref.model.corpus import Provenance
 from webref.model.errors import WebrefError
 from webref.model.facts import Notice
-from webref.queries.decode import is_decodable
+from webref.queries.encodings.decode import is_decodable
 from webref.store.index import LATEST, Index
 from webref.store.snapshot import Snapshot
 

@@ -4,7 +4,8 @@ import re
 from itertools import islice
 
 from webref.model.errors import DamagedSnapshotError, NotFoundError
-from webref.model.facts import ENTRY_KINDS, Entry
+from webref.model.facts import Entry
+from webref.model.kinds import ENTRY_KINDS
 from webref.search.name_table import NameTable
 from webref.search.ranking import WRAPPING, Ranker, in_order
 from webref.store.snapshot import Snapshot

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 
 from webref.model.corpus import Unit
 from webref.model.errors import BadInputError, NotFoundError
-from webref.model.facts import ENTRY_KINDS
+from webref.model.kinds import ENTRY_KINDS
 from webref.search.syntax import Field, Query, Term
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot

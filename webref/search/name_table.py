@@ -17,29 +17,33 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from webref.model.corpus import INTRINSICS
-from webref.model.facts import ENTRY_KINDS, Entry, EntryKind
+from webref.model.facts import Entry
+from webref.model.kinds import ENTRY_KINDS, KINDS, REFERENCE_KINDS, EntryKind
 from webref.search.patterns import Text
 from webref.search.postings import Postings, write_postings, write_table
 from webref.search.rowsets import RowSet, from_bytes, row_set, rows_of, to_bytes
 from webref.search.words import lines_containing, name_key, name_parts, prose_stems
 from webref.store.snapshot import Snapshot
 
-# The kinds that have reference pages come before the raw material that they are made from.
-REFERENCE_KINDS = frozenset(ENTRY_KINDS[: ENTRY_KINDS.index("class")])
 MAX_EXPANSION = 40  # name parts that one unfinished or mistyped word stands for; the commonest win
 MAX_CONTAINING = 300
 PROSE_CHARACTERS = 600  # of a description; what follows is detail that would only add noise
 
 _FOLDER = "entries"
 _TABLE = "names"
-_OPERATION_KINDS = ("intrinsic", "opcode", "opencl", "builtin")
-_SHARED_KINDS = ("builtin", "class", "multiclass", "record")  # one row stands for the copies in all units
+# What the numbers mean in a table that does not name its kinds, as those of format 1.
+_FIRST_KINDS: tuple[EntryKind, ...] = (
+    *("intrinsic", "opcode", "opencl", "builtin", "encoding", "processor", "feature", "table"),
+    *("class", "multiclass", "record", "symbol", "file"),
+)
+_STANDINGS = {"operation": 0, "reference": 1, "material": 3}
+_FOREIGN_STANDING = 2  # of an intrinsic whose target is not indexed
 _LAST_CHARACTER = "\U0010ffff"
 
 
 class _Table(Struct):
     names: list[str]
-    kinds: bytes  # positions in ENTRY_KINDS
+    kinds: bytes  # positions in `kind_names`
     homes: list[int]  # positions in `unit_lists`
     unit_lists: list[tuple[str, ...]]
     keys: list[str]  # of names and aliases, sorted
@@ -47,6 +51,7 @@ class _Table(Struct):
     key_lines: str  # the keys of all but the variants, the most prominent first
     parts: list[str]  # the commonest first
     sets: dict[str, bytes]  # RowSets: kind:K, target:UNIT, cpu:NAME, variant
+    kind_names: tuple[EntryKind, ...] = _FIRST_KINDS
 
 
 def write_name_index(folder: Path, entries: Sequence[Entry]) -> None:
@@ -60,6 +65,7 @@ def write_name_index(folder: Path, entries: Sequence[Entry]) -> None:
     table = _Table(
         names=[copies[0].name for copies in rows],
         kinds=bytes(ENTRY_KINDS.index(copies[0].kind) for copies in rows),
+        kind_names=ENTRY_KINDS,
         homes=[homes.setdefault(tuple(copy.unit for copy in copies), len(homes)) for copies in rows],
         unit_lists=list(homes),
         keys=[key for key, _ in keys],
@@ -76,7 +82,7 @@ def arrange(entries: Sequence[Entry]) -> tuple[list[list[Entry]], int]:
     variants = {(entry.unit, name) for entry in entries for name in entry.variants}
     copies: dict[tuple[str, str, str], list[Entry]] = {}
     for entry in sorted(entries, key=lambda entry: (entry.unit != INTRINSICS, entry.unit)):
-        unit = "" if entry.kind in _SHARED_KINDS else entry.unit
+        unit = "" if KINDS[entry.kind].is_shared else entry.unit
         copies.setdefault((entry.kind, unit, entry.name), []).append(entry)
     documents: list[list[Entry]] = []
     rest: list[list[Entry]] = []
@@ -109,10 +115,7 @@ def _prominence(entry: Entry) -> tuple[int, int, int, int, int, str]:
 
 
 def _standing(entry: Entry) -> int:
-    """Operations; the other reference kinds; intrinsics of targets that are not indexed; the rest."""
-    if entry.is_foreign:
-        return 2
-    return 0 if entry.kind in _OPERATION_KINDS else 1 if entry.kind in REFERENCE_KINDS else 3
+    return _FOREIGN_STANDING if entry.is_foreign else _STANDINGS[KINDS[entry.kind].standing]
 
 
 def _keys(entry: Entry) -> Iterable[str]:
@@ -154,7 +157,7 @@ class NameTable:
         self.with_key_prefix = lru_cache(maxsize=128)(self._read_key_prefix)
 
     def kind(self, row: int) -> EntryKind:
-        return ENTRY_KINDS[self._table.kinds[row]]
+        return self._table.kind_names[self._table.kinds[row]]
 
     def units(self, row: int) -> tuple[str, ...]:
         return self._table.unit_lists[self._table.homes[row]]

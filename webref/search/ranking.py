@@ -25,9 +25,10 @@ from typing import TypeAlias
 from rapidfuzz.distance import OSA
 
 from webref.model.facts import Entry
+from webref.model.kinds import REFERENCE_KINDS
 from webref.model.pasted_bytes import looks_like_bytes
 from webref.search import pasted
-from webref.search.name_table import PROSE_CHARACTERS, REFERENCE_KINDS, NameTable
+from webref.search.name_table import PROSE_CHARACTERS, NameTable
 from webref.search.rowsets import RowSet, row_set, rows_of
 from webref.search.words import name_key, prose_stems, typed_words
 from webref.store.snapshot import Snapshot

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 from webref.model.errors import WebrefError
-from webref.sources.layout import Selection
+from webref.sources.layout import WantedFiles
 
 _DAMAGE = (tarfile.TarError, EOFError, lzma.LZMAError, zlib.error, gzip.BadGzipFile)
 
@@ -19,7 +19,7 @@ class DamagedArchiveError(Exception):
     """The file is no tarball, is cut short or fails its own checksum."""
 
 
-def unpack(archive: Path, folder: Path, selection: Selection) -> None:
+def unpack(archive: Path, folder: Path, selection: WantedFiles) -> None:
     links: dict[Path, str] = {}
     try:
         with tarfile.open(archive) as tar:
@@ -66,7 +66,7 @@ def _inside(name: str, origin: str) -> str:
     return str(path)
 
 
-def _is_wanted(name: str, selection: Selection) -> bool:
+def _is_wanted(name: str, selection: WantedFiles) -> bool:
     """The archive's root is llvm-project, a folder around it, or one around its llvm/ folder."""
     below = name.partition("/")[2]
     return below in selection or name in selection or f"llvm/{below}" in selection

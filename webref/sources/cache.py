@@ -1,19 +1,13 @@
 """The folder that keeps downloaded trees and tools. An entry is there whole or not at all."""
 
-import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-import platformdirs
 from filelock import FileLock
 
 from webref.model.errors import WebrefError
-
-
-def cache_folder() -> Path:
-    chosen = os.environ.get("WEBREF_CACHE")
-    return Path(chosen).expanduser().absolute() if chosen else platformdirs.user_cache_path("webref")
+from webref.tools.finding import cache_folder
 
 
 def cached(key: str, fill: Callable[[Path], None]) -> Path:

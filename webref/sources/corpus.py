@@ -15,8 +15,9 @@ from webref.sources.llvm_units import llvm_files, llvm_units
 from webref.sources.locate import NAME_DIGITS, Source
 from webref.sources.request import Request
 from webref.sources.td_units import td_files, td_units
-from webref.sources.tools import TBLGEN, Tblgen, choose_tblgen, tool_version
+from webref.sources.tools import TBLGEN, Tblgen, choose_tblgen
 from webref.sources.tree import FolderTree
+from webref.tools.finding import tool_version
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from webref.model.errors import WebrefError
 from webref.sources.archives import destination, make_links
-from webref.sources.cache import cache_folder
-from webref.sources.layout import Selection
+from webref.sources.layout import WantedFiles
 from webref.sources.programs import ProgramError, output_of
+from webref.tools.finding import cache_folder
 
 _LINK_MODE = "120000"
 
@@ -42,7 +42,7 @@ def resolve_revision(folder: Path, revision: str) -> str:
         raise WebrefError(f"{folder} has no revision {revision!r}; fetch it, or see `git log`") from error
 
 
-def clean_commit(folder: Path, selection: Selection) -> tuple[str, frozenset[str]] | None:
+def clean_commit(folder: Path, selection: WantedFiles) -> tuple[str, frozenset[str]] | None:
     """HEAD and its files, where the folder is in git, no tracked file is changed and no wanted one is new."""
     try:
         tracked = frozenset(_paths(folder, "ls-files"))
@@ -55,7 +55,7 @@ def clean_commit(folder: Path, selection: Selection) -> tuple[str, frozenset[str
         return None
 
 
-def export_commit(folder: Path, commit: str, into: Path, selection: Selection, mount: str) -> None:
+def export_commit(folder: Path, commit: str, into: Path, selection: WantedFiles, mount: str) -> None:
     """Writes the commit's exact bytes; `git archive` and a checkout would apply attributes and filters.
 
     Commits share nearly all their files, so each is kept once in the cache and hard-linked.

@@ -38,7 +38,7 @@ _VERSION_PART = re.compile(r'set\(LLVM_VERSION_(MAJOR|MINOR|PATCH|SUFFIX)\s*"?([
 
 
 @dataclass(frozen=True)
-class Selection:
+class WantedFiles:
     """The files worth unpacking: those of every target, or with `td_folders` those that --td can reach."""
 
     td_folders: tuple[str, ...] = ()

@@ -11,7 +11,7 @@ from webref.model.errors import WebrefError
 from webref.sources import git
 from webref.sources.archives import DamagedArchiveError, top_folder, unpack
 from webref.sources.cache import cached
-from webref.sources.layout import INTRINSICS_ROOT, Selection, llvm_version
+from webref.sources.layout import INTRINSICS_ROOT, WantedFiles, llvm_version
 from webref.sources.releases import release_named, unpacked_release
 from webref.sources.request import Request
 from webref.sources.td_units import split_td_option
@@ -20,7 +20,7 @@ from webref.sources.tree import FolderTree
 NAME_DIGITS = 12
 
 _UPSTREAM = "https://github.com/llvm/llvm-project/blob"
-# Raise this when `Selection` takes in more, so that trees already in the cache are unpacked again.
+# Raise this when `WantedFiles` takes in more, so that trees already in the cache are unpacked again.
 _SELECTION_VERSION = 1
 
 
@@ -34,7 +34,7 @@ class Source:
 
 def open_source(request: Request, report: Report) -> Source:
     text = request.source.strip()
-    selection = Selection(tuple(sorted({_td_folder(option) for option in request.td})))
+    selection = WantedFiles(tuple(sorted({_td_folder(option) for option in request.td})))
     version = release_named(text)
     path = Path(text).expanduser()
     if version is None and not (text and path.exists()):
@@ -58,7 +58,7 @@ def _td_folder(option: str) -> str:
     return posixpath.normpath(posixpath.dirname(split_td_option(option)[1]))
 
 
-def _cache_key(name: str, selection: Selection, *details: str) -> str:
+def _cache_key(name: str, selection: WantedFiles, *details: str) -> str:
     what = repr((_SELECTION_VERSION, selection.td_folders, details))
     return f"trees/{name}-{hashlib.sha256(what.encode()).hexdigest()[:8]}"
 
@@ -83,7 +83,7 @@ def _release(tree: FolderTree, version: str) -> Source:
     return Source(tree, provenance, version)
 
 
-def _open_tarball(archive: Path, request: Request, selection: Selection, report: Report) -> Source:
+def _open_tarball(archive: Path, request: Request, selection: WantedFiles, report: Report) -> Source:
     def fill(folder: Path) -> None:
         report(f"Unpacking {archive.name}")
         unpack(archive, folder, selection)
@@ -104,7 +104,7 @@ def _open_tarball(archive: Path, request: Request, selection: Selection, report:
     return Source(tree, Provenance(llvm_version=version))
 
 
-def _open_folder(tree: FolderTree, selection: Selection) -> Source:
+def _open_folder(tree: FolderTree, selection: WantedFiles) -> Source:
     version = _surrounding_version(tree)
     clean = git.clean_commit(tree.root, selection)
     if clean is None:
@@ -114,7 +114,7 @@ def _open_folder(tree: FolderTree, selection: Selection) -> Source:
     return Source(tree, provenance, commit[:NAME_DIGITS], frozenset(tree.mount + path for path in tracked))
 
 
-def _open_revision(work_tree: FolderTree, revision: str, selection: Selection, report: Report) -> Source:
+def _open_revision(work_tree: FolderTree, revision: str, selection: WantedFiles, report: Report) -> Source:
     def fill(folder: Path) -> None:
         report(f"Reading commit {commit[:NAME_DIGITS]}")
         git.export_commit(work_tree.root, commit, folder, selection, work_tree.mount)

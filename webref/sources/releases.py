@@ -11,7 +11,7 @@ from webref.model.errors import WebrefError
 from webref.sources.apt import Apt
 from webref.sources.archives import DamagedArchiveError, top_folder, unpack
 from webref.sources.cache import cached
-from webref.sources.layout import Selection, llvm_version, major_of
+from webref.sources.layout import WantedFiles, llvm_version, major_of
 from webref.sources.programs import ProgramError
 from webref.sources.tree import FolderTree
 
@@ -38,7 +38,7 @@ def release_named(source: str) -> str | None:
     )
 
 
-def unpacked_release(version: str, key: str, selection: Selection, report: Report) -> Path:
+def unpacked_release(version: str, key: str, selection: WantedFiles, report: Report) -> Path:
     def fill(folder: Path) -> None:
         downloads = folder / ".download"
         downloads.mkdir()

@@ -5,7 +5,7 @@ import signal
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -14,6 +14,7 @@ from webref.model.errors import WebrefError
 from webref.model.text import decode_text
 from webref.sources.corpus import Corpus, read_built
 from webref.sources.tools import Tblgen
+from webref.tools.runner import started
 
 _BUFFER_BYTES = 1 << 20
 _MESSAGE_LENGTH = 300
@@ -28,34 +29,25 @@ class TblgenError(WebrefError):
 @contextmanager
 def stream_tblgen(tblgen: Tblgen, folder: Path, arguments: Sequence[str]) -> Iterator[IO[bytes]]:
     """The standard output of a run in `folder`. tblgen's own failure outranks the reader's that it causes."""
-    with tempfile.TemporaryFile() as errors:
+    with tempfile.TemporaryFile() as errors, ExitStack() as running:
         try:
-            process = subprocess.Popen(
-                [tblgen.path, *arguments],
-                cwd=folder,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                bufsize=_BUFFER_BYTES,
+            process = running.enter_context(
+                started(tblgen.path, arguments, subprocess.DEVNULL, errors, folder)
             )
         except OSError as error:
             raise WebrefError(
                 f"cannot run {tblgen.path}: {error.strerror}; name another with --tblgen"
             ) from error
-        with process:
-            assert process.stdout is not None
-            try:
-                yield process.stdout
-            except WebrefError:
-                if not process.stdout.read(1):
-                    _check(tblgen, process.wait(), errors)
-                raise
-            else:
-                while process.stdout.read(_BUFFER_BYTES):
-                    pass
+        assert process.stdout is not None
+        try:
+            yield process.stdout
+        except WebrefError:
+            if not process.stdout.read(1):
                 _check(tblgen, process.wait(), errors)
-            finally:
-                process.kill()
+            raise
+        while process.stdout.read(_BUFFER_BYTES):
+            pass
+        _check(tblgen, process.wait(), errors)
 
 
 def dump_records(tblgen: Tblgen, folder: Path, root: str) -> AbstractContextManager[IO[bytes]]:

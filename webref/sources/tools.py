@@ -11,16 +11,16 @@ from pathlib import Path
 from webref.model.corpus import Report
 from webref.model.errors import WebrefError
 from webref.sources.apt import Apt
-from webref.sources.cache import cache_folder, cached
+from webref.sources.cache import cached
 from webref.sources.layout import major_of
 from webref.sources.programs import ProgramError, output_of
+from webref.tools.finding import cache_folder, on_path, tool_major, tool_version
 
 TBLGEN = "llvm-tblgen"
 # Evaluates a tree that does not say which LLVM it is for.
 DEFAULT_MAJOR = 19
 
 _CLANG_TBLGEN = "clang-tblgen"
-_VERSION = re.compile(r"LLVM version (\d+\.\d+\.\d+\w*)")
 
 
 @dataclass(frozen=True)
@@ -30,20 +30,12 @@ class Tblgen:
     suspicion: str = ""  # why its version may be what makes a run fail
 
 
-def tool_version(path: Path) -> str | None:
-    try:
-        version = _VERSION.search(output_of(path, "--version"))
-    except ProgramError:
-        return None
-    return version[1] if version else None
-
-
 def find_tool(
     name: str, major: int, report: Report, build_dir: Path | None = None, *, version: str | None = None
 ) -> Path:
     """`version` is the one to prefer where the tool has to be installed."""
     for path in _candidates(name, major, build_dir):
-        if _major(path) == major:
+        if tool_major(path) == major:
             return path
     if name == _CLANG_TBLGEN:
         path, package = _install_clang_tools(major, report) / name, f"Debian's clang-tools-{major}"
@@ -51,7 +43,7 @@ def find_tool(
         path, package = _install_llvm_tools(major, version, report) / name, f"conda-forge's llvmdev {major}"
     if not path.exists():
         raise WebrefError(f"{package} has no {name}; put {name} {major} on PATH")
-    if _major(path) != major:
+    if tool_major(path) != major:
         raise WebrefError(f"{path} does not run on this machine; put {name} {major} on PATH")
     return path
 
@@ -64,7 +56,9 @@ def choose_tblgen(
         path = Path(shutil.which(given.expanduser()) or given).absolute()
     elif wanted is None:
         recent = (
-            path for path in _candidates(TBLGEN, DEFAULT_MAJOR, build_dir) if _major(path) >= DEFAULT_MAJOR
+            path
+            for path in _candidates(TBLGEN, DEFAULT_MAJOR, build_dir)
+            if tool_major(path) >= DEFAULT_MAJOR
         )
         path = next(recent, None) or find_tool(TBLGEN, DEFAULT_MAJOR, report)
     else:
@@ -81,16 +75,10 @@ def choose_tblgen(
     return Tblgen(path, version)
 
 
-def _major(path: Path) -> int:
-    return major_of(tool_version(path) or "0")
-
-
 def _candidates(name: str, major: int, build_dir: Path | None) -> Iterator[Path]:
     if build_dir is not None:
         yield build_dir / "bin" / name
-    for found in map(shutil.which, (name, f"{name}-{major}", f"/usr/lib/llvm-{major}/bin/{name}")):
-        if found:
-            yield Path(found).absolute()
+    yield from on_path(name, major)
 
 
 def _install_llvm_tools(major: int, version: str | None, report: Report) -> Path:

@@ -14,6 +14,7 @@ from webref.model.errors import WebrefError
 from webref.model.records import RecordSet
 from webref.tablegen.chains import is_fully_marked, trace_marked, trace_unmarked
 from webref.tablegen.dump import read_dump
+from webref.tablegen.inline_uses import place_inline_records
 from webref.tablegen.markers import marker_edits
 from webref.tablegen.scratch import Edit, Scratch
 from webref.tablegen.sites import Sites
@@ -31,6 +32,12 @@ _NOT_FOLLOWED = (
 def evaluate(unit: Unit, tree: Tree, run: Run, *, marked: bool = True) -> RecordSet:
     root = parse_unit(unit.root, unit.include_folders, tree)
     sites = Sites(root)
+    records = _traced(root, sites, run, marked)
+    place_inline_records(records, root, sites)
+    return records
+
+
+def _traced(root: Inclusion, sites: Sites, run: Run, marked: bool) -> RecordSet:
     # The plain run settles doubts about a marked one, and words any error in terms of the user's own text.
     plain = cache(lambda: _dump(root, {}, run))
     reason = _unparsed(root) if marked else "tracing was turned off"

@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from webref.tablegen import syntax
 from webref.tablegen.lexer import COMMENT, DIRECTIVE, END, NAME, PUNCTUATION, STRING, Token, tokenize
-from webref.tablegen.preprocessor import Selection, preprocess
+from webref.tablegen.preprocessor import Preprocessed, preprocess
 from webref.tablegen.syntax import Block, ClassRef, Declaration, ParsedFile, Problem, Statement, Value
 from webref.tablegen.value_parser import NAME_ENDS, NAME_KINDS, ParseError, ValueParser, string_value
 
@@ -30,7 +30,7 @@ def parse(text: str) -> ParsedFile:
 
 # Large enough to keep the files that all targets share from one unit to the next.
 @lru_cache(maxsize=160)
-def parse_selection(text: str, selection: Selection) -> ParsedFile:
+def parse_selection(text: str, selection: Preprocessed) -> ParsedFile:
     tokens = tokenize(text)
     line_starts = array("q", [0, *(newline.end() for newline in re.finditer("\n", text))])
     parser = _Parser(list(_active(tokens, selection.inactive)), line_starts.tolist())

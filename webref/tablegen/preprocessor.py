@@ -10,7 +10,7 @@ from msgspec import Struct
 from webref.tablegen.lexer import COMMENT, DIRECTIVE, STRING, Token, tokenize
 
 
-class Selection(Struct, frozen=True):
+class Preprocessed(Struct, frozen=True):
     inactive: tuple[tuple[int, int], ...]
     faults: tuple[tuple[int, str], ...]  # offsets and messages
 
@@ -22,7 +22,7 @@ class _Condition:
     has_else: bool = False
 
 
-def preprocess(text: str, macros: set[str], include: Callable[[Token], None] | None = None) -> Selection:
+def preprocess(text: str, macros: set[str], include: Callable[[Token], None] | None = None) -> Preprocessed:
     """Adds the file's macros to `macros`. Calls `include` with the string of each active `include`, at the
     moment when the included file's own directives would take effect."""
     state = _Preprocessor(macros)
@@ -69,11 +69,11 @@ class _Preprocessor:
         else:
             self._switch(self._open[-1], token)
 
-    def finish(self, end: int) -> Selection:
+    def finish(self, end: int) -> Preprocessed:
         for condition in self._open:
             self._faults.append((condition.opener.start, f"{condition.opener.text} has no #endif"))
             self._resume(condition, end)
-        return Selection(tuple(self._inactive), tuple(self._faults))
+        return Preprocessed(tuple(self._inactive), tuple(self._faults))
 
     def _switch(self, condition: _Condition, token: Token) -> None:
         if condition.has_else:

@@ -3,8 +3,8 @@
 import re
 
 from webref.model.corpus import Unit
+from webref.tools.triples import TRIPLES
 from webref.verify.bench import Bench
-from webref.verify.triples import TRIPLES
 
 
 def why_not_comparable(bench: Bench, unit: Unit) -> str:

@@ -12,6 +12,9 @@ from webref.sources.layout import major_of
 from webref.sources.tblgen import stream_unit
 from webref.sources.tools import TBLGEN, Tblgen, find_tool
 from webref.store.snapshot import Snapshot
+from webref.tools.runner import Limits, run_tool
+
+_LIMITS = Limits(seconds=900, memory=8 << 30, output=1 << 30)
 
 
 @dataclass
@@ -27,10 +30,8 @@ class Bench:
 
     def run(self, tool: str, arguments: Sequence[str], text: str = "") -> subprocess.CompletedProcess[str]:
         """Runs a tool with `text` as its input. Its exit status is the caller's to judge."""
-        command = [str(self._tool(tool)), *arguments]
-        return subprocess.run(
-            command, input=text, cwd=self.scratch, capture_output=True, encoding="utf-8", errors="replace"
-        )
+        done = run_tool(self._tool(tool), arguments, text, _LIMITS, self.scratch)
+        return subprocess.CompletedProcess([tool, *arguments], done.status, done.stdout, done.stderr)
 
     def stream(
         self, unit: Unit, back_end: str, *, root: str = "", tool: str = TBLGEN

@@ -5,26 +5,47 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from webref.model.corpus import Report
-from webref.model.discovery import collect
 from webref.model.errors import BadInputError, DamagedSnapshotError, WebrefError
 from webref.store.snapshot import Snapshot
 from webref.verify.bench import Bench
+from webref.verify.checks import (
+    availability,
+    decoding,
+    intrinsics,
+    latencies,
+    opcodes,
+    opencl,
+    processors,
+    records,
+    tables,
+)
 from webref.verify.result import Result
 
 Check = Callable[[Bench], Iterable[Result]]
 
+CHECKS: dict[str, Check] = {
+    "availability": availability.run,
+    "decoding": decoding.run,
+    "intrinsics": intrinsics.run,
+    "latencies": latencies.run,
+    "opcodes": opcodes.run,
+    "opencl": opencl.run,
+    "processors": processors.run,
+    "records": records.run,
+    "tables": tables.run,
+}
+
 
 def verify(snapshot: Snapshot, report: Report, only: Sequence[str] = ()) -> list[Result]:
-    """`only` names modules of verify/checks; by default all run."""
-    checks: dict[str, Check] = collect("webref.verify.checks", "run")
-    if unknown := [name for name in only if name not in checks]:
-        raise BadInputError(f"there is no check {unknown[0]!r}; choose from {', '.join(checks)}")
+    """`only` names families of `CHECKS`; by default all run."""
+    if unknown := [name for name in only if name not in CHECKS]:
+        raise BadInputError(f"there is no check {unknown[0]!r}; choose from {', '.join(CHECKS)}")
     results: list[Result] = []
     with tempfile.TemporaryDirectory(prefix="webref-verify-") as scratch:
         bench = Bench(snapshot, Path(scratch), report)
-        for name in only or checks:
+        for name in only or CHECKS:
             report(f"Checking {name}")
-            results += _results(name, checks[name], bench)
+            results += _results(name, CHECKS[name], bench)
     return results
 
 

@@ -8,10 +8,10 @@ from flask_compress import Compress
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.wrappers import Response
 
-from webref.model.discovery import collect
 from webref.store.index import Index, index_folder
 from webref.web.caching import RecentAnswers
 from webref.web.errors import register_error_pages
+from webref.web.pages.served import ALL_PAGES
 from webref.web.routing import NameConverter, SnapshotConverter
 from webref.web.templating import configure_templates
 
@@ -36,7 +36,7 @@ def create_app(index: Path | None = None, *, behind_proxy: bool = False) -> Flas
     app.url_map.converters.update(name=NameConverter, snapshot=SnapshotConverter)
     app.config.update(COMPRESS_ALGORITHM=["zstd", "gzip"], COMPRESS_LEVEL=3, COMPRESS_MIN_SIZE=2048)
     configure_templates(app)
-    for pages in collect("webref.web.pages", "pages").values():
+    for pages in ALL_PAGES:
         app.register_blueprint(pages)
     register_error_pages(app)
     answers = app.extensions["webref.answers"] = RecentAnswers()

@@ -5,7 +5,7 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
 from webref.model.errors import DamagedSnapshotError, NotFoundError, WebrefError
-from webref.queries.versions import versions_page
+from webref.queries.diff.versions import versions_page
 from webref.web.routing import json_response
 from webref.web.templating import render
 from webref.web.visit import current_index, page_segments, wants_json
@@ -36,5 +36,5 @@ def _answer(message: str, status: int, missing: NotFoundError | None = None) -> 
     name, *segments = page_segments()
     is_in_a_snapshot = missing and name not in ("diff", "-")
     elsewhere = versions_page(current_index(), name, segments) if is_in_a_snapshot else None
-    page = render("error.html", message=message, status=status, missing=missing, elsewhere=elsewhere)
+    page = render("pages/error.html", message=message, status=status, missing=missing, elsewhere=elsewhere)
     return Response(page, status, mimetype="text/html")

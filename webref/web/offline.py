@@ -11,7 +11,6 @@ from jinja2.compiler import Frame
 from markupsafe import Markup, escape
 from werkzeug.exceptions import HTTPException
 
-from webref.model.discovery import collect
 from webref.model.errors import NotFoundError
 from webref.model.urls import Parameter, Urls
 from webref.queries.arguments import Arguments
@@ -20,6 +19,7 @@ from webref.store.index import Index
 from webref.store.snapshot import Snapshot
 from webref.web.app import create_app
 from webref.web.macros import DirectCalls, remembering_overlay
+from webref.web.pages.served import ALL_PAGES
 from webref.web.visit import Visit
 
 STATIC_FOLDER = Path(__file__).parents[1] / "static"
@@ -82,11 +82,7 @@ class Renderer:
         self._index, self._snapshot, self._urls = Index(snapshot.folder.parent), snapshot, urls
         app = create_app(self._index.folder)
         self._routes = app.url_map.bind("")
-        self._views = {
-            endpoint: view
-            for pages in collect("webref.web.pages", "pages").values()
-            for endpoint, view in pages.views.items()
-        }
+        self._views = {endpoint: view for pages in ALL_PAGES for endpoint, view in pages.views.items()}
         constants = {"snapshot": snapshot, "url": urls, "offline": True}
         frameless = ChoiceLoader([DictLoader({"base.html": _UNFRAMED}), app.create_global_jinja_loader()])
         self._framed = _environment(app.jinja_env, constants)

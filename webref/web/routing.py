@@ -43,7 +43,7 @@ class SnapshotConverter(BaseConverter):
 
 
 class Pages(Blueprint):
-    """A module of web/pages that has `pages = Pages(__name__)` is served.
+    """The routes of one module of web/pages, which web/pages/served.py lists.
 
     A view returns plain data, which the template gets as `page`; or a `Response`, which is sent as it is.
     """

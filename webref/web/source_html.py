@@ -8,8 +8,8 @@ from operator import add
 from markupsafe import Markup
 
 from webref.model.urls import Urls
-from webref.queries.lines import SourceLine
-from webref.queries.spans import LINK_STYLES, marks
+from webref.queries.source.lines import SourceLine
+from webref.queries.source.spans import LINK_STYLES, marks
 from webref.store.snapshot import Snapshot
 from webref.store.symbols import Span, StoredSymbol
 

@@ -8,30 +8,15 @@ from flask import Flask, current_app, g
 from jinja2 import BytecodeCache, Environment, StrictUndefined
 from jinja2.bccache import Bucket
 
+from webref.model.kinds import KIND_TITLES, UNITLESS_KINDS
 from webref.model.urls import Parameter, Urls
-from webref.queries.source import upstream_url
-from webref.queries.values import value_parts
+from webref.queries.records.values import value_parts
+from webref.queries.source.files import upstream_url
 from webref.store.snapshot import Snapshot
 from webref.web.macros import remembering_overlay
 from webref.web.visit import current_arguments, current_snapshot, current_urls, page_segments
 
 _KEPT_PREFIXES = 4  # that the site is mounted under
-
-KIND_TITLES = {
-    "intrinsic": "Intrinsics",
-    "opcode": "Opcodes",
-    "opencl": "OpenCL builtins",
-    "builtin": "Clang builtins",
-    "encoding": "Encodings",
-    "processor": "Processors",
-    "feature": "Features",
-    "table": "Tables",
-    "class": "Classes",
-    "multiclass": "Multiclasses",
-    "record": "Records",
-    "symbol": "Symbols",
-    "file": "Files",
-}
 
 
 class _Compiled(BytecodeCache):
@@ -52,6 +37,7 @@ def configure_templates(app: Flask) -> None:
     app.jinja_env.bytecode_cache = _Compiled()
     app.jinja_env.filters.update(number="{:,}".format, basename=_basename, counted=_counted)
     app.jinja_env.globals.update(KIND_TITLES=KIND_TITLES, value_parts=value_parts, upstream_url=upstream_url)
+    app.jinja_env.globals["UNITLESS_KINDS"] = UNITLESS_KINDS
     app.jinja_env.globals["offline"] = False  # true in the export
 
 

@@ -9,7 +9,7 @@ from webref.model.pasted_bytes import MAX_PASTED_SIZE
 from webref.model.text import decode_text
 
 if TYPE_CHECKING:
-    from webref.queries.decode import Decoded, DecodePage
+    from webref.queries.encodings.decode import Decoded, DecodePage
     from webref.store.index import Index
 
 
@@ -35,7 +35,7 @@ def command(
     """Read machine code: bytes, words, or lines of llvm-objdump or llvm-mc. BYTES of `-` reads the input."""
     from webref.model.errors import BadInputError
     from webref.queries.arguments import Window
-    from webref.queries.decode import DecodeRequest, decode_page
+    from webref.queries.encodings.decode import DecodeRequest, decode_page
 
     text = _standard_input() if words == ("-",) else " ".join(words)
     # An argument's bytes that are not UTF-8 arrive as surrogates, which JSON cannot hold.

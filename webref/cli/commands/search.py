@@ -9,7 +9,7 @@ from webref.cli.options import index_option, json_option, snapshot_option
 from webref.cli.terminal import print_json, print_text, printable
 
 if TYPE_CHECKING:
-    from webref.queries.search import FoundFile, SearchPage
+    from webref.queries.search.results import FoundFile, SearchPage
     from webref.store.index import Index
 
 
@@ -64,7 +64,7 @@ def command(
     """
     from webref.model.urls import Urls
     from webref.queries.arguments import Arguments
-    from webref.queries.search import search_page
+    from webref.queries.search.results import search_page
 
     snapshot = index.open(snapshot_name)
     given = {"q": " ".join(query), "start": start, "n": limit}

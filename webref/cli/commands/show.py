@@ -4,8 +4,7 @@ import click
 
 from webref.cli.options import index_option, json_option, snapshot_option
 from webref.cli.terminal import print_json, printable
-from webref.model.discovery import collect
-from webref.model.facts import ENTRY_KINDS
+from webref.model.kinds import ENTRY_KINDS
 
 if TYPE_CHECKING:
     from webref.store.index import Index
@@ -24,14 +23,12 @@ def command(
     name: str, kind: str | None, target: str | None, snapshot_name: str, as_json: bool, index: "Index"
 ) -> None:
     """Print the page of a record, an opcode, an intrinsic or any other entry."""
+    from webref.cli.show.printers import PRINTERS
     from webref.queries.naming import entries_called
 
     snapshot = index.open(snapshot_name)
     best, *others = entries_called(snapshot, name, kind, target)
-    kinds = {
-        key: shown for table in collect("webref.cli.show", "KINDS").values() for key, shown in table.items()
-    }
-    shown = kinds[best.kind]
+    shown = PRINTERS[best.kind]
     page = shown.load(snapshot, best.unit, best.name)
     (print_json if as_json else shown.print)(page)
     for other in others[:5]:

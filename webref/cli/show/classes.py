@@ -4,7 +4,13 @@ from webref.cli.show import Shown
 from webref.cli.terminal import print_heading, print_table, print_text
 from webref.model.classes import Member, Parent
 from webref.model.urls import Located
-from webref.queries.classes import ClassPage, DefinitionPage, MulticlassPage, class_page, multiclass_page
+from webref.queries.records.classes import (
+    ClassPage,
+    DefinitionPage,
+    MulticlassPage,
+    class_page,
+    multiclass_page,
+)
 
 
 def _print_class(page: ClassPage) -> None:

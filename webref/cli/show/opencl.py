@@ -1,6 +1,6 @@
 from webref.cli.show import Shown
 from webref.cli.terminal import print_heading, print_table, print_text
-from webref.queries.opencl import OpenclPage, opencl_page
+from webref.queries.opencl.page import OpenclPage, opencl_page
 
 
 def _print(page: OpenclPage) -> None:

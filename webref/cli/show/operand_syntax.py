@@ -1,7 +1,7 @@
 """The syntax by generation on an opcode's page."""
 
 from webref.cli.terminal import print_table
-from webref.queries.operand_syntax import DocumentedSyntax
+from webref.queries.instructions.operand_syntax import DocumentedSyntax
 
 
 def print_syntax(syntax: DocumentedSyntax) -> None:

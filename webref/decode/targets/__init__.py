@@ -1,1 +1,1 @@
-"""What a target's C++ adds to its records. A module here has `DIALECTS`, by instructions' `Namespace`."""
+"""What a target's C++ adds to its records. dialects.py joins each `DIALECTS`, keyed by `Namespace`."""

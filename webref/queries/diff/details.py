@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from webref.model.corpus import INTRINSICS, OPENCL
 from webref.model.intrinsics import Intrinsic
 from webref.model.opencl import OpenclBuiltin
-from webref.queries.diagram import Diagram, diagram_of
 from webref.queries.diff.comparison import Subject
-from webref.queries.encodings import Formats
+from webref.queries.encodings.diagram import Diagram, diagram_of
+from webref.queries.encodings.layouts import Formats
 from webref.store.snapshot import Snapshot
 
 _MAX_LAYOUTS = 50  # as many as a page has records

@@ -9,8 +9,8 @@ from itertools import chain
 from msgspec import Struct
 
 from webref.model.corpus import OPENCL
+from webref.model.kinds import UNITLESS_KINDS
 from webref.model.places import GENERATED_FOLDER
-from webref.model.urls import UNITLESS_KINDS
 from webref.queries.arguments import Arguments, Window
 from webref.queries.diff.blame import Blame, Cause
 from webref.queries.diff.comparison import Comparison, FieldChange, Subject, compare

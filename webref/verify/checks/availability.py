@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from webref.model.corpus import Unit
-from webref.model.opcodes import OpcodeFact
-from webref.queries.target import target_of
+from webref.model.instructions import OpcodeFact
+from webref.queries.instructions.target import target_of
+from webref.tools.triples import TRIPLES
 from webref.verify.assembler import why_not_comparable
 from webref.verify.bench import Bench
 from webref.verify.result import Result
-from webref.verify.triples import TRIPLES
 
 _UNIT = "AMDGPU"
 _REQUIRED = 0.995

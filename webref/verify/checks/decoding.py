@@ -10,12 +10,12 @@ from webref.decode.machine import Machine
 from webref.decode.reader import Reader, Reading
 from webref.decode.settings import read_switches
 from webref.model.encodings import ByteSamples, Invocation
-from webref.queries.target import target_of
+from webref.queries.instructions.target import target_of
 from webref.store.snapshot import Snapshot
+from webref.tools.triples import TRIPLES
 from webref.verify.bench import Bench
 from webref.verify.disassembler import TOOL, Disassembled, disassemble
 from webref.verify.result import Result
-from webref.verify.triples import TRIPLES
 
 
 class _Bar(NamedTuple):

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from webref.model.latency import Model, Schedule, Timing
-from webref.queries.examples import opcode_examples
-from webref.queries.latency import unit_schedule
+from webref.model.scheduling import Model, Schedule, Timing
+from webref.queries.instructions.examples import opcode_examples
+from webref.queries.scheduling.latency import unit_schedule
+from webref.tools.triples import TRIPLES
 from webref.verify.assembler import why_not_comparable
 from webref.verify.bench import Bench
 from webref.verify.mca import Mca
 from webref.verify.result import Result
-from webref.verify.triples import TRIPLES
 
 _TOOL = "llvm-mca"
 _SAMPLED_MNEMONICS = 800

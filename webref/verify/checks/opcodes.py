@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from webref.model.corpus import Unit
 from webref.model.errors import WebrefError
-from webref.queries.target import target_of
-from webref.queries.variants import variant
+from webref.queries.instructions.target import target_of
+from webref.queries.instructions.variants import variant
 from webref.verify.bench import Bench
 from webref.verify.result import Result
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from webref.model.corpus import Unit
 from webref.model.processors import FeatureFact, ProcessorFact
+from webref.tools.triples import TRIPLES
 from webref.verify.assembler import why_not_comparable
 from webref.verify.bench import Bench
 from webref.verify.result import Result
-from webref.verify.triples import TRIPLES
 
 _ROW = re.compile(r"^  (\S+) +- (.*)\.$", re.MULTILINE)
 

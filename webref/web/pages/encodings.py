@@ -4,8 +4,8 @@ from flask import Response
 
 from webref.model.errors import BadInputError
 from webref.queries.arguments import Window
-from webref.queries.decode import DecodePage, DecodeRequest, decode_page, refused_page
-from webref.queries.encoding_format import FormatPage, format_page
+from webref.queries.encodings.decode import DecodePage, DecodeRequest, decode_page, refused_page
+from webref.queries.encodings.formats import FormatPage, format_page
 from webref.web.routing import Pages
 from webref.web.templating import render
 from webref.web.visit import Visit, wants_json
@@ -15,12 +15,12 @@ pages = Pages(__name__)
 _MOST_DRAWN = 200  # instructions; each has a diagram and all its other readings
 
 
-@pages.page("/encoding/<unit>/<name:name>", "encoding.html")
+@pages.page("/encoding/<unit>/<name:name>", "pages/encoding.html")
 def encoding(visit: Visit, unit: str, name: str) -> FormatPage:
     return format_page(visit.snapshot, unit, name, visit.arguments.text("cpu"))
 
 
-@pages.page("/decode/<unit>", "decode.html")
+@pages.page("/decode/<unit>", "pages/decode.html")
 def decode(visit: Visit, unit: str) -> DecodePage | Response:
     request = DecodeRequest(*map(visit.arguments.text, ("bytes", "cpu", "mode", "features")))
     asked = visit.arguments.window()
@@ -31,4 +31,4 @@ def decode(visit: Visit, unit: str) -> DecodePage | Response:
         if wants_json():
             raise
         page = refused_page(visit.snapshot, unit, request, str(error))
-        return Response(render("decode.html", page=page), 400)
+        return Response(render("pages/decode.html", page=page), 400)

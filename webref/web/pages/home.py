@@ -10,12 +10,12 @@ from webref.web.visit import Visit, current_index, current_urls
 pages = Pages(__name__)
 
 
-@pages.site_page("/", "index.html")
+@pages.site_page("/", "pages/index.html")
 def snapshots() -> FrontPage:
     return front_page(current_index())
 
 
-@pages.page("/", "home.html")
+@pages.page("/", "pages/home.html")
 def home(visit: Visit) -> HomePage:
     return home_page(visit.snapshot)
 

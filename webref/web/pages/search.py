@@ -7,9 +7,9 @@ from flask import request
 from werkzeug.wrappers import Response
 
 from webref.model.errors import BadInputError, NotFoundError
-from webref.queries.search import SearchPage, search_page, suggestions
-from webref.queries.search_help import HelpPage, help_page
-from webref.queries.search_lines import LinesPage, lines_page
+from webref.queries.search.help import HelpPage, help_page
+from webref.queries.search.lines import LinesPage, lines_page
+from webref.queries.search.results import SearchPage, search_page, suggestions
 from webref.store.index import LATEST
 from webref.web.routing import Pages
 from webref.web.templating import render
@@ -20,24 +20,24 @@ pages = Pages(__name__)
 _SUGGESTIONS = 10
 
 
-@pages.page("/search", "search.html")
+@pages.page("/search", "pages/search.html")
 def search(visit: Visit) -> SearchPage:
     return search_page(visit.snapshot, visit.urls, visit.arguments)
 
 
-@pages.page("/more/<name:path>", "search_lines.html")
+@pages.page("/more/<name:path>", "pages/search_lines.html")
 def more(visit: Visit, path: str) -> LinesPage:
     return lines_page(visit.snapshot, path, visit.arguments)
 
 
-@pages.page("/help", "search_help.html")
+@pages.page("/help", "pages/search_help.html")
 def query_help(visit: Visit) -> HelpPage:
     return help_page(visit.snapshot)
 
 
 @pages.get("/opensearch.xml")
 def opensearch() -> Response:
-    description = render("opensearch.xml", origin=request.host_url.rstrip("/"))
+    description = render("pages/opensearch.xml", origin=request.host_url.rstrip("/"))
     return Response(description, mimetype="application/opensearchdescription+xml")
 
 

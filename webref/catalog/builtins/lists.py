@@ -1,0 +1,124 @@
+"""The builtins in Clang's lists, which are .def files or, more of them with each version, .td files."""
+
+import re
+from collections.abc import Iterator
+
+from webref.catalog.builtins.macros import read_rows
+from webref.catalog.builtins.signatures import BuiltinPrototype, attribute_words, decode_type, split_prototype
+from webref.catalog.context import Context
+from webref.model.corpus import INTRINSICS, Unit
+from webref.model.errors import RecordShapeError, WebrefError
+from webref.model.facts import Notice
+from webref.model.intrinsics import Builtin
+from webref.model.places import Place
+from webref.model.records import Record
+from webref.sources.includes import IncludeGraph
+from webref.sources.layout import BUILTIN_LISTS
+
+_CLANG_INCLUDE = "clang/include"
+_PREFIX = "__builtin_"
+
+
+def list_paths(context: Context) -> list[str]:
+    """A target's lists are named after it; the generic one belongs to Intrinsics."""
+    unit = context.unit
+    stems = "" if unit.name == INTRINSICS else f"(?:{re.escape(unit.name)}|{re.escape(unit.target or '')}).*"
+    pattern = re.compile(rf"{BUILTIN_LISTS}{stems}\.(def|td)")
+    return [path for path in context.files if pattern.fullmatch(path)] if unit.target or not stems else []
+
+
+def listed_builtins(context: Context) -> Iterator[Builtin | Notice]:
+    """A list that cannot be evaluated costs its own builtins alone."""
+    seen = set()
+    for path in list_paths(context):
+        try:
+            builtins = list((_from_macros if path.endswith(".def") else _from_records)(context, path))
+        except (WebrefError, RecordShapeError) as error:
+            yield Notice(context.unit.name, f"The Clang builtins of {path} are left out: {error}")
+            continue
+        for builtin in builtins:
+            if builtin.name not in seen and _owner(context, builtin.name) == context.unit:
+                seen.add(builtin.name)
+                yield builtin
+
+
+def _owner(context: Context, name: str) -> Unit:
+    """Where units share a target's lists, as R600 does AMDGPU's, a builtin's name tells whose it is."""
+    if context.unit.target is None:
+        return context.unit
+    sharing = [unit for unit in context.units if unit.target == context.unit.target]
+    return max(sharing, key=lambda unit: (f"_{unit.name.lower()}_" in name, unit.name == unit.target))
+
+
+def _from_macros(context: Context, path: str) -> Iterator[Builtin]:
+    for row in read_rows(context.text(path) or ""):
+        yield _builtin(
+            context,
+            row.name,
+            Place(path, row.line),
+            decode_type(row.type_code),
+            prototype=row.type_code,
+            attribute_code=row.attribute_code,
+            features=row.features,
+            header=row.header,
+        )
+
+
+def _from_records(context: Context, path: str) -> Iterator[Builtin]:
+    folders = (_CLANG_INCLUDE,)
+    files = IncludeGraph(context.tree).closure(path, folders)
+    records = context.evaluate(Unit(name="Builtins", root=path, include_folders=folders, files=files))
+    for record in records.of_class("Builtin"):
+        place = Place(record.origin[0].path, record.origin[0].line)
+        codes = "".join(records[name].string("Mangling") for name in record.refs("Attributes"))
+        for name, prototype in _instances(record) if place.path == path else ():
+            yield _builtin(
+                context,
+                name,
+                place,
+                split_prototype(prototype),
+                prototype=prototype,
+                attribute_code=codes,
+                features=record.string("Features"),
+                header=record.string("Header"),
+            )
+
+
+def _instances(record: Record) -> Iterator[tuple[str, str]]:
+    """Each name with its prototype. A `Template` gives one for each type that it puts in for T."""
+    substitutions = zip(record.strings("Substitutions"), record.strings("Affixes"), strict=False)
+    for type_name, affix in list(substitutions) or [("T", "")]:
+        prototype = type_name.join(re.split(r"\bT\b", record.string("Prototype")))
+        for spelling in record.strings("Spellings"):
+            if record.flag("AsPrefix"):
+                stem = spelling.removeprefix(_PREFIX)
+                name = spelling.removesuffix(stem) + affix + stem
+            else:
+                name = spelling + affix
+            yield name, prototype
+            if record.flag("AddBuiltinPrefixedAlias"):
+                yield _PREFIX + name, prototype
+
+
+def _builtin(
+    context: Context,
+    name: str,
+    place: Place,
+    signature: BuiltinPrototype | None,
+    *,
+    prototype: str,
+    attribute_code: str,
+    features: str,
+    header: str,
+) -> Builtin:
+    return Builtin(
+        unit=context.unit.name,
+        name=name,
+        place=place,
+        signature=signature.text(name) if signature else "",
+        prototype=prototype,
+        constant_arguments=signature.constants() if signature else (),
+        attributes=attribute_words(attribute_code),
+        features=features,
+        header=header,
+    )

@@ -1,0 +1,73 @@
+"""What the assembler accepts: each mnemonic's records and aliases, and the processors that these leave."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from webref.catalog.context import Context
+from webref.catalog.instructions.assembly_strings import syntax_of
+from webref.catalog.instructions.records import Instruction, Instructions
+from webref.catalog.processors.availability import Availability
+from webref.model.instructions import Alias
+from webref.model.places import Place
+from webref.model.records import Record
+from webref.model.values import Ref
+
+
+class Spellings:
+    def __init__(self, context: Context) -> None:
+        self._records = context.records
+        self._instructions = context.shared(Instructions)
+        self._availability = context.shared(Availability)
+        self._dialects = {variant.string("Name") for variant in self._records.of_class("AsmParserVariant")}
+        self.gates: dict[str, set[tuple[str, ...]]] = defaultdict(set)  # each spelling's lists of predicates
+        self.aliases: list[Alias] = []
+        for instruction in self._instructions:
+            if instruction.mnemonic and self.is_parsable(instruction):
+                self.gates[instruction.mnemonic].add(self._availability.predicates(instruction.record))
+        for alias in self._instruction_aliases():
+            self.aliases.append(alias)
+            self.gates[alias.mnemonic].add(alias.predicates)
+        for alias, gates in list(self._mnemonic_aliases()):
+            self.aliases.append(alias)
+            self.gates[alias.mnemonic] |= gates
+        self.gates = dict(self.gates)
+        self.processors = {mnemonic: self._allowed(gates) for mnemonic, gates in self.gates.items()}
+
+    def is_parsable(self, instruction: Instruction) -> bool:
+        """A pseudo can be, like RISC-V's `li`."""
+        record = instruction.record
+        return not record.flag("isCodeGenOnly") and self._is_in_a_dialect(record)
+
+    def _is_in_a_dialect(self, record: Record) -> bool:
+        dialect = record.string("AsmVariantName")
+        return not dialect or not self._dialects or dialect in self._dialects
+
+    def _allowed(self, gates: set[tuple[str, ...]]) -> tuple[str, ...]:
+        return self._availability.in_order(set().union(*map(self._availability.allowed_by, gates)))
+
+    def _instruction_aliases(self) -> Iterator[Alias]:
+        for record in self._records.of_class("InstAlias"):
+            assembly, result = record.string("AsmString"), record.dag("ResultInst")
+            name = result.operator.name if result and isinstance(result.operator, Ref) else None
+            mnemonic, target = self._instructions.mnemonic_in(assembly), self._instructions.get(name)
+            if mnemonic and target and self._is_in_a_dialect(record):
+                predicates = self._availability.predicates(record)
+                processors = self._availability.allowed_by(predicates)
+                syntax = syntax_of(assembly)
+                yield Alias(mnemonic, syntax, target.mnemonic, name, predicates, processors, record.place)
+
+    def _mnemonic_aliases(self) -> Iterator[tuple[Alias, set[tuple[str, ...]]]]:
+        """Such an alias works where its own predicates hold, and those of what it stands for."""
+        for record in self._records.of_class("MnemonicAlias"):
+            mnemonic = self._instructions.mnemonic_in(record.string("FromMnemonic"))
+            target = self._instructions.mnemonic_written(record.string("ToMnemonic"))
+            if mnemonic and target and target in self.gates and mnemonic != target:
+                predicates = self._availability.predicates(record)
+                gates = {tuple(dict.fromkeys(predicates + gate)) for gate in self.gates[target]}
+                allowed, place = self._allowed(gates), record.origin[0]
+                yield (
+                    Alias(
+                        mnemonic, mnemonic, target, None, predicates, allowed, Place(place.path, place.line)
+                    ),
+                    gates,
+                )

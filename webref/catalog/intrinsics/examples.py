@@ -1,0 +1,134 @@
+"""One instance of an intrinsic: its declaration, and a small module that calls it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+
+from webref.catalog.intrinsics import ir_types
+from webref.catalog.intrinsics.attributes import Properties
+from webref.catalog.intrinsics.ir_types import IrType
+from webref.catalog.intrinsics.types import Instance, Slot, instantiate
+from webref.catalog.intrinsics.verifier_rules import Rule, rule_for
+
+_SCALABLE = re.compile(r"llvm\.(?:aarch64\.s[vm]e|riscv\.(?:sf\.|th\.)?v)")
+_USUAL = {
+    "Any": ("i32",),
+    "iAny": ("i32", "v4i32"),
+    "fAny": ("f32", "v4f32"),
+    "vAny": ("v4i32",),
+    "iPTRAny": ("p0",),
+}
+_MOST_VARIED = 4
+# Only an intrinsic can take or return these, so the example's function cannot pass them on.
+_CONSTANTS = {"token": "none", "metadata": "!{}", "x86_amx": "%tile"}
+
+
+@dataclass(frozen=True)
+class Example:
+    instance: Instance
+    declaration: str
+    module: str
+
+
+def write_example(
+    name: str,
+    slots: tuple[Slot, ...],
+    result_count: int,
+    names: Sequence[str],
+    properties: Properties,
+    seen: Sequence[str],
+    typed_pointers: bool,
+) -> Example | None:
+    """`seen` has calls and declarations from tests and manuals. The plainest whose types fit lends them, as
+    those are sure to make sense together."""
+    rule = rule_for(name, typed_pointers)
+    suffixes = [rule.types] if rule.types else sorted((_suffix(name, call) for call in seen), key=_rarity)
+    instances = (_written_instance(slots, suffix, typed_pointers) for suffix in suffixes)
+    is_scalable = _SCALABLE.match(name) is not None
+    instance = next(filter(None, instances), None) or _usual_instance(slots, is_scalable, typed_pointers)
+    if instance is None:
+        return None
+    results, parameters = instance.types[:result_count], instance.types[result_count:]
+    result = results[0].text if result_count == 1 else "{ " + ", ".join(r.text for r in results) + " }"
+    result, callee = result if results else "void", f"@{name}{instance.suffix}"
+    declared = (found.text + " immarg" * properties.is_constant(at) for at, found in enumerate(parameters))
+    declaration = f"declare {result} {callee}({', '.join(declared)})"
+    caller = _caller(result, callee, parameters, _values(parameters, names, properties, rule), rule)
+    return Example(instance, declaration, f"{declaration}\n\n{caller}{rule.after}")
+
+
+def _suffix(name: str, call: str) -> str:
+    return call.partition(f"@{name}.")[2].partition("(")[0]
+
+
+def _rarity(suffix: str) -> tuple[bool, int]:
+    return "32" not in suffix, len(suffix)
+
+
+def _written_instance(slots: tuple[Slot, ...], suffix: str, typed_pointers: bool) -> Instance | None:
+    chosen = [ir_types.named(part, typed_pointers) for part in suffix.split(".")]
+    count = sum(bool(slot.any) for slot in slots)
+    known = list(filter(None, chosen))
+    return instantiate(slots, known[:count], typed_pointers) if len(known) == len(chosen) >= count else None
+
+
+@lru_cache(maxsize=4096)
+def _usual_instance(slots: tuple[Slot, ...], is_scalable: bool, typed_pointers: bool) -> Instance | None:
+    """Scalars where they will do, and vectors where another type is made from their elements."""
+    options = [list(_usual_types(slot, is_scalable, typed_pointers)) for slot in slots if slot.any]
+    options[_MOST_VARIED:] = [types[:1] for types in options[_MOST_VARIED:]]
+    return next(
+        filter(None, (instantiate(slots, chosen, typed_pointers) for chosen in product(*options))), None
+    )
+
+
+def _usual_types(slot: Slot, is_scalable: bool, typed_pointers: bool) -> Iterator[IrType]:
+    for name in _USUAL[slot.any]:
+        if found := ir_types.named("nx" + name if is_scalable and name[0] == "v" else name, typed_pointers):
+            yield found
+
+
+def _values(
+    parameters: Sequence[IrType], names: Sequence[str], properties: Properties, rule: Rule
+) -> list[str]:
+    """One that starts with % and is not the rule's becomes a parameter of the example's function."""
+    values = []
+    for at, found in enumerate(parameters):
+        is_named = names[at] and names.count(names[at]) == 1 and names[at] != "result"
+        given = rule.arguments.get(at) or rule.arguments.get(at - len(parameters), "")
+        if given and given.startswith("!") == (found.text == "metadata"):
+            values.append(given)
+        elif properties.is_constant(at):
+            values.append(
+                {"i1": "false"}.get(found.text, "0" if found.kind == "integer" else "zeroinitializer")
+            )
+        else:
+            values.append(_CONSTANTS.get(found.text, f"%{names[at]}" if is_named else f"%arg{at}"))
+    return values
+
+
+def _caller(result: str, callee: str, parameters: Sequence[IrType], values: list[str], rule: Rule) -> str:
+    passed = [
+        (found.text, value) for found, value in zip(parameters, values, strict=True) if found.text != "..."
+    ]
+    own = [
+        f"{text} {value.split()[-1]}"
+        for text, value in passed
+        if value.split()[-1][0] == "%" and f"{value} =" not in rule.before
+    ]
+    arguments = [f"{text} {value}" for text, value in passed]
+    is_variadic = len(passed) < len(parameters)
+    called = f"{result} ({', '.join(found.text for found in parameters)})" if is_variadic else result
+    strict = " strictfp" * rule.is_strict
+    call = f"call {called} {callee}({', '.join(arguments)}){strict}{rule.call_suffix}"
+    returned = "void" if any(text in result for text in _CONSTANTS) else result
+    lines = [
+        *rule.before.splitlines(),
+        call if result == "void" else f"%result = {call}",
+        "ret void" if returned == "void" else f"ret {returned} %result",
+    ]
+    body = "".join(f"  {line}\n" for line in lines)
+    head = f"define {returned} @example({', '.join(own + ['...'] * rule.is_variadic)})"
+    return f"{head}{strict}{rule.function_suffix} {{\n{body}}}\n"

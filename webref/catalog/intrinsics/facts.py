@@ -1,0 +1,133 @@
+"""A fact and an entry for each of LLVM's intrinsics."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from webref.catalog.context import Context
+from webref.catalog.intrinsics.attributes import RESULT, Properties, read_properties
+from webref.catalog.intrinsics.calls import read_test_calls
+from webref.catalog.intrinsics.comments import Commentary, Comments, argument_name, names_in_synopsis
+from webref.catalog.intrinsics.examples import Example, write_example
+from webref.catalog.intrinsics.manuals import LANGUAGE_REFERENCE, Manuals
+from webref.catalog.intrinsics.names import families, ir_name, named_builtin, unit_of
+from webref.catalog.intrinsics.types import ANY_TYPES, Slot, TypeReader, describe
+from webref.catalog.targets.amdgpu.intrinsics import image_argument_names
+from webref.model.corpus import INTRINSICS
+from webref.model.facts import Entry, Finding, Notice
+from webref.model.intrinsics import GENERIC, Argument, Intrinsic, TypeParameter
+from webref.model.places import Place
+from webref.model.records import Record
+from webref.sources.layout import major_of
+
+_FIRST_WITH_OPAQUE_POINTERS = 15
+_SMALLEST_FACET = 16  # thousands of small families would drown the list's filters
+
+
+def derive(context: Context) -> Iterator[Finding]:
+    if context.unit.name != INTRINSICS:
+        return
+    records = {ir_name(record): record for record in context.records.of_class("Intrinsic")}
+    reader = _Reader(context, records)
+    sizes, unwritten = Counter(reader.families.values()), []
+    for name, record in records.items():
+        properties = reader.properties(record)
+        intrinsic = reader.intrinsic(name, record, properties)
+        yield intrinsic
+        yield _entry(context, intrinsic, properties, sizes[intrinsic.family] >= _SMALLEST_FACET)
+        unwritten += [] if intrinsic.declaration else [name]
+    if unwritten:
+        text = f"{len(unwritten)} intrinsics, such as {unwritten[0]}, have no declaration or example"
+        yield Notice(INTRINSICS, f"{text}: each has a type with no known spelling in IR.")
+    if context.provenance.llvm_version and LANGUAGE_REFERENCE not in context.files:
+        yield Notice(
+            INTRINSICS, f"Generic intrinsics have no descriptions: the tree has no {LANGUAGE_REFERENCE}."
+        )
+
+
+def _entry(context: Context, intrinsic: Intrinsic, properties: Properties, has_large_family: bool) -> Entry:
+    unit = unit_of(intrinsic.target, context.units)
+    return Entry(
+        kind="intrinsic",
+        unit=INTRINSICS,
+        name=intrinsic.name,
+        summary=intrinsic.signature(""),
+        description=intrinsic.description or "",
+        aliases=(intrinsic.record, intrinsic.enumerator, intrinsic.record.removeprefix("int_")),
+        variants=(intrinsic.record,),
+        targets=(unit.name,) if unit else (),
+        facets={
+            "target": (intrinsic.target,),
+            "memory": (properties.access,),
+            "family": (intrinsic.family,) if intrinsic.family and has_large_family else (),
+        },
+    )
+
+
+class _Reader:
+    def __init__(self, context: Context, records: dict[str, Record]) -> None:
+        major = major_of(context.provenance.tblgen_version or "99")
+        self.families = families({name: record.string("TargetPrefix") for name, record in records.items()})
+        self._records = context.records
+        self._types = TypeReader(context.records, major < _FIRST_WITH_OPAQUE_POINTERS)
+        self._comments = Comments(context)
+        self._manuals = Manuals(context, records)
+        self._tests = context.shared(read_test_calls)
+        self._properties: dict[object, Properties] = {}
+
+    def properties(self, record: Record) -> Properties:
+        key = (record.integer("DisableDefaultAttributes"), record.items("IntrProperties"))
+        if key not in self._properties:
+            self._properties[key] = read_properties(self._records, record)
+        return self._properties[key]
+
+    def intrinsic(self, name: str, record: Record, properties: Properties) -> Intrinsic:
+        results = self._types.slots(record, "RetTypes")
+        slots, count = results + self._types.slots(record, "ParamTypes"), len(results)
+        commentary, words = self._comments.of(record), describe(slots)
+        names = self._argument_names(name, record, commentary)
+        tested = [call.text for call in self._tests[name].calls] if name in self._tests else []
+        seen = tested + self._manuals.declared.get(name, [])
+        example = write_example(name, slots, count, names, properties, seen, self._types.typed_pointers)
+        return Intrinsic(
+            unit=INTRINSICS,
+            name=name,
+            record=record.name,
+            place=Place(record.origin[0].path, record.origin[0].line),
+            target=record.string("TargetPrefix") or GENERIC,
+            family=self.families[name],
+            results=tuple(
+                Argument(text, attributes=properties.of_argument.get(RESULT, ())) for text in words[:count]
+            ),
+            arguments=tuple(
+                Argument(text, names[at], commentary.notes[at], properties.of_argument.get(at, ()))
+                for at, text in enumerate(words[count:])
+            ),
+            signature_place=commentary.signature_place,
+            type_parameters=_type_parameters(slots, example),
+            declaration=example.declaration if example else "",
+            example=example.module if example else "",
+            memory=properties.memory,
+            attributes=properties.of_function,
+            attributes_place=commentary.attributes_place,
+            passages=tuple(self._manuals.passages.get(name, ())),
+            comments=commentary.above,
+            named_builtin=named_builtin(record),
+        )
+
+    def _argument_names(self, name: str, record: Record, commentary: Commentary) -> list[str]:
+        """Each from the first source that has one for it; empty where none does."""
+        count, documented = len(commentary.notes), self._manuals.argument_names.get(name, [])
+        sources = (
+            image_argument_names(self._records, record)[:count],
+            documented if len(documented) == count else [],
+            names_in_synopsis(name, commentary.above, count),
+            [argument_name(note) for note in commentary.notes],
+        )
+        return [next(filter(None, names), "") for names in zip_longest(*sources)]
+
+
+def _type_parameters(slots: Sequence[Slot], example: Example | None) -> tuple[TypeParameter, ...]:
+    kinds = [ANY_TYPES[slot.any] for slot in slots if slot.any]
+    chosen = [found.text for found in example.instance.chosen] if example else [""] * len(kinds)
+    return tuple(TypeParameter(f"T{at}", kind, chosen[at]) for at, kind in enumerate(kinds))

@@ -1,0 +1,93 @@
+"""Processors, and the predicates that decide which instructions they have."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+from webref.catalog.context import Context
+from webref.catalog.instructions.spellings import Spellings
+from webref.catalog.processors.availability import Availability, Processor, feature_name
+from webref.catalog.processors.predicates import instruction_predicates
+from webref.model.facts import Entry, Finding, Notice
+from webref.model.processors import HeldFeature, ProcessorFact, Subtarget, SubtargetTable
+from webref.model.records import Record, RecordSet
+
+
+def derive(context: Context) -> Iterator[Finding]:
+    unit, records = context.unit.name, context.records
+    processors = context.shared(Availability).processors
+    predicates = context.shared(instruction_predicates)
+    if processors or predicates:
+        subtargets = {name: _subtarget(records, processor) for name, processor in processors.items()}
+        yield SubtargetTable(unit=unit, name="", processors=subtargets, predicates=predicates)
+    if predicates and not any(records[name].field("AssemblerCondDag") for name in predicates):
+        yield Notice(unit, "No predicate has an AssemblerCondDag, so instructions' processors are not known")
+    opcodes, undecided = _opcodes_by_processor(context), _undecided_opcodes(context)
+    for name, processor in processors.items():
+        record = processor.record
+        twins = (other for other in processors.values() if other.features == processor.features)
+        fact = ProcessorFact(
+            unit=unit,
+            name=name,
+            record=record.name,
+            place=record.place,
+            family=processor.family,
+            scheduling_model=record.ref("SchedModel"),
+            features=tuple(sorted(_held_features(records, record), key=lambda held: held.name)),
+            tuning=tuple(sorted(feature_name(records[tuned]) for tuned in record.refs("TuneFeatures"))),
+            modes=tuple(filter(None, processor.modes)),
+            same_features=tuple(other.name for other in twins if other is not processor),
+            opcodes=tuple(opcodes[name]),
+            undecided=len(undecided.intersection(opcodes[name])),
+        )
+        yield fact
+        yield _entry(fact)
+
+
+def _subtarget(records: RecordSet, processor: Processor) -> Subtarget:
+    modes = {
+        mode: frozenset(feature_name(records[name]) for name in features)
+        for mode, features in processor.modes.items()
+    }
+    return Subtarget(processor.family, modes)
+
+
+def _opcodes_by_processor(context: Context) -> dict[str, list[str]]:
+    opcodes = defaultdict(list)
+    for mnemonic, processors in sorted(context.shared(Spellings).processors.items()):
+        for processor in processors:
+            opcodes[processor].append(mnemonic)
+    return opcodes
+
+
+def _undecided_opcodes(context: Context) -> set[str]:
+    only_cpp = {p.name for p in context.shared(instruction_predicates).values() if p.condition is None}
+    spellings = context.shared(Spellings).gates.items()
+    return {mnemonic for mnemonic, gates in spellings if not any(map(only_cpp.isdisjoint, gates))}
+
+
+def _held_features(records: RecordSet, processor: Record) -> Iterator[HeldFeature]:
+    """Breadth first, so that each is credited to the shortest chain."""
+    seen = set()
+    pending = deque([(processor, "Features")])
+    while pending:
+        holder, field_name = pending.popleft()
+        for name in holder.refs(field_name):
+            if name not in seen:
+                seen.add(name)
+                feature = records[name]
+                pending.append((feature, "Implies"))
+                implied_by = None if holder is processor else feature_name(holder)
+                yield HeldFeature(feature_name(feature), feature.string("Desc"), implied_by, holder.place)
+
+
+def _entry(fact: ProcessorFact) -> Entry:
+    model = "" if fact.scheduling_model == "NoSchedModel" else fact.scheduling_model
+    counts = f"{len(fact.features):,} features"
+    facets = {"generation": (fact.family,) if fact.family else (), "model": (model,) if model else ()}
+    return Entry(
+        kind="processor",
+        unit=fact.unit,
+        name=fact.name,
+        summary=" · ".join(filter(None, (fact.family, counts, model))),
+        facets={**facets, "feature": tuple(held.name for held in fact.features)},
+    )

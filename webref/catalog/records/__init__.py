@@ -1,0 +1,1 @@
+"""Records, classes and multiclasses."""

@@ -1,0 +1,1 @@
+"""Latencies, from the scheduling models."""

@@ -1,0 +1,73 @@
+"""The parts that an opcode and an instruction's record print alike."""
+
+from collections.abc import Mapping, Sequence
+
+from webref.cli.terminal import print_table, print_text
+from webref.queries.encodings.layouts import HardwareOpcode
+from webref.queries.instructions.parts import Absence, Availability, Flag, OperandList, OperandRow, Twin
+from webref.queries.instructions.variants import Variant
+
+
+def print_facts(facts: Mapping[str, str | Sequence[str]]) -> None:
+    for title, value in facts.items():
+        if value:
+            print_text(f"{title}: {value if isinstance(value, str) else ' '.join(value)}")
+
+
+def print_availability(found: Availability | None) -> None:
+    if found is None:
+        return
+    families = [(family.name, " ".join(family.processors)) for family in found.processors.families]
+    print_table(families or [("none",)], title="Processors")
+    if found.only_cpp:
+        names = ", ".join(predicate.label or predicate.name for predicate in found.only_cpp)
+        print_text(f"These are what the assembler accepts. The rest is not known; only C++ decides: {names}")
+    print_table(((row.processors.summary, _reason(row)) for row in found.absences), title="Not on")
+
+
+def _reason(row: Absence) -> str:
+    if row.spellings:
+        return f"spelled {', '.join(row.spellings)} there"
+    needs = ("{} {} ({})".format(*need.phrase(), need.predicate) for need in row.needs)
+    return "; ".join(needs) or "the assembler has no form of it there"
+
+
+def print_flags(flags: Sequence[Flag]) -> None:
+    rows = (
+        (
+            flag.meaning + ("" if flag.is_common else " (in some forms)"),
+            "inferred" if flag.is_inferred else flag.place,
+        )
+        for flag in flags
+    )
+    print_table(rows, title="Flags")
+
+
+def print_signature(signature: OperandList) -> None:
+    print_table(map(_operand_cells, signature.operands), title=f"Operands of {signature.record}")
+    uses, defs = signature.implicit_uses, signature.implicit_defs
+    print_facts({"Implicit uses": uses.names if uses else (), "Implicit defs": defs.names if defs else ()})
+
+
+def _operand_cells(operand: OperandRow) -> tuple[str | None, ...]:
+    notes = (operand.tied_to and f"tied to ${operand.tied_to}", "early clobber" * operand.is_early_clobber)
+    return (
+        "out" if operand.is_output else "in",
+        f"${operand.name}" if operand.name else "…",
+        operand.register_class or operand.value_type,
+        operand.type.label or operand.type.name if operand.type else None,
+        ", ".join(filter(None, notes)),
+    )
+
+
+def print_twins(twins: Sequence[Twin]) -> None:
+    print_table(((twin.title, twin.record) for twin in twins), title="Twins")
+
+
+def print_variants(variants: Sequence[Variant], title: str, encodings: Mapping[str, HardwareOpcode]) -> None:
+    encoded = {name: f"{each.format or ''} {each.opcode}".strip() for name, each in encodings.items()}
+    rows = (
+        (row.record, encoded.get(row.record) or row.kind, row.size, row.number, row.processors_summary)
+        for row in variants
+    )
+    print_table(rows, ("Record", "Form", "Bytes", "LLVM opcode", "Processors"), title)

@@ -1,0 +1,39 @@
+from webref.cli.show import Shown
+from webref.cli.show import instruction_parts as instruction
+from webref.cli.show.encodings import print_examples, print_layouts
+from webref.cli.show.intrinsics import print_selected_by
+from webref.cli.show.operand_syntax import print_syntax
+from webref.cli.show.scheduling import print_latencies
+from webref.cli.terminal import print_heading, print_table, print_text
+from webref.queries.instructions.opcode import OpcodePage, opcode_page
+
+
+def _print_opcode(page: OpcodePage) -> None:
+    print_heading(f"{page.name}  ({page.unit} {'assembler alias' if page.is_alias else 'opcode'})")
+    print_text(str(page.defined_at))
+    print_table(((row.text, row.dialect, row.processors) for row in page.syntaxes), title="Syntax")
+    spellings = (
+        (
+            row.mnemonic,
+            row.processors.summary,
+            f"as an alias on {row.as_alias.summary}" * bool(row.as_alias.count),
+        )
+        for row in page.spelling_table
+    )
+    print_table(spellings, title="Spellings")
+    instruction.print_availability(page.availability)
+    instruction.print_flags(page.flags)
+    instruction.print_signature(page.signature)
+    instruction.print_twins(page.twins)
+    print_examples(page.examples)
+    print_layouts(page.encodings)
+    variants = [row for group in page.groups for row in group.variants]
+    instruction.print_variants(variants, "Variants", page.encodings.variants)
+    print_syntax(page.documented)
+    print_latencies(page.latencies)
+    print_selected_by(page.selected_by)
+    aliases = ((row.syntax, row.record or row.target, row.processors) for row in page.aliases)
+    print_table(aliases, ("Written", "Stands for", "Processors"), "Aliases")
+
+
+KINDS = {"opcode": Shown(opcode_page, _print_opcode)}

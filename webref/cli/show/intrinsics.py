@@ -1,0 +1,96 @@
+from collections.abc import Iterable
+
+from webref.cli.show import Shown
+from webref.cli.terminal import print_heading, print_table, print_text
+from webref.model.intrinsics import Argument
+from webref.queries.builtins.page import BuiltinPage, builtin_page
+from webref.queries.intrinsics.page import Code, IntrinsicPage, intrinsic_page
+from webref.queries.intrinsics.selection import Opcode, SelectedBy
+from webref.queries.records.values import readable_value
+
+
+def print_selected_by(selected: SelectedBy) -> None:
+    for title, links in (("Clang builtins", selected.builtins), ("Intrinsics", selected.intrinsics)):
+        print_table(((link.name, link.how, link.place) for link in links), title=title)
+    rows = ((each.place, readable_value(each.source, selected.mentions)) for each in selected.patterns)
+    print_table(rows, title=f"Selection patterns ({len(selected.patterns)} of {selected.pattern_count})")
+
+
+def _print_intrinsic(page: IntrinsicPage) -> None:
+    print_heading(f"{page.name}  ({page.target_unit or page.target} intrinsic, {page.place})")
+    for passage in page.passages:
+        print_text(f"{passage.text}  ({passage.place})\n")
+    print_text(page.declaration or "One of its types has no known spelling in IR.")
+    for parameter in page.type_parameters:
+        print_text(f"{parameter.name} is {parameter.accepts}; here {parameter.instance}")
+    print_text(f"{page.memory}\nIn C++: {page.enumerator}; in TableGen: {page.record}")
+    rows = [_argument_row(str(at), argument) for at, argument in enumerate(page.arguments)]
+    print_table(rows + [_argument_row("result", result) for result in page.results], title="Arguments")
+    print_table(((attribute.name, attribute.meaning) for attribute in page.attributes), title="Attributes")
+    for comment in page.comments:
+        print_heading(f"\nComment at {comment.place}")
+        print_text(comment.text)
+    builtins = [
+        (each.signature or each.link.name, each.features, each.link.how) for each in page.builtin_details
+    ]
+    if page.unlisted_builtin:
+        builtins.append((page.unlisted_builtin.text, "", "named by its record, but in no indexed list"))
+    print_table(builtins, title="Clang builtins")
+    _print_opcodes(page.opcodes)
+    if not page.opcodes:
+        _print_code(page.lowering)
+    print_table(
+        ((f"{each.path}:{each.line}", each.function) for each in page.mentions), title="C++ that handles it"
+    )
+    if page.tests:
+        calls = ((call.text, call.place) for call in page.tests.calls)
+        print_table(calls, title=f"Called in {page.tests.test_count} of LLVM's tests")
+    if page.example:
+        print_heading("\nA module that calls it")
+        print_text(page.example.rstrip())
+
+
+def _argument_row(position: str, argument: Argument) -> tuple[str, ...]:
+    notes = [attribute.meaning for attribute in argument.attributes] + (
+        [argument.note.text] if argument.note else []
+    )
+    return position, argument.name, argument.type, "; ".join(notes)
+
+
+def _print_builtin(page: BuiltinPage) -> None:
+    for definition in page.definitions:
+        builtin = definition.builtin
+        print_heading(f"{builtin.name}  (Clang builtin, {builtin.place})")
+        print_text(builtin.signature or f"Its type, {builtin.prototype}, cannot be read.")
+        print_text(
+            f"Requires: {''.join(word.text for word in definition.requirement) or 'no target feature'}"
+        )
+        if builtin.constant_arguments:
+            print_text(f"Constant arguments, from 0: {', '.join(map(str, builtin.constant_arguments))}")
+        print_table(((each.name, each.how, each.place) for each in definition.intrinsics), title="Intrinsics")
+        _print_opcodes([opcode for each in definition.intrinsics for opcode in each.opcodes])
+        if not definition.intrinsics:
+            _print_code(definition.codegen)
+
+
+def _print_opcodes(opcodes: list[Opcode]) -> None:
+    if not opcodes:
+        print_text("\nNo instruction is known.")
+    rows = (
+        (each.unit, " or ".join((each.mnemonic or each.records[0], *each.spellings)), each.how, each.place)
+        for each in opcodes
+    )
+    print_table(rows, title="Instructions")
+
+
+def _print_code(cases: Iterable[Code]) -> None:
+    for case in cases:
+        print_table(
+            ((line.line, line.text) for line in case.source.lines), title=f"{case.function}, {case.place}"
+        )
+
+
+KINDS = {
+    "intrinsic": Shown(lambda snapshot, _, name: intrinsic_page(snapshot, name), _print_intrinsic),
+    "builtin": Shown(lambda snapshot, _, name: builtin_page(snapshot, name), _print_builtin),
+}

@@ -1,0 +1,29 @@
+"""How the terminal shows each kind of entry."""
+
+from typing import Any
+
+from webref.cli.show import (
+    Shown,
+    classes,
+    encodings,
+    instructions,
+    intrinsics,
+    opencl,
+    processors,
+    records,
+    source,
+    tables,
+)
+
+_TABLES: tuple[Any, ...] = (
+    classes.KINDS,
+    encodings.KINDS,
+    instructions.KINDS,
+    intrinsics.KINDS,
+    opencl.KINDS,
+    processors.KINDS,
+    records.KINDS,
+    source.KINDS,
+    tables.KINDS,
+)
+PRINTERS: dict[str, Shown[Any]] = {kind: shown for table in _TABLES for kind, shown in table.items()}

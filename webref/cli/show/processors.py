@@ -1,0 +1,49 @@
+from webref.cli.show import Shown
+from webref.cli.show import instruction_parts as instruction
+from webref.cli.terminal import print_heading, print_table, print_text
+from webref.queries.processors.feature import FeaturePage, feature_page
+from webref.queries.processors.processor import ProcessorPage, processor_page
+
+
+def _print_processor(page: ProcessorPage) -> None:
+    print_heading(f"{page.name}  ({page.unit} processor)")
+    print_text(str(page.place))
+    undecided = f"; for {page.undecided:,} of them only C++ decides" if page.undecided else ""
+    instruction.print_facts(
+        {
+            "Generation": page.family,
+            "Instructions": f"{len(page.opcodes):,} mnemonics that its assembler accepts{undecided}",
+            "Modes": page.modes,
+            "Scheduling model": page.scheduling_model or "",
+            "Same features": page.same_features,
+            "Tuned with": page.tuning,
+        }
+    )
+    print_table(((row.name, row.description) for row in page.feature_rows), title="Features")
+
+
+def _print_feature(page: FeaturePage) -> None:
+    feature = page.feature
+    print_heading(f"{page.name}  ({page.unit} feature)")
+    print_text(str(feature.place))
+    instruction.print_facts(
+        {
+            "Description": page.description or "",
+            "Processors": page.processors or "none lists it",
+            "In one mode of": feature.in_some_mode,
+            "For tuning on": feature.tuned,
+            "Implies": feature.implies,
+            "Implies in turn": feature.implies_indirectly,
+            "Implied by": feature.implied_by,
+            "Needed by": feature.opcodes,
+            "Needed by some forms of": feature.opcodes_in_part,
+            "Rules out": feature.opcodes_ruled_out,
+            "Clang builtins": page.builtins,
+        }
+    )
+
+
+KINDS = {
+    "processor": Shown(processor_page, _print_processor),
+    "feature": Shown(feature_page, _print_feature),
+}

@@ -1,0 +1,28 @@
+"""Which dialect reads a target's bytes."""
+
+from webref.decode.dialect import Dialect
+from webref.decode.modes import BIG, Mode
+from webref.decode.targets import arm, bpf, mips, plain, riscv
+from webref.decode.targets.aarch64 import dialect as aarch64
+from webref.decode.targets.amdgpu import dialect as amdgpu
+from webref.model.encodings import MachineCode
+
+_BY_NAMESPACE: dict[str, type[Dialect]] = {
+    **aarch64.DIALECTS,
+    **amdgpu.DIALECTS,
+    **arm.DIALECTS,
+    **bpf.DIALECTS,
+    **mips.DIALECTS,
+    **plain.DIALECTS,
+    **riscv.DIALECTS,
+}
+
+
+class _NumberedFromTheTop(Dialect):
+    """A target that numbers its bits from the most significant is most likely big-endian."""
+
+    modes = (Mode("big-endian", BIG), Mode("little-endian"))
+
+
+def dialect_of(code: MachineCode) -> type[Dialect]:
+    return _BY_NAMESPACE.get(code.namespace, _NumberedFromTheTop if code.is_reversed else Dialect)

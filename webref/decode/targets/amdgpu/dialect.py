@@ -1,0 +1,75 @@
+"""AMDGPU: literals and image addresses after the instruction, and which of its tables comes first."""
+
+from collections.abc import Sequence
+
+from webref.decode.dialect import Dialect
+from webref.decode.match import Match
+from webref.decode.modes import Mode
+from webref.decode.targets.amdgpu import images as amdgpu_images
+from webref.decode.targets.amdgpu import modifiers as amdgpu_modifiers
+from webref.decode.targets.amdgpu import sources as amdgpu_sources
+from webref.decode.targets.amdgpu.features import TESTED, WAVE32, WAVE64
+from webref.model.encodings import Row
+
+# A processor with one of these tables consults it before its generation's.
+_OVERRIDING_NAMESPACES = ("GFX10_B", "GFX80_UNPACKED", "GFX9_DL", "GFX940", "GFX90A")
+# What the first source field holds where a DPP8 word follows.
+_DPP8_MARKERS = (0xE9, 0xEA)
+
+
+class Amdgpu(Dialect):
+    modes = (
+        Mode("wave32", on=frozenset({WAVE32}), off=frozenset({WAVE64}), needs="gfx10-insts"),
+        Mode("wave64", on=frozenset({WAVE64}), off=frozenset({WAVE32}), invoked_by=rf"\+{WAVE64}"),
+    )
+    example = "D3CD000A 0C1A0902"
+    needs_processor = True
+    tested_features = TESTED
+    chosen_features = frozenset({WAVE32, WAVE64})
+
+    def precedence(self, row: Row, knows_features: bool) -> tuple[int, ...]:
+        namespace = self.table.namespaces[row.namespace]
+        order = _OVERRIDING_NAMESPACES
+        table = order.index(namespace) if namespace in order else len(order)
+        return -row.size, table, "FAKE16" in namespace, -int(row.mask, 16).bit_count()
+
+    def accepts(self, match: Match) -> bool:
+        if "dpp8" in match.values and match.values.get("fi") not in _DPP8_MARKERS:
+            return False
+        return amdgpu_sources.are_known(match)
+
+    def refine(self, match: Match, rivals: Sequence[Row]) -> Row:
+        return amdgpu_images.sized_variant(match, rivals)
+
+    def trailing_size(self, match: Match) -> int:
+        if amdgpu_sources.has_trailing_literal(match):
+            return 4
+        return 4 * -(-len(amdgpu_images.trailing_addresses(match)) // 4)
+
+    def trailing_fields(self, match: Match) -> dict[str, int]:
+        literal = amdgpu_sources.literal(match) if amdgpu_sources.has_trailing_literal(match) else None
+        if literal is not None:
+            return {"literal": literal}
+        return dict(zip(amdgpu_images.trailing_addresses(match), match.following, strict=False))
+
+    def operand(self, match: Match, name: str) -> str | None:
+        if name == "vcc":
+            return "vcc" if WAVE64 in match.features else "vcc_lo"
+        if (
+            name in amdgpu_sources.LITERAL_FIELDS and name not in match.values
+        ):  # both halves of a dual share one
+            literal = amdgpu_sources.literal(match)
+            return None if literal is None else hex(literal)
+        if printer := amdgpu_modifiers.printer_of(match, name):
+            return printer(match, match.values.get(name, 0))
+        if name.endswith("_modifiers"):
+            return amdgpu_sources.with_modifiers(match, name)
+        if match.type(name).register_class:
+            return amdgpu_sources.source(match, name)
+        kind, value = match.type(name), match.values.get(name)
+        if value is None or kind.print_method != "printOperand":
+            return None
+        return str(value) if kind.operand_type == "OPERAND_PCREL" else amdgpu_sources.constant(value)
+
+
+DIALECTS = {"AMDGPU": Amdgpu}

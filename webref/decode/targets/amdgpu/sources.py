@@ -1,0 +1,178 @@
+"""AMDGPU's register and constant operands, by the ISA's one numbering of sources."""
+
+import struct
+
+from webref.decode.match import Match, sign_extended
+from webref.decode.targets.amdgpu import images as amdgpu_images
+from webref.decode.targets.amdgpu.features import GFX9, GFX10, GFX11, GFX90A, WAVE64
+
+_VECTOR = 0x100
+_ACCUMULATOR = 0x200
+_LITERAL = 0xFF
+_VCC = 106
+_ZERO, _LAST_POSITIVE, _LAST_NEGATIVE = 128, 192, 208
+_FLOATS = dict(enumerate(("0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494"), 240))
+_SINGLES = {int.from_bytes(struct.pack(">f", float(text))): text for text in _FLOATS.values()}
+_HALVES = {int.from_bytes(struct.pack(">e", float(text))): text for text in _FLOATS.values()}
+_PAIRS = {102: "flat_scratch", 104: "xnack_mask", _VCC: "vcc", 108: "tba", 110: "tma", 126: "exec"}
+_SPECIAL = {
+    235: "src_shared_base",
+    236: "src_shared_limit",
+    237: "src_private_base",
+    238: "src_private_limit",
+    239: "src_pops_exiting_wave_id",
+    251: "src_vccz",
+    252: "src_execz",
+    253: "src_scc",
+    254: "src_lds_direct",
+}
+# Fields in which an instruction holds its own literal.
+LITERAL_FIELDS = ("imm", "immDeferred")
+_NEGATED, _ABSOLUTE, _HIGH_HALF, _RESULT_HIGH_HALF = 1, 2, 4, 8
+
+
+def are_known(match: Match) -> bool:
+    numbers = ((name, _number(match, name)) for name in match.values if match.type(name).register_class)
+    return all(n is None or n == _LITERAL or n & _VECTOR or source(match, name) for name, n in numbers)
+
+
+def has_trailing_literal(match: Match) -> bool:
+    if any(name in match.values for name in LITERAL_FIELDS):
+        return False
+    holders = (name for name, value in match.values.items() if value & 0x1FF == _LITERAL)
+    return any(match.type(name).register_class and _number(match, name) == _LITERAL for name in holders)
+
+
+def literal(match: Match) -> int | None:
+    """None where the bytes end before it."""
+    for name in LITERAL_FIELDS:
+        if name in match.values:
+            return match.values[name]
+    return int.from_bytes(match.following[:4], "little") if len(match.following) >= 4 else None
+
+
+def constant(value: int) -> str:
+    """A 32-bit number."""
+    return _small_integer(sign_extended(value, 32)) or _SINGLES.get(value) or hex(value)
+
+
+def with_modifiers(match: Match, modifiers: str) -> str | None:
+    name = modifiers.removesuffix("_modifiers")
+    text, bits = source(match, name), match.values.get(modifiers, 0)
+    if text is None:
+        return None
+    if "IntInputMods" in match.type(modifiers).print_method:
+        return f"sext({text})" if bits & ~(_ABSOLUTE | _HIGH_HALF | _RESULT_HIGH_HALF) else text
+    if bits & _ABSOLUTE:
+        return f"-|{text}|" if bits & _NEGATED else f"|{text}|"
+    if bits & _NEGATED:
+        return f"-{text}" if text[0].isalpha() else f"neg({text})"
+    return text
+
+
+def source(match: Match, name: str) -> str | None:
+    number = _number(match, name)
+    if number is None:
+        return None
+    width = match.table.registers[match.type(name).register_class].width
+    count = (2 if WAVE64 in match.features else 1) if width == 1 else max(width // 32, 1)
+    if number & _VECTOR:
+        return _vector(match, name, number, count)
+    if number == _LITERAL:
+        return _literal_text(match, name)
+    if _ZERO <= number <= _LAST_NEGATIVE:
+        return str(number - _ZERO if number <= _LAST_POSITIVE else _LAST_POSITIVE - number)
+    if number in _FLOATS:
+        return _inline_float(match, name, _FLOATS[number])
+    return _scalar(match, number, count)
+
+
+def _number(match: Match, name: str) -> int | None:
+    """The operand as a 10-bit source, however few bits its own field has."""
+    kind, holder = match.type(name), match.holder(name)
+    if not kind.register_class:
+        return None
+    if holder not in match.values:
+        addresses = dict(zip(amdgpu_images.trailing_addresses(match), match.following, strict=False))
+        return addresses[name] | _VECTOR if name in addresses else None
+    value, stored = match.values[holder], match.stored[holder]
+    if kind.name == "SDWAVopcDst":
+        return value & 0x7F if value & 0x80 else _VCC
+    if "SDWA" in match.traits and stored & _VECTOR:
+        return value ^ _VECTOR
+    if name == "vdstY":
+        value |= ~match.values["vdstX"] & 1
+    if not stored & _VECTOR and not kind.register_class.startswith(("S", "Pseudo_S", "M0")):
+        value |= _VECTOR
+    if kind.register_class.startswith(("AGPR", "AReg")) or _shares_accumulator_bit(match, name):
+        value |= _ACCUMULATOR
+    return value & ~_ACCUMULATOR if "AVLdSt" in kind.name and GFX90A not in match.features else value
+
+
+def _shares_accumulator_bit(match: Match, name: str) -> bool:
+    """One bit of a memory instruction moves all its data operands to the accumulators."""
+    if "AVLdSt" not in match.type(name).name:
+        return False
+    return any(
+        value & _ACCUMULATOR for other, value in match.values.items() if "AVLdSt" in match.type(other).name
+    )
+
+
+def _vector(match: Match, name: str, number: int, count: int) -> str:
+    kind, index = match.type(name), number & 0xFF
+    if not kind.register_class.startswith(("VGPR_16", "VS_16")):
+        return _registers("a" if number & _ACCUMULATOR else "v", index, count)
+    if kind.register_class.endswith("Lo128"):
+        return f"v{index & 0x7F}.{'lh'[index >> 7]}"
+    modifiers, bit = ("src0", _RESULT_HIGH_HALF) if name == "vdst" else (name, _HIGH_HALF)
+    is_high = number & _ACCUMULATOR or match.values.get(f"{modifiers}_modifiers", 0) & bit
+    return f"v{index}.{'h' if is_high else 'l'}"
+
+
+def _scalar(match: Match, number: int, count: int) -> str | None:
+    first_trap = 108 if GFX9 in match.features else 112
+    null, m0 = (124, 125) if GFX11 in match.features else (125, 124)
+    alignment = min(1 << (count - 1).bit_length(), 4)
+    if number <= (105 if GFX10 in match.features else 101):
+        return _registers("s", number - number % alignment, count)
+    if first_trap <= number <= 123:
+        index = number - first_trap
+        return _registers("ttmp", index - index % alignment, count)
+    if count > 2:
+        return None
+    if number in (null, m0):
+        return "null" if number == null else "m0" if count == 1 else None
+    if count == 1 and number & ~1 in _PAIRS:
+        return _PAIRS[number & ~1] + ("_hi" if number & 1 else "_lo")
+    return _PAIRS.get(number) or _SPECIAL.get(number)
+
+
+def _registers(prefix: str, first: int, count: int) -> str:
+    return f"{prefix}{first}" if count == 1 else f"{prefix}[{first}:{first + count - 1}]"
+
+
+def _inline_float(match: Match, name: str, text: str) -> str:
+    operand_type = match.type(name).operand_type
+    if operand_type.endswith("_INT16"):
+        return hex(int.from_bytes(struct.pack(">e", float(text))))
+    return "0.15915494309189532" if text == "0.15915494" and operand_type.endswith("64") else text
+
+
+def _literal_text(match: Match, name: str) -> str | None:
+    value, operand_type = literal(match), match.type(name).operand_type.removesuffix("_DEFERRED")
+    if value is None:
+        return None
+    if operand_type.endswith(("_FP16", "_BF16")):
+        value &= 0xFFFF
+        halves = _HALVES if operand_type.endswith("_FP16") else {}
+        return _small_integer(sign_extended(value, 16)) or halves.get(value) or hex(value)
+    if operand_type.endswith("_FP64"):
+        return hex(value) if value else "0"
+    if operand_type.endswith("_INT64"):
+        return _small_integer(value) or hex(value)
+    text = constant(value)
+    return hex(value & 0xFFFF) if operand_type.endswith("_INT16") and text.startswith("0x") else text
+
+
+def _small_integer(value: int) -> str | None:
+    return str(value) if -16 <= value <= 64 else None

@@ -1,0 +1,62 @@
+"""The kinds of entry, and how each is addressed, ranked and exported.
+
+Snapshots store a kind by its name, so a row can go anywhere. Lists, and ties in search, follow this order.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+EntryKind: TypeAlias = Literal[
+    "intrinsic",
+    "opcode",
+    "opencl",
+    "builtin",
+    "encoding",
+    "processor",
+    "feature",
+    "table",
+    "class",
+    "multiclass",
+    "record",
+    "symbol",
+    "file",
+]
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: str
+    # Search puts operations first, then the other reference pages, then what those are made from.
+    standing: Literal["operation", "reference", "material"]
+    has_unit: bool = True  # in its URL; without one, its names are unique in a snapshot
+    has_list: bool = True
+    is_shared: bool = False  # one search result stands for its copies in all units
+    # People land on these. The other kinds are too many for a file each, and an export packs them.
+    is_exported_as_file: bool = False
+
+    @property
+    def is_reference(self) -> bool:
+        return self.standing != "material"
+
+
+KINDS: dict[EntryKind, Kind] = {
+    "intrinsic": Kind("Intrinsics", "operation", has_unit=False, is_exported_as_file=True),
+    "opcode": Kind("Opcodes", "operation"),
+    "opencl": Kind("OpenCL builtins", "operation", has_unit=False, is_exported_as_file=True),
+    "builtin": Kind("Clang builtins", "operation", has_unit=False, is_shared=True, is_exported_as_file=True),
+    "encoding": Kind("Encodings", "reference", is_exported_as_file=True),
+    "processor": Kind("Processors", "reference", is_exported_as_file=True),
+    "feature": Kind("Features", "reference", is_exported_as_file=True),
+    "table": Kind("Tables", "reference", is_exported_as_file=True),
+    "class": Kind("Classes", "material", is_shared=True),
+    "multiclass": Kind("Multiclasses", "material", is_shared=True),
+    "record": Kind("Records", "material", is_shared=True),
+    "symbol": Kind("Symbols", "material", has_unit=False, has_list=False),
+    "file": Kind("Files", "material", has_unit=False, has_list=False),
+}
+
+ENTRY_KINDS = tuple(KINDS)
+KIND_TITLES = {name: kind.title for name, kind in KINDS.items()}
+LISTED_KINDS = tuple(name for name, kind in KINDS.items() if kind.has_list)
+REFERENCE_KINDS = frozenset(name for name, kind in KINDS.items() if kind.is_reference)
+UNITLESS_KINDS = frozenset(name for name, kind in KINDS.items() if not kind.has_unit)

@@ -1,0 +1,1 @@
+"""Instructions, and the opcodes that gather them by mnemonic."""

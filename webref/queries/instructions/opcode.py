@@ -1,0 +1,173 @@
+"""An opcode: one mnemonic with all its variants."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from webref.model.instructions import Alias, OpcodeFact, Syntax
+from webref.model.places import Place
+from webref.queries.encodings.layouts import OpcodeEncodings, opcode_encodings
+from webref.queries.instructions import parts as instruction
+from webref.queries.instructions.examples import Example, opcode_examples
+from webref.queries.instructions.operand_syntax import DocumentedSyntax, documented_syntax
+from webref.queries.instructions.target import ProcessorSet, Target, target_of
+from webref.queries.instructions.variants import VariantGroup, variant_groups
+from webref.queries.intrinsics.selection import SelectedBy, selected_by
+from webref.queries.page import EntryPage, unknown
+from webref.queries.scheduling.latency import Latencies, latencies
+from webref.store.snapshot import Snapshot
+
+
+class Spelling(Struct):
+    mnemonic: str
+    processors: ProcessorSet  # those whose real forms are spelled so
+    as_alias: ProcessorSet  # those that accept it besides
+
+
+class AliasRow(Struct):
+    syntax: str
+    mnemonic: str
+    target: str | None
+    record: str | None
+    processors: str  # a summary
+    place: Place
+
+
+class OpcodePage(EntryPage, kw_only=True):
+    records: tuple[str, ...]
+    spellings: tuple[str, ...]
+    processors: tuple[str, ...]
+    examples: list[Example]
+    is_alias: bool
+    defined_at: Place
+    syntaxes: list[instruction.SyntaxRow]
+    availability: instruction.Availability | None  # None where the unit has no processors
+    spelling_table: list[Spelling]
+    flags: list[instruction.Flag]
+    flags_are_declared: bool  # read from the records alone, without what tblgen infers
+    flags_are_of_pseudos: bool
+    signature: instruction.OperandList
+    twins: list[instruction.Twin]
+    aliases: list[AliasRow]
+    documented: DocumentedSyntax
+    encodings: OpcodeEncodings
+    latencies: Latencies
+    selected_by: SelectedBy
+    groups: list[VariantGroup]
+    processors_of_variants: list[str]
+    info_path: str | None
+
+
+def find_opcode(snapshot: Snapshot, unit: str, name: str) -> OpcodeFact:
+    """In any case, and also by a written form such as `v_fmac_f32_e32`."""
+    unit, wanted = snapshot.unit(unit).name, name.strip().lower()
+    fact = snapshot.facts.get(OpcodeFact, unit, wanted)
+    fact = fact or snapshot.facts.get(OpcodeFact, unit, snapshot.cached(_written_forms, unit).get(wanted, ""))
+    return fact or unknown(snapshot, "opcode", unit, name)
+
+
+def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
+    fact = find_opcode(snapshot, unit, name)
+    unit, target = fact.unit, target_of(snapshot, fact.unit)
+    first, everything = fact.leading[0], fact.records + fact.kin
+    records = snapshot.records.many(unit, {first, *instruction.flag_holders(target, fact.leading).values()})
+    printed = _processors_by_spelling(target, everything)
+    others = {spelling: users for spelling, users in printed.items() if spelling != fact.name}
+    origin = records[first].origin[0]
+    return OpcodePage(
+        unit=unit,
+        name=fact.name,
+        records=fact.records,
+        spellings=fact.spellings,
+        processors=fact.processors,
+        examples=opcode_examples(snapshot, unit, fact.name),
+        is_alias=fact.is_alias,
+        defined_at=fact.aliases[0].place if fact.is_alias else Place(origin.path, origin.line),
+        syntaxes=_syntaxes(target, _emitted(target, fact.records), fact.processors),
+        availability=(
+            instruction.availability(target, fact.processors, fact.gates, others)
+            if target.processors
+            else None
+        ),
+        spelling_table=_spelling_table(snapshot, target, fact, printed),
+        flags=instruction.flags(target, fact.leading, records),
+        flags_are_declared=target.table.info_path is None,
+        flags_are_of_pseudos=bool(target.forms[first].reals),
+        signature=instruction.signature(snapshot, unit, records[first]),
+        twins=instruction.twins(target, [first]),
+        aliases=[_alias_row(target, alias) for alias in fact.aliases],
+        documented=documented_syntax(snapshot, unit, fact.name),
+        encodings=opcode_encodings(snapshot, unit, fact.name, everything),
+        latencies=latencies(snapshot, unit, _with_pseudos(target, fact.records)),
+        selected_by=selected_by(snapshot, unit, everything),
+        groups=variant_groups(target, everything, fact.leading),
+        processors_of_variants=[
+            p for p in target.processors if any(p in users for users in printed.values())
+        ],
+        info_path=target.table.info_path,
+    )
+
+
+def _written_forms(snapshot: Snapshot, unit: str) -> dict[str, str]:
+    return {alias: entry.name for entry in snapshot.entries.all("opcode", unit) for alias in entry.aliases}
+
+
+def _emitted(target: Target, names: Sequence[str]) -> Sequence[str]:
+    """The real forms among the records, where there are any."""
+    return [name for name in names if target.forms[name].kind == "real"] or names
+
+
+def _with_pseudos(target: Target, names: Sequence[str]) -> list[str]:
+    """The emitted records, then their pseudos, on which operand-dependent latencies hang."""
+    emitted = _emitted(target, names)
+    return list(
+        dict.fromkeys([*emitted, *(pseudo for name in emitted for pseudo in target.forms[name].pseudos)])
+    )
+
+
+def _syntaxes(target: Target, names: Sequence[str], everyone: Sequence[str]) -> list[instruction.SyntaxRow]:
+    """The plainest first. Processors are named where they are not the whole opcode's."""
+    first: dict[str, Syntax] = {}
+    gates: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+    for form in map(target.forms.__getitem__, names):
+        if syntax := target.syntax(form):
+            first.setdefault(syntax.text, syntax)
+            gate = target.gate(form)
+            gates[syntax.text].add(() if target.only_cpp(gate.predicates) else gate.processors)
+    users = {text: target.set_of(set().union(*lists)) for text, lists in gates.items()}
+    ordered = sorted(
+        first.values(), key=lambda s: (bool(s.dialect), -users[s.text].count, len(s.text), s.text)
+    )
+    notes = {
+        text: some.summary for text, some in users.items() if everyone and 0 < some.count != len(everyone)
+    }
+    return [instruction.SyntaxRow(s.text, s.dialect, s.place, notes.get(s.text, "")) for s in ordered]
+
+
+def _processors_by_spelling(target: Target, names: Sequence[str]) -> dict[str, set[str]]:
+    processors: dict[str, set[str]] = defaultdict(set)
+    for form in map(target.forms.__getitem__, names):
+        if form.mnemonic and form.kind == "real":
+            processors[form.mnemonic].update(target.gate(form).processors)
+    return dict(processors)
+
+
+def _spelling_table(
+    snapshot: Snapshot, target: Target, fact: OpcodeFact, printed: dict[str, set[str]]
+) -> list[Spelling]:
+    if not fact.spellings:
+        return []
+    facts = {fact.name: fact, **snapshot.facts.many(OpcodeFact, fact.unit, fact.spellings)}
+    rows = []
+    for name, other in facts.items():
+        aliases = (a for a in other.aliases if a.mnemonic == name and a.target in facts)
+        accepting = set().union(*(alias.processors for alias in aliases))
+        own = printed.get(name, set())
+        rows.append(Spelling(name, target.set_of(own), target.set_of(accepting - own)))
+    return rows
+
+
+def _alias_row(target: Target, alias: Alias) -> AliasRow:
+    summary = target.set_of(alias.processors).summary if target.processors else ""
+    return AliasRow(alias.syntax, alias.mnemonic, alias.target, alias.record, summary, alias.place)

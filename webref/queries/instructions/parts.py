@@ -1,0 +1,192 @@
+"""What the pages of an opcode and of an instruction's record share: operands, flags, twins, availability."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+from msgspec import Struct
+
+from webref.model.instructions import FLAGS, operands_of
+from webref.model.places import Place
+from webref.model.processors import Predicate
+from webref.model.records import Record
+from webref.model.registers import RegisterClassFact
+from webref.queries.instructions.target import Need, ProcessorSet, Target
+from webref.store.records import RecordName
+from webref.store.snapshot import Snapshot
+
+_TIE = re.compile(r"\$([\w.]+)\s*=\s*\$([\w.]+)")
+_EARLY_CLOBBER = re.compile(r"@earlyclobber\s+\$([\w.]+)")
+_OPERAND_IN_SYNTAX = re.compile(r"(\$\w+|\$\{[^}]*\})")
+
+
+class SyntaxRow(Struct):
+    text: str
+    dialect: str
+    place: Place
+    processors: str  # a summary
+
+    def pieces(self) -> list[str]:
+        """Text and operands by turns."""
+        return _OPERAND_IN_SYNTAX.split(self.text)
+
+
+class OperandRow(Struct):
+    name: str
+    is_output: bool
+    type: RecordName | None
+    register_class: str | None
+    widths: tuple[int, ...]
+    width: str  # in words
+    value_type: str | None  # of an operand that is no register
+    tied_to: str | None
+    is_early_clobber: bool
+
+
+class Registers(Struct):
+    names: list[str]
+    place: Place
+
+
+class OperandList(Struct):
+    record: str
+    operands: list[OperandRow]
+    places: list[Place]  # of the operand lists
+    constraints: Place | None
+    implicit_uses: Registers | None
+    implicit_defs: Registers | None
+
+
+class Flag(Struct):
+    name: str  # as in MCID
+    meaning: str
+    field: str
+    record: str  # one that has it
+    place: Place | None
+    is_inferred: bool  # by tblgen, as the record does not set it
+    is_common: bool  # to all the records in question
+
+
+class Twin(Struct):
+    title: str
+    mapping: str
+    record: str
+
+
+class Absence(Struct):
+    processors: ProcessorSet
+    needs: tuple[Need, ...]
+    spellings: tuple[str, ...]  # what these processors call it instead
+
+
+class Availability(Struct):
+    processors: ProcessorSet
+    only_cpp: list[Predicate]  # where there are any, the processors are only those that are not ruled out
+    absences: list[Absence]
+    predicates: dict[str, Predicate]
+
+
+def signature(snapshot: Snapshot, unit: str, record: Record) -> OperandList:
+    lists = [record.field(name) for name in ("OutOperandList", "InOperandList")]
+    constraints = record.field("Constraints")
+    return OperandList(
+        record=record.name,
+        operands=_operand_rows(snapshot, unit, record),
+        places=list(dict.fromkeys(field.place for field in lists if field)),
+        constraints=constraints.place if constraints and record.string("Constraints") else None,
+        implicit_uses=_registers(record, "Uses"),
+        implicit_defs=_registers(record, "Defs"),
+    )
+
+
+def _registers(record: Record, name: str) -> Registers | None:
+    field, names = record.field(name), record.refs(name)
+    return Registers(names, field.place) if field and names else None
+
+
+def _operand_rows(snapshot: Snapshot, unit: str, record: Record) -> list[OperandRow]:
+    constraints = record.string("Constraints")
+    ties = {name: other for pair in _TIE.findall(constraints) for name, other in (pair, pair[::-1])}
+    early = _EARLY_CLOBBER.findall(constraints)
+    return [
+        OperandRow(
+            operand.name,
+            operand.is_output,
+            *snapshot.cached(_operand_type, unit, operand.type),
+            tied_to=ties.get(operand.name),
+            is_early_clobber=operand.name in early,
+        )
+        for operand in operands_of(record)
+    ]
+
+
+def _operand_type(
+    snapshot: Snapshot, unit: str, name: str
+) -> tuple[RecordName | None, str | None, tuple[int, ...], str, str | None]:
+    """Its record, its register class with the widths, and its value type."""
+    record = snapshot.records.get(unit, name)
+    if record is None:
+        return None, None, (), "", None
+    registers = snapshot.facts.get(RegisterClassFact, unit, record.ref("RegClass") or name)
+    named, value_type = RecordName(unit, name, record.label), record.ref("Type")
+    if registers is None:
+        return named, None, (), "", value_type
+    return named, registers.name, registers.widths, width_in_words(registers), value_type
+
+
+def width_in_words(registers: RegisterClassFact) -> str:
+    """Empty where it is not known. A class of scalable vectors states only its least width."""
+    scale = " × vscale" if any(name.startswith("nxv") for name in registers.value_types) else ""
+    unit = "bit" if registers.widths == (1,) else "bits"
+    return f"{' or '.join(map(str, registers.widths))}{scale} {unit}" if registers.widths else ""
+
+
+def flag_holders(target: Target, names: Sequence[str]) -> dict[str, str]:
+    """For each flag, the first of the records that has it."""
+    return {flag: name for name in reversed(names) for flag in target.flags(target.forms[name])}
+
+
+def flags(target: Target, names: Sequence[str], records: Mapping[str, Record]) -> list[Flag]:
+    """`records` has at least the `flag_holders`."""
+    holders = flag_holders(target, names)
+    flag_sets = {target.flags(target.forms[name]) for name in names}
+    rows = []
+    for flag in (*(known for known in FLAGS if known in holders), *sorted(holders.keys() - FLAGS.keys())):
+        field_name, meaning = FLAGS.get(flag, ("", flag))
+        record, path = records[holders[flag]], target.table.info_path
+        field = record.field(field_name)
+        is_inferred = field is None or field.value in ("?", "0")
+        generated = Place(path, target.forms[record.name].info_line) if path else None
+        place = generated if is_inferred or field is None else field.place
+        is_common = all(flag in others for others in flag_sets)
+        if flag != "Pseudo":  # the page says so in its own words
+            rows.append(Flag(flag, meaning, field_name, record.name, place, is_inferred, is_common))
+    return rows
+
+
+def twins(target: Target, names: Sequence[str]) -> list[Twin]:
+    pairs = dict.fromkeys(pair for name in names for pair in target.forms[name].twins)
+    return [Twin(target.table.mapping_titles[mapping], mapping, record) for mapping, record in pairs]
+
+
+def availability(
+    target: Target,
+    processors: Collection[str],
+    gates: tuple[tuple[str, ...], ...],
+    spelled: Mapping[str, Collection[str]],
+) -> Availability:
+    """`gates` are alternatives. `spelled` has the processors of each of the instruction's other names."""
+    absent: dict[tuple[tuple[Need, ...], tuple[str, ...]], list[str]] = defaultdict(list)
+    for processor in target.processors if gates else ():
+        if processor not in processors:
+            spellings = tuple(name for name, users in spelled.items() if processor in users)
+            absent[target.needs(gates, processor), spellings].append(processor)
+    undecided = [target.only_cpp(gate) for gate in gates]
+    only_cpp = dict.fromkeys(p for gate in undecided for p in gate) if all(undecided) else {}
+    named = sorted({name for gate in gates for name in gate})
+    return Availability(
+        processors=target.set_of(processors),
+        only_cpp=list(only_cpp),
+        absences=[Absence(target.set_of(names), *reason) for reason, names in absent.items()],
+        predicates={predicate.name: predicate for predicate in target.predicates_named(named)},
+    )

@@ -1,0 +1,182 @@
+"""One of LLVM's intrinsics."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from webref.model.corpus import INTRINSICS
+from webref.model.intrinsics import (
+    EMITS,
+    GENERIC,
+    Argument,
+    Attribute,
+    Builtin,
+    CodeRange,
+    Intrinsic,
+    Passage,
+    Quote,
+    TestCalls,
+    TypeParameter,
+    without_suffix,
+)
+from webref.model.places import Place
+from webref.queries.intrinsics.selection import Linked, Opcode, linked_source, opcodes_of, selections
+from webref.queries.page import EntryPage, unknown
+from webref.queries.source.lines import Excerpt, excerpt
+from webref.store.snapshot import Snapshot
+
+_MOST_RELATIVES = 40
+_MOST_CASES = 4
+_CASE_LINES = 24
+
+
+class SelectedInstruction(Struct, gc=False):
+    unit: str
+    name: str
+    mnemonic: str | None
+
+
+class EmittingBuiltin(Struct):
+    link: Linked
+    signature: str
+    features: str
+
+
+class Code(Struct):
+    function: str
+    place: Place
+    source: Excerpt
+
+
+class Family(Struct):
+    name: str
+    members: list[str]  # those around the intrinsic
+    total: int
+
+
+class IntrinsicPage(EntryPage, kw_only=True):
+    record: str
+    enumerator: str
+    place: Place
+    target: str
+    target_unit: str | None  # where the intrinsic is a target's and that target is indexed
+    description: str | None
+    passages: tuple[Passage, ...]
+    comments: tuple[Quote, ...]
+    signature: str
+    signature_place: Place
+    declaration: str | None
+    example: str | None
+    type_parameters: tuple[TypeParameter, ...]
+    results: tuple[Argument, ...]
+    arguments: tuple[Argument, ...]
+    memory: str
+    attributes: tuple[Attribute, ...]
+    attributes_place: Place
+    builtins: list[str]
+    builtin_details: list[EmittingBuiltin]
+    unlisted_builtin: Quote | None  # named by the record, but in no list that the snapshot holds
+    opcodes: list[Opcode]
+    instructions: list[SelectedInstruction]
+    lowering: list[Code]
+    mentions: list[CodeRange]
+    tests: TestCalls | None
+    family: Family | None
+
+
+def _spellings(snapshot: Snapshot) -> dict[str, str]:
+    """Every spelling, in lower case, with the name in IR."""
+    entries = snapshot.entries.all("intrinsic", INTRINSICS)
+    aliases = {alias.lower(): entry.name for entry in entries for alias in entry.aliases}
+    return aliases | {entry.name.lower(): entry.name for entry in entries}
+
+
+def find_intrinsic(snapshot: Snapshot, written: str) -> Intrinsic:
+    """Also by its record or enumerator, in any case, with `@`, with type suffixes or without `llvm.`."""
+    if found := snapshot.facts.get(Intrinsic, INTRINSICS, written):
+        return found
+    known = snapshot.cached(_spellings)
+    plain = written.partition("(")[0].strip(" \t\r\n@'\"`,;.").lower().removeprefix("llvm::")
+    spelling = without_suffix(plain, known) or without_suffix(f"llvm.{plain}", known)
+    found = snapshot.facts.get(Intrinsic, INTRINSICS, known[spelling]) if spelling else None
+    return found or unknown(snapshot, "intrinsic", INTRINSICS, written)
+
+
+def intrinsic_page(snapshot: Snapshot, name: str) -> IntrinsicPage:
+    fact = find_intrinsic(snapshot, name)
+    entry = snapshot.entries.get("intrinsic", INTRINSICS, fact.name)
+    target_unit = entry.targets[0] if entry and entry.targets else None
+    selected, builtins = selections(snapshot, fact.name), _builtins(snapshot, fact.name)
+    opcodes, names = opcodes_of(selected), list(dict.fromkeys(each.link.name for each in builtins))
+    unlisted = fact.named_builtin if fact.named_builtin and fact.named_builtin.text not in names else None
+    is_unchecked = fact.target != GENERIC and target_unit is None
+    return IntrinsicPage(
+        unit=INTRINSICS,
+        name=fact.name,
+        record=fact.record,
+        enumerator=fact.enumerator,
+        place=fact.place,
+        target=fact.target,
+        target_unit=target_unit,
+        description=fact.description,
+        passages=fact.passages,
+        comments=fact.comments,
+        signature=fact.signature(fact.name),
+        signature_place=fact.signature_place,
+        declaration=fact.declaration or None,
+        example=fact.example or None,
+        type_parameters=fact.type_parameters,
+        results=fact.results,
+        arguments=fact.arguments,
+        memory=fact.memory,
+        attributes=fact.attributes,
+        attributes_place=fact.attributes_place,
+        builtins=names + ([unlisted.text] if unlisted and is_unchecked else []),
+        builtin_details=builtins,
+        unlisted_builtin=unlisted,
+        opcodes=opcodes,
+        instructions=instructions_of(opcodes),
+        lowering=quoted_code(snapshot, (case for each in selected for case in each.lowering)),
+        mentions=[mention for each in selected for mention in each.mentions],
+        tests=snapshot.facts.get(TestCalls, INTRINSICS, fact.name),
+        family=_family(snapshot, fact),
+    )
+
+
+def instructions_of(opcodes: Iterable[Opcode]) -> list[SelectedInstruction]:
+    return [SelectedInstruction(each.unit, name, each.mnemonic) for each in opcodes for name in each.records]
+
+
+def quoted_code(snapshot: Snapshot, cases: Iterable[CodeRange]) -> list[Code]:
+    return [
+        Code(
+            case.function,
+            Place(case.path, case.line),
+            excerpt(snapshot, case.path, case.line, case.last_line, _CASE_LINES),
+        )
+        for case in list(cases)[:_MOST_CASES]
+    ]
+
+
+def _builtins(snapshot: Snapshot, intrinsic: str) -> list[EmittingBuiltin]:
+    links = sorted(snapshot.links.incoming(EMITS, [intrinsic], INTRINSICS), key=lambda link: link.source)
+    facts = ((link, snapshot.facts.get(Builtin, link.source_unit, link.source)) for link in links)
+    return [
+        EmittingBuiltin(linked_source(link), fact.signature, fact.features) for link, fact in facts if fact
+    ]
+
+
+def _family(snapshot: Snapshot, fact: Intrinsic) -> Family | None:
+    if not fact.family:
+        return None
+    names = snapshot.cached(_sorted_names)
+    members = names[bisect_left(names, fact.family) : bisect_left(names, fact.family + "/")]
+    start = max(
+        0, min(bisect_left(members, fact.name) - _MOST_RELATIVES // 2, len(members) - _MOST_RELATIVES)
+    )
+    return Family(fact.family, members[start : start + _MOST_RELATIVES], len(members))
+
+
+def _sorted_names(snapshot: Snapshot) -> list[str]:
+    return sorted(snapshot.entries.names("intrinsic", INTRINSICS))

@@ -1,0 +1,37 @@
+"""A subtarget feature."""
+
+from webref.model.processors import FeatureFact
+from webref.queries.instructions.target import ProcessorSet, target_of
+from webref.queries.intrinsics.selection import gated_builtins
+from webref.queries.page import EntryPage, unknown
+from webref.store.snapshot import Snapshot
+
+
+class FeaturePage(EntryPage, kw_only=True):
+    description: str | None
+    processors: tuple[str, ...]
+    processor_set: ProcessorSet
+    builtins: list[str]
+    feature: FeatureFact
+
+
+def feature_page(snapshot: Snapshot, unit: str, name: str) -> FeaturePage:
+    target = target_of(snapshot, unit)
+    fact = snapshot.facts.get(FeatureFact, target.unit, name) or _loosely_named(snapshot, target.unit, name)
+    return FeaturePage(
+        unit=fact.unit,
+        name=fact.name,
+        description=fact.description,
+        processors=fact.processors,
+        processor_set=target.set_of(fact.processors),
+        builtins=gated_builtins(snapshot, fact.unit, fact.name),
+        feature=fact,
+    )
+
+
+def _loosely_named(snapshot: Snapshot, unit: str, name: str) -> FeatureFact:
+    """In another case, with -mattr's sign, or by its record."""
+    wanted = name.strip().lstrip("+-").lower()
+    entries = snapshot.entries.all("feature", unit)
+    meant = next((e.name for e in entries if wanted in map(str.lower, (e.name, *e.variants))), "")
+    return snapshot.facts.get(FeatureFact, unit, meant) or unknown(snapshot, "feature", unit, name)

@@ -1,0 +1,88 @@
+"""A processor, and how it differs from another."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from webref.model.instructions import OpcodeFact
+from webref.model.places import Place
+from webref.model.processors import HeldFeature, ProcessorFact
+from webref.queries.instructions.target import Family, target_of
+from webref.queries.page import EntryPage, unknown
+from webref.store.snapshot import Snapshot
+
+
+class Surplus(Struct):
+    """What one processor has and another lacks."""
+
+    processor: str
+    other: str
+    features: list[HeldFeature]
+    opcodes: list[str]
+    respelled: dict[str, str]  # opcodes that the other has under another name
+
+
+class ProcessorPage(EntryPage, kw_only=True):
+    features: list[str]
+    feature_rows: tuple[HeldFeature, ...]
+    record: str
+    place: Place
+    family: str
+    scheduling_model: str | None
+    tuning: tuple[str, ...]
+    modes: tuple[str, ...]
+    same_features: tuple[str, ...]
+    opcodes: tuple[str, ...]
+    undecided: int
+    families: tuple[Family, ...]  # all of the unit's processors
+    comparison: list[Surplus]  # both ways, where another was asked for
+
+
+def find_processor(snapshot: Snapshot, unit: str, name: str) -> ProcessorFact:
+    target, wanted = target_of(snapshot, unit), name.strip().lower()
+    known = (
+        name if name in target.processors else next((p for p in target.processors if p.lower() == wanted), "")
+    )
+    return snapshot.facts.get(ProcessorFact, target.unit, known) or unknown(
+        snapshot, "processor", target.unit, name
+    )
+
+
+def processor_page(snapshot: Snapshot, unit: str, name: str, compare: str = "") -> ProcessorPage:
+    fact, target = find_processor(snapshot, unit, name), target_of(snapshot, unit)
+    other = find_processor(snapshot, unit, compare) if compare else None
+    return ProcessorPage(
+        unit=fact.unit,
+        name=fact.name,
+        features=[feature.name for feature in fact.features],
+        feature_rows=fact.features,
+        record=fact.record,
+        place=fact.place,
+        family=fact.family,
+        scheduling_model=fact.scheduling_model,
+        tuning=fact.tuning,
+        modes=fact.modes,
+        same_features=fact.same_features,
+        opcodes=fact.opcodes,
+        undecided=fact.undecided,
+        families=target.set_of(target.processors).families,
+        comparison=[_surplus(snapshot, fact, other), _surplus(snapshot, other, fact)] if other else [],
+    )
+
+
+def _surplus(snapshot: Snapshot, one: ProcessorFact, other: ProcessorFact) -> Surplus:
+    features, opcodes = {feature.name for feature in other.features}, set(other.opcodes)
+    extra = [name for name in one.opcodes if name not in opcodes]
+    respelled = _respelled(snapshot, one.unit, extra, opcodes)
+    return Surplus(
+        processor=one.name,
+        other=other.name,
+        features=[feature for feature in one.features if feature.name not in features],
+        opcodes=[name for name in extra if name not in respelled],
+        respelled=respelled,
+    )
+
+
+def _respelled(snapshot: Snapshot, unit: str, names: Sequence[str], accepted: set[str]) -> dict[str, str]:
+    facts = snapshot.facts.many(OpcodeFact, unit, names).values()
+    return {fact.name: name for fact in facts for name in reversed(fact.spellings) if name in accepted}

@@ -1,0 +1,111 @@
+"""An expanded record: its classes, the chain that made it, and the line that set each field."""
+
+from functools import lru_cache
+
+from msgspec import UNSET, Struct, UnsetType
+
+from webref.model.places import Place
+from webref.model.records import Field, Record
+from webref.model.registers import RegisterClassFact
+from webref.queries.instructions.target import target_of
+from webref.queries.page import EntryPage, unknown
+from webref.queries.records.roles import InstructionDetails, OwnPage, instruction_details, own_page
+from webref.queries.records.values import Mentions, mentions
+from webref.queries.scheduling.latency import record_latency
+from webref.queries.source.lines import Excerpt, excerpt
+from webref.queries.source.references import References, record_references
+from webref.store.snapshot import Snapshot
+
+_EMPTY_VALUES = frozenset({"0", "?", '""', "[]"})
+
+
+class OriginStep(Struct):
+    kind: str
+    path: str
+    line: int
+    source: Excerpt
+
+
+class FieldValue(Struct, frozen=True, gc=False):
+    type: str
+    value: str
+    path: str
+    line: int
+    via: tuple[Place, ...]
+    is_default: bool  # empty or zero, and so folded away
+
+
+class RecordPage(EntryPage, kw_only=True):
+    label: str
+    classes: tuple[str, ...]
+    parents: tuple[str, ...]
+    origin: list[OriginStep]
+    origin_is_complete: bool
+    fields: dict[str, FieldValue]
+    mentions: Mentions
+    references: References
+    own_page: OwnPage | None
+    register_class: RegisterClassFact | None
+    instruction: InstructionDetails | None = None
+    # Only an instruction has these.
+    mnemonic: str | UnsetType | None = UNSET
+    number: int | UnsetType | None = UNSET
+    processors: tuple[str, ...] | UnsetType = UNSET
+    latency: dict[str, int] | UnsetType = UNSET
+
+    def parted_fields(self) -> tuple[list[tuple[str, FieldValue]], list[tuple[str, FieldValue]]]:
+        """Those that say something, and the defaults."""
+        telling = [pair for pair in self.fields.items() if not pair[1].is_default]
+        defaults = [pair for pair in self.fields.items() if pair[1].is_default]
+        return telling, defaults
+
+
+def find_record(snapshot: Snapshot, unit: str, name: str) -> tuple[str, Record]:
+    """The record, and the unit that it belongs to."""
+    unit = snapshot.unit(unit).name
+    located = snapshot.records.locate(unit, [name]).get(name)
+    record = snapshot.records.get(located.unit, name) if located else None
+    if located is None or record is None:
+        unknown(snapshot, "record", unit, name)
+    return located.unit, record
+
+
+def record_page(snapshot: Snapshot, unit: str, name: str) -> RecordPage:
+    unit, record = find_record(snapshot, unit, name)
+    page = RecordPage(
+        unit=unit,
+        name=name,
+        label=record.label,
+        classes=record.classes,
+        parents=record.parents,
+        origin=[
+            OriginStep(
+                step.kind, step.path, step.line, excerpt(snapshot, step.path, step.line, step.last_line, 4)
+            )
+            for step in record.origin
+        ],
+        origin_is_complete=unit not in snapshot.manifest.incomplete_chains,
+        fields={field.name: _field_value(field) for field in record.fields()},
+        mentions=mentions(snapshot, unit, record.fields()),
+        references=record_references(snapshot, unit, name),
+        own_page=own_page(snapshot, unit, record),
+        register_class=snapshot.facts.get(RegisterClassFact, unit, name),
+    )
+    if "Instruction" in record.classes:
+        _add_instruction(snapshot, page, record)
+    return page
+
+
+def _add_instruction(snapshot: Snapshot, page: RecordPage, record: Record) -> None:
+    target = target_of(snapshot, page.unit)
+    if form := target.forms.get(record.name):
+        page.instruction = instruction_details(snapshot, target, record)
+        page.mnemonic, page.number, page.processors = form.mnemonic, form.number, target.gate(form).processors
+        page.latency = record_latency(snapshot, page.unit, record.name)
+
+
+@lru_cache(maxsize=1 << 13)
+def _field_value(field: Field) -> FieldValue:
+    is_blank_bits = field.type.startswith("bits<") and set(field.value) <= set("{}0?, ")
+    is_default = is_blank_bits or field.value in _EMPTY_VALUES
+    return FieldValue(field.type, field.value, field.path, field.line, field.via, is_default)

@@ -1,0 +1,89 @@
+"""What a record is beyond its fields: an instruction, or the source of another page."""
+
+from msgspec import Struct
+
+from webref.model.corpus import INTRINSICS
+from webref.model.instructions import FormKind
+from webref.model.places import Place
+from webref.model.records import Record
+from webref.queries.encodings.layouts import RecordEncoding, record_encoding
+from webref.queries.instructions import parts as instruction
+from webref.queries.instructions.target import Target, target_of
+from webref.queries.instructions.variants import Variant, variant
+from webref.queries.intrinsics.selection import SelectedBy, selected_by
+from webref.queries.scheduling.latency import Latencies, latencies
+from webref.store.snapshot import Snapshot
+
+
+class OwnPage(Struct):
+    kind: str
+    name: str
+
+
+class InstructionDetails(Struct):
+    kind: FormKind
+    size: int | None
+    numbered_at: Place | None
+    syntax: instruction.SyntaxRow | None
+    availability: instruction.Availability | None  # None where the unit has no processors
+    mode: str
+    flags: list[instruction.Flag]
+    flags_are_declared: bool
+    signature: instruction.OperandList
+    encoding: RecordEncoding | None
+    latencies: Latencies
+    selected_by: SelectedBy
+    pseudos: list[Variant]
+    reals: list[Variant]
+    twins: list[instruction.Twin]  # a real form's are those of its pseudo
+
+
+def own_page(snapshot: Snapshot, unit: str, record: Record) -> OwnPage | None:
+    candidates = {
+        "Processor": ("processor", record.string("Name")),
+        "SubtargetFeature": ("feature", record.string("Name")),
+        "GenericTable": ("table", record.name),
+        "GenericEnum": ("table", record.name),
+        "SearchIndex": ("table", record.ref("Table") or ""),
+    }
+    if unit == INTRINSICS and "Intrinsic" in record.classes:
+        candidates["Intrinsic"] = ("intrinsic", snapshot.cached(_intrinsic_names).get(record.name, ""))
+    for class_name, (kind, name) in candidates.items():
+        if class_name in record.classes and snapshot.entries.get(kind, unit, name):
+            return OwnPage(kind, name)
+    return None
+
+
+def _intrinsic_names(snapshot: Snapshot) -> dict[str, str]:
+    return {record: entry.name for entry in snapshot.entries.all("intrinsic") for record in entry.variants}
+
+
+def instruction_details(snapshot: Snapshot, target: Target, record: Record) -> InstructionDetails:
+    form, path = target.forms[record.name], target.table.info_path
+    gate, syntax = target.gate(form), target.syntax(form)
+    of_reals = (target.gate(target.forms[name]).predicates for name in form.reals)
+    gates = tuple(sorted({gate.predicates + predicates for predicates in of_reals})) or (gate.predicates,)
+    return InstructionDetails(
+        kind=form.kind,
+        size=form.size,
+        numbered_at=Place(path, form.info_line) if path and form.info_line else None,
+        syntax=instruction.SyntaxRow(syntax.text, syntax.dialect, syntax.place, "") if syntax else None,
+        availability=snapshot.cached(_availability, target.unit, gate.processors, gates),
+        mode=gate.mode,
+        flags=instruction.flags(target, [record.name], {record.name: record}),
+        flags_are_declared=not form.info_line,
+        signature=instruction.signature(snapshot, target.unit, record),
+        encoding=record_encoding(snapshot, target.unit, record),
+        latencies=latencies(snapshot, target.unit, [record.name]),
+        selected_by=selected_by(snapshot, target.unit, [record.name, *form.pseudos]),
+        pseudos=[variant(target, name) for name in form.pseudos],
+        reals=[variant(target, name) for name in form.reals],
+        twins=instruction.twins(target, [record.name, *form.pseudos[:1]]),
+    )
+
+
+def _availability(
+    snapshot: Snapshot, unit: str, processors: tuple[str, ...], gates: tuple[tuple[str, ...], ...]
+) -> instruction.Availability | None:
+    target = target_of(snapshot, unit)
+    return instruction.availability(target, processors, gates, {}) if target.processors else None

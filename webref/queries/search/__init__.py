@@ -1,0 +1,1 @@
+"""Search results and their help."""

@@ -1,0 +1,1 @@
+"""Source files, and the names in them."""

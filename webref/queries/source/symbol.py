@@ -1,0 +1,177 @@
+"""The page of a name, of one symbol, and of whatever stands at a place in a file."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NoReturn
+
+from msgspec import Struct
+
+from webref.model.errors import BadInputError, NotFoundError
+from webref.model.places import Place
+from webref.model.spellings import record_names
+from webref.queries.arguments import Arguments, Window
+from webref.queries.page import nearest
+from webref.queries.source.files import find_file
+from webref.queries.source.lines import read_lines
+from webref.queries.source.references import DEFINING_ROLES
+from webref.queries.source.spans import LINK_STYLES, marks
+from webref.queries.source.symbol_sections import (
+    USING_GROUPS,
+    Grouped,
+    Section,
+    add_details,
+    brief_section,
+    grouped,
+    heirs_of,
+)
+from webref.store.records import RecordName
+from webref.store.snapshot import Snapshot
+from webref.store.symbols import StoredSymbol, Symbols, Use
+
+_ROWS_OF_A_NAME = 1_000
+_ROWS_OF_A_SYMBOL = 300
+_DETAILED_SECTIONS = 40
+_KIND_RANKS = {"record": 0, "class": 0, "multiclass": 0, "unknown": 2, "parameter": 3, "local": 3}
+_PASTED_PUNCTUATION = re.compile(r"^[\s`'\"$&*]*(?:::)?|(?<!operator)\(\)[\s`'\";,]*$|[\s`'\";,]+$")
+
+
+class Reference(Struct, frozen=True, gc=False, omit_defaults=True):
+    path: str
+    line: int
+    by_name: bool = False
+
+
+class SymbolPage(Struct, kw_only=True):
+    name: str
+    by_name: bool = False  # the symbols are candidates that only the spelling suggests
+    is_choice: bool = False  # they are candidates for one reference
+    definitions: list[Place] = []
+    declarations: list[Place] = []
+    references: list[Reference] = []  # those in `window`, of `total`
+    bases: list[Place] = []
+    derived: list[Place] = []
+    overrides: list[Place] = []  # where each overriding method is declared, and where it is defined
+    total: int = 0
+    window: Window = Window()
+    symbol_count: int = 0
+    symbols: list[Section] = []  # those that have their references in `window`
+
+
+class ProductsPage(Struct):
+    path: str
+    line: int
+    records: list[RecordName]
+    total: int
+    window: Window
+
+
+def symbol_page(snapshot: Snapshot, name: str, arguments: Arguments) -> SymbolPage:
+    """With `id`, of one symbol. An id from another build that does not fit the name is ignored."""
+    symbols, wanted = snapshot.symbols, arguments.number("id", 0)
+    symbol = symbols.with_ids([wanted]).get(wanted)
+    if symbol and symbol.title == name:
+        return _page_of_one(snapshot, symbol, arguments)
+    name = re.sub(r" ?:: ?", "::", " ".join(_PASTED_PUNCTUATION.sub("", " ".join(name.split())).split()))
+    found = _called(symbols, name) or symbols.named(name, any_case=True) or _not_found(snapshot, name)
+    found.sort(key=lambda symbol: (_KIND_RANKS.get(symbol.kind, 1), symbol.path, symbol.line, symbol.scope))
+    return _page(snapshot, name, found, arguments.window(_ROWS_OF_A_NAME))
+
+
+def definition_page(snapshot: Snapshot, path: str, arguments: Arguments) -> SymbolPage:
+    file = find_file(snapshot, path)
+    line, column = arguments.number("line", 0), arguments.number("column", 0)
+    if not (line and column):
+        raise BadInputError("give a line and a column, each counted from 1, as in ?line=12&column=5")
+    marked = marks(snapshot, path, read_lines(snapshot, file, line, line))
+    for _, start, length, style, target in marked.spans:
+        if start <= column < start + length and style in LINK_STYLES:
+            return _page_of_one(snapshot, marked.symbols[target], arguments)
+        if start <= column < start + length and style == "include":
+            included = snapshot.files.with_id(target).path
+            return SymbolPage(name=included, definitions=[Place(included, 1)])
+    raise NotFoundError(f"{path} has no linked name at line {line}, column {column}; a tab is one column")
+
+
+def products_page(snapshot: Snapshot, path: str, arguments: Arguments) -> ProductsPage:
+    """The records that a def or a defm made."""
+    place, window = (
+        Place(find_file(snapshot, path).path, arguments.number("line", 0)),
+        arguments.window(2_000),
+    )
+    if not place.line:
+        raise BadInputError("give the line where a def or a defm starts, as in ?line=12")
+    return ProductsPage(path, place.line, *snapshot.records.made_at([place], window.start, window.n), window)
+
+
+def _called(symbols: Symbols, name: str) -> list[StoredSymbol]:
+    found = symbols.named(name)
+    if "::" in name and not any(symbol.path for symbol in found):
+        qualifier = name.split("::")[-2]
+        records = symbols.records(record_names(name))
+        found += [record for record in records if qualifier in record.unit_names] or records
+    return found
+
+
+def _not_found(snapshot: Snapshot, name: str) -> NoReturn:
+    last = name.rpartition("::")[2]
+    namesakes = [symbol.qualified_name for symbol in snapshot.symbols.named(last, any_case=True)]
+    similar = nearest(name, set(namesakes) or snapshot.entries.names("symbol", "")) or namesakes[:5]
+    hint = f"; the nearest names are {', '.join(similar)}" if similar else "; try a search"
+    message = f"no file of snapshot {snapshot.name} defines or uses {name[:200]!r}{hint}"
+    raise NotFoundError(message, name, [("symbol", "", other) for other in similar])
+
+
+def _page_of_one(snapshot: Snapshot, symbol: StoredSymbol, arguments: Arguments) -> SymbolPage:
+    window = arguments.window(_ROWS_OF_A_SYMBOL)
+    if not symbol.is_set:
+        return _page(snapshot, symbol.title, [symbol], window)
+    page = _page(snapshot, symbol.title, snapshot.symbols.targets(symbol.id), Window(0, 0))
+    page.is_choice, page.by_name = True, symbol.kind == "guess"
+    return page
+
+
+def _page(snapshot: Snapshot, name: str, found: Sequence[StoredSymbol], window: Window) -> SymbolPage:
+    symbols = snapshot.symbols
+    uses = {key: grouped(snapshot, own) for key, own in symbols.uses(symbol.id for symbol in found).items()}
+    page = SymbolPage(name=name, window=window, symbol_count=len(found))
+    page.definitions = _places(snapshot, (use for s in found for use in uses[s.id]["definition"]))
+    page.declarations = _places(snapshot, (use for s in found for use in uses[s.id]["declaration"]))
+    for symbol in found:
+        _add_symbol(snapshot, page, symbol, uses[symbol.id])
+        _add_family(snapshot, page, symbol)
+    return page
+
+
+def _add_symbol(snapshot: Snapshot, page: SymbolPage, symbol: StoredSymbol, uses: Grouped) -> None:
+    """One without references is on the page where they would have been. With `n=0`, all are listed bare."""
+    start, end = page.window.start, page.window.start + page.window.n
+    is_on_page = start <= page.total <= end or not page.window.n
+    shown: Grouped = {}
+    for role in USING_GROUPS:
+        shown[role] = uses[role][max(start - page.total, 0) : max(end - page.total, 0)]
+        page.total += len(uses[role])
+        page.references += (
+            Reference(snapshot.files.with_id(u.file).path, u.line, u.by_name) for u in shown[role]
+        )
+    if is_on_page or any(shown.values()):
+        page.symbols.append(brief_section(snapshot, symbol, uses, shown))
+        if len(page.symbols) <= _DETAILED_SECTIONS:
+            add_details(snapshot, symbol, page.symbols[-1])
+
+
+def _add_family(snapshot: Snapshot, page: SymbolPage, symbol: StoredSymbol) -> None:
+    if symbol.kind not in ("class", "multiclass", "method"):
+        return
+    symbols = snapshot.symbols
+    page.bases += (Place(base.path, base.line) for base in symbols.targets(symbol.id) if base.path)
+    heirs = heirs_of(symbols, symbol)
+    if symbol.kind != "method":
+        page.derived += (Place(heir.path, heir.line) for heir in heirs)
+        return
+    uses = (use for own in symbols.uses(heir.id for heir in heirs).values() for use in own)
+    places = _places(snapshot, (use for use in uses if use.role in DEFINING_ROLES))
+    page.overrides = list(dict.fromkeys(page.overrides + places))
+
+
+def _places(snapshot: Snapshot, uses: Iterable[Use]) -> list[Place]:
+    return list(dict.fromkeys(Place(snapshot.files.with_id(use.file).path, use.line) for use in uses))

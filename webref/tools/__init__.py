@@ -1,0 +1,1 @@
+"""Finds and runs LLVM's programs, for the indexer, `verify` and the server alike. It downloads nothing."""

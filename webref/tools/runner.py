@@ -1,0 +1,139 @@
+"""The one place that starts LLVM's tools: without a shell, and under limits on time, memory and output."""
+
+import os
+import selectors
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+_CHUNK_BYTES = 1 << 16
+_BUFFER_BYTES = 1 << 20
+# Symbolising a crash's stack takes seconds, and nobody reads it.
+_QUIET_CRASHES = {"LLVM_DISABLE_SYMBOLIZATION": "1", "LLVM_DISABLE_CRASH_REPORT": "1", "LC_ALL": "C"}
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 120
+    memory: int = 4 << 30  # bytes of address space
+    output: int = 256 << 20  # bytes of standard output and error together
+
+
+DEFAULT_LIMITS = Limits()
+
+
+@dataclass(frozen=True)
+class Run:
+    status: int  # negative for a signal
+    stdout: str
+    stderr: str
+    stopped: str = ""  # the limit that it met, in words
+
+    @property
+    def crashed(self) -> bool:
+        return self.status < 0 and not self.stopped
+
+
+def run_tool(
+    path: Path,
+    arguments: Sequence[str],
+    data: str | bytes = b"",
+    limits: Limits = DEFAULT_LIMITS,
+    cwd: Path | None = None,
+) -> Run:
+    """`data` is its input. Its status is the caller's to judge. Raises OSError if it cannot start."""
+    with started(path, arguments, subprocess.PIPE, subprocess.PIPE, cwd, limits.memory) as process:
+        deadline = time.monotonic() + limits.seconds
+        outputs = bytearray(), bytearray()
+        stopped = ""
+        try:
+            for stream, chunk in _exchange(
+                process, data.encode() if isinstance(data, str) else data, deadline
+            ):
+                outputs[stream].extend(chunk)
+                if sum(map(len, outputs)) > limits.output:
+                    stopped = f"{path.name} printed more than {limits.output:,} bytes"
+                    break
+            else:
+                process.wait(max(deadline - time.monotonic(), 0))
+        except subprocess.TimeoutExpired:
+            stopped = f"{path.name} took more than {limits.seconds:g} seconds"
+    stdout, stderr = (output.decode(errors="replace") for output in outputs)
+    return Run(-signal.SIGKILL if stopped else process.returncode, stdout, stderr, stopped)
+
+
+@contextmanager
+def started(
+    path: Path,
+    arguments: Sequence[str],
+    stdin: int,
+    stderr: int | IO[bytes],
+    cwd: Path | None = None,
+    memory: int | None = None,
+) -> Iterator["subprocess.Popen[bytes]"]:
+    """A running tool, for output too large to hold. It is killed, if need be, when the block ends."""
+    with subprocess.Popen(
+        [path, *arguments],
+        bufsize=_BUFFER_BYTES,
+        stdin=stdin,
+        stdout=subprocess.PIPE,
+        stderr=stderr,
+        cwd=cwd,
+        env=os.environ | _QUIET_CRASHES,
+    ) as process:
+        try:
+            _restrict(process.pid, memory)
+            yield process
+        finally:
+            process.kill()
+
+
+def _restrict(pid: int, memory: int | None) -> None:
+    """Set from outside, before the tool has any input, as `preexec_fn` is not safe beside threads."""
+    if sys.platform == "linux":
+        import resource
+
+        # It may have ended already, or have inherited a lower limit.
+        with suppress(ProcessLookupError, PermissionError):
+            resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))
+            if memory is not None:
+                resource.prlimit(pid, resource.RLIMIT_AS, (memory, memory))
+
+
+def _exchange(
+    process: "subprocess.Popen[bytes]", data: bytes, deadline: float
+) -> Iterator[tuple[int, bytes]]:
+    """Feeds the input, and yields what comes: 0 for standard output, 1 for standard error."""
+    assert process.stdin and process.stdout and process.stderr
+    unsent = memoryview(data)
+    os.set_blocking(process.stdin.fileno(), False)
+    with selectors.DefaultSelector() as selector:
+        selector.register(process.stdin, selectors.EVENT_WRITE)
+        selector.register(process.stdout, selectors.EVENT_READ, 0)
+        selector.register(process.stderr, selectors.EVENT_READ, 1)
+        while selector.get_map():
+            if (left := deadline - time.monotonic()) <= 0:
+                raise subprocess.TimeoutExpired(process.args, 0)
+            for key, _ in selector.select(left):
+                if key.fileobj is process.stdin:
+                    unsent = _feed(key.fd, unsent)
+                    if not unsent:
+                        selector.unregister(process.stdin)
+                        process.stdin.close()
+                elif chunk := os.read(key.fd, _CHUNK_BYTES):
+                    yield key.data, chunk
+                else:
+                    selector.unregister(key.fileobj)
+
+
+def _feed(descriptor: int, unsent: memoryview) -> memoryview:
+    try:
+        return unsent[os.write(descriptor, unsent[:_CHUNK_BYTES]) :]
+    except BrokenPipeError:  # the tool wants no more
+        return unsent[:0]

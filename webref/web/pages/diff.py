@@ -1,0 +1,28 @@
+"""Pages that span snapshots: the record diff, and one page's other versions."""
+
+from werkzeug.wrappers import Response
+
+from webref.queries.diff.details import marked_against, narrowed
+from webref.queries.diff.page import DiffPage, diff_page
+from webref.queries.diff.versions import VersionsPage, versions_page
+from webref.web.routing import Pages, redirect_to
+from webref.web.visit import current_arguments, current_index, wants_json
+
+pages = Pages(__name__)
+pages.add_app_template_global(marked_against)
+pages.add_app_template_global(narrowed)
+
+
+@pages.site_page("/diff/<old>/<new>", "pages/diff.html")
+def diff(old: str, new: str) -> DiffPage | Response:
+    before, after = current_index().open(old), current_index().open(new)
+    if (before.name, after.name) != (old, new):
+        return redirect_to(["diff", before.name, after.name])
+    arguments = current_arguments()
+    return diff_page(before, after, arguments, arguments.window(2000 if wants_json() else 50))
+
+
+@pages.site_page("/-/versions/<snapshot:current>/", "pages/versions.html")
+@pages.site_page("/-/versions/<snapshot:current>/<name:page>", "pages/versions.html")
+def versions(current: str, page: str = "") -> VersionsPage:
+    return versions_page(current_index(), current, page.split("/"))
