@@ -82,11 +82,28 @@ def mini(build, fixtures):
 
 
 @pytest.fixture(scope="session")
-def llvm(build):
-    """Real LLVM 19's default snapshot, kept between runs. WEBREF_TEST_SNAPSHOT names one to use as it is."""
-    if folder := os.environ.get("WEBREF_TEST_SNAPSHOT"):
-        return Index(Path(folder).parent).open(Path(folder).name)
-    return build("19", name="19.1.7", index=ROOT / "build" / "test-index")
+def kept(build):
+    """A snapshot of LLVM 19 that is kept between runs, or the one that a variable names, as it is."""
+
+    def get(variable, folder, *options):
+        if given := os.environ.get(variable):
+            return Index(Path(given).parent).open(Path(given).name)
+        return build("19", *options, name="19.1.7", index=ROOT / "build" / folder)
+
+    return get
+
+
+@pytest.fixture(scope="session")
+def llvm(kept):
+    """Real LLVM 19's default snapshot."""
+    return kept("WEBREF_TEST_SNAPSHOT", "test-index")
+
+
+@pytest.fixture(scope="session")
+def cpus(kept):
+    """Real LLVM 19's X86, AArch64 and RISCV."""
+    targets = ("--target", "X86", "--target", "AArch64", "--target", "RISCV")
+    return kept("WEBREF_TEST_CPUS", "test-cpus", *targets)
 
 
 @pytest.fixture(scope="session")
