@@ -8,7 +8,12 @@ from webref.model.kinds import EntryKind
 from webref.model.places import Place
 
 
-class Fact(Struct, kw_only=True):
+class Named(Struct, kw_only=True):
+    unit: str
+    name: str
+
+
+class Fact(Named, kw_only=True):
     """Something worked out at indexing time, stored whole and fetched by its kind, unit and name.
 
     Facts are stored with their attributes' names. So that old snapshots keep opening, an attribute added
@@ -16,8 +21,6 @@ class Fact(Struct, kw_only=True):
     """
 
     kind: ClassVar[str]
-    unit: str
-    name: str
 
 
 class Entry(Struct, kw_only=True, omit_defaults=True):

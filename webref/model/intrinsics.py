@@ -94,23 +94,28 @@ class TypeParameter(Struct, frozen=True, gc=False):
     instance: str  # the type that the declaration has for it
 
 
-class Intrinsic(Fact, kw_only=True, omit_defaults=True):
-    kind: ClassVar[str] = "intrinsic"
+class IntrinsicDefinition(Fact, kw_only=True):
+    """What an intrinsic's page shows just as it is stored."""
+
     record: str
     place: Place
     target: str  # its TargetPrefix, or GENERIC
-    family: str  # the start that it shares with its nearest relatives' names
     results: tuple[Argument, ...]
     arguments: tuple[Argument, ...]
     signature_place: Place
     type_parameters: tuple[TypeParameter, ...] = ()
-    declaration: str  # empty where a type is of a kind that webref does not know
-    example: str
     memory: str  # in words
     attributes: tuple[Attribute, ...] = ()
     attributes_place: Place
     passages: tuple[Passage, ...] = ()
     comments: tuple[Quote, ...] = ()  # above its definition, and above the class that it is made from
+
+
+class Intrinsic(IntrinsicDefinition, kw_only=True, omit_defaults=True):
+    kind: ClassVar[str] = "intrinsic"
+    family: str  # the start that it shares with its nearest relatives' names
+    declaration: str  # empty where a type is of a kind that webref does not know
+    example: str
     named_builtin: Quote | None = None  # by ClangBuiltin; some such names are not builtins at all
 
     @property

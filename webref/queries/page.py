@@ -1,23 +1,26 @@
 """What the pages of single things have in common."""
 
 from collections.abc import Iterable
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from msgspec import Struct
 from rapidfuzz import fuzz, process
 
 from webref.model.errors import NotFoundError
+from webref.model.facts import Named
 from webref.store.snapshot import Snapshot
 
 _KIND_WORDS = {"opencl": "OpenCL builtin", "builtin": "Clang builtin", "encoding": "encoding format"}
 _MAX_COMPARED_LENGTH = 200
 
 
-class EntryPage(Struct, kw_only=True):
+class EntryPage(Named, kw_only=True):
     """`unit` and `name` are canonical: where the URL spelled either otherwise, the server redirects."""
 
-    unit: str
-    name: str
+
+def fields_of(fact: Struct, base: type[Struct]) -> dict[str, Any]:
+    """The fields that a page shows as they are stored. Both inherit them from `base`."""
+    return {name: getattr(fact, name) for name in base.__struct_fields__}
 
 
 def nearest(name: str, candidates: Iterable[str], limit: int = 5) -> list[str]:

@@ -9,20 +9,17 @@ from webref.model.corpus import INTRINSICS
 from webref.model.intrinsics import (
     EMITS,
     GENERIC,
-    Argument,
-    Attribute,
     Builtin,
     CodeRange,
     Intrinsic,
-    Passage,
+    IntrinsicDefinition,
     Quote,
     TestCalls,
-    TypeParameter,
     without_suffix,
 )
 from webref.model.places import Place
 from webref.queries.intrinsics.selection import Linked, Opcode, linked_source, opcodes_of, selections
-from webref.queries.page import EntryPage, unknown
+from webref.queries.page import EntryPage, fields_of, unknown
 from webref.queries.source.lines import Excerpt, excerpt
 from webref.store.snapshot import Snapshot
 
@@ -55,25 +52,13 @@ class Family(Struct):
     total: int
 
 
-class IntrinsicPage(EntryPage, kw_only=True):
-    record: str
+class IntrinsicPage(IntrinsicDefinition, EntryPage, kw_only=True):
     enumerator: str
-    place: Place
-    target: str
     target_unit: str | None  # where the intrinsic is a target's and that target is indexed
     description: str | None
-    passages: tuple[Passage, ...]
-    comments: tuple[Quote, ...]
     signature: str
-    signature_place: Place
     declaration: str | None
     example: str | None
-    type_parameters: tuple[TypeParameter, ...]
-    results: tuple[Argument, ...]
-    arguments: tuple[Argument, ...]
-    memory: str
-    attributes: tuple[Attribute, ...]
-    attributes_place: Place
     builtins: list[str]
     builtin_details: list[EmittingBuiltin]
     unlisted_builtin: Quote | None  # named by the record, but in no list that the snapshot holds
@@ -112,26 +97,13 @@ def intrinsic_page(snapshot: Snapshot, name: str) -> IntrinsicPage:
     unlisted = fact.named_builtin if fact.named_builtin and fact.named_builtin.text not in names else None
     is_unchecked = fact.target != GENERIC and target_unit is None
     return IntrinsicPage(
-        unit=INTRINSICS,
-        name=fact.name,
-        record=fact.record,
+        **fields_of(fact, IntrinsicDefinition),
         enumerator=fact.enumerator,
-        place=fact.place,
-        target=fact.target,
         target_unit=target_unit,
         description=fact.description,
-        passages=fact.passages,
-        comments=fact.comments,
         signature=fact.signature(fact.name),
-        signature_place=fact.signature_place,
         declaration=fact.declaration or None,
         example=fact.example or None,
-        type_parameters=fact.type_parameters,
-        results=fact.results,
-        arguments=fact.arguments,
-        memory=fact.memory,
-        attributes=fact.attributes,
-        attributes_place=fact.attributes_place,
         builtins=names + ([unlisted.text] if unlisted and is_unchecked else []),
         builtin_details=builtins,
         unlisted_builtin=unlisted,
