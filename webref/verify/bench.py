@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from webref.model.corpus import Report, Unit
+from webref.model.errors import WebrefError
 from webref.sources.layout import major_of
 from webref.sources.tblgen import stream_unit
 from webref.sources.tools import TBLGEN, Tblgen, find_tool
@@ -31,6 +32,8 @@ class Bench:
     def run(self, tool: str, arguments: Sequence[str], text: str = "") -> subprocess.CompletedProcess[str]:
         """Runs a tool with `text` as its input. Its exit status is the caller's to judge."""
         done = run_tool(self._tool(tool), arguments, text, _LIMITS, self.scratch)
+        if done.stopped:
+            raise WebrefError(done.stopped)
         return subprocess.CompletedProcess([tool, *arguments], done.status, done.stdout, done.stderr)
 
     def stream(

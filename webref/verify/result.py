@@ -1,8 +1,17 @@
 """The outcome of one check."""
 
+from enum import StrEnum
+
 from msgspec import Struct
 
 _MAX_EXAMPLES = 10
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    MISMATCH = "mismatch"
+    NOT_RUN = "not run"  # it had no tool or no input, or compared nothing
+    DOES_NOT_APPLY = "does not apply"
 
 
 class Result(Struct):
@@ -16,6 +25,7 @@ class Result(Struct):
     agreed: int = 0
     mismatches: list[str] = []  # the first few
     not_run: str = ""  # the reason
+    applies: bool = True  # False where no tool and no input could ever make it run; `not_run` says why
 
     def expect(self, agrees: bool, mismatch: str) -> None:
         self.checked += 1
@@ -32,3 +42,11 @@ class Result(Struct):
     @property
     def has_failed(self) -> bool:
         return self.agreed < self.required * self.checked
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.has_failed:
+            return Verdict.MISMATCH
+        if not self.applies:
+            return Verdict.DOES_NOT_APPLY
+        return Verdict.NOT_RUN if self.not_run or not self.checked else Verdict.OK

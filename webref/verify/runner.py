@@ -37,7 +37,10 @@ CHECKS: dict[str, Check] = {
 
 
 def verify(snapshot: Snapshot, report: Report, only: Sequence[str] = ()) -> list[Result]:
-    """`only` names families of `CHECKS`; by default all run."""
+    """`only` names families of `CHECKS`; by default all run.
+
+    A family that yields nothing does not apply. One that lacks its input must say so in a result.
+    """
     if unknown := [name for name in only if name not in CHECKS]:
         raise BadInputError(f"there is no check {unknown[0]!r}; choose from {', '.join(CHECKS)}")
     results: list[Result] = []
@@ -45,13 +48,18 @@ def verify(snapshot: Snapshot, report: Report, only: Sequence[str] = ()) -> list
         bench = Bench(snapshot, Path(scratch), report)
         for name in only or CHECKS:
             report(f"Checking {name}")
-            results += _results(name, CHECKS[name], bench)
+            results += list(_results(name, CHECKS[name], bench)) or [
+                Result(name, "", "", not_run="the snapshot has no unit of this kind", applies=False)
+            ]
     return results
 
 
 def _results(name: str, check: Check, bench: Bench) -> Iterator[Result]:
     try:
-        yield from check(bench)
+        for result in check(bench):
+            if not result.checked and not result.not_run:
+                result.not_run = "it found nothing to compare"
+            yield result
     except DamagedSnapshotError:
         raise
     except WebrefError as error:
