@@ -8,8 +8,17 @@ import pytest
 from webref.model.corpus import Generated
 from webref.model.errors import WebrefError
 from webref.sources.tblgen import dump_records, run_generator
-from webref.sources.tools import find_tool
+from webref.sources.tools import (
+    Compiler,
+    Tblgen,
+    choose_tblgen,
+    find_compilers,
+    find_tool,
+    install_from_conda,
+)
 from webref.tablegen.evaluate import evaluate
+from webref.tools.finding import tool_version
+from webref.tools.runner import run_tool
 
 ROOT = "llvm/lib/Target/Toy/TY.td"
 PRINTED = Generated("gen/Printed.inc", ROOT, ("--print-records",))
@@ -107,3 +116,32 @@ def test_a_build_folder_gives_its_tblgen_and_files(plan, project, tmp_path):
     assert "its llvm-tblgen is 16.0.6, but the tree is LLVM 19.1.7" in corpus.notices[0]
     with pytest.raises(WebrefError, match="is not a folder"):
         plan(project, build_dir=tmp_path / "missing")
+
+
+def test_compilers_come_from_the_build_or_from_beside_tblgen(cache, tmp_path):
+    tblgen = Tblgen(stand_in(tmp_path / "bin/llvm-tblgen-19", "19.1.7"), "19.1.7")
+    llc = stand_in(tmp_path / "bin/llc-19", "19.1.3")
+    stand_in(tmp_path / "bin/clang", "17.0.6")
+    found = find_compilers(tblgen, None, pytest.fail)
+    assert (found.llc, found.clang) == (Compiler(llc, "19.1.3"), None)
+    assert found.notices == (
+        "Builtins and C intrinsics are not compiled with clang: "
+        "there is none of version 19 beside llvm-tblgen-19.",
+    )
+    built = [stand_in(tmp_path / "build/bin" / name, "19.0.0git") for name in ("llc", "clang")]
+    found = find_compilers(tblgen, tmp_path / "build", pytest.fail)
+    assert [found.llc.path, found.clang.path, found.notices] == [*built, ()]
+
+
+def test_a_given_tblgen_never_starts_a_download(cache):
+    given = stand_in(cache / "tools/llvm-19/bin/llvm-tblgen", "19.1.7")
+    found = find_compilers(choose_tblgen("19.1.7", given, None, pytest.fail), None, pytest.fail)
+    assert (found.llc, found.clang, len(found.notices)) == (None, None, 2)
+
+
+def test_clang_is_installed_for_an_installed_tblgen():
+    installed = install_from_conda("llvm", "llvm-tools", 19, None, print) / "bin/llvm-tblgen"
+    clang = find_compilers(Tblgen(installed, tool_version(installed), installed=True), None, print).clang
+    source = "#include <immintrin.h>\n__m128 f(__m128 a) { return _mm_sqrt_ps(a); }"
+    arguments = ["--target=x86_64", "-ffreestanding", "-xc", "-S", "-o-", "-"]
+    assert "sqrtps" in run_tool(clang.path, arguments, source).stdout

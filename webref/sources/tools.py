@@ -21,6 +21,8 @@ TBLGEN = "llvm-tblgen"
 DEFAULT_MAJOR = 19
 
 _CLANG_TBLGEN = "clang-tblgen"
+_CLANG = "clang"
+_CLANG_PREFIX = "compiler"  # tools/clang-N holds clang-tblgen
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,20 @@ class Tblgen:
     path: Path
     version: str
     suspicion: str = ""  # why its version may be what makes a run fail
+    installed: bool = False  # by webref, and not given by the user: so clang may be downloaded too
+
+
+@dataclass(frozen=True)
+class Compiler:
+    path: Path
+    version: str
+
+
+@dataclass(frozen=True)
+class Compilers:
+    llc: Compiler | None = None
+    clang: Compiler | None = None
+    notices: tuple[str, ...] = ()  # for each that is missing, why
 
 
 def find_tool(
@@ -39,8 +55,12 @@ def find_tool(
             return path
     if name == _CLANG_TBLGEN:
         path, package = _install_clang_tools(major, report) / name, f"Debian's clang-tools-{major}"
+    elif name == _CLANG:
+        package = f"conda-forge's clang-{major}"
+        path = _install_clang(major, version, report) / f"{name}-{major}"
     else:
-        path, package = _install_llvm_tools(major, version, report) / name, f"conda-forge's llvmdev {major}"
+        package = f"conda-forge's llvm-tools {major}"
+        path = _install_llvm_tools(major, version, report) / name
     if not path.exists():
         raise WebrefError(f"{package} has no {name}; put {name} {major} on PATH")
     if tool_major(path) != major:
@@ -72,7 +92,46 @@ def choose_tblgen(
         return Tblgen(path, version, f"{path} is version {version}, but the tree is LLVM {llvm_version}")
     if wanted is None and major_of(version) < DEFAULT_MAJOR:
         return Tblgen(path, version, f"{path} is version {version}, which may be too old for these files")
-    return Tblgen(path, version)
+    return Tblgen(path, version, installed=given is None and path.is_relative_to(cache_folder()))
+
+
+def find_compilers(tblgen: Tblgen, build_dir: Path | None, report: Report) -> Compilers:
+    """The build's llc and clang, else those beside `tblgen`. One that is missing is a notice, not an error.
+
+    clang is installed only for an llvm-tblgen that webref installed, so other runs need no network.
+    """
+    major = major_of(tblgen.version)
+    folders = [*([build_dir / "bin"] if build_dir else []), tblgen.path.parent, tblgen.path.resolve().parent]
+    if tblgen.path.is_relative_to(cache_folder()):
+        folders.append(cache_folder() / f"tools/{_CLANG_PREFIX}-{major}/bin")
+    llc, clang = (_compiler_in(folders, name, major) for name in ("llc", _CLANG))
+    absent = f"there is none of version {major} beside {tblgen.path.name}"
+    why_no_clang = absent
+    if clang is None and tblgen.installed:
+        try:
+            clang = _compiler_in([_install_clang(major, tblgen.version, report)], _CLANG, major)
+            why_no_clang = "the installed one does not run on this machine"
+        except WebrefError as error:
+            why_no_clang = str(error)
+    notices = [
+        *([] if llc else [f"Nothing is compiled with llc: {absent}."]),
+        *([] if clang else [f"Builtins and C intrinsics are not compiled with clang: {why_no_clang}."]),
+    ]
+    return Compilers(llc, clang, tuple(notices))
+
+
+def install_from_conda(key: str, package: str, major: int, version: str | None, report: Report) -> Path:
+    """The cache's tools/KEY-MAJOR, with conda-forge's `package` of that version, else of that major."""
+
+    def fill(prefix: Path) -> None:
+        report(f"Installing {package} for LLVM {major} from conda-forge")
+        exact = [f"{package}=={version}"] if version and re.fullmatch(r"[\d.]+", version) else []
+        installer = Path(__file__).with_name("conda.py")
+        output_of(
+            sys.executable, "-P", installer, prefix, cache_folder() / "conda", *exact, f"{package}={major}"
+        )
+
+    return cached(f"tools/{key}-{major}", fill)
 
 
 def _candidates(name: str, major: int, build_dir: Path | None) -> Iterator[Path]:
@@ -81,22 +140,30 @@ def _candidates(name: str, major: int, build_dir: Path | None) -> Iterator[Path]
     yield from on_path(name, major)
 
 
-def _install_llvm_tools(major: int, version: str | None, report: Report) -> Path:
-    def fill(prefix: Path) -> None:
-        report(f"Installing LLVM {major}'s tools from conda-forge")
-        specs = [f"llvmdev=={version}"] if version and re.fullmatch(r"[\d.]+", version) else []
-        installer = Path(__file__).with_name("conda.py")
-        try:
-            output_of(
-                sys.executable, "-P", installer, prefix, cache_folder() / "conda", *specs, f"llvmdev={major}"
-            )
-        except ProgramError as error:
-            raise WebrefError(
-                f"cannot install LLVM {major}'s tools from conda-forge ({error}); "
-                "put them on PATH, or give --tblgen or --build-dir"
-            ) from error
+def _compiler_in(folders: list[Path], name: str, major: int) -> Compiler | None:
+    for path in (folder / spelling for folder in folders for spelling in (name, f"{name}-{major}")):
+        version = tool_version(path)
+        if version and major_of(version) == major:
+            return Compiler(path, version)
+    return None
 
-    return cached(f"tools/llvm-{major}", fill) / "bin"
+
+def _install_llvm_tools(major: int, version: str | None, report: Report) -> Path:
+    try:
+        return install_from_conda("llvm", "llvm-tools", major, version, report) / "bin"
+    except ProgramError as error:
+        raise WebrefError(
+            f"cannot install LLVM {major}'s tools from conda-forge ({error}); "
+            "put them on PATH, or give --tblgen or --build-dir"
+        ) from error
+
+
+def _install_clang(major: int, version: str | None, report: Report) -> Path:
+    """In a prefix of its own, so that only a run that compiles downloads it. Plain `clang` adds a sysroot."""
+    try:
+        return install_from_conda(_CLANG_PREFIX, f"clang-{major}", major, version, report) / "bin"
+    except ProgramError as error:
+        raise WebrefError(f"cannot install clang {major} from conda-forge ({error})") from error
 
 
 def _install_clang_tools(major: int, report: Report) -> Path:
