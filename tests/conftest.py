@@ -103,7 +103,7 @@ def llvm(kept):
 def cpus(kept):
     """Real LLVM 19's X86, AArch64 and RISCV."""
     targets = ("--target", "X86", "--target", "AArch64", "--target", "RISCV")
-    return kept("WEBREF_TEST_CPUS", "test-cpus", *targets)
+    return kept("WEBREF_TEST_CPUS", "test-cpus", *targets, "--quick")
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ import pytest
 from webref.cli.main import cli
 
 COMMANDS = {
-    "index": "--name --target --td -I --rev --build-dir --tblgen --force",
+    "index": "--name --target --td -I --rev --build-dir --tblgen --force --quick --cpu",
     "serve": "--host --port --behind-proxy --workers",
     "list": "--json",
     "remove": "",

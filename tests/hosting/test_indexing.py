@@ -165,3 +165,11 @@ def test_two_indexers_at_once_both_publish(arguments, index, api):
     assert [indexer.communicate()[0].split()[1:3] for indexer in indexers] == [["is", "published:"]] * 2
     for name in ("one", "two"):
         assert_serves(api, index, name)
+
+
+def test_a_full_run_replaces_a_quick_snapshot_but_not_the_reverse(webref, arguments, index):
+    assert "is published" in webref(*arguments("new", "--quick")).stdout
+    assert Index(index).open("new").manifest.quick
+    assert "is published" in webref(*arguments("new")).stdout
+    assert "is up to date" in webref(*arguments("new", "--quick")).stdout
+    assert not Index(index).open("new").manifest.quick

@@ -32,7 +32,7 @@ FILES = {
     "llvm/lib/Target/Toy/TYGISel.td": 'include "TY.td"\n',
     "llvm/lib/Target/Toy/MC/Émitter (old).cpp": "int x;\n",
     "llvm/lib/Target/Toy/README.txt": "not browsable\n",
-    "llvm/lib/Support/Unread.cpp": "int y;\n",
+    "llvm/lib/Object/Unread.cpp": "int y;\n",
     "llvm/test/MC/Toy/add.s": "add\n",
     "clang/lib/Sema/OpenCLBuiltins.td": "def Builtin;\n",
     "clang/include/clang/Basic/BuiltinsTY.def": "// a list\n",

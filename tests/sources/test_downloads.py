@@ -59,7 +59,7 @@ def test_a_release_is_downloaded_once(plan, server, project):
         assert (corpus.name, corpus.digests) == ("19.1.7", plan(project).digests)
     assert corpora[0].provenance.upstream.endswith("/blob/llvmorg-19.1.7/")
     assert corpora[0].tree.read("llvm/test/MC/Toy/add.s") == b"add\n"
-    assert corpora[0].tree.read("llvm/lib/Support/Unread.cpp") is None
+    assert corpora[0].tree.read("llvm/lib/Object/Unread.cpp") is None
 
 
 @pytest.mark.parametrize(
@@ -105,9 +105,9 @@ def test_a_tarball_is_named_by_its_release(plan, tarball, project):
 
 
 def test_td_unpacks_its_own_folder(plan, tarball, project):
-    (project / "llvm/lib/Support/Own.td").write_text("def X;\n")
-    corpus = plan(tarball(), td=("llvm/lib/Support/Own.td",))
-    assert corpus.files == ("llvm/lib/Support/Own.td", "llvm/lib/Support/Unread.cpp")
+    (project / "llvm/lib/Object/Own.td").write_text("def X;\n")
+    corpus = plan(tarball(), td=("llvm/lib/Object/Own.td",))
+    assert corpus.files == ("llvm/lib/Object/Own.td", "llvm/lib/Object/Unread.cpp")
 
 
 def test_an_archive_cannot_write_outside(plan, tarball, tmp_path):

@@ -51,6 +51,8 @@ def merge_parts(build: Build, name: str, fingerprint: str) -> None:
         line_count=sum(file.line_count for file in files),
         notices=tuple(Facts(merged).notices()),
         incomplete_chains=tuple(unit.name for unit in corpus.units if build.incomplete_mark(unit).exists()),
+        quick=corpus.quick,
+        cpus=corpus.cpus,
     )
     with writing(build.database) as writer:
         write_manifest(writer, manifest)

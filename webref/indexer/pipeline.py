@@ -1,6 +1,7 @@
 """From a request to a published snapshot."""
 
 import uuid
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -42,7 +43,7 @@ def index_source(
     name = name or corpus.name
     with changing(index, progress.say) as publisher:
         earlier = _published(index, name)
-        if earlier and not force and (wider := _with_earlier_targets(request, corpus, earlier)):
+        if earlier and not force and (wider := _keeping_earlier(request, corpus, earlier)):
             corpus = plan_corpus(source, wider, progress.say)
         publisher.check_claim(name, corpus.digests, force=force)
         fingerprint = reuse.digest([corpus.fingerprint, reuse.code_digest(*_INDEXING_CODE, "search/*.py")])
@@ -65,11 +66,18 @@ def _published(index: Index, name: str) -> Snapshot | None:
     return None
 
 
-def _with_earlier_targets(request: Request, corpus: Corpus, earlier: Snapshot) -> Request | None:
-    """Indexing under a used name adds targets, so that every link keeps working."""
+def _keeping_earlier(request: Request, corpus: Corpus, earlier: Snapshot) -> Request | None:
+    """Indexing under a used name only adds, so that every link keeps working: the earlier targets and
+    processors stay, and a full snapshot stays full. None where the request covers all that."""
+    manifest = earlier.manifest
     planned = {unit.target for unit in corpus.units if unit.target}
-    held = {unit.target for unit in earlier.manifest.units if unit.target}
-    return None if request.td or held <= planned else replace(request, targets=tuple(sorted(planned | held)))
+    held = {unit.target for unit in manifest.units if unit.target}
+    wider = replace(request, quick=request.quick and manifest.quick)
+    if not set(manifest.cpus) <= set(corpus.cpus):
+        wider = replace(wider, cpus=(*corpus.cpus, *manifest.cpus))
+    if not request.td and not held <= planned:
+        wider = replace(wider, targets=tuple(sorted(planned | held)))
+    return None if wider == request else wider
 
 
 def _check_nothing_is_lost(earlier: Snapshot, corpus: Corpus) -> None:
@@ -90,7 +98,7 @@ def _plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
     units = sorted(build.corpus.units, key=partial(_source_size, build.corpus), reverse=True)
     evaluations = {unit: Job(f"Evaluate {unit.name}", partial(evaluate_unit, build, unit)) for unit in units}
     generations: list[Job] = []
-    stores: list[Job] = []
+    stores: dict[Unit, Job] = {}
     per_unit: list[Job] = []
     for unit in units:
         generating = [
@@ -99,18 +107,25 @@ def _plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
         ]
         shared = lender(build.corpus.units, unit)
         needs = [evaluations[unit], *generating, *([evaluations[shared]] if shared else [])]
-        stores.append(Job(f"Catalogue {unit.name}", partial(store_unit, build, unit), needs))
+        stores[unit] = Job(f"Catalogue {unit.name}", partial(store_unit, build, unit), needs)
         generations += generating
-        per_unit += [*needs, stores[-1]]
+        per_unit += [*needs, stores[unit]]
+    full = [] if build.corpus.quick else _full_jobs(build, stores)
     text = Job("Index the text", partial(assembly.index_source_text, build), generations)
     files = Job("Store the files", partial(assembly.store_files, build), generations)
     others = Job("Parse C++", partial(navigation.analyse_other_files, build))
-    symbols = Job("Link symbols", partial(navigation.link_symbols, build), [others, *stores, *generations])
-    names = Job("Index the names", partial(assembly.index_names, build), [symbols, files])
-    merge = Job(
-        "Write the snapshot", partial(assembly.merge_parts, build, name, fingerprint), [symbols, files]
-    )
-    return list(dict.fromkeys([*per_unit, others, symbols, text, files, names, merge]))
+    linked = [others, *stores.values(), *generations]
+    symbols = Job("Link symbols", partial(navigation.link_symbols, build), linked)
+    parts = [symbols, files, *full]
+    names = Job("Index the names", partial(assembly.index_names, build), parts)
+    merge = Job("Write the snapshot", partial(assembly.merge_parts, build, name, fingerprint), parts)
+    return list(dict.fromkeys([*per_unit, others, symbols, *full, text, files, names, merge]))
+
+
+def _full_jobs(build: Build, catalogued: Mapping[Unit, Job]) -> list[Job]:
+    """What --quick leaves out. Each job writes a `build.part` of its own, which ends up in the snapshot."""
+    jobs: list[Job] = []
+    return jobs
 
 
 def _source_size(corpus: Corpus, unit: Unit) -> int:

@@ -18,3 +18,5 @@ class Manifest(Struct, frozen=True, kw_only=True):
     line_count: int
     notices: tuple[Notice, ...] = ()
     incomplete_chains: tuple[str, ...] = ()  # units whose records' origins may lack steps
+    quick: bool = True  # it lacks compiled code, the common code and the tests
+    cpus: tuple[str, ...] = ()  # those that --cpu added

@@ -13,7 +13,7 @@ from webref.model.places import GENERATED_FOLDER
 from webref.sources import layout
 from webref.sources.llvm_units import llvm_files, llvm_units
 from webref.sources.locate import NAME_DIGITS, Source
-from webref.sources.request import Request
+from webref.sources.request import Request, listed_names
 from webref.sources.td_units import td_files, td_units
 from webref.sources.tools import TBLGEN, Tblgen, choose_tblgen
 from webref.sources.tree import FolderTree
@@ -32,6 +32,8 @@ class Corpus:
     fingerprint: str
     notices: tuple[str, ...]
     build_dir: Path | None
+    quick: bool = False
+    cpus: tuple[str, ...] = ()
 
 
 def plan_corpus(source: Source, request: Request, report: Report) -> Corpus:
@@ -56,6 +58,7 @@ def plan_corpus(source: Source, request: Request, report: Report) -> Corpus:
     provenance = replace(provenance, tblgen_version=tblgen.version)
     built = _built_digests(build_dir, units)
     tests = [] if name else _test_stamps(tree, units)
+    cpus = tuple(sorted(set(listed_names(request.cpus))))
     return Corpus(
         tree=tree,
         units=units,
@@ -64,9 +67,11 @@ def plan_corpus(source: Source, request: Request, report: Report) -> Corpus:
         tblgen=tblgen,
         provenance=provenance,
         name=name or _digest((digests, built))[:NAME_DIGITS],
-        fingerprint=_digest((units, digests, provenance, built, tests)),
+        fingerprint=_digest((units, digests, provenance, built, tests, request.quick, cpus)),
         notices=tuple(notices),
         build_dir=build_dir,
+        quick=request.quick,
+        cpus=cpus,
     )
 
 
@@ -78,6 +83,8 @@ def read_built(build_dir: Path | None, generated: Generated) -> bytes | None:
 def _check_options(tree: FolderTree, request: Request) -> None:
     if request.td and request.targets:
         raise WebrefError("--td and --target exclude each other; give one, and index again for the other")
+    if request.cpus and request.quick:
+        raise WebrefError("--cpu names a processor to compile for, and --quick compiles nothing; drop one")
     if request.include_dirs and not request.td:
         raise WebrefError("-I only goes with --td; add --td FILE, or drop -I")
     if not request.td and not tree.has(layout.INTRINSICS_ROOT):

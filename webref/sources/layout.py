@@ -31,9 +31,25 @@ COMMON_FILES = (
     "llvm/include/llvm/CodeGen/TargetSubtargetInfo.h",
 )
 SOURCE_SUFFIXES = (".td", ".h", ".cpp", ".inc")
+COMMON_CODE = (
+    INCLUDE,
+    *(f"llvm/lib/{name}" for name in ("CodeGen", "IR", "MC", "Support", "TargetParser")),
+    "llvm/utils/TableGen",
+)
+TEST_SUITES = ("llvm/test", "clang/test")
+LIBCLC = "libclc"
+CLANG_FOLDERS = (
+    "clang/include/clang/Basic",
+    "clang/lib/Basic",
+    "clang/lib/CodeGen",
+    "clang/lib/Headers",
+    "clang/utils/TableGen",
+)
 
 _READ_FILES = frozenset({*COMMON_FILES, *VERSION_FILES, INTRINSICS_CMAKE})
-_READ_PREFIXES = (BUILTIN_LISTS, *(f"{folder}/" for folder in (TARGETS, BUILTIN_CODEGEN, *TESTS)))
+_READ_PREFIXES = tuple(
+    f"{folder}/" for folder in (TARGETS, DOCS, LIBCLC, *COMMON_CODE, *TEST_SUITES, *CLANG_FOLDERS)
+)
 _VERSION_PART = re.compile(r'set\(LLVM_VERSION_(MAJOR|MINOR|PATCH|SUFFIX)\s*"?([\w.-]*)"?\s*\)')
 
 
@@ -49,8 +65,7 @@ class WantedFiles:
         if self.td_folders:
             in_folder = any(folder == "." or path.startswith(f"{folder}/") for folder in self.td_folders)
             return in_folder and path.endswith(SOURCE_SUFFIXES)
-        is_manual = path.startswith(f"{DOCS}/") and path.endswith(".rst")
-        return is_manual or path in _READ_FILES or path.startswith(_READ_PREFIXES)
+        return path in _READ_FILES or path.startswith(_READ_PREFIXES)
 
 
 def llvm_version(tree: Tree) -> str | None:

@@ -9,6 +9,7 @@ from webref.model.errors import WebrefError
 from webref.sources import layout
 from webref.sources.cmake import tblgen_runs
 from webref.sources.includes import IncludeGraph
+from webref.sources.request import listed_names
 from webref.sources.tree import FolderTree
 
 _DEFAULT_TARGET = "AMDGPU"
@@ -63,7 +64,7 @@ def _choose(tree: FolderTree, given: Sequence[str]) -> list[str]:
     known = {PurePosixPath(root).stem.casefold(): [folder] for folder in roots for root in roots[folder]}
     known |= {folder.casefold(): [folder] for folder in roots} | {"all": list(roots)}
     chosen: set[str] = set()
-    for name in " ".join(given).replace(",", " ").split() or [_DEFAULT_TARGET]:
+    for name in listed_names(given) or [_DEFAULT_TARGET]:
         folders_named = known.get(name.casefold().rstrip("/"))
         if folders_named is None:
             raise WebrefError(

@@ -21,7 +21,7 @@ NAME_DIGITS = 12
 
 _UPSTREAM = "https://github.com/llvm/llvm-project/blob"
 # Raise this when `WantedFiles` takes in more, so that trees already in the cache are unpacked again.
-_SELECTION_VERSION = 1
+_SELECTION_VERSION = 2
 
 
 @dataclass(frozen=True)

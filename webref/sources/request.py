@@ -1,5 +1,6 @@
 """What the user asked `webref index` to read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,3 +14,10 @@ class Request:
     rev: str | None = None
     build_dir: Path | None = None
     tblgen: Path | None = None
+    quick: bool = False  # records, navigation and search of the targets' own files; nothing is compiled
+    cpus: tuple[str, ...] = ()  # processors to compile for, beside the usual ones
+
+
+def listed_names(options: Iterable[str]) -> list[str]:
+    """A repeatable option also takes several names at once, apart by commas or spaces."""
+    return " ".join(options).replace(",", " ").split()
