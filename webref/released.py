@@ -126,7 +126,7 @@ MOVED = {
     "queries.values": "queries.records.values",
     "queries.variants": "queries.instructions.variants",
     "queries.versions": "queries.diff.versions",
-    "queries.x86_encoding": "queries.encodings.x86",
+    "queries.x86_encoding": "decode.targets.x86_bytes",
     "sources.layout:Selection": "sources.layout:WantedFiles",
     "tablegen.preprocessor:Selection": "tablegen.preprocessor:Preprocessed",
     "verify.triples": "tools.triples",

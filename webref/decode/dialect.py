@@ -5,11 +5,22 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
+from msgspec import Struct
+
 from webref.decode.match import Match
 from webref.decode.modes import BIG, Mode
 from webref.model.encodings import OWN_DECODER, DecodingTable, Invocation, Row
+from webref.model.places import Place
+from webref.model.records import Record
 
 _PLAIN_PRINTERS = ("", "printOperand")
+
+
+class ByteFact(Struct, gc=False):
+    title: str
+    text: str
+    record: str | None  # LLVM's name for it
+    place: Place
 
 
 class Dialect:
@@ -43,6 +54,16 @@ class Dialect:
             mode for mode in reversed(cls.modes) if mode.invoked_by and re.search(mode.invoked_by, text)
         )
         return next(invoked, None)
+
+    @staticmethod
+    def byte_facts(record: Record) -> list[ByteFact]:
+        """How an instruction is encoded, where its record has no `Inst` to draw."""
+        return []
+
+    @staticmethod
+    def bytes_in_brief(record: Record) -> str:
+        """Those facts in one line."""
+        return ""
 
     def word(self, number: int, size: int, mode: Mode, is_recoded: bool) -> int | None:
         """The `Inst` value that bytes of this size stand for, if they can be an instruction."""

@@ -2,7 +2,7 @@
 
 from webref.decode.dialect import Dialect
 from webref.decode.modes import BIG, Mode
-from webref.decode.targets import arm, bpf, mips, plain, riscv
+from webref.decode.targets import arm, bpf, mips, plain, riscv, x86
 from webref.decode.targets.aarch64 import dialect as aarch64
 from webref.decode.targets.amdgpu import dialect as amdgpu
 from webref.model.encodings import MachineCode
@@ -15,6 +15,7 @@ _BY_NAMESPACE: dict[str, type[Dialect]] = {
     **mips.DIALECTS,
     **plain.DIALECTS,
     **riscv.DIALECTS,
+    **x86.DIALECTS,
 }
 
 

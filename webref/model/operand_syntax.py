@@ -1,6 +1,6 @@
 """An instruction's syntax in each generation, and its operands' texts, quoted from LLVM's docs."""
 
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 
@@ -32,4 +32,13 @@ class OperandNote(Fact, kw_only=True):
     kind: ClassVar[str] = "operand note"
     title: str
     html: str  # safe to put in a page
+    place: Place
+
+
+class LabelledText(NamedTuple):
+    """A section of LLVM's docs, in reStructuredText."""
+
+    label: str
+    title: str
+    body: str
     place: Place

@@ -85,18 +85,23 @@ class HeldFeature(Struct, frozen=True, gc=False):
     place: Place  # of the list that names it
 
 
-class ProcessorFact(Fact, kw_only=True):
-    kind: ClassVar[str] = "processor"
+class ProcessorDefinition(Fact, kw_only=True):
+    """What a processor's page shows just as it is stored."""
+
     record: str
     place: Place
     family: str
     scheduling_model: str | None
-    features: tuple[HeldFeature, ...]  # closed under Implies
     tuning: tuple[str, ...]
     modes: tuple[str, ...]
     same_features: tuple[str, ...]  # the processors that differ from it in none
     opcodes: tuple[str, ...]  # the spellings that its assembler accepts
     undecided: int  # how many of those have, in every form, a predicate that is only C++
+
+
+class ProcessorFact(ProcessorDefinition, kw_only=True):
+    kind: ClassVar[str] = "processor"
+    features: tuple[HeldFeature, ...]  # closed under Implies
 
 
 class FeatureFact(Fact, kw_only=True):

@@ -40,18 +40,23 @@ class Lookup(Struct, frozen=True):
     generated: Place | None = None
 
 
-class Table(Fact, kw_only=True):
-    kind: ClassVar[str] = "table"
+class TableDefinition(Fact, kw_only=True):
+    """What a table's page shows just as it is stored."""
+
     is_enum: bool
     place: Place
     filter_class: str
     filter_field: str = ""  # the bit that a record of the class must have set
     cpp_type: str = ""
     guard: str  # the NAME in GET_NAME_DECL
-    columns: list[Column]
-    records: list[str]  # the one behind each row
     lookups: list[Lookup] = field(default_factory=list)
     generated: Place | None = None
+
+
+class Table(TableDefinition, kw_only=True):
+    kind: ClassVar[str] = "table"
+    columns: list[Column]
+    records: list[str]  # the one behind each row
     generated_lines: list[int] = field(default_factory=list)  # of each row
 
     def row(self, index: int) -> list[Cell]:

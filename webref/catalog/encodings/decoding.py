@@ -11,8 +11,7 @@ from webref.catalog.instructions.records import Instruction
 from webref.catalog.instructions.register_classes import RegisterSets
 from webref.catalog.positions import Positions
 from webref.catalog.processors.availability import Availability
-from webref.catalog.targets.amdgpu import decoding as amdgpu_decoding
-from webref.catalog.targets.amdgpu import opcodes as amdgpu_opcodes
+from webref.catalog.targets.known import target_hooks
 from webref.model.bits import Layout, Piece
 from webref.model.encodings import OWN_DECODER, DecodingTable, OperandType, OperandTypes, Registers, Row
 from webref.model.errors import RecordShapeError
@@ -36,8 +35,7 @@ class _Builder:
         self._availability = context.shared(Availability)
         self._register_sets = RegisterSets(self._records)
         self._format_names = context.shared(format_members).keys()
-        is_amdgpu = amdgpu_opcodes.is_amdgpu(self._records)
-        self._amdgpu = amdgpu_decoding.Reader(self._records) if is_amdgpu else None
+        self._hooks = context.shared(target_hooks)
         self._namespaces, self._syntaxes = Positions[str](), Positions[str]()
         self._pieces = Positions[tuple[Piece, ...]]()
         self._gates, self._formats = Positions[tuple[str, ...]](), Positions[tuple[str, ...]]()
@@ -48,10 +46,8 @@ class _Builder:
 
     def row(self, instruction: Instruction, layout: Layout) -> Row:
         record = instruction.record
-        traits = self._amdgpu.traits(record) if self._amdgpu else {}
-        syntax = _printed(record.string("AsmString"))
-        if self._amdgpu:
-            syntax = amdgpu_decoding.completed_syntax(record, traits, syntax)
+        traits = self._hooks.decoding_traits(record)
+        syntax = self._hooks.printed_syntax(record, traits, _printed(record.string("AsmString")))
         if record.string("DecoderMethod"):
             traits[OWN_DECODER] = 1
         return Row(
@@ -86,7 +82,7 @@ class _Builder:
             formats=list(self._formats),
             types=types,
             registers={name: self._registers(self._records[name]) for name in classes},
-            symbols=self._amdgpu.symbols() if self._amdgpu else {},
+            symbols=self._hooks.decoding_symbols(),
         )
 
     def _signature(self, record: Record) -> int:
@@ -128,7 +124,7 @@ class _Builder:
     def _registers(self, register_class: Record) -> Registers:
         types = (self._records.get(name) for name in register_class.refs("RegTypes")[:1])
         width = max((kind.integer("Size") or 0 for kind in types if kind), default=0)
-        if self._amdgpu:  # its sources number registers in their own way
+        if not self._hooks.numbers_registers_by_encoding:
             return Registers(width, ())
         try:
             names = self._register_sets.members(register_class.name)

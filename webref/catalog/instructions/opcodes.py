@@ -8,7 +8,7 @@ from webref.catalog.instructions.records import Instruction, Instructions
 from webref.catalog.instructions.spellings import Spellings
 from webref.catalog.instructions.table import instruction_table
 from webref.catalog.processors.features import feature_demands
-from webref.catalog.targets.amdgpu import opcodes as amdgpu_opcodes
+from webref.catalog.targets.known import target_hooks
 from webref.model.facts import Entry, Finding
 from webref.model.instructions import FLAGS, Alias, OpcodeFact
 
@@ -24,6 +24,7 @@ class _Opcodes:
     def __init__(self, context: Context) -> None:
         self._unit = context.unit.name
         self._instructions = context.shared(Instructions)
+        self._hooks = context.shared(target_hooks)
         self._spellings = context.shared(Spellings)
         self._table = context.shared(instruction_table)
         self._demands = context.shared(feature_demands)
@@ -66,7 +67,7 @@ class _Opcodes:
             unit=self._unit,
             name=mnemonic,
             records=_names(members),
-            leading=_names(sorted(_leading(members, kin), key=self._plainness)),
+            leading=_names(sorted(self._leading(members, kin), key=self._plainness)),
             kin=_names(kin),
             spellings=tuple(sorted(name for name in spellings if name and name != mnemonic)),
             processors=self._spellings.processors.get(mnemonic, ()),
@@ -81,6 +82,11 @@ class _Opcodes:
         for base in {member.base for member in members if member.base}:
             names.update(_names(self._by_base[base]))
         return [self._instructions[name] for name in sorted(names.difference(_names(members)))]
+
+    def _leading(self, members: list[Instruction], kin: list[Instruction]) -> list[Instruction]:
+        """Where the code generator works with pseudos alone, their flags are the ones that are kept true."""
+        stand_ins = [each for each in (*members, *kin) if each.reals and self._hooks.is_stand_in(each.record)]
+        return stand_ins or [member for member in members if member.is_real] or members
 
     def _plainness(self, instruction: Instruction) -> tuple[object, ...]:
         form = self._table.forms[instruction.name]
@@ -116,14 +122,6 @@ class _Opcodes:
         plainest = min([member for member in members if member.is_real] or members, key=self._plainness)
         syntax = self._table.forms[plainest.name].syntax
         return "" if syntax is None else self._table.syntaxes[syntax].text
-
-
-def _leading(members: list[Instruction], kin: list[Instruction]) -> list[Instruction]:
-    """Where the code generator works with pseudos alone, their flags are the ones that are kept true."""
-    stand_ins = [
-        other for other in (*members, *kin) if other.reals and amdgpu_opcodes.is_stand_in(other.record)
-    ]
-    return stand_ins or [member for member in members if member.is_real] or members
 
 
 def _names(instructions: Iterable[Instruction]) -> tuple[str, ...]:

@@ -7,21 +7,18 @@ from functools import cache
 from webref.catalog import rst
 from webref.catalog.context import Context
 from webref.catalog.instructions.records import Instructions
-from webref.catalog.targets.amdgpu import docs as amdgpu_docs
+from webref.catalog.targets.known import target_hooks
 from webref.model.facts import Fact
 from webref.model.operand_syntax import OpcodeSyntax, OperandNote, SyntaxLine
 
 
 def derive(context: Context) -> Iterator[Fact]:
     unit = context.unit.name
-    if unit != amdgpu_docs.UNIT:
-        return
     mnemonic_in = cache(context.shared(Instructions).mnemonic_in)
     by_mnemonic: dict[str, list[SyntaxLine]] = defaultdict(list)
-    for path in amdgpu_docs.instruction_lists(context.files):
-        for line in amdgpu_docs.syntax_lines(path, context.text(path) or ""):
-            if mnemonic := mnemonic_in(line.pieces[0][0].strip()):
-                by_mnemonic[mnemonic].append(line)
+    for line in context.shared(target_hooks).documented_syntax(context):
+        if mnemonic := mnemonic_in(line.pieces[0][0].strip()):
+            by_mnemonic[mnemonic].append(line)
     for mnemonic, lines in by_mnemonic.items():
         yield OpcodeSyntax(unit=unit, name=mnemonic, lines=lines)
     used = {label for lines in by_mnemonic.values() for line in lines for _, label in line.pieces}
@@ -31,11 +28,7 @@ def derive(context: Context) -> Iterator[Fact]:
 def _notes(context: Context, labels: set[str]) -> Iterator[OperandNote]:
     # Most operands read the same in several generations.
     render = cache(lambda body: rst.to_html(rst.parse(body)))
-    texts = {
-        text.label: text
-        for path in amdgpu_docs.note_files(context.files)
-        for text in amdgpu_docs.labelled_texts(path, context.text(path) or "")
-        if text.label in labels
-    }
+    sections = context.shared(target_hooks).documented_operands(context)
+    texts = {text.label: text for text in sections if text.label in labels}
     for label, title, body, place in texts.values():
         yield OperandNote(unit=context.unit.name, name=label, title=title, html=render(body), place=place)

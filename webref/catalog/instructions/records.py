@@ -7,7 +7,7 @@ from functools import cached_property
 
 from webref.catalog.context import Context
 from webref.catalog.instructions.assembly_strings import leading_word, syntax_of, written_words
-from webref.catalog.targets.amdgpu import opcodes as amdgpu_opcodes
+from webref.catalog.targets.known import target_hooks
 from webref.model.instructions import Operand, Syntax, operands_of
 from webref.model.records import Record, RecordSet
 from webref.model.values import Ref
@@ -39,9 +39,9 @@ class Instruction:
 class Instructions:
     def __init__(self, context: Context) -> None:
         records = context.records
-        self._is_amdgpu = amdgpu_opcodes.is_amdgpu(records)
+        self._hooks = context.shared(target_hooks)
         self.by_name = {record.name: self._read(record) for record in records.of_class("Instruction")}
-        for pseudo, real in _pseudo_real_pairs(records):
+        for pseudo, real in (*self._hooks.pseudo_real_pairs(), *_expansions(records)):
             if pseudo.name in self.by_name and real.name in self.by_name:
                 self.by_name[pseudo.name].reals += (real.name,)
                 self.by_name[real.name].pseudos += (pseudo.name,)
@@ -69,14 +69,13 @@ class Instructions:
     def mnemonic_in(self, assembly: str) -> str | None:
         """The mnemonic that an assembly string, or a line of assembly, starts with."""
         word = leading_word(assembly)
-        return amdgpu_opcodes.without_encoding_suffix(word) if word and self._is_amdgpu else word
+        return word and self._hooks.mnemonic(word)
 
     def written_forms(self, mnemonic: str) -> tuple[str, ...]:
         """The mnemonic with its suffixes: `v_fmac_f32_e32`, or X86's `addl`."""
         records = [instruction.record for instruction in self.by_mnemonic[mnemonic]]
         words = set().union(*(written_words(record.string("AsmString")) for record in records))
-        if self._is_amdgpu:
-            words.update(mnemonic + amdgpu_opcodes.encoding_suffix(record) for record in records)
+        words.update(mnemonic + self._hooks.printed_suffix(record) for record in records)
         return tuple(sorted(words - self.by_mnemonic.keys()))
 
     def mnemonic_written(self, word: str) -> str | None:
@@ -92,10 +91,7 @@ class Instructions:
             text = f"{instruction.mnemonic} {syntax_of(record.string('AsmOperands'))}".strip()
         if not field or not text:
             return None
-        dialect = record.string("AsmVariantName")
-        if self._is_amdgpu:
-            text, dialect = amdgpu_opcodes.spaced(text), amdgpu_opcodes.special_dialect(dialect)
-        return Syntax(text, dialect, field.place)
+        return Syntax(*self._hooks.syntax(text, record.string("AsmVariantName")), field.place)
 
     @cached_property
     def _by_written_form(self) -> dict[str, str]:
@@ -103,16 +99,11 @@ class Instructions:
 
     def _read(self, record: Record) -> Instruction:
         mnemonic = self.mnemonic_in(record.string("AsmString")) or self.mnemonic_in(record.string("Mnemonic"))
-        base = amdgpu_opcodes.base_opcode(record) if self._is_amdgpu else None
-        return Instruction(record, mnemonic, record.flag("isPseudo"), base=base)
+        return Instruction(record, mnemonic, record.flag("isPseudo"), base=self._hooks.base_opcode(record))
 
 
-def _pseudo_real_pairs(records: RecordSet) -> Iterator[tuple[Record, Record]]:
-    yield from amdgpu_opcodes.pseudo_real_pairs(records)
+def _expansions(records: RecordSet) -> Iterator[tuple[Record, Record]]:
     for pseudo in records.of_class("PseudoInstExpansion"):
         result = pseudo.dag("ResultInst")
         if result and isinstance(result.operator, Ref) and (real := records.get(result.operator.name)):
-            yield pseudo, real
-    for pseudo in records.of_class("RISCVVPseudo"):
-        if (real := records.get(pseudo.ref("BaseInstr"))) and real is not pseudo:
             yield pseudo, real

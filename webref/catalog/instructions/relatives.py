@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from webref.catalog.targets.amdgpu import opcodes as amdgpu_opcodes
+from webref.catalog.targets.known import hooks_of
 from webref.model.records import Record, RecordSet
 
 Twins = dict[str, list[tuple[str, str]]]
@@ -12,15 +12,16 @@ Twins = dict[str, list[tuple[str, str]]]
 def twins(records: RecordSet) -> Twins:
     """By record: each mapping that it is a key of, with the record that the mapping gives."""
     found: Twins = defaultdict(list)
+    to_reals = hooks_of(records).pseudo_mapping_class
     for mapping in records.of_class("InstrMapping"):
-        if mapping.string("FilterClass") != amdgpu_opcodes.PSEUDO_MAPPING_CLASS:
+        if mapping.string("FilterClass") != to_reals:
             for key, value in _pairs(records, mapping):
                 found[key].append((mapping.name, value))
     return found
 
 
 def mapping_titles(records: RecordSet) -> dict[str, str]:
-    titles = amdgpu_opcodes.MAPPING_TITLES if amdgpu_opcodes.is_amdgpu(records) else {}
+    titles = hooks_of(records).mapping_titles
     return {m.name: titles.get(m.name, m.name) for m in records.of_class("InstrMapping")}
 
 

@@ -12,7 +12,7 @@ from webref.catalog.intrinsics.examples import Example, write_example
 from webref.catalog.intrinsics.manuals import LANGUAGE_REFERENCE, Manuals
 from webref.catalog.intrinsics.names import families, ir_name, named_builtin, unit_of
 from webref.catalog.intrinsics.types import ANY_TYPES, Slot, TypeReader, describe
-from webref.catalog.targets.amdgpu.intrinsics import image_argument_names
+from webref.catalog.targets.known import intrinsic_hooks
 from webref.model.corpus import INTRINSICS
 from webref.model.facts import Entry, Finding, Notice
 from webref.model.intrinsics import GENERIC, Argument, Intrinsic, TypeParameter
@@ -119,7 +119,7 @@ class _Reader:
         """Each from the first source that has one for it; empty where none does."""
         count, documented = len(commentary.notes), self._manuals.argument_names.get(name, [])
         sources = (
-            image_argument_names(self._records, record)[:count],
+            intrinsic_hooks(self._records, record).argument_names(record)[:count],
             documented if len(documented) == count else [],
             names_in_synopsis(name, commentary.above, count),
             [argument_name(note) for note in commentary.notes],

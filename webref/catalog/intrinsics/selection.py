@@ -11,7 +11,7 @@ from webref.catalog.instructions.patterns import Pattern, is_target_instruction,
 from webref.catalog.instructions.records import Instructions
 from webref.catalog.intrinsics.lowering import Lowering
 from webref.catalog.intrinsics.names import ir_names, unit_of
-from webref.catalog.targets.amdgpu.intrinsics import can_select, image_base_opcodes, untied_forms
+from webref.catalog.targets.known import target_hooks
 from webref.model.corpus import INTRINSICS
 from webref.model.facts import Finding, Link
 from webref.model.intrinsics import BY_CPP, BY_FOLD, BY_PATTERN, BY_TABLE, SELECTS, Choice, IntrinsicSelection
@@ -55,6 +55,7 @@ class _Selector:
     def __init__(self, context: Context) -> None:
         self.lowering = Lowering(context)
         self._records = context.records
+        self._hooks = context.shared(target_hooks)
         self._instructions = context.shared(Instructions)
         self._patterns: dict[tuple[str, bool], list[Pattern]] = defaultdict(list)
         for pattern in context.shared(read_patterns):
@@ -64,13 +65,13 @@ class _Selector:
         for node in self._records.of_class("SDNode"):
             self._nodes[node.string("Opcode")].append(node.name)
         self._mnemonics = cache(self._emitted_mnemonics)
-        self._untied = untied_forms(self._records)
+        self._emitted = self._hooks.emitted_forms()
         self._forms: dict[str, list[str]] = defaultdict(list)
         for instruction in self._instructions:
             if instruction.base:
                 self._forms[instruction.base].append(instruction.name)
         self._tabled: dict[str, Found] = defaultdict(dict)
-        for intrinsic, base, place in image_base_opcodes(self._records):
+        for intrinsic, base, place in self._hooks.tabled_intrinsics():
             self._tabled[intrinsic] |= dict.fromkeys(self._forms[base], place)
 
     def choices(self, intrinsic: str) -> tuple[Choice, ...]:
@@ -84,9 +85,8 @@ class _Selector:
         for how, find in ways:
             found = find()
             if found and how != BY_TABLE:
-                found = {
-                    name: found[name] for name in found if can_select(intrinsic, self._instructions[name])
-                }
+                can_select = partial(self._hooks.can_select, intrinsic)
+                found = {name: found[name] for name in found if can_select(self._instructions[name])}
             if found:
                 return self._grouped(found, how)
         return ()
@@ -96,7 +96,7 @@ class _Selector:
         for pattern in self._patterns.get((operation, is_whole), ()):
             first = pattern.record.origin[0]
             for name in _most_alike(intrinsic, pattern.instructions) or pattern.instructions[:1]:
-                found.setdefault(self._untied.get(name, name), Place(first.path, first.line))
+                found.setdefault(self._emitted.get(name, name), Place(first.path, first.line))
         return found
 
     def _lowered(self, intrinsic: str) -> Found:

@@ -10,9 +10,7 @@ from functools import cache
 
 from webref.catalog.context import Context
 from webref.catalog.instructions.records import Instructions
-from webref.catalog.targets import triple_modes
-from webref.catalog.targets.amdgpu import availability as amdgpu_availability
-from webref.catalog.targets.amdgpu import opcodes as amdgpu_opcodes
+from webref.catalog.targets.known import target_hooks
 from webref.model.errors import RecordShapeError
 from webref.model.instructions import Gate
 from webref.model.processors import Condition
@@ -35,6 +33,7 @@ class Processor:
 class Availability:
     def __init__(self, context: Context) -> None:
         self._records = context.records
+        self._hooks = context.shared(target_hooks)
         self._instructions = context.shared(Instructions)
         self._allowed: dict[tuple[str, ...], tuple[str, ...]] = {}
         self._conditions: dict[str, Condition | None] = {}
@@ -95,7 +94,7 @@ class Availability:
                 filter(self._tests_something, dict.fromkeys(record.refs("Predicates")))
             )
         listed = self._listed[field]
-        implicit = amdgpu_availability.implicit_predicates(record)
+        implicit = self._hooks.implicit_predicates(record)
         return listed + tuple(name for name in implicit if name not in listed and self._records.get(name))
 
     def of(self, record: Record) -> tuple[str, ...]:
@@ -106,7 +105,7 @@ class Availability:
         instruction = self._instructions.get(record.name)
         reals = instruction.reals if instruction else ()
         own, of_reals = self.predicates(record), frozenset(self.predicates(self._records[r]) for r in reals)
-        if reals and amdgpu_opcodes.is_stand_in(record):
+        if reals and self._hooks.is_stand_in(record):
             # The assembler never sees it, and some of its assembler conditions are stale.
             own = tuple(p for p in own if not self.condition(p) or all(p in listed for listed in of_reals))
         key = own, of_reals
@@ -143,8 +142,8 @@ class Availability:
 
     def _processor(self, record: Record) -> Processor:
         features = self.closure(record.refs("Features"))
-        modes = amdgpu_availability.modes(features) or triple_modes.modes(self._records, features)
-        family = amdgpu_availability.generation(features)
+        modes = self._hooks.modes(features)
+        family = self._hooks.generation(features)
         return Processor(record.string("Name"), record, features, modes or {"": features}, family)
 
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from webref.decode.dialect import ByteFact, Dialect
+from webref.decode.dialects import dialect_of
 from webref.decode.text import Part, syntax_parts
 from webref.model.bits import field_values, layout_of
 from webref.model.encodings import DecodingTable, EncodingFormat, MachineCode, Row
 from webref.model.records import Record
 from webref.model.text import natural_key
 from webref.queries.encodings.diagram import Diagram, diagram_of
-from webref.queries.encodings.x86 import ByteFact, byte_facts, in_brief
 from webref.queries.instructions.target import Target, target_of
 from webref.store.snapshot import Snapshot
 
@@ -57,6 +58,7 @@ class Formats:
         self.by_name = {fact.name: fact for fact in snapshot.facts.all(EncodingFormat, unit)}
         code = snapshot.facts.get(MachineCode, unit, "")
         self.is_reversed = bool(code and code.is_reversed)
+        self._dialect = dialect_of(code) if code else Dialect
 
     def of(self, classes: Sequence[str]) -> EncodingFormat | None:
         """The last of the formats with the most opcode bits."""
@@ -66,13 +68,14 @@ class Formats:
     def hardware_opcode(self, record: Record) -> HardwareOpcode:
         found, layout = self.of(record.classes), layout_of(record, self.is_reversed)
         if found is None or layout is None:
-            return HardwareOpcode(None, in_brief(record))
+            return HardwareOpcode(None, self._dialect.bytes_in_brief(record))
         return _opcode_in(found, layout.bits)
 
     def encoding(
         self, record: Record, syntax: Sequence[Part] | None, word: int | None = None
     ) -> RecordEncoding | None:
-        found, hardware, facts = self.of(record.classes), self.hardware_opcode(record), byte_facts(record)
+        found, hardware = self.of(record.classes), self.hardware_opcode(record)
+        facts = self._dialect.byte_facts(record)
         diagram = diagram_of(record, self.is_reversed, syntax, found.opcode if found else (), word)
         if diagram is None and not facts:
             return None

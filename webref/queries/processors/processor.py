@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from webref.model.instructions import OpcodeFact
-from webref.model.places import Place
-from webref.model.processors import HeldFeature, ProcessorFact
+from webref.model.processors import HeldFeature, ProcessorDefinition, ProcessorFact
 from webref.queries.instructions.target import Family, target_of
-from webref.queries.page import EntryPage, unknown
+from webref.queries.page import EntryPage, fields_of, unknown
 from webref.store.snapshot import Snapshot
 
 
@@ -22,18 +21,9 @@ class Surplus(Struct):
     respelled: dict[str, str]  # opcodes that the other has under another name
 
 
-class ProcessorPage(EntryPage, kw_only=True):
+class ProcessorPage(ProcessorDefinition, EntryPage, kw_only=True):
     features: list[str]
     feature_rows: tuple[HeldFeature, ...]
-    record: str
-    place: Place
-    family: str
-    scheduling_model: str | None
-    tuning: tuple[str, ...]
-    modes: tuple[str, ...]
-    same_features: tuple[str, ...]
-    opcodes: tuple[str, ...]
-    undecided: int
     families: tuple[Family, ...]  # all of the unit's processors
     comparison: list[Surplus]  # both ways, where another was asked for
 
@@ -52,19 +42,9 @@ def processor_page(snapshot: Snapshot, unit: str, name: str, compare: str = "") 
     fact, target = find_processor(snapshot, unit, name), target_of(snapshot, unit)
     other = find_processor(snapshot, unit, compare) if compare else None
     return ProcessorPage(
-        unit=fact.unit,
-        name=fact.name,
+        **fields_of(fact, ProcessorDefinition),
         features=[feature.name for feature in fact.features],
         feature_rows=fact.features,
-        record=fact.record,
-        place=fact.place,
-        family=fact.family,
-        scheduling_model=fact.scheduling_model,
-        tuning=fact.tuning,
-        modes=fact.modes,
-        same_features=fact.same_features,
-        opcodes=fact.opcodes,
-        undecided=fact.undecided,
         families=target.set_of(target.processors).families,
         comparison=[_surplus(snapshot, fact, other), _surplus(snapshot, other, fact)] if other else [],
     )

@@ -14,7 +14,6 @@ from webref.model.classes import (
     Definition,
     Member,
     MulticlassFact,
-    Parent,
     Product,
 )
 from webref.model.corpus import INTRINSICS
@@ -41,13 +40,7 @@ class Use(Struct, gc=False):
     line: int
 
 
-class DefinitionPage(EntryPage, kw_only=True):
-    path: str
-    line: int
-    last_line: int
-    description: str | None
-    arguments: tuple[Member, ...]
-    parents: tuple[Parent, ...]
+class DefinitionPage(Definition, EntryPage, kw_only=True):
     type_classes: dict[str, str]  # the class that each type of an argument or a field names
     subclasses: list[Use]  # the direct ones
     source: Excerpt

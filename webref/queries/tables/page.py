@@ -8,9 +8,9 @@ from msgspec import Struct
 from webref.model.corpus import INTRINSICS
 from webref.model.errors import BadInputError
 from webref.model.places import Place
-from webref.model.tables import CellKind, Column, Lookup, Table
+from webref.model.tables import CellKind, Column, Table, TableDefinition
 from webref.queries.arguments import Arguments, Window
-from webref.queries.page import EntryPage, unknown
+from webref.queries.page import EntryPage, fields_of, unknown
 from webref.store.snapshot import Snapshot
 
 ROWS_A_PAGE = 100
@@ -34,15 +34,7 @@ class RowSource(Struct, gc=False):
     ]  # by column: the cell's record, and its opcode or intrinsic if it has one
 
 
-class TablePage(EntryPage, kw_only=True):
-    is_enum: bool
-    place: Place
-    filter_class: str
-    filter_field: str
-    cpp_type: str
-    guard: str
-    generated: Place | None
-    lookups: list[Lookup]
+class TablePage(TableDefinition, EntryPage, kw_only=True):
     columns: list[str]
     column_types: list[ColumnType]
     rows: list[list[str]]  # the cells as llvm-tblgen writes them
@@ -62,16 +54,7 @@ def table_page(snapshot: Snapshot, unit: str, name: str, arguments: Arguments) -
     indexes = _sorted(table, _matching(snapshot, table, text), sort)
     shown = window.of(indexes)
     return TablePage(
-        unit=unit,
-        name=name,
-        is_enum=table.is_enum,
-        place=table.place,
-        filter_class=table.filter_class,
-        filter_field=table.filter_field,
-        cpp_type=table.cpp_type,
-        guard=table.guard,
-        generated=table.generated,
-        lookups=table.lookups,
+        **fields_of(table, TableDefinition),
         columns=[column.name for column in table.columns],
         column_types=[ColumnType(column.kind, column.enum) for column in table.columns],
         rows=[[cell.text for cell in table.row(index)] for index in shown],

@@ -25,7 +25,7 @@ def modes(features: frozenset[str]) -> dict[str, frozenset[str]]:
 
 
 def generation(features: frozenset[str]) -> str:
-    """Empty for a processor of none, and for any other target's."""
+    """Empty for a processor of none."""
     named = (_NAMED_GENERATIONS.get(name, name.removeprefix("Feature")) for name in sorted(features))
     return next(filter(_GENERATION.fullmatch, named), "")
 

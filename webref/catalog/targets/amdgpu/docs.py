@@ -5,27 +5,17 @@ The lists are generated, an instruction to a line, and are too long to give to d
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
-from webref.model.operand_syntax import SyntaxLine
+from webref.model.operand_syntax import LabelledText, SyntaxLine
 from webref.model.places import Place
 from webref.model.text import split_lines
 from webref.sources.layout import DOCS
-
-UNIT = "AMDGPU"
 
 _LIST = re.compile(rf"{DOCS}/AMDGPU/AMDGPUAsmGFX(\d\d?)(\w\w)?\.rst")
 _NOTES = re.compile(rf"{DOCS}/AMDGPU(?:/gfx\w+|ModifierSyntax)\.rst")
 _TITLE = re.compile(r"^Syntax of (.+) Instructions$", re.MULTILINE)
 _REFERENCE = re.compile(r":ref:`([^`<]*)<([^`>]*)>`")
 _HEADING = re.compile(r"^(?:\.\. _(\w+):\n\n+)?(\S.*)\n([=~^-])\3*\n", re.MULTILINE)
-
-
-class LabelledText(NamedTuple):
-    label: str
-    title: str
-    body: str
-    place: Place
 
 
 def instruction_lists(paths: Iterable[str]) -> list[str]:

@@ -1,11 +1,14 @@
-"""What is particular to AMDGPU's image and buffer intrinsics. Other targets have none of these records."""
+"""What is particular to AMDGPU's image and buffer intrinsics."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
-from webref.catalog.instructions.records import Instruction
 from webref.catalog.targets.amdgpu.opcodes import PSEUDO_MAPPING_CLASS
 from webref.model.places import Place
 from webref.model.records import Record, RecordSet
+
+if TYPE_CHECKING:
+    from webref.catalog.instructions.records import Instruction
 
 # Several intrinsics become one DAG node, with a constant that says whether a buffer access has an index, or
 # which texture operation it is. These are the parts of names that the constant can rule out.
@@ -33,7 +36,7 @@ def untied_forms(records: RecordSet) -> dict[str, str]:
     return {row.name: untied[key] for row in rows if (key := row.string("FMAOp")) in untied}
 
 
-def can_select(intrinsic: str, instruction: Instruction) -> bool:
+def can_select(intrinsic: str, instruction: "Instruction") -> bool:
     """V_CMPX repeats V_CMP's patterns, which win; and some pseudos have patterns but no encoding yet."""
     if instruction.is_pseudo and not instruction.reals and PSEUDO_MAPPING_CLASS in instruction.record.classes:
         return False

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from webref.model.records import Record, RecordSet
 
+MARKER_CLASS = "InstSI"
 # Real forms stand for a pseudo through this mapping, so its rows are no twins.
 PSEUDO_MAPPING_CLASS = "SIMCInstr"
 
@@ -26,7 +27,7 @@ _ENCODING_SUFFIX = re.compile(r"(?:_e32|_e64|_dpp|_sdwa)+$")
 
 
 def is_amdgpu(records: RecordSet) -> bool:
-    return "InstSI" in records.classes
+    return MARKER_CLASS in records.classes
 
 
 def without_encoding_suffix(word: str) -> str:

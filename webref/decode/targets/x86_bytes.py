@@ -1,8 +1,6 @@
 """X86 has no `Inst`: its records state a prefix, an opcode map, an opcode byte and a form."""
 
-from msgspec import Struct
-
-from webref.model.places import Place
+from webref.decode.dialect import ByteFact
 from webref.model.records import Record
 
 _ENCODINGS = {"EncNormal": "legacy", "EncVEX": "VEX", "EncXOP": "XOP", "EncEVEX": "EVEX"}
@@ -10,13 +8,6 @@ _PREFIXES = {"NoPrfx": "none", "PS": "NP", "PD": "66", "XS": "F3", "XD": "F2"}
 _MAPS = {"OB": "one byte", "TB": "0F", "T8": "0F 38", "TA": "0F 3A", "ThreeDNow": "0F 0F"}
 _BITS = {"W bit": "hasREX_W", "L bit": "hasVEX_L", "L' bit": "hasEVEX_L2"}
 _UNSAID = frozenset({"legacy", "none", "one byte"})
-
-
-class ByteFact(Struct, gc=False):
-    title: str
-    text: str
-    record: str | None  # LLVM's name for it
-    place: Place
 
 
 def byte_facts(record: Record) -> list[ByteFact]:

@@ -1,0 +1,69 @@
+"""AMDGPU's answers to the catalog's questions. The modules beside this one work them out."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from webref.catalog.context import Context
+from webref.catalog.targets.amdgpu import availability, decoding, docs, intrinsics, opcodes
+from webref.catalog.targets.hooks import TargetHooks
+from webref.model.operand_syntax import LabelledText, SyntaxLine
+from webref.model.places import Place
+from webref.model.records import Record
+
+
+class Amdgpu(TargetHooks):
+    marker_class = opcodes.MARKER_CLASS
+    intrinsic_prefixes = ("amdgcn",)
+    mapping_titles = opcodes.MAPPING_TITLES
+    pseudo_mapping_class = opcodes.PSEUDO_MAPPING_CLASS
+    numbers_registers_by_encoding = False
+
+    mnemonic = staticmethod(opcodes.without_encoding_suffix)
+    printed_suffix = staticmethod(opcodes.encoding_suffix)
+    is_stand_in = staticmethod(opcodes.is_stand_in)
+    base_opcode = staticmethod(opcodes.base_opcode)
+    modes = staticmethod(availability.modes)
+    generation = staticmethod(availability.generation)
+    implicit_predicates = staticmethod(availability.implicit_predicates)
+    printed_syntax = staticmethod(decoding.completed_syntax)
+    can_select = staticmethod(intrinsics.can_select)
+
+    def syntax(self, text: str, dialect: str) -> tuple[str, str]:
+        return opcodes.spaced(text), opcodes.special_dialect(dialect)
+
+    def pseudo_real_pairs(self) -> Iterable[tuple[Record, Record]]:
+        return opcodes.pseudo_real_pairs(self.records)
+
+    def documented_syntax(self, context: Context) -> Iterator[SyntaxLine]:
+        for path in docs.instruction_lists(context.files):
+            yield from docs.syntax_lines(path, context.text(path) or "")
+
+    def documented_operands(self, context: Context) -> Iterator[LabelledText]:
+        for path in docs.note_files(context.files):
+            yield from docs.labelled_texts(path, context.text(path) or "")
+
+    def decoding_traits(self, record: Record) -> dict[str, int]:
+        return self._reader.traits(record)
+
+    def decoding_symbols(self) -> dict[str, dict[int, tuple[str, ...]]]:
+        return self._reader.symbols()
+
+    def tabled_intrinsics(self) -> Iterable[tuple[str, str, Place]]:
+        return intrinsics.image_base_opcodes(self.records)
+
+    def emitted_forms(self) -> dict[str, str]:
+        return intrinsics.untied_forms(self.records)
+
+    def argument_names(self, intrinsic: Record) -> list[str]:
+        return intrinsics.image_argument_names(self.records, intrinsic)
+
+    @cached_property
+    def _reader(self) -> decoding.Reader:
+        return decoding.Reader(self.records)
+
+
+class R600(TargetHooks):
+    marker_class = "InstR600"
+    intrinsic_prefixes = ("r600",)
+
+    can_select = staticmethod(intrinsics.can_select)

@@ -1,0 +1,107 @@
+"""What the catalog asks about a target. The answers here suit one whose records say everything."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, ClassVar
+
+from webref.model.operand_syntax import LabelledText, SyntaxLine
+from webref.model.places import Place
+from webref.model.records import Record, RecordSet
+
+if TYPE_CHECKING:
+    from webref.catalog.context import Context
+    from webref.catalog.instructions.records import Instruction
+
+
+class TargetHooks:
+    """One instance serves one unit's records. Get it with `context.shared(target_hooks)`."""
+
+    marker_class: ClassVar[str] = ""  # a TableGen class that only this target has
+    intrinsic_prefixes: ClassVar[tuple[str, ...]] = ()  # the TargetPrefixes of its intrinsics
+
+    def __init__(self, records: RecordSet) -> None:
+        self.records = records
+
+    # Instructions
+
+    mapping_titles: ClassVar[Mapping[str, str]] = {}  # what to call its InstrMappings
+    # The FilterClass of the mapping from pseudos to their real forms, whose rows are no twins.
+    pseudo_mapping_class: ClassVar[str | None] = None
+
+    def mnemonic(self, word: str) -> str:
+        """The mnemonic that an assembly string's first word stands for."""
+        return word
+
+    def printed_suffix(self, record: Record) -> str:
+        """What the printer's C++ appends to the mnemonic."""
+        return ""
+
+    def syntax(self, text: str, dialect: str) -> tuple[str, str]:
+        """An assembly string and its AsmVariantName, as pages show them."""
+        return text, dialect
+
+    def pseudo_real_pairs(self) -> Iterable[tuple[Record, Record]]:
+        """Each pseudo with a record that it is emitted as, beyond what PseudoInstExpansion states."""
+        return ()
+
+    def is_stand_in(self, pseudo: Record) -> bool:
+        """Whether it stands for its real forms until the code is emitted."""
+        return False
+
+    def base_opcode(self, record: Record) -> str | None:
+        """The record that joins the forms of an operation that has no pseudo."""
+        return None
+
+    def documented_syntax(self, context: "Context") -> Iterable[SyntaxLine]:
+        """The lines of the instruction lists in LLVM's docs."""
+        return ()
+
+    def documented_operands(self, context: "Context") -> Iterable[LabelledText]:
+        """The sections that those lines refer to."""
+        return ()
+
+    # Processors
+
+    def modes(self, features: frozenset[str]) -> dict[str, frozenset[str]]:
+        """A processor's features, by record, in each way that it can run. The default comes first."""
+        return {}
+
+    def generation(self, features: frozenset[str]) -> str:
+        return ""
+
+    def implicit_predicates(self, record: Record) -> tuple[str, ...]:
+        """Those that C++ applies to an instruction, besides those that it lists."""
+        return ()
+
+    # The decoder's table
+
+    numbers_registers_by_encoding: ClassVar[bool] = True  # an operand's value is its register's HWEncoding
+
+    def decoding_traits(self, record: Record) -> dict[str, int]:
+        """What the target's `Dialect` needs to know of an instruction."""
+        return {}
+
+    def printed_syntax(self, record: Record, traits: dict[str, int], syntax: str) -> str:
+        """With the text that the printer's C++ adds."""
+        return syntax
+
+    def decoding_symbols(self) -> dict[str, dict[int, tuple[str, ...]]]:
+        """Names for operands' values, by the kind of operand."""
+        return {}
+
+    # Intrinsics
+
+    def tabled_intrinsics(self) -> Iterable[tuple[str, str, Place]]:
+        """Each intrinsic's record, a base opcode that a table gives it, and the row that does."""
+        return ()
+
+    def emitted_forms(self) -> dict[str, str]:
+        """The instructions that patterns select but that are emitted as others, with those others."""
+        return {}
+
+    def can_select(self, intrinsic: str, instruction: "Instruction") -> bool:
+        """False where the patterns suggest a selection that C++ rules out."""
+        return True
+
+    def argument_names(self, intrinsic: Record) -> list[str]:
+        """Of an intrinsic's first arguments, where records name them."""
+        return []
