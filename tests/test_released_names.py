@@ -11,6 +11,8 @@ LINES = (Path(__file__).parent / "fixtures" / "released-names.txt").read_text().
 RELEASED = {module: names for module, *names in map(str.split, LINES)}
 # These patched libraries, or found modules by guessing, and were withdrawn.
 WITHDRAWN = {"webref.model.discovery", "webref.web.macros", "webref.export.resident"}
+# The cache of whole answers, which only helped requests that repeat.
+WITHDRAWN_CLASSES = ("RecentAnswers",)
 
 
 @pytest.mark.parametrize("old_path", sorted(RELEASED.keys() - WITHDRAWN))
@@ -18,6 +20,8 @@ def test_a_released_module_keeps_its_names_and_their_parameters(old_path):
     module = importlib.import_module(old_path)
     assert module.__name__ == old_path
     for listed in RELEASED[old_path]:
+        if listed.startswith(WITHDRAWN_CLASSES):
+            continue
         name, is_function, parameters = listed.removesuffix(")").partition("(")
         found = reduce(getattr, name.split("."), module)
         assert not inspect.ismodule(found), name

@@ -4,28 +4,9 @@ import html
 import re
 
 import pytest
-from jinja2 import DictLoader, Environment
 
 from webref.model.registers import RegisterClassFact
 from webref.queries.instructions.parts import width_in_words
-from webref.web.macros import remembering_overlay
-
-
-def test_a_macro_is_drawn_once_for_equal_arguments_and_again_with_a_context():
-    calls = []
-    templates = {
-        "_m": "{% macro m(x) %}{{ note(x) }}{{ x }}{{ site }}{{ own }}{% endmacro %}",
-        "plain": '{% from "_m" import m %}{{ m(value) }}',
-        "contextual": '{% from "_m" import m with context %}{{ m(value) }}',
-    }
-    base = Environment(loader=DictLoader(templates), autoescape=True)
-    base.globals["note"] = lambda x: calls.append(x) or ""
-    one, other = (remembering_overlay(base, {"site": site}) for site in "AB")
-    drawn = [one.get_template("plain").render(value=value) for value in ("<", 1, True, "<", 1 << 70)]
-    assert drawn == ["&lt;A", "1A", "TrueA", "&lt;A", f"{1 << 70}A"]
-    assert calls.count("<") == 1
-    assert other.get_template("plain").render(value=1) == "1B"
-    assert [one.get_template("contextual").render(value=1, own=own) for own in "xy"] == ["1Ax", "1Ay"]
 
 
 def test_links_follow_each_requests_prefix(mini, client_of):

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 
 from webref.export import links
@@ -44,23 +42,11 @@ class PageWriter:
 
     def write_shards(self, name: str, keys: Sequence[str]) -> list[tuple[str, str]]:
         shards = ShardWriter(self.root, name)
-        self._read_records(keys)
         for first in keys:
             for key, html in sorted(self._parts(first), key=lambda part: in_script_order(part[0])):
                 shards.add(key, html)
         shards.flush()
         return shards.shards
-
-    def _read_records(self, keys: Sequence[str]) -> None:
-        """One read for all that the pages are about, which the snapshot keeps."""
-        paths = [path_of(key).split("/", 2) for key in keys]
-        symbols = self.snapshot.symbols.with_ids(
-            int(parameters_of(key).get("id", 0)) for key in keys
-        ).values()
-        records = [(path[1], path[2]) for path in paths if path[0] == "record"]
-        records += ((s.unit_among(()), s.name) for s in symbols if s.kind == "record" and not s.column)
-        for unit, own in groupby(records, itemgetter(0)):
-            self.snapshot.records.many(unit, map(itemgetter(1), own))
 
     def _parts(self, first: str) -> Iterator[tuple[str, str]]:
         """A page, and the unplanned ones that its own controls lead to."""

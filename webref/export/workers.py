@@ -1,24 +1,19 @@
 """Runs an export's jobs in worker processes."""
 
 import gc
-import multiprocessing
-import os
-import signal
-import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from multiprocessing.connection import Connection, wait
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 from webref.export.pages import PageWriter
 from webref.export.plan import Plan
-from webref.export.resident import ResidentSnapshot
 from webref.model.errors import WebrefError
 from webref.store.snapshot import Snapshot
+from webref.tools.lifeline import worker_pool
 
 # Each holds a target's records in memory, so more would pass the memory target.
 WORKERS = 2
@@ -53,10 +48,8 @@ def run_jobs(
     left_out: set[str] = set()
     sizes, done = Counter(job.step for job in jobs), Counter[str]()
     progress.plan(len(jobs))
-    lifeline, held_end = multiprocessing.Pipe(duplex=False)
-    setup = (lifeline, snapshot.folder, snapshot.manifest.build_id, plan, root)
-    context = multiprocessing.get_context("spawn")
-    with lifeline, ProcessPoolExecutor(WORKERS, context, _start_worker, setup) as pool, held_end:
+    start = partial(_start_worker, snapshot.folder, snapshot.manifest.build_id, plan, root)
+    with worker_pool(WORKERS, start) as pool:
         for job, future in [(job, pool.submit(_run, job)) for job in jobs]:
             if not done[job.step]:
                 progress.start(job.step)
@@ -76,18 +69,10 @@ def run_jobs(
     return shards, left_out
 
 
-def _start_worker(lifeline: Connection, folder: Path, build_id: str, plan: Plan, root: Path) -> None:
-    """However the command ends, the lifeline closes, and the worker ends with it."""
+def _start_worker(folder: Path, build_id: str, plan: Plan, root: Path) -> None:
     global _writer
-
-    def watch() -> None:
-        wait([lifeline])
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
     gc.disable()
-    snapshot = ResidentSnapshot(folder)
+    snapshot = Snapshot(folder)
     _writer = PageWriter(snapshot, plan, root) if snapshot.manifest.build_id == build_id else None
 
 

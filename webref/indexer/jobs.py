@@ -1,21 +1,17 @@
 """Runs the indexer's jobs in worker processes, each as soon as what it needs is done."""
 
 import gc
-import multiprocessing
-import os
-import signal
 import tempfile
-import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
 from dataclasses import dataclass
-from multiprocessing.connection import Connection
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 from webref.model.errors import WebrefError
+from webref.tools.lifeline import worker_pool
 
 # A tblgen run on AMDGPU takes 1.6 GB, so more workers would pass the memory target.
 WORKERS = 2
@@ -43,13 +39,7 @@ def run_jobs(jobs: Sequence[Job], scratch: Path, progress: Progress) -> None:
     waiting = list(jobs)
     running: dict[Future[None], Job] = {}
     done: set[Job] = set()
-    lifeline, held_end = multiprocessing.Pipe(duplex=False)
-    context = multiprocessing.get_context("spawn")
-    with (
-        lifeline,
-        ProcessPoolExecutor(WORKERS, context, _start_worker, (lifeline, scratch)) as pool,
-        held_end,
-    ):
+    with worker_pool(WORKERS, partial(_start_worker, scratch)) as pool:
         while waiting or running:
             ready = [job for job in waiting if done.issuperset(job.needs)]
             for job in ready[: WORKERS - len(running)]:
@@ -72,17 +62,8 @@ def _raise_failure(future: Future[None], job: Job) -> None:
         ) from error
 
 
-def _start_worker(lifeline: Connection, scratch: Path) -> None:
-    """However the indexer ends, the lifeline closes, and the worker ends with the tools that it started."""
-
-    def watch() -> None:
-        with suppress(EOFError):
-            lifeline.recv()
-        os.killpg(0, signal.SIGKILL)
-
-    os.setpgrp()
+def _start_worker(scratch: Path) -> None:
     tempfile.tempdir = str(scratch)
-    threading.Thread(target=watch, daemon=True).start()
     # Jobs build millions of objects and next to no cycles; collecting as they go doubles their time.
     gc.disable()
 

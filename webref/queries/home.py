@@ -4,11 +4,10 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from webref.model.corpus import Provenance
 from webref.model.errors import WebrefError
 from webref.model.facts import Notice
 from webref.queries.encodings.decode import is_decodable
-from webref.store.index import LATEST, Index
+from webref.store.index import LATEST, Index, SnapshotSummary, summarise
 from webref.store.snapshot import Snapshot
 
 # Each is offered only where the snapshot has the entry that makes it find something.
@@ -28,16 +27,6 @@ _EXAMPLES = (
         "int_amdgcn_image_sample_d_cl_o_2d",
     ),
 )
-
-
-class SnapshotSummary(Struct):
-    name: str
-    build_id: str
-    created: str
-    provenance: Provenance
-    units: list[str]
-    file_count: int
-    line_count: int
 
 
 class Example(Struct):
@@ -70,8 +59,7 @@ class HomePage(Struct):
 
 
 def index_page(index: Index) -> IndexPage:
-    snapshots, problems = index.survey()
-    return IndexPage(list(map(summarise, snapshots)), problems)
+    return IndexPage(*index.listing())
 
 
 def front_page(index: Index) -> FrontPage:
@@ -91,19 +79,6 @@ def home_page(snapshot: Snapshot) -> HomePage:
         for unit in manifest.units
     ]
     return HomePage(snapshot.name, summarise(snapshot), units, manifest.notices, _examples(snapshot))
-
-
-def summarise(snapshot: Snapshot) -> SnapshotSummary:
-    manifest = snapshot.manifest
-    return SnapshotSummary(
-        name=snapshot.name,
-        build_id=manifest.build_id,
-        created=manifest.created,
-        provenance=manifest.provenance,
-        units=[unit.name for unit in manifest.units],
-        file_count=manifest.file_count,
-        line_count=manifest.line_count,
-    )
 
 
 def _examples(snapshot: Snapshot) -> list[Example]:

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
@@ -14,6 +14,9 @@ import zstandard
 from msgspec import DecodeError, msgpack
 
 from webref.model.errors import DamagedSnapshotError, WebrefError
+from webref.store import pacing
+from webref.store.cache import CACHE
+from webref.store.weighing import weigh
 
 T = TypeVar("T")
 
@@ -26,6 +29,8 @@ MIGRATIONS: dict[int, str] = {}
 
 # The right-hand side of an IN whose values come as one parameter, made by `each`. A query has at most one.
 EACH = "(SELECT value FROM json_each(?))"
+
+_PAGE_CACHE_KIB = 4096
 
 
 class _Inflater(threading.local):
@@ -52,11 +57,23 @@ def forbidden(what: str) -> DamagedSnapshotError:
     return DamagedSnapshotError(f"this user may not read {what}; allow it, as with `chmod -R a+rX`")
 
 
+def file_version(path: Path) -> tuple[int, int] | None:
+    """Differs once the file has been replaced, and is None once it is gone."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns
+
+
 class Database:
     """A read-only connection that threads share. It keeps its file even when a new build replaces it."""
 
+    weight = _PAGE_CACHE_KIB << 10
+
     def __init__(self, path: Path) -> None:
         self._name = path.parent.name
+        self._path, self._version = path.absolute(), file_version(path)
         self._lock = threading.Lock()
         try:
             uri = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
@@ -65,14 +82,22 @@ class Database:
             if path.exists() and not os.access(path, os.R_OK):
                 raise forbidden(f"snapshot {self._name}") from error
             raise damaged(self._name, error) from error
-        self.rows("PRAGMA cache_size = -32768")
+        self.rows(f"PRAGMA cache_size = -{_PAGE_CACHE_KIB}")
         self._migrate(*self.column("PRAGMA user_version"))
 
     def __del__(self) -> None:
         if hasattr(self, "_connection"):
             self._connection.close()
 
+    def is_current(self) -> bool:
+        return file_version(self._path) == self._version
+
+    def cached(self, read: Callable[..., T], *key: Hashable) -> T:
+        """`read(database, *key)`, for blocks that many pages need. See also `Snapshot.cached`."""
+        return CACHE.get(self, (read, key), lambda: read(self, *key), weigh)
+
     def rows(self, sql: str, *parameters: object) -> list[Any]:
+        pacing.check()
         if EACH in sql:
             if () in parameters:
                 return []

@@ -1,7 +1,6 @@
 """A unit's distinct fields, in compressed blocks."""
 
 from collections.abc import Collection, Mapping
-from functools import lru_cache, partial
 
 from msgspec import msgpack
 
@@ -9,7 +8,7 @@ from webref.model.records import Field
 from webref.store.database import Database, Writer
 
 _BLOCK_SIZE = 32
-_KEPT_BLOCKS = 2048
+_MOST_CACHED_AT_ONCE = 1024
 _BLOCK = msgpack.Decoder(list[Field | None])
 
 
@@ -25,14 +24,18 @@ class FieldReader:
     """A record's fields lie in about a hundred blocks, most of which other records use too."""
 
     def __init__(self, database: Database) -> None:
-        self._read = partial(_read_block, database)
-        self._kept = lru_cache(_KEPT_BLOCKS)(self._read)
+        self._database = database
 
     def read(self, unit: str, ids: Collection[int]) -> dict[int, Field]:
         numbers = _block_numbers(ids)
         # A whole unit would push out what pages need.
-        read = self._kept if len(numbers) < _KEPT_BLOCKS // 2 else self._read
-        blocks = {number: read(unit, number) for number in numbers}
+        database, is_few = self._database, len(numbers) < _MOST_CACHED_AT_ONCE
+        blocks = {
+            number: database.cached(_read_block, unit, number)
+            if is_few
+            else _read_block(database, unit, number)
+            for number in numbers
+        }
         return {at: field for at in sorted(ids) if (field := blocks[at // _BLOCK_SIZE][at % _BLOCK_SIZE])}
 
 

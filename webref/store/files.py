@@ -2,14 +2,12 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache, partial
+from functools import cached_property
 
 from msgspec import Struct
 
 from webref.model.text import CHUNK_LINES, decode_text, split_chunks
 from webref.store.database import EACH, Database, Writer, each
-
-_KEPT_CHUNKS = 256
 
 
 class SourceFile(Struct, frozen=True, gc=False):
@@ -34,7 +32,6 @@ class Files:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._chunk_lines = lru_cache(_KEPT_CHUNKS)(partial(_read_lines, database))
 
     def __iter__(self) -> Iterator[SourceFile]:
         """In the order of their paths."""
@@ -69,8 +66,9 @@ class Files:
         return self.lines_at(file, range(max(first, 1), min(last, file.line_count) + 1))
 
     def lines_at(self, file: SourceFile, numbers: Iterable[int]) -> list[str]:
-        places = (divmod(number - 1, CHUNK_LINES) for number in numbers)
-        return [self._chunk_lines(file.id, chunk)[at] for chunk, at in places]
+        places = [divmod(number - 1, CHUNK_LINES) for number in numbers]
+        chunks = {chunk: self._database.cached(_read_lines, file.id, chunk) for chunk in dict(places)}
+        return [chunks[chunk][at] for chunk, at in places]
 
     @cached_property
     def _by_path(self) -> dict[str, SourceFile]:

@@ -4,14 +4,19 @@ import os
 import re
 import threading
 from pathlib import Path
+from weakref import WeakValueDictionary
 
+from msgspec import Struct
+
+from webref.model.corpus import Provenance
 from webref.model.errors import DamagedSnapshotError, NotFoundError, WebrefError
-from webref.store.database import DATABASE_FILE, damaged, forbidden
+from webref.store.database import DATABASE_FILE, damaged, file_version, forbidden
 from webref.store.snapshot import Snapshot
 
 LATEST = "latest"
 RESERVED_NAMES = (LATEST, "api", "diff", "static", "healthz", "opensearch.xml", "favicon.ico", "robots.txt")
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
+_MOST_NAMED = 20  # in a message
 
 
 def index_folder(given: Path | None = None) -> Path:
@@ -28,23 +33,45 @@ def check_name(name: str) -> None:
         raise WebrefError(f"the name {name!r} is reserved; choose another with --name")
 
 
+class SnapshotSummary(Struct):
+    name: str
+    build_id: str
+    created: str
+    provenance: Provenance
+    units: list[str]
+    file_count: int
+    line_count: int
+
+
+def summarise(snapshot: Snapshot) -> SnapshotSummary:
+    manifest = snapshot.manifest
+    return SnapshotSummary(
+        name=snapshot.name,
+        build_id=manifest.build_id,
+        created=manifest.created,
+        provenance=manifest.provenance,
+        units=[unit.name for unit in manifest.units],
+        file_count=manifest.file_count,
+        line_count=manifest.line_count,
+    )
+
+
 class Index:
     """Looks at the disk on every call, so that publishing and removing need no restart."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._open: dict[str, tuple[tuple[int, int], Snapshot]] = {}
+        self._open: WeakValueDictionary[str, Snapshot] = WeakValueDictionary()
+        self._summaries: dict[str, tuple[object, SnapshotSummary]] = {}  # each with its file's version
         self._lock = threading.Lock()
 
     def names(self) -> list[str]:
-        names = [folder.name for folder in self._folders() if _is_snapshot(folder)]
-        for removed in self._open.keys() - set(names):
-            self._open.pop(removed, None)
-        return names
+        return [name for name in self._folders() if _is_snapshot(self.folder / name)]
 
     def spelling(self, name: str) -> str | None:
         """The name as a snapshot has it, which may differ in case."""
-        return next((known for known in self.names() if known.lower() == name.lower()), None)
+        alike = (known for known in self._folders() if known.lower() == name.lower())
+        return next((known for known in alike if _is_snapshot(self.folder / known)), None)
 
     def known_name(self, name: str) -> str:
         """As `spelling`, for a snapshot that has to be there."""
@@ -52,25 +79,43 @@ class Index:
             return known
         if name in self._closed():
             raise forbidden(f"the folder {name}")
-        cure = f"it has {', '.join(names)}" if (names := self.names()) else "run `webref index 19`"
+        names = self.names()
+        others = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+        cure = f"it has {', '.join(names[:_MOST_NAMED])}{others}" if names else "run `webref index 19`"
         raise NotFoundError(f"the index has no snapshot {name!r}; {cure}")
 
     def open(self, name: str) -> Snapshot:
         """A snapshot by its name, or `latest`, in any case."""
-        return self._latest() if name.lower() == LATEST else self._current(self.known_name(name))
+        snapshot = self.peek(self._latest() if name.lower() == LATEST else name)
+        snapshot.keep_open()
+        return snapshot
 
-    def survey(self) -> tuple[list[Snapshot], dict[str, str]]:
-        """The snapshots, `latest` first, and why each of the others cannot be read."""
-        snapshots = []
+    def peek(self, name: str) -> Snapshot:
+        """For a glance at many snapshots in turn: one that was not open is closed again with its last use."""
+        is_known = (name in self._open or name in self._summaries) and _is_snapshot(self.folder / name)
+        return self._current(name if is_known else self.known_name(name))
+
+    def listing(self) -> tuple[list[SnapshotSummary], dict[str, str]]:
+        """The snapshots, `latest` first, and why each of the others cannot be read. It keeps none open."""
+        summaries = {}
         problems = {name: str(forbidden(f"the folder {name}")) for name in self._closed()}
         for name in self.names():
+            version, known = file_version(self.folder / name / DATABASE_FILE), self._summaries.get(name)
             try:
-                snapshots.append(self._current(name))
+                summaries[name] = (
+                    known if known and known[0] == version else (version, summarise(self._current(name)))
+                )
             except DamagedSnapshotError as error:
                 problems[name] = str(error)
-        return sorted(snapshots, key=_recency, reverse=True), problems
+        self._summaries = summaries
+        return sorted((summary for _, summary in summaries.values()), key=_recency, reverse=True), problems
 
-    def _folders(self) -> list[Path]:
+    def survey(self) -> tuple[list[Snapshot], dict[str, str]]:
+        """As `listing`, with every snapshot open at once, which takes a file descriptor for each."""
+        summaries, problems = self.listing()
+        return [self.peek(summary.name) for summary in summaries], problems
+
+    def _folders(self) -> list[str]:
         """Those with a name that a snapshot could have."""
         try:
             found = [entry for entry in os.scandir(self.folder) if _NAME.fullmatch(entry.name)]
@@ -78,31 +123,30 @@ class Index:
             return []
         except PermissionError as error:
             raise forbidden("the index folder") from error
-        return [self.folder / name for name in sorted(entry.name for entry in found if entry.is_dir())]
+        return sorted(entry.name for entry in found if entry.is_dir())
 
     def _closed(self) -> list[str]:
         """Folders that may be snapshots, as when the indexer ran as another user under a strict umask."""
-        return [folder.name for folder in self._folders() if not os.access(folder, os.X_OK)]
+        return [name for name in self._folders() if not os.access(self.folder / name, os.X_OK)]
 
-    def _latest(self) -> Snapshot:
-        snapshots, problems = self.survey()
-        if snapshots:
-            return snapshots[0]
+    def _latest(self) -> str:
+        summaries, problems = self.listing()
+        if summaries:
+            return summaries[0].name
         if problems:
             raise DamagedSnapshotError(next(iter(problems.values())))
         raise NotFoundError("the index has no snapshot yet; run `webref index 19`")
 
     def _current(self, name: str) -> Snapshot:
         try:
-            status = (self.folder / name / DATABASE_FILE).stat()
+            (self.folder / name / DATABASE_FILE).stat()
         except OSError as error:
             raise damaged(name, f"{DATABASE_FILE}: {error.strerror}") from error
-        version = (status.st_ino, status.st_mtime_ns)
         with self._lock:
-            opened = self._open.get(name)
-            if opened is None or opened[0] != version:
-                opened = self._open[name] = (version, Snapshot(self.folder / name))
-            return opened[1]
+            snapshot = self._open.get(name)
+            if snapshot is None or not snapshot.database.is_current():
+                snapshot = self._open[name] = Snapshot(self.folder / name)
+            return snapshot
 
 
 def _is_snapshot(folder: Path) -> bool:
@@ -110,7 +154,7 @@ def _is_snapshot(folder: Path) -> bool:
     return os.path.lexists(folder / DATABASE_FILE) or any(folder.glob("search-*"))
 
 
-def _recency(snapshot: Snapshot) -> tuple[tuple[int, ...], str]:
-    provenance = snapshot.manifest.provenance
+def _recency(summary: SnapshotSummary) -> tuple[tuple[int, ...], str]:
+    provenance = summary.provenance
     release = re.findall(r"\d+", provenance.llvm_version or "")[:3] if provenance.is_release else []
-    return tuple(map(int, release)), snapshot.manifest.created
+    return tuple(map(int, release)), summary.created

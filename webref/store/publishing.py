@@ -5,16 +5,16 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from webref.model.corpus import Report
-from webref.model.errors import WebrefError
+from webref.model.errors import DamagedSnapshotError, NotFoundError, WebrefError
 from webref.store.database import DATABASE_FILE
 from webref.store.index import Index
-from webref.store.snapshot import Snapshot
+from webref.store.snapshot import Snapshot, search_folder
 
 _WORK_PREFIX = ".work-"
 
@@ -101,16 +101,19 @@ class Publisher:
             return claim["name"], claim["files"]
         except FileNotFoundError:
             # A snapshot copied in from another index comes without its claim.
-            copied = [found for found in self._index.survey()[0] if found.name == name]
-            return name, {file.path: file.sha256 for found in copied for file in found.files}
+            with suppress(NotFoundError, DamagedSnapshotError):
+                if (copied := self._index.peek(name)).name == name:
+                    return name, {file.path: file.sha256 for file in copied.files}
+            return name, {}
         except (ValueError, KeyError, TypeError) as error:
             raise WebrefError(f"{self._claim_file(name)} is damaged; delete it, and index again") from error
 
 
 def _clear_leftovers(index: Index, keep: Path | None = None) -> None:
     leftovers = [folder for folder in index.folder.glob(f"{_WORK_PREFIX}*") if folder != keep]
-    for snapshot in index.survey()[0]:
-        leftovers += [old for old in snapshot.folder.glob("search-*") if old != snapshot.search_folder]
+    for summary in index.listing()[0]:
+        current = search_folder(index.folder / summary.name, summary.build_id)
+        leftovers += [old for old in current.parent.glob("search-*") if old != current]
     for folder in leftovers:
         shutil.rmtree(folder, ignore_errors=True)
 

@@ -1,20 +1,21 @@
 """One published snapshot, open for reading."""
 
-import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 import msgspec
 
 from webref.model.corpus import Unit
 from webref.model.errors import NotFoundError
 from webref.model.manifest import Manifest
+from webref.store.cache import CACHE
 from webref.store.database import DATABASE_FILE, Database, Writer, damaged
 from webref.store.facts import Entries, Facts, Links
 from webref.store.files import Files
 from webref.store.records import Records
 from webref.store.symbols import Symbols
+from webref.store.weighing import weigh
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -43,8 +44,6 @@ class Snapshot:
         self.entries = Entries(self.database)
         self.links = Links(self.database)
         self.symbols = Symbols(self.database)
-        self._cache: dict[Hashable, Any] = {}
-        self._computing: dict[Hashable, threading.Lock] = {}
 
     def unit(self, name: str) -> Unit:
         """A unit by its name or its target folder's, in any case."""
@@ -62,16 +61,21 @@ class Snapshot:
     def cached(
         self, compute: Callable[Concatenate["Snapshot", P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """`compute(snapshot, ...)`, kept while the snapshot is open. Nothing is evicted, so the arguments
-        must come from a small set, never straight from a request."""
+        """`compute(snapshot, ...)`, from the process's one cache, which may drop it at any time."""
         key = (compute, args, tuple(kwargs.items()))
-        if key not in self._cache:
-            # Threads that ask at once would each pay the time and the memory.
-            with self._computing.setdefault(key, threading.Lock()):
-                if key not in self._cache:
-                    self._cache[key] = compute(self, *args, **kwargs)
-        result: T = self._cache[key]
-        return result
+        return CACHE.get(self.database, key, lambda: compute(self, *args, **kwargs), _weigh_derived)
+
+    def keep_open(self) -> None:
+        """Until the cache needs the room, or finds that the snapshot was removed or replaced."""
+        CACHE.get(self.database, Snapshot, lambda: self, _weigh_snapshot)
+
+
+def _weigh_snapshot(snapshot: Snapshot) -> int:
+    return weigh(snapshot, (Database,))
+
+
+def _weigh_derived(value: object) -> int:
+    return weigh(value, (Snapshot, Database, Files))
 
 
 def _read_manifest(database: Database, name: str) -> Manifest:

@@ -1,7 +1,6 @@
 """Symbols, their uses, and the spans that link source text to them. symbols.sql specifies the tables."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache, partial
 from itertools import groupby
 from operator import itemgetter
 from typing import Literal, TypeAlias, get_args
@@ -27,8 +26,6 @@ _COLUMNS = (
     "definitions, is_used, note FROM symbols LEFT JOIN files ON files.id = file"
 )
 _IS_THING = "kind NOT IN ('choice', 'guess')"
-_KEPT_SYMBOLS = 8192
-_KEPT_CHUNKS = 128
 _NUMBERS = msgpack.Decoder(list[int])
 _SPANS = msgpack.Decoder(list[Span])
 
@@ -154,17 +151,14 @@ def write_outline(writer: Writer, file: int, outline: Outline) -> None:
 class Symbols:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._kept: dict[int, StoredSymbol] = {}
-        self._spans_by_line = lru_cache(_KEPT_CHUNKS)(partial(_read_spans, database))
-        self.scope_name = lru_cache(_KEPT_SYMBOLS)(partial(_read_scope, database))
+
+    def scope_name(self, scope: int) -> str:
+        return self._database.cached(_read_scope, scope)
 
     def with_ids(self, ids: Iterable[int]) -> dict[int, StoredSymbol]:
-        if len(self._kept) > _KEPT_SYMBOLS:
-            self._kept = {}
-        kept, wanted = self._kept, list(ids)
-        if missing := [key for key in wanted if key not in kept]:
-            kept.update((found.id, found) for found in self._select(f"symbols.id IN {EACH}", each(missing)))
-        return {key: kept[key] for key in wanted if key in kept}
+        wanted = each(ids)
+        found = {symbol.id: symbol for symbol in self._select(f"symbols.id IN {EACH}", wanted)}
+        return {key: found[key] for key in wanted if key in found}
 
     def all(self) -> list[StoredSymbol]:
         return self._select("1")
@@ -221,8 +215,11 @@ class Symbols:
         return self._select(f"symbols.id IN ({edges}) AND {_IS_THING} ORDER BY name, scope", each(symbols))
 
     def spans(self, file: int, lines: Iterable[int]) -> list[Span]:
-        chunk = partial(self._spans_by_line, file)
-        return [span for line in lines for span in chunk((line - 1) // CHUNK_LINES).get(line, ())]
+        spans: list[Span] = []
+        for chunk, own in groupby(lines, lambda line: (line - 1) // CHUNK_LINES):
+            by_line = self._database.cached(_read_spans, file, chunk)
+            spans += (span for line in own for span in by_line.get(line, ()))
+        return spans
 
     def outline(self, file: int) -> Outline | None:
         """None for plain text."""

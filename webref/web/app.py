@@ -1,6 +1,7 @@
 """Builds the Flask application."""
 
 import os
+import sys
 from pathlib import Path
 
 from flask import Flask
@@ -8,13 +9,18 @@ from flask_compress import Compress
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.wrappers import Response
 
+from webref.model.errors import WebrefError
 from webref.store.index import Index, index_folder
-from webref.web.caching import RecentAnswers
+from webref.web import housekeeping
+from webref.web.costly import CostlyRequests
 from webref.web.errors import register_error_pages
 from webref.web.pages.served import ALL_PAGES
 from webref.web.routing import NameConverter, SnapshotConverter
 from webref.web.templating import configure_templates
 
+_USUAL_THREADS = 4
+# A page gives up the GIL for each row that it reads. Beside a costly one it would wait 5 ms to get it back.
+_SWITCH_SECONDS = 0.0005
 _SECURITY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -25,10 +31,11 @@ _SECURITY_HEADERS = {
 }
 
 
-def create_app(index: Path | None = None, *, behind_proxy: bool = False) -> Flask:
+def create_app(index: Path | None = None, *, behind_proxy: bool = False, threads: int | None = None) -> Flask:
     """Serves every snapshot in `index`, else in WEBREF_INDEX, else in ./index.
 
     With `behind_proxy` or WEBREF_BEHIND_PROXY=1, links follow the X-Forwarded headers of one proxy.
+    `threads`, else WEBREF_THREADS, says how many the WSGI server runs in each process.
     """
     app = Flask("webref", root_path=str(Path(__file__).parents[1]))
     app.extensions["webref.index"] = Index(index_folder(index).absolute())
@@ -39,13 +46,21 @@ def create_app(index: Path | None = None, *, behind_proxy: bool = False) -> Flas
     for pages in ALL_PAGES:
         app.register_blueprint(pages)
     register_error_pages(app)
-    answers = app.extensions["webref.answers"] = RecentAnswers()
-    app.after_request(answers.keep)  # these run in reverse
+    app.extensions["webref.costly"] = CostlyRequests(threads or _stated_threads())
+    app.before_request(housekeeping.keep_running)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     app.after_request(_secure)
     Compress(app)
     if behind_proxy or os.environ.get("WEBREF_BEHIND_PROXY") == "1":
         app.wsgi_app = ProxyFix(app.wsgi_app, x_host=1, x_prefix=1)  # type: ignore[method-assign]
     return app
+
+
+def _stated_threads() -> int:
+    stated = os.environ.get("WEBREF_THREADS", "").strip() or str(_USUAL_THREADS)
+    if not stated.isdecimal():
+        raise WebrefError(f"WEBREF_THREADS is {stated!r}; set it to the number of threads in each process")
+    return int(stated)
 
 
 def _secure(response: Response) -> Response:

@@ -1,23 +1,16 @@
-"""A build never changes, so its id validates every page of it, in the browser's cache and in the server's."""
+"""A build never changes, so its id validates every page of it that a browser or a proxy has kept."""
 
 import hashlib
-import threading
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
-from cachetools import LRUCache
-from flask import g, request
+from flask import request
 from werkzeug.wrappers import Response
 
 from webref.store.snapshot import Snapshot
 
 # Short, because indexing again under the same name may refresh a page's facts.
 MAX_AGE_SECONDS = 60
-
-_KEPT_BYTES = 48 << 20
-_LARGEST_KEPT = 1 << 20
-_OVERHEAD_BYTES = 2048  # of an answer's headers and objects
 
 
 @cache
@@ -40,37 +33,6 @@ def cacheable(response: Response, snapshot: Snapshot) -> Response:
         response.set_etag(_tag(snapshot), weak=True)  # weak, as it stands for every compression
         response.cache_control.max_age = MAX_AGE_SECONDS
     return response
-
-
-class _Answer(NamedTuple):
-    body: bytes
-    headers: list[tuple[str, str]]
-    size: int
-
-
-class RecentAnswers:
-    """A link in a review is opened by everyone who reads it, and everyone types the same first letters."""
-
-    def __init__(self) -> None:
-        self._answers = LRUCache[tuple[str, str, str], _Answer](_KEPT_BYTES, lambda answer: answer.size)
-        self._lock = threading.Lock()
-
-    def find(self, snapshot: Snapshot) -> Response | None:
-        key = _tag(snapshot), request.url, request.headers.get("Accept-Encoding", "")
-        with self._lock:
-            answer = self._answers.get(key)
-        g.answer_key = None if answer else key
-        return Response(answer.body, headers=answer.headers) if answer else None
-
-    def keep(self, response: Response) -> Response:
-        """Runs last, on the compressed response."""
-        key = g.get("answer_key")
-        if key and response.status_code == 200 and "ETag" in response.headers and not response.is_streamed:
-            body = response.get_data()
-            if (size := len(body) + sum(map(len, key)) + _OVERHEAD_BYTES) <= _LARGEST_KEPT:
-                with self._lock:
-                    self._answers[key] = _Answer(body, response.headers.to_wsgi_list(), size)
-        return response
 
 
 def _tag(snapshot: Snapshot) -> str:

@@ -25,8 +25,9 @@ def _explain(error: WebrefError) -> Response:
 
 def _explain_http(error: HTTPException) -> Response:
     status = error.code or 500
-    response = _answer("there is no such page" if status == 404 else error.name, status)
-    response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
+    message = {404: "there is no such page", 503: error.description}.get(status) or error.name
+    response = _answer(message, status)
+    response.headers.extend(header for header in error.get_headers() if header[0] in ("Allow", "Retry-After"))
     return response
 
 

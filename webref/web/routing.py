@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import msgspec
-from flask import Blueprint, current_app, g, redirect
+from flask import Blueprint, g, redirect
 from werkzeug.routing import BaseConverter
 from werkzeug.wrappers import Response
 
@@ -16,6 +16,7 @@ from webref.web.visit import (
     API_PREFIX,
     Visit,
     current_arguments,
+    current_costly_requests,
     current_index,
     current_urls,
     page_segments,
@@ -76,8 +77,11 @@ class Pages(Blueprint):
         return register
 
     def _add(self, rule: str, answer: Callable[..., Response]) -> None:
+        def paced(**parts: Any) -> Response:
+            return current_costly_requests().answer(lambda: answer(**parts))
+
         for prefix in ("", API_PREFIX):
-            self.add_url_rule(prefix + rule, _endpoint(prefix + rule), answer)
+            self.add_url_rule(prefix + rule, _endpoint(prefix + rule), paced)
 
 
 def _endpoint(rule: str) -> str:
@@ -101,7 +105,7 @@ def _visit(view: Callable[..., object], template: Template, parts: dict[str, Any
     snapshot = g.snapshot = index.open(asked)
     if snapshot.name != asked:
         return redirect_to([snapshot.name, *page_segments()[1:]])
-    if known := caching.not_modified(snapshot) or current_app.extensions["webref.answers"].find(snapshot):
+    if known := caching.not_modified(snapshot):
         return known
     page = view(Visit(index, snapshot, current_urls(), current_arguments()), **parts)
     if isinstance(page, EntryPage):

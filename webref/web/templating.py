@@ -1,8 +1,8 @@
 """What every template can use."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from types import CodeType
+from typing import Any
 
 from flask import Flask, current_app, g
 from jinja2 import BytecodeCache, Environment, StrictUndefined
@@ -13,10 +13,7 @@ from webref.model.urls import Parameter, Urls
 from webref.queries.records.values import value_parts
 from webref.queries.source.files import upstream_url
 from webref.store.snapshot import Snapshot
-from webref.web.macros import remembering_overlay
 from webref.web.visit import current_arguments, current_snapshot, current_urls, page_segments
-
-_KEPT_PREFIXES = 4  # that the site is mounted under
 
 
 class _Compiled(BytecodeCache):
@@ -54,23 +51,25 @@ def render(template: str, **variables: object) -> str:
         """The page being drawn, with some parameters changed."""
         return urls.address(segments, {**arguments.given, **changes}, anchor)
 
-    environment_of = snapshot.cached(_environments) if snapshot else _outside_snapshots
-    return (
-        environment_of(current_app.jinja_env, urls)
-        .get_template(template)
-        .render(variables, arguments=arguments, this_page=this_page, segments=segments, entry=g.get("entry"))
+    base = current_app.jinja_env
+    environment = snapshot.cached(environment_for, base, urls) if snapshot else _outside_snapshots(base, urls)
+    return environment.get_template(template).render(
+        variables, arguments=arguments, this_page=this_page, segments=segments, entry=g.get("entry")
     )
 
 
-def _environments(snapshot: Snapshot | None) -> Callable[[Environment, Urls], Environment]:
-    @lru_cache(maxsize=_KEPT_PREFIXES)
-    def environment_of(base: Environment, urls: Urls) -> Environment:
-        return remembering_overlay(base, {"snapshot": snapshot, "url": urls})
+def environment_for(
+    snapshot: Snapshot | None, /, base: Environment, urls: Urls, **options: Any
+) -> Environment:
+    """With the snapshot and its links as globals, which a file of macros sees without a page's context."""
+    environment = base.overlay(**options)
+    environment.globals = {**base.globals, "snapshot": snapshot, "url": urls}
+    return environment
 
-    return environment_of
 
-
-_outside_snapshots = _environments(None)
+@lru_cache(maxsize=4)  # prefixes that the site is mounted under
+def _outside_snapshots(base: Environment, urls: Urls) -> Environment:
+    return environment_for(None, base, urls)
 
 
 def _basename(path: str) -> str:

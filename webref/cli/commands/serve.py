@@ -3,7 +3,6 @@ from typing import TYPE_CHECKING
 import click
 
 from webref.cli.options import index_option
-from webref.model.errors import WebrefError
 
 if TYPE_CHECKING:
     from webref.store.index import Index
@@ -24,9 +23,4 @@ def command(host: str, port: int, behind_proxy: bool, workers: int, index: "Inde
     def announce(url: str) -> None:
         click.echo(f"Serving at {url}")
 
-    try:
-        serve(index.folder, host, port, announce, behind_proxy=behind_proxy, workers=workers)
-    except (OSError, ValueError) as error:
-        raise WebrefError(
-            f"cannot listen on {host}:{port}: {str(error).rstrip('.')}; choose another --host or --port"
-        ) from error
+    serve(index.folder, host, port, announce, behind_proxy=behind_proxy, workers=workers)

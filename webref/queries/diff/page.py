@@ -1,9 +1,7 @@
 """The diff as people read it: filtered, grouped and paged."""
 
-import threading
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import chain
 
 from msgspec import Struct
@@ -15,13 +13,14 @@ from webref.queries.arguments import Arguments, Window
 from webref.queries.diff.blame import Blame, Cause
 from webref.queries.diff.comparison import Comparison, FieldChange, Subject, compare
 from webref.queries.diff.details import LayoutChange, SignatureChange, layout_changes, signature_changes
+from webref.store import pacing
+from webref.store.cache import CACHE
 from webref.store.snapshot import Snapshot
+from webref.store.weighing import weigh
 
 MAX_GROUPS = 30
 _GROUP_EXAMPLES = 3
-
-# One comparison at a time, so that a crowd of readers cannot multiply its memory.
-_comparing = threading.Lock()
+_BYTES_PER_COMPARED_RECORD = 2_000
 
 
 class ChangedRecord(Struct, gc=False):
@@ -76,8 +75,11 @@ class DiffPage(Struct, kw_only=True):
 
 
 def diff_page(old: Snapshot, new: Snapshot, arguments: Arguments, window: Window) -> DiffPage:
-    with _comparing:
-        whole, blame, signatures = _compared(old, new)
+    pacing.declare_costly()  # one comparison at a time, so that a crowd of readers cannot multiply its memory
+    whole, signatures = CACHE.get(
+        new.database, (_compared, old.manifest.build_id), lambda: _compared(old, new), weigh
+    )
+    blame = Blame(old, new)
     shown = _filtered(whole, arguments, _records_about(arguments.text("about"), old, new))
     sizes = Counter(chain.from_iterable(shown.changed.values()))
     files = _unevaluated_files(old, new)
@@ -112,10 +114,13 @@ def diff_page(old: Snapshot, new: Snapshot, arguments: Arguments, window: Window
     )
 
 
-@lru_cache(maxsize=2)
-def _compared(old: Snapshot, new: Snapshot) -> tuple[Comparison, Blame, list[SignatureChange]]:
+def _compared(old: Snapshot, new: Snapshot) -> tuple[Comparison, list[SignatureChange]]:
+    CACHE.make_room(
+        _BYTES_PER_COMPARED_RECORD
+        * max((unit.get("record", 0) for unit in new.manifest.counts.values()), default=0)
+    )
     whole = compare(old, new)
-    return whole, Blame(old, new), list(signature_changes(old, new, {s.unit for s in whole.subjects()}))
+    return whole, list(signature_changes(old, new, {s.unit for s in whole.subjects()}))
 
 
 def _signatures_shown(

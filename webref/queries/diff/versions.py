@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from webref.model.corpus import INTRINSICS
-from webref.model.errors import NotFoundError
+from webref.model.errors import DamagedSnapshotError, NotFoundError
 from webref.model.kinds import ENTRY_KINDS, UNITLESS_KINDS
 from webref.store.index import Index
 from webref.store.snapshot import Snapshot
@@ -32,8 +32,11 @@ class VersionsPage(Struct):
 def versions_page(index: Index, current: str, segments: Sequence[str]) -> VersionsPage:
     versions: list[Version] = []
     earlier: tuple[str, Hashable] | None = None
-    for snapshot in reversed(index.survey()[0]):
-        state = _state(snapshot, segments)
+    for snapshot in reversed(index.listing()[0]):
+        try:
+            state = _state(index.peek(snapshot.name), segments)
+        except (NotFoundError, DamagedSnapshotError):  # it was removed just now, or the front page names it
+            continue
         if state is None:
             versions.append(Version(snapshot.name, "missing", None))
             continue
