@@ -29,8 +29,9 @@ def index_source_text(build: Build) -> None:
 
 
 def index_names(build: Build) -> None:
-    entries = [entry for part in build.parts() for entry in Entries(Database(part)).all()]
-    index_entries(build.search_folder, entries)
+    """As in the merged snapshot, a later part's entry replaces an earlier one's."""
+    found = (entry for part in build.parts() for entry in Entries(Database(part)).all())
+    index_entries(build.search_folder, list({(e.kind, e.unit, e.name): e for e in found}.values()))
 
 
 def merge_parts(build: Build, name: str, fingerprint: str) -> None:

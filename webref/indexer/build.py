@@ -2,13 +2,14 @@
 
 import pickle
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from webref.indexer import reuse
 from webref.model.corpus import Generated, Unit
 from webref.model.records import RecordSet
 from webref.sources.corpus import Corpus
+from webref.sources.tools import Compilers
 from webref.store.database import DATABASE_FILE
 from webref.store.snapshot import search_folder
 
@@ -23,6 +24,7 @@ class Build:
     build_id: str
     work: Path
     reusable: Path
+    compilers: Compilers = field(default_factory=Compilers)
 
     @property
     def folder(self) -> Path:

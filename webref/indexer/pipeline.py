@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
 
-from webref.indexer import assembly, navigation, reuse
+from webref.indexer import assembly, compiling, navigation, reuse
 from webref.indexer.build import Build
 from webref.indexer.jobs import Job, Progress, run_jobs
 from webref.indexer.units import evaluate_unit, generate_file, lender, store_unit
@@ -23,7 +23,7 @@ from webref.tools.finding import cache_folder
 
 _INDEXING_CODE = tuple(
     f"{package}/**/*.py"
-    for package in ("model", "tools", "sources", "tablegen", "cpp", "catalog", "store", "indexer")
+    for package in ("model", "tools", "sources", "tablegen", "cpp", "catalog", "store", "compiler", "indexer")
 )
 
 
@@ -46,12 +46,14 @@ def index_source(
         if earlier and not force and (wider := _keeping_earlier(request, corpus, earlier)):
             corpus = plan_corpus(source, wider, progress.say)
         publisher.check_claim(name, corpus.digests, force=force)
-        fingerprint = reuse.digest([corpus.fingerprint, reuse.code_digest(*_INDEXING_CODE, "search/*.py")])
+        compilers = compiling.compilers_for(corpus, progress.say)
+        code = reuse.code_digest(*_INDEXING_CODE, "search/*.py")
+        fingerprint = reuse.digest([corpus.fingerprint, code, *compiling.identities(compilers)])
         if earlier and not force:
             if earlier.manifest.fingerprint == fingerprint and earlier.search_folder.is_dir():
                 return Outcome(earlier, was_current=True)
             _check_nothing_is_lost(earlier, corpus)
-        build = Build(corpus, uuid.uuid4().hex[:16], publisher.work, cache_folder() / "units")
+        build = Build(corpus, uuid.uuid4().hex[:16], publisher.work, cache_folder() / "units", compilers)
         build.search_folder.mkdir(parents=True)
         run_jobs(_plan_jobs(build, name, fingerprint), publisher.work, progress)
         publisher.publish(build.folder, force=force)
@@ -124,8 +126,7 @@ def _plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
 
 def _full_jobs(build: Build, catalogued: Mapping[Unit, Job]) -> list[Job]:
     """What --quick leaves out. Each job writes a `build.part` of its own, which ends up in the snapshot."""
-    jobs: list[Job] = []
-    return jobs
+    return [*compiling.compile_jobs(build, catalogued)]
 
 
 def _source_size(corpus: Corpus, unit: Unit) -> int:

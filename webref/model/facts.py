@@ -35,6 +35,8 @@ class Entry(Struct, kw_only=True, omit_defaults=True):
     variants: tuple[str, ...] = ()  # the records that it stands for, such as an opcode's
     targets: tuple[str, ...] = ()  # units beside its own that `target:` finds it under
     facets: dict[str, tuple[str, ...]] = {}  # what its list filters by; the facet `cpu` also serves `cpu:`
+    # Where the facet `cpu` comes from compiling: the processors known to lack it. The others are unknown.
+    lacking: tuple[str, ...] = ()
 
     @property
     def is_foreign(self) -> bool:

@@ -23,6 +23,8 @@ class Limits:
     seconds: float = 120
     memory: int = 4 << 30  # bytes of address space
     output: int = 256 << 20  # bytes of standard output and error together
+    # Unlike `seconds`, this does not depend on the machine's load, and LLVM says where it was stopped.
+    cpu_seconds: int | None = None
 
 
 DEFAULT_LIMITS = Limits()
@@ -39,6 +41,10 @@ class Run:
     def crashed(self) -> bool:
         return self.status < 0 and not self.stopped
 
+    @property
+    def ran_out_of_cpu(self) -> bool:
+        return self.status == -signal.SIGXCPU
+
 
 def run_tool(
     path: Path,
@@ -49,6 +55,7 @@ def run_tool(
 ) -> Run:
     """`data` is its input. Its status is the caller's to judge. Raises OSError if it cannot start."""
     with started(path, arguments, subprocess.PIPE, subprocess.PIPE, cwd, limits.memory) as process:
+        _limit_cpu(process.pid, limits.cpu_seconds)
         deadline = time.monotonic() + limits.seconds
         outputs = bytearray(), bytearray()
         stopped = ""
@@ -104,6 +111,15 @@ def _restrict(pid: int, memory: int | None) -> None:
             resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))
             if memory is not None:
                 resource.prlimit(pid, resource.RLIMIT_AS, (memory, memory))
+
+
+def _limit_cpu(pid: int, seconds: int | None) -> None:
+    """The signal comes again each second, as LLVM's handler returns from the first."""
+    if seconds is not None and sys.platform == "linux":
+        import resource
+
+        with suppress(ProcessLookupError, PermissionError):
+            resource.prlimit(pid, resource.RLIMIT_CPU, (seconds, seconds + 5))
 
 
 def _exchange(

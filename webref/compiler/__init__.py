@@ -1,0 +1,1 @@
+"""Asks llc and clang what intrinsics, builtins and IR instructions compile to."""

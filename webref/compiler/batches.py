@@ -1,0 +1,191 @@
+"""Compiles many small sources in few processes, and gives each the result that it would have had alone.
+
+A process costs as much as a dozen functions, but "Cannot select" ends it. So a batch resumes after the
+function that its error names, and is halved where the error names none. Each source defines one function,
+called `example`.
+"""
+
+import hashlib
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import Struct, msgpack
+
+from webref.sources.tools import Compiler
+from webref.store.results import ResultCache
+from webref.tools.runner import Limits, Run
+
+FUNCTION = "example"
+
+_LARGEST_BATCH = 128
+_SMALLEST_BATCH = 4
+_SECONDS = 120
+_SOURCES_A_SECOND = 32
+_MEMORY = 2 << 30
+_OUTPUT = 32 << 20
+_LONGEST_ASSEMBLY = 1 << 20
+_LONGEST_ERROR = 400
+
+_OWN_NAME = re.compile(rf"\b{FUNCTION}\b")
+_BATCH_NAME = re.compile(rf"{FUNCTION}_(\d+)_")
+_FUNCTION_TEXT = re.compile(rf"(\S+) -- Begin function {FUNCTION}_(\d+)_\n(.*?-- End function)", re.DOTALL)
+_OPERAND_COMMENT = re.compile(r"^ +\S+ +<MCOperand.*\n", re.MULTILINE)
+_ERROR = re.compile(r"^.*(?:\berror:|LLVM ERROR:|is not a recognized (?:processor|feature)).*", re.MULTILINE)
+_LAST_FUNCTION = re.compile(rf"Running pass '.*' on function '@{FUNCTION}_(\d+)_'")
+_LAST_PASS = re.compile(r"Running pass '(.*)' on function")
+_NODE_ADDRESS = re.compile(r"\b0x[0-9a-f]{10,}\b")
+
+
+class Output(Struct, frozen=True, array_like=True):
+    """A function's assembly, which starts with the target's comment mark, or why there is none."""
+
+    assembly: str = ""
+    error: str | None = None
+    is_lasting: bool = True  # a run that was stopped may end in time on a quieter machine
+
+
+class Batcher(ABC):
+    """One tool, with the cache of its results. A subclass says how its sources are joined and run."""
+
+    cpu_seconds = 1  # for one source; a batch gets more
+
+    def __init__(self, tool: Compiler, cache: ResultCache) -> None:
+        self.tool = tool
+        self._cache = cache
+        self._identity = type(self).__name__, tool_identity(tool)
+
+    @abstractmethod
+    def run(self, arguments: Sequence[str], sources: Sequence[str], limits: Limits) -> Run:
+        """Compiles the sources as one, to assembly with llc's comments. Their functions' names differ."""
+
+    def suspects(self, stderr: str, sources: Sequence[str]) -> list[int]:
+        """The positions of the sources that an error points to, though it names no function."""
+        return []
+
+    def compile(self, arguments: Sequence[str], sources: Sequence[str]) -> list[Output]:
+        keys = {source: self._key(arguments, source) for source in sources}
+        cached = self._cache.get(list(keys.values()))
+        outputs = {
+            source: msgpack.decode(cached[key], type=Output) for source, key in keys.items() if key in cached
+        }
+        fresh = dict(self._settle(arguments, [source for source in keys if source not in outputs]))
+        if lasting := {keys[source]: msgpack.encode(out) for source, out in fresh.items() if out.is_lasting}:
+            self._cache.put(lasting)
+        outputs |= fresh
+        return [outputs[source] for source in sources]
+
+    def _key(self, arguments: Sequence[str], source: str) -> bytes:
+        return hashlib.blake2b(msgpack.encode((self._identity, arguments, source)), digest_size=16).digest()
+
+    def _settle(self, arguments: Sequence[str], sources: list[str]) -> Iterator[tuple[str, Output]]:
+        """Batches shrink while failures are frequent. What passed before a failure, but was not printed,
+        waits for a batch of its like."""
+        passed: list[str] = []
+        size = _LARGEST_BATCH
+        while sources:
+            batch, sources = sources[:size], sources[size:]
+            run = self._run_renamed(arguments, batch)
+            outputs, last = _attributed(run, len(batch))
+            yield from ((batch[at], output) for at, output in outputs.items())
+            left = [at for at in range(len(batch)) if at not in outputs]
+            if not left:
+                size = min(size * 2, _LARGEST_BATCH)
+            elif outputs:
+                passed += [batch[at] for at in left if at < last]
+                sources = [batch[at] for at in left if at >= last] + sources
+                size = min(max(2 * last, _SMALLEST_BATCH), _LARGEST_BATCH)
+            else:
+                for part in _split(batch, self._suspects(run, batch)):
+                    yield from self._settle(arguments, part)
+        if passed:
+            yield from self._settle(arguments, passed)
+
+    def _suspects(self, run: Run, batch: Sequence[str]) -> list[int]:
+        if run.ran_out_of_cpu:
+            return [int(at) for at in _LAST_FUNCTION.findall(run.stderr)[-1:]]
+        return self.suspects(run.stderr, _renamed(batch))
+
+    def _run_renamed(self, arguments: Sequence[str], batch: Sequence[str]) -> Run:
+        limits = Limits(_SECONDS, _MEMORY, _OUTPUT, self.cpu_seconds + len(batch) // _SOURCES_A_SECOND)
+        try:
+            return self.run(arguments, _renamed(batch), limits)
+        except OSError as error:
+            return Run(1, "", "", f"{self.tool.path.name} could not be started: {error.strerror}")
+
+
+def tool_identity(tool: Compiler) -> list[object]:
+    """A build's tool, or the library that holds its code, changes while its version does not."""
+    files = (tool.path, *sorted(tool.path.resolve().parent.parent.glob("lib/libLLVM*.so*")))
+    return [
+        tool.version,
+        *((file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.exists()),
+    ]
+
+
+def _renamed(batch: Sequence[str]) -> list[str]:
+    return [_OWN_NAME.sub(f"{FUNCTION}_{at}_", source) for at, source in enumerate(batch)]
+
+
+def _split(batch: list[str], suspects: Sequence[int]) -> list[list[str]]:
+    """Each suspect alone, and then the rest; with no suspects, two halves."""
+    if not suspects:
+        return [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+    return [*([batch[at]] for at in suspects), [each for at, each in enumerate(batch) if at not in suspects]]
+
+
+def _attributed(run: Run, count: int) -> tuple[dict[int, Output], int]:
+    """The results that a run settles, by position, and the position at which it ended early."""
+    if run.ran_out_of_cpu:  # the function at which it was stopped need not be the slow one
+        return ({0: _failure(run, "")} if count == 1 else {}), 0
+    errors = _ERROR.findall(run.stderr)
+    ended = _LAST_FUNCTION.findall(run.stderr) if run.crashed else []
+    last = int(ended[-1]) if ended else 0
+    failed: dict[int, str] = {}
+    for error in errors:
+        if named := _BATCH_NAME.search(error):
+            failed.setdefault(int(named[1]), error)
+        elif ended and "LLVM ERROR:" in error:
+            failed.setdefault(last, error)
+        else:
+            return ({0: _failure(run, errors[0])} if count == 1 else {}), 0
+    if ended:
+        failed.setdefault(last, "")
+    outputs = {at: _failure(run, error) for at, error in failed.items() if at < count}
+    if not run.stopped and (outputs or run.status == 0):
+        outputs = _functions(run.stdout, count) | outputs
+    return outputs or ({0: _failure(run, "")} if count == 1 else {}), last
+
+
+def _functions(assembly: str, count: int) -> dict[int, Output]:
+    found: Mapping[int, str] = {
+        int(at): f"{mark}\n{_BATCH_NAME.sub(FUNCTION, text)}"
+        for mark, at, text in _FUNCTION_TEXT.findall(_OPERAND_COMMENT.sub("", assembly))
+    }
+    too_long = Output(error=f"the code is longer than {_LONGEST_ASSEMBLY:,} characters")
+    return {
+        at: Output(text) if len(text) <= _LONGEST_ASSEMBLY else too_long
+        for at, text in found.items()
+        if at < count
+    }
+
+
+def _failure(run: Run, error: str) -> Output:
+    if run.stopped:
+        return Output(error=run.stopped, is_lasting=False)
+    if not error and run.crashed:
+        passes = _LAST_PASS.findall(run.stderr)
+        where = f" in the pass '{passes[-1]}'" if passes else ""
+        what = "did not finish" if run.ran_out_of_cpu else "crashed"
+        return Output(error=f"the compiler {what}{where}", is_lasting=bool(passes))
+    words = _message(run.stderr, error) or f"the compiler printed no code, and ended with status {run.status}"
+    addresses = {address: f"t{at}" for at, address in enumerate(dict.fromkeys(_NODE_ADDRESS.findall(words)))}
+    words = _NODE_ADDRESS.sub(lambda address: addresses[address[0]], _BATCH_NAME.sub(FUNCTION, words))
+    return Output(error=words[:_LONGEST_ERROR])
+
+
+def _message(stderr: str, error: str) -> str:
+    """Without the tool's path and the source's position. The verifier gives its reason before its error."""
+    if not error or "cannot be verified" in error:
+        return stderr.strip().partition("\n")[0]
+    return re.sub(r"^.*(?=\berror: )|<unknown>:0:0: ", "", error).strip()

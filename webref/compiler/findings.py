@@ -1,0 +1,88 @@
+"""From a subject's compilations to what is stored: its code, who has it, and links to opcodes."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from webref.compiler.workshop import Workshop
+from webref.model.compiled import BECOMES, INCLUDES, Compilation, Compiled, Lack, subject
+from webref.model.facts import Finding, Link
+
+
+def compiled_findings(
+    workshop: Workshop,
+    kind: str,
+    name: str,
+    compilations: Sequence[Compilation],
+    ruled_out: Mapping[str, str] | None = None,
+) -> Iterator[Finding]:
+    """`ruled_out` has the processors that lack the subject by the records, each with what it would need."""
+    unit, key = workshop.unit.name, subject(kind, name)
+    kept, misfits = _fitting(workshop, compilations)
+    compiled_for = {each.cpu for each in kept if each.error is None and not each.features}
+    lacking = {
+        cpu: needs for cpu, needs in {**misfits, **(ruled_out or {})}.items() if cpu not in compiled_for
+    }
+    having = compiled_for | (_followers(workshop, kept) - lacking.keys())
+    groups: dict[str, list[str]] = defaultdict(list)
+    for cpu in filter(lacking.__contains__, workshop.machine.processors):
+        groups[lacking[cpu]].append(cpu)
+    yield Compiled(
+        unit=unit,
+        name=key,
+        compilations=tuple(kept),
+        processors=tuple(filter(having.__contains__, workshop.machine.processors)),
+        lacks=tuple(Lack(tuple(cpus), needs) for needs, cpus in groups.items()),
+    )
+    for mnemonic, (relation, instance) in _opcodes(workshop, kept).items():
+        ends = {"source_unit": unit, "source": key, "target_unit": unit, "target": mnemonic}
+        yield Link(relation=relation, note=instance, place=None, **ends)
+
+
+def principal_mnemonics(workshop: Workshop, compilation: Compilation) -> list[str]:
+    """Without moves and waits, unless the code has nothing else."""
+    mnemonics = list(dict.fromkeys(line.mnemonic for line in compilation.instructions))
+    return [each for each in mnemonics if not workshop.backend.filler.match(each)] or mnemonics
+
+
+def _fitting(
+    workshop: Workshop, compilations: Sequence[Compilation]
+) -> tuple[list[Compilation], dict[str, str]]:
+    """A back end that does not check its processor can print an instruction that the processor lacks. Such
+    code would not run, so it is left out, and the processor counts as lacking what the instruction needs."""
+    machine, kept, misfits = workshop.machine, [], {}
+    for each in compilations:
+        features = machine.features_of(each.cpu, each.mode, each.features)
+        absent = next((line for line in each.instructions if not machine.has(line.record, features)), None)
+        if absent is None:
+            kept.append(each)
+        elif each.cpu not in machine.having(absent.record) and not each.features:
+            misfits[each.cpu] = " and ".join(dict.fromkeys(map(str, machine.unmet(absent.record, features))))
+    return kept, misfits
+
+
+def _followers(workshop: Workshop, compilations: Sequence[Compilation]) -> set[str]:
+    """The processors that are like one for which it compiled, and have all the instructions of that code.
+
+    Where such a processor was tried and failed, the instructions do not tell who has it."""
+    machine = workshop.machine
+    succeeded = {each.cpu for each in compilations if each.error is None and not each.features}
+    failed = {each.cpu for each in compilations if each.error and not each.features} - succeeded
+    found: set[str] = set()
+    for each in compilations:
+        if each.error is None:
+            alike = workshop.followers(each.cpu, each.features) - found
+            able = alike.intersection(*(machine.having(line.record) for line in each.instructions))
+            found |= able if able.isdisjoint(failed) else set()
+    return found
+
+
+def _opcodes(workshop: Workshop, compilations: Sequence[Compilation]) -> dict[str, tuple[str, str]]:
+    """Each opcode's relation, and the first instance that shows it."""
+    found: dict[str, tuple[str, str]] = {}
+    for each in compilations:
+        mnemonics = principal_mnemonics(workshop, each)
+        relation = BECOMES if len(mnemonics) == 1 and not each.calls else INCLUDES
+        for mnemonic in mnemonics:
+            if mnemonic not in found or (relation, found[mnemonic][0]) == (BECOMES, INCLUDES):
+                found[mnemonic] = relation, each.instance
+    return found

@@ -1,0 +1,43 @@
+"""llc, on modules of LLVM IR."""
+
+import re
+from collections.abc import Sequence
+
+from webref.compiler.batches import Batcher
+from webref.tools.runner import Limits, Run, run_tool
+
+# These add each instruction's record and bytes as comments, and change nothing else.
+ANNOTATING = ("-asm-show-inst", "-show-mc-encoding")
+
+_DECLARATION = re.compile(r"^declare .*\n", re.MULTILINE)
+_POSITION = re.compile(r"<stdin>:(\d+):\d+: error")
+_CALLEE = re.compile(r"@llvm\.[\w.]+\(")
+
+
+class Llc(Batcher):
+    """Modules share a batch best when they hold only declarations and their function."""
+
+    def run(self, arguments: Sequence[str], sources: Sequence[str], limits: Limits) -> Run:
+        return run_tool(self.tool.path, [*arguments, *ANNOTATING], "".join(_declared_once(sources)), limits)
+
+    def suspects(self, stderr: str, sources: Sequence[str]) -> list[int]:
+        """The parser gives a line, and the verifier quotes each call that it refuses."""
+        if position := _POSITION.search(stderr):
+            line = int(position[1])
+            for at, source in enumerate(_declared_once(sources)):
+                if (line := line - source.count("\n")) <= 0:
+                    return [at]
+        callees = {callee.rstrip("(") for callee in _CALLEE.findall(stderr)}
+        callees.update(re.findall(r"^ptr (@llvm\.[\w.]+)$", stderr, re.MULTILINE))
+        return [at for at, source in enumerate(sources) if any(f"{name}(" in source for name in callees)]
+
+
+def _declared_once(sources: Sequence[str]) -> list[str]:
+    seen: set[str] = set()
+
+    def unless_seen(declaration: re.Match[str]) -> str:
+        is_new = declaration[0] not in seen
+        seen.add(declaration[0])
+        return declaration[0] if is_new else "\n"
+
+    return [_DECLARATION.sub(unless_seen, source) for source in sources]

@@ -1,0 +1,87 @@
+"""A unit's processors, features and instructions, as the catalog stored them."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from functools import cache
+
+from webref.model.instructions import InstructionTable
+from webref.model.processors import Condition, FeatureFact, Subtarget, SubtargetTable
+from webref.store.facts import Entries, Facts
+
+
+class Machine:
+    """Features are named as in -mattr."""
+
+    def __init__(self, unit: str, facts: Facts, entries: Entries) -> None:
+        subtargets = facts.get(SubtargetTable, unit, "")
+        self.unit = unit
+        self.processors: dict[str, Subtarget] = subtargets.processors if subtargets else {}
+        self.features = {feature.name: feature for feature in facts.all(FeatureFact, unit)}
+        self._predicates = subtargets.predicates if subtargets else {}
+        self._table = facts.get(InstructionTable, unit, "")
+        self._forms = self._table.forms if self._table else {}
+        self._opcodes = frozenset(entries.names("opcode", unit))
+        self.has = cache(self._has)
+        self.having = cache(self._having)
+        conditions = (predicate.condition for predicate in self._predicates.values())
+        # The others only tune the code.
+        self.gating = frozenset(name for found in conditions if found for name, _ in found.mentions())
+
+    def features_of(self, cpu: str, mode: str = "", added: Iterable[str] = ()) -> frozenset[str]:
+        modes = self.processors[cpu].modes
+        own = modes.get(mode) or next(iter(modes.values()), frozenset())
+        return own | self.closure(added) if added else own
+
+    def closure(self, features: Iterable[str]) -> frozenset[str]:
+        """Those that are features of this unit, and all that they imply."""
+        known = [self.features[name] for name in features if name in self.features]
+        return frozenset(name for f in known for name in (f.name, *f.implies, *f.implies_indirectly))
+
+    def fewest(self, features: Iterable[str]) -> tuple[str, ...]:
+        """Without those that another of them implies."""
+        wanted = {name for name in features if name in self.features}
+        return tuple(sorted(wanted.difference(*(self.closure([name]) - {name} for name in wanted))))
+
+    def conditions(self, record: str) -> list[Condition]:
+        """What an instruction asks of a processor, as far as that is known."""
+        if self._table is None or record not in self._forms:
+            return []
+        names = self._table.gates[self._forms[record].gate].predicates
+        return [found for name in names if (p := self._predicates.get(name)) and (found := p.condition)]
+
+    def unmet(self, record: str, features: Collection[str]) -> list[Condition]:
+        return [part for condition in self.conditions(record) for part in condition.unmet(features)]
+
+    def flags(self, record: str) -> set[str]:
+        """With those of the pseudos that it is emitted for."""
+        if self._table is None or record not in self._forms:
+            return set()
+        forms = (self._forms[name] for name in (record, *self._forms[record].pseudos))
+        return {flag for form in forms for flag in self._table.flag_sets[form.flags]}
+
+    def mnemonic(self, text: str, record: str) -> str:
+        """The opcode of a line: `add` for X86's `addl`, but `li` for an ADDI that is printed so."""
+        words = text.split(" ", 3)[:3]
+        own = (self._forms[record].mnemonic if record in self._forms else None) or ""
+        if own and any(word.startswith(own) for word in words[:2]) and own in self._opcodes:
+            return own
+        first = words[0].rstrip(";")
+        return first if first in self._opcodes or not own else own
+
+    def instruction_counts(self) -> Counter[str]:
+        """By processor."""
+        counts: Counter[str] = Counter()
+        for gate, count in Counter(form.gate for form in self._forms.values()).items():
+            counts.update(dict.fromkeys(self._table.gates[gate].processors if self._table else (), count))
+        return counts
+
+    def _has(self, record: str, features: frozenset[str]) -> bool:
+        reals = self._forms[record].reals if record in self._forms else ()
+        is_allowed = not self.unmet(record, features)
+        return is_allowed and (not reals or any(not self.unmet(real, features) for real in reals))
+
+    def _having(self, record: str) -> frozenset[str]:
+        """The processors that have an instruction in any of their modes."""
+        if self._table is None or record not in self._forms:
+            return frozenset(self.processors)
+        return frozenset(self._table.gates[self._forms[record].gate].processors)

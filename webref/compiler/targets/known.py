@@ -1,0 +1,22 @@
+"""Which backend serves a unit."""
+
+from webref.compiler.machine import Machine
+from webref.compiler.targets import amdgpu, cpus
+from webref.compiler.targets.backend import Backend
+
+_BY_UNIT: dict[str, type[Backend]] = {
+    "AArch64": cpus.AArch64,
+    "AMDGPU": amdgpu.Amdgpu,
+    "ARM": cpus.Arm,
+    "LoongArch": cpus.LoongArch,
+    "Mips": cpus.Mips,
+    "NVPTX": cpus.Nvptx,
+    "PPC": cpus.PowerPc,
+    "R600": amdgpu.R600,
+    "RISCV": cpus.Riscv,
+    "X86": cpus.X86,
+}
+
+
+def backend_of(machine: Machine) -> Backend:
+    return _BY_UNIT.get(machine.unit, Backend)(machine)

@@ -1,0 +1,154 @@
+"""What a job that compiles for one unit works with."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, TypeVar
+
+from webref.compiler import assembly
+from webref.compiler.batches import FUNCTION, Output
+from webref.compiler.llc import Llc
+from webref.compiler.machine import Machine
+from webref.compiler.targets.backend import Backend, Setup
+from webref.compiler.targets.known import backend_of
+from webref.model.compiled import Compilation, Line
+from webref.model.corpus import Tree, Unit
+from webref.sources.tools import Compiler
+from webref.store.database import Database
+from webref.store.facts import Entries, Facts
+from webref.store.results import ResultCache
+
+T = TypeVar("T")
+
+_EMPTY = f"define void @{FUNCTION}() nounwind {{\n  ret void\n}}\n"
+_CALL = re.compile(r"(?:@\S+ )?call")
+_RUN_LENGTH = 16  # neighbours are alike, so they share batches well
+
+
+@dataclass(frozen=True)
+class Share:
+    """The part of a unit's work that one job does."""
+
+    number: int = 0
+    count: int = 1
+
+    def of(self, items: Iterable[T]) -> list[T]:
+        return [item for at, item in enumerate(items) if at // _RUN_LENGTH % self.count == self.number]
+
+
+@dataclass(kw_only=True)
+class Workshop:
+    unit: Unit
+    tree: Tree
+    catalog: Database  # what the catalog stored for the unit
+    intrinsics: Database  # and for the unit Intrinsics
+    llc: Llc
+    clang: Compiler | None
+    cache: ResultCache
+    extra_cpus: Sequence[str] = ()
+    share: Share = field(default_factory=Share)
+    _frames: dict[Setup, list[assembly.Statement]] = field(default_factory=dict)
+    _followers: dict[tuple[str, tuple[str, ...]], frozenset[str]] = field(default_factory=dict)
+
+    @cached_property
+    def machine(self) -> Machine:
+        return Machine(self.unit.name, Facts(self.catalog), Entries(self.catalog))
+
+    @cached_property
+    def backend(self) -> Backend:
+        return backend_of(self.machine)
+
+    @property
+    def extra_processors(self) -> list[str]:
+        """This unit's, of those that --cpu named."""
+        wanted = {name.lower() for name in self.extra_cpus}
+        return [name for name in self.machine.processors if name.lower() in wanted]
+
+    @cached_property
+    def setups(self) -> list[Setup]:
+        """The processors to compile for, the baseline or oldest first; none where llc lacks the target."""
+        found = (
+            next(filter(self.is_usable, map(self.backend.setup, names)), None)
+            for names in (*self.backend.choices(), *([name] for name in self.extra_processors))
+        )
+        return list(dict.fromkeys(filter(None, found)))
+
+    def is_usable(self, setup: Setup) -> bool:
+        return self._empty_function(setup).error is None
+
+    def features(self, setup: Setup) -> frozenset[str]:
+        """All that the processor has when it is compiled for in this way."""
+        return self.machine.features_of(setup.cpu, setup.mode, (*setup.switches, *setup.features))
+
+    def followers(self, model: str, added: tuple[str, ...]) -> frozenset[str]:
+        """The processors that are like `model`, and have the added features of their own."""
+        if (model, added) not in self._followers:
+            self._followers[model, added] = frozenset(
+                cpu
+                for cpu in self.machine.processors
+                if self.backend.follows(cpu, model) and self.machine.features_of(cpu).issuperset(added)
+            )
+        return self._followers[model, added]
+
+    def compile_ir(self, setup: Setup, modules: Sequence[tuple[str, str]]) -> list[Compilation]:
+        """Takes the name of each instance, and its module."""
+        sources = [source for _, source in modules]
+        outputs = self.llc.compile(setup.llc_arguments, sources)
+        return [
+            self.compilation(setup, "llc", setup.llc_arguments, source, output, instance)
+            for (instance, source), output in zip(modules, outputs, strict=True)
+        ]
+
+    def compilation(
+        self,
+        setup: Setup,
+        tool: Literal["llc", "clang"],
+        arguments: Sequence[str],
+        source: str,
+        output: Output,
+        instance: str = "",
+    ) -> Compilation:
+        """Reads what a `Batcher` gave."""
+        statements = [] if output.error else self._statements(setup, output)
+        mnemonic = self.machine.mnemonic
+        return Compilation(
+            unit=self.unit.name,
+            cpu=setup.cpu,
+            tool=tool,
+            arguments=tuple(arguments),
+            source=source,
+            instructions=tuple(
+                Line(each.text, mnemonic(each.text, each.record), each.record, each.bytes, each.label)
+                for each in statements
+            ),
+            error=output.error,
+            instance=instance,
+            mode=setup.mode,
+            features=setup.features,
+            loops=assembly.loops(statements),
+            calls=self._calls(statements),
+        )
+
+    def _statements(self, setup: Setup, output: Output) -> list[assembly.Statement]:
+        whole = assembly.read_function(output.assembly, self.backend.terminator)
+        inner = assembly.without_frame(whole, self._frame(setup))
+        return [statement for statement in inner if not self.backend.frame.match(statement.text)]
+
+    def _frame(self, setup: Setup) -> list[assembly.Statement]:
+        plain = Setup(setup.triple, setup.cpu, setup.mode, switches=setup.switches)
+        if plain not in self._frames:
+            empty = self._empty_function(plain).assembly
+            self._frames[plain] = assembly.read_function(empty, self.backend.terminator)
+        return self._frames[plain]
+
+    def _empty_function(self, setup: Setup) -> Output:
+        return self.llc.compile(setup.llc_arguments, [_EMPTY])[0]
+
+    def _calls(self, statements: Sequence[assembly.Statement]) -> bool:
+        """A function that ends in a jump to a symbol calls it too."""
+        flags = self.machine.flags
+        if any("Call" in flags(each.record) or _CALL.match(each.text) for each in statements):
+            return True
+        last = statements[-1] if statements else None
+        return last is not None and "Branch" in flags(last.record) and not (last.bytes or "BB" in last.text)

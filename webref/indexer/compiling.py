@@ -1,0 +1,158 @@
+"""The jobs that ask llc and clang. Each unit's work is dealt into shares, so that both workers compile."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+
+from msgspec.structs import replace
+
+from webref.compiler.batches import tool_identity
+from webref.compiler.llc import Llc
+from webref.compiler.workshop import Share, Workshop
+from webref.indexer.build import Build
+from webref.indexer.jobs import WORKERS, Job
+from webref.model.compiled import CompilerUse, Support, subject
+from webref.model.corpus import INTRINSICS, Report, Unit
+from webref.model.errors import WebrefError
+from webref.model.facts import Entry, Finding, Notice
+from webref.model.kinds import ENTRY_KINDS
+from webref.sources.corpus import Corpus
+from webref.sources.tools import Compilers, find_compilers
+from webref.store.database import Database, writing
+from webref.store.facts import Entries, Facts, write_findings
+from webref.store.results import ResultCache
+from webref.tools.finding import cache_folder
+from webref.tools.triples import TRIPLES
+
+# By what the progress display calls their subjects. Each compiles `workshop.share` of them.
+COMPILED: dict[str, Callable[[Workshop], Iterable[Finding]]] = {}
+
+# Parts are merged in the order of their names, and the entries in this one replace the catalog's.
+_SUMMARY_PART = "with-code"
+
+
+def compilers_for(corpus: Corpus, report: Report) -> Compilers:
+    """None where there is nothing to compile, as finding them can mean a download."""
+    if corpus.quick or not _compiled_units(corpus):
+        return Compilers()
+    return find_compilers(corpus.tblgen, corpus.build_dir, report)
+
+
+def identities(compilers: Compilers) -> list[object]:
+    """A snapshot is out of date once these change."""
+    return [tool and tool_identity(tool) for tool in (compilers.llc, compilers.clang)]
+
+
+def compile_jobs(build: Build, catalogued: Mapping[Unit, Job]) -> list[Job]:
+    stored = list(catalogued.values())
+    checks = [Job("Check --cpu", partial(_check_cpus, build), stored)] if build.corpus.cpus else []
+    intrinsics = [job for unit, job in catalogued.items() if unit.name == INTRINSICS]
+    shares = [
+        Job(
+            f"Compile {unit.name}'s {subjects} ({number + 1} of {WORKERS})",
+            partial(_compile, build, unit, subjects, Share(number, WORKERS)),
+            [catalogued[unit], *intrinsics, *checks],
+        )
+        for unit in (_compiled_units(build.corpus) if build.compilers.llc else ())
+        for subjects in COMPILED
+        for number in range(WORKERS)
+    ]
+    if not shares and not build.compilers.notices:
+        return checks
+    return [*checks, *shares, Job("Sum up the code", partial(_sum_up, build), [*stored, *shares])]
+
+
+def open_workshop(build: Build, unit: Unit, share: Share | None = None) -> Workshop:
+    """Needs llc, and the jobs that catalogue the unit and Intrinsics to be done."""
+    assert build.compilers.llc
+    cache = _result_cache()
+    return Workshop(
+        unit=unit,
+        tree=build,
+        catalog=_catalog(build, unit.name),
+        intrinsics=_catalog(build, INTRINSICS),
+        llc=Llc(build.compilers.llc, cache),
+        clang=build.compilers.clang,
+        cache=cache,
+        extra_cpus=build.corpus.cpus,
+        share=share or Share(),
+    )
+
+
+def _compiled_units(corpus: Corpus) -> list[Unit]:
+    has_intrinsics = any(unit.name == INTRINSICS for unit in corpus.units)
+    is_llvm = has_intrinsics and corpus.provenance.llvm_version
+    return [unit for unit in corpus.units if is_llvm and unit.target and unit.name in TRIPLES]
+
+
+def _catalog(build: Build, unit: str) -> Database:
+    return Database(build.part(f"unit-{unit}"))
+
+
+def _result_cache() -> ResultCache:
+    return ResultCache(cache_folder() / "compiled.sqlite")
+
+
+def _check_cpus(build: Build) -> None:
+    units = [unit.name for unit in build.corpus.units if unit.target]
+    known = {
+        name.lower() for unit in units for name in Entries(_catalog(build, unit)).names("processor", unit)
+    }
+    if unknown := [name for name in build.corpus.cpus if name.lower() not in known]:
+        raise WebrefError(
+            f"--cpu {unknown[0]} is not a processor of {' or '.join(units) or 'any indexed target'}; "
+            "give a name that -mcpu takes, and its target with --target"
+        )
+
+
+def _compile(build: Build, unit: Unit, subjects: str, share: Share) -> None:
+    workshop = open_workshop(build, unit, share)
+    with writing(build.part(f"code-{unit.name}-{subjects}-{share.number}")) as writer:
+        write_findings(writer, COMPILED[subjects](workshop) if workshop.setups else ())
+
+
+def _sum_up(build: Build) -> None:
+    findings: list[Finding] = [Notice("", text) for text in build.compilers.notices]
+    findings += _entries_with_processors(build)
+    for unit in _compiled_units(build.corpus) if build.compilers.llc else ():
+        findings += _uses(build, open_workshop(build, unit))
+    with writing(build.part(_SUMMARY_PART)) as writer:
+        write_findings(writer, findings)
+    _result_cache().prune()
+
+
+def _uses(build: Build, workshop: Workshop) -> Iterator[Finding]:
+    unit, cpus = workshop.unit.name, tuple(setup.cpu for setup in workshop.setups)
+    llc = f"llc {workshop.llc.tool.version}"
+    if not cpus:
+        yield Notice(unit, f"Nothing is compiled: {llc} knows none of this target's processors")
+        return
+    for cpu in workshop.extra_processors:
+        if cpu not in cpus:
+            yield Notice(unit, f"Nothing is compiled for {cpu}, which {llc} cannot compile for")
+    folder = build.corpus.build_dir
+    for name, tool in (("llc", build.compilers.llc), ("clang", build.compilers.clang)):
+        if tool:
+            is_own = folder is not None and tool.path.is_relative_to(folder)
+            yield CompilerUse(
+                unit=unit, name=name, version=tool.version, is_from_build=is_own, processors=cpus
+            )
+
+
+def _entries_with_processors(build: Build) -> Iterator[Entry]:
+    code = [Database(part) for part in build.parts() if part.name.startswith("code-")]
+    supports: dict[str, list[Support]] = defaultdict(list)
+    for support in (support for part in code for support in Facts(part).all(Support)):
+        supports[support.name].append(support)
+    kinds = {name.partition("/")[0] for name in supports}.intersection(ENTRY_KINDS)
+    parts = [*(_catalog(build, unit.name) for unit in build.corpus.units), *code]
+    for entry in (entry for part in parts for kind in kinds for entry in Entries(part).all(kind)):
+        own = [
+            s for s in supports.get(subject(entry.kind, entry.name), ()) if entry.unit in (s.unit, INTRINSICS)
+        ]
+        if own:
+            having = dict.fromkeys(cpu for support in own for cpu in support.processors)
+            lacking = dict.fromkeys(
+                cpu for support in own for lack in support.lacks for cpu in lack.processors
+            )
+            yield replace(entry, facets={**entry.facets, "cpu": tuple(having)}, lacking=tuple(lacking))
