@@ -51,7 +51,9 @@ class Dialect:
         """None where the processor decides."""
         text = f"{invocation.triple} {invocation.attributes}"
         invoked = (
-            mode for mode in reversed(cls.modes) if mode.invoked_by and re.search(mode.invoked_by, text)
+            mode
+            for mode in reversed(cls.modes)
+            if mode.invoked_by and re.search(mode.invoked_by, text.lower())
         )
         return next(invoked, None)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 
 from webref.decode.dialects import dialect_of
-from webref.decode.modes import Mode
+from webref.decode.modes import Mode, switched_mode
 from webref.decode.settings import Setting, switched
 from webref.model.encodings import DecodingTable, MachineCode, Row
 from webref.model.errors import BadInputError, DamagedSnapshotError
@@ -59,21 +59,24 @@ class Machine:
 
     def setting(self, cpu: str, mode: Mode | None, switches: Sequence[tuple[bool, str]] = ()) -> Setting:
         """`cpu` is one of `processors`, or empty. With no mode, the first that fits is taken."""
-        plain = self.plain_setting(cpu, mode)
+        plain = self.plain_setting(cpu, switched_mode(self.dialect.modes, mode, switches))
         if not switches:
             return plain
         features = switched(plain.features, switches, self._implies)
-        return Setting(plain.mode, features, True, plain.is_processor, plain.chosen)
+        everything = frozenset(self._implies)
+        absent = everything - switched(everything, switches, self._implies)
+        return Setting(plain.mode, features, True, plain.is_processor, plain.chosen, absent=absent)
 
     def has_feature(self, name: str) -> bool:
         return name in self._implies
 
     def mode_with(self, row: Row, cpu: str) -> Mode | None:
-        """A mode that consults the row's namespace; None where the default does."""
-        if self._consults(self.plain_setting(cpu, None).mode, row):
-            return None
+        """A mode that does not rule the row out; None where the default does not."""
         fitting = (mode for mode in self.dialect.modes if not cpu or mode.fits(self._features(cpu)))
-        return next((mode for mode in fitting if self._consults(mode, row)), None)
+        having = (
+            mode for mode in (None, *fitting) if self.tier(row, self.plain_setting(cpu, mode)) is not None
+        )
+        return next(having, None)
 
     def processor_groups(self, mode: Mode | None) -> list[tuple[Setting, list[str]]]:
         """Processors that read every byte alike share a setting."""
@@ -88,16 +91,16 @@ class Machine:
         return list(groups.values())
 
     def _setting(self, cpu: str, mode: Mode | None) -> Setting:
+        chosen = frozenset() if mode else self.dialect.chosen_features
         if not cpu:
             mode = mode or self.dialect.modes[0]
-            return Setting(mode, mode.on)
+            return Setting(mode, mode.on, chosen=chosen)
         features = self._features(cpu)
         fitting = [other for other in self.dialect.modes if other.fits(features)] or self.dialect.modes
         if mode and mode not in fitting:
             raise BadInputError(
                 f"{cpu} has no mode {mode.name}; choose {fitting[0].name} or another processor"
             )
-        chosen = frozenset() if mode else self.dialect.chosen_features
         mode = mode or fitting[0]
         return Setting(mode, features - mode.off | mode.on, True, True, chosen)
 

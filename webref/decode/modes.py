@@ -1,8 +1,10 @@
 """Byte orders, and the modes in which a target's bytes can be read. TableGen states neither."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+
+from webref.model.errors import BadInputError
 
 
 @dataclass(frozen=True)
@@ -48,3 +50,19 @@ class Mode:
 
     def fits(self, features: frozenset[str]) -> bool:
         return (not self.needs or self.needs in features) and self.barred_by not in features
+
+
+def switched_mode(
+    modes: Sequence[Mode], named: Mode | None, switches: Sequence[tuple[bool, str]]
+) -> Mode | None:
+    """The mode that features such as `+wavefrontsize64` choose. The last one wins, as in -mattr."""
+    chosen = named
+    for is_on, feature in switches:
+        if allowed := [mode for mode in modes if feature in (mode.on if is_on else mode.off)]:
+            barred = [mode for mode in modes if feature in (mode.off if is_on else mode.on)]
+            if named in barred:
+                assert named
+                switch = f"{'+' if is_on else '-'}{feature}"
+                raise BadInputError(f"{switch} contradicts the mode {named.name}; leave one of them out")
+            chosen = named or (chosen if chosen in allowed else allowed[0])
+    return chosen

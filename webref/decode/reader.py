@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from webref.decode.machine import Hits, Machine, Shape
 from webref.decode.match import Match
-from webref.decode.modes import Mode
+from webref.decode.modes import Mode, switched_mode
 from webref.decode.settings import Setting
 from webref.decode.text import Part, joined, text_parts
 from webref.model.encodings import Row
@@ -58,7 +58,7 @@ class Reader:
     ) -> None:
         self.machine, self.dialect = machine, machine.dialect
         self.setting = machine.setting(cpu, mode, switches)
-        self._mode = mode
+        self._mode = switched_mode(self.dialect.modes, mode, switches)
         self._ranked = cache(machine.ranked)
 
     def steps(self, data: bytes) -> list[Step]:

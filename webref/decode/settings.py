@@ -15,7 +15,7 @@ Gate = Sequence[Condition]
 
 @dataclass(eq=False)
 class Setting:
-    """With a processor, other processors' instructions are ruled out. Without, they only rank lower."""
+    """A processor rules out other processors' instructions, and a mode rules out other modes'."""
 
     mode: Mode
     features: frozenset[str]
@@ -23,6 +23,7 @@ class Setting:
     is_processor: bool = False
     chosen: frozenset[str] = frozenset()  # as in `Dialect.chosen_features`
     _tiers: dict[int, int | None] = field(default_factory=dict)
+    absent: frozenset[str] = frozenset()  # features that were turned off by name
 
     def tier(self, position: int, gate: Gate) -> int | None:
         """How well a gate's conditions are met, 0 being best; None where it is ruled out."""
@@ -36,6 +37,9 @@ class Setting:
         wanted = {feature for condition in gate for feature, is_wanted in condition.mentions() if is_wanted}
         if self.is_processor:
             return 1 if _holds(gate, self.features - self.chosen | wanted & self.chosen) else None
+        on, off = self.mode.on - self.chosen, (self.mode.off - self.chosen) | self.absent
+        if any(_decided(condition, on, off) is False for condition in gate):
+            return None
         return 1 if _holds(gate, self.mode.on | wanted - self.mode.off) else 2
 
 
@@ -58,6 +62,16 @@ def switched(
         else:
             features = frozenset(f for f in features if f != name and name not in implies.get(f, ()))
     return features
+
+
+def _decided(condition: Condition, on: frozenset[str], off: frozenset[str]) -> bool | None:
+    """None where it depends on features that are neither `on` nor `off`."""
+    if condition.operator == "feature":
+        return True if condition.feature in on else False if condition.feature in off else None
+    parts = {_decided(part, on, off) for part in condition.parts}
+    deciding = condition.operator == "any_of"
+    result = deciding if deciding in parts else None if None in parts else not deciding
+    return result if result is None or condition.operator != "not" else not result
 
 
 def _holds(gate: Gate, features: frozenset[str]) -> bool:

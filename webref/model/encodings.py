@@ -119,6 +119,9 @@ class Invocation(Struct, frozen=True, order=True, array_like=True, gc=False):
     cpu: str
     attributes: str
 
+    def options(self) -> list[str]:
+        return [f"--triple={self.triple}", f"--mcpu={self.cpu}", f"--mattr={self.attributes}"]
+
 
 class TestLine(Struct, frozen=True, array_like=True, gc=False):
     text: str

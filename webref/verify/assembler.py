@@ -1,10 +1,15 @@
-"""Whether llvm-mc can speak for a unit."""
+"""Whether llvm-mc can speak for a unit, and what it makes of lines of assembly."""
 
 import re
+from collections.abc import Sequence
 
 from webref.model.corpus import Unit
+from webref.model.encodings import Invocation
 from webref.tools.triples import TRIPLES
 from webref.verify.bench import Bench
+
+_REFUSED = re.compile(r"^<stdin>:(\d+):\d+: error", re.MULTILINE)
+_ENCODING = re.compile(r"encoding: \[(.*)\]")
 
 
 def why_not_comparable(bench: Bench, unit: Unit) -> str:
@@ -16,3 +21,11 @@ def why_not_comparable(bench: Bench, unit: Unit) -> str:
     if triple is None or "unable to get target" in bench.run("llvm-mc", [f"-triple={triple}"]).stderr:
         return f"llvm-mc was built without {unit.name}"
     return ""
+
+
+def assemble(bench: Bench, invocation: Invocation, lines: Sequence[str]) -> list[str | None]:
+    """Each line's bytes, as in `0a 00`, or None where it is refused. A line must be one instruction."""
+    done = bench.run("llvm-mc", ["--show-encoding", *invocation.options()], "\n".join(lines))
+    refused = {int(line) - 1 for line in _REFUSED.findall(done.stderr)}
+    encodings = (found.replace("0x", "").replace(",", " ") for found in _ENCODING.findall(done.stdout))
+    return [None if at in refused else next(encodings, None) for at in range(len(lines))]

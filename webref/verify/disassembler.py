@@ -26,14 +26,7 @@ def disassemble(
     bench: Bench, invocation: Invocation, options: Sequence[str], samples: Sequence[bytes]
 ) -> dict[bytes, Disassembled]:
     """Leaves out the samples that are not exactly one instruction to llvm-mc."""
-    triple, cpu, attributes = invocation.triple, invocation.cpu, invocation.attributes
-    arguments = [
-        "--disassemble",
-        "--show-inst",
-        f"--triple={triple}",
-        f"--mcpu={cpu}",
-        f"--mattr={attributes}",
-    ]
+    arguments = ["--disassemble", "--show-inst", *invocation.options()]
     text = "".join(f"[{' '.join(map(hex, sample))}]\n" for sample in samples)
     done = bench.run(TOOL, [*arguments, *options], text)
     refused = {int(line) - 1 for line in _REFUSED.findall(done.stderr)}

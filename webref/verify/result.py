@@ -26,6 +26,7 @@ class Result(Struct):
     mismatches: list[str] = []  # the first few
     not_run: str = ""  # the reason
     applies: bool = True  # False where no tool and no input could ever make it run; `not_run` says why
+    known: dict[str, int] = {}  # mismatches that are left out of the counts, by their reason
 
     def expect(self, agrees: bool, mismatch: str) -> None:
         self.checked += 1
@@ -38,6 +39,9 @@ class Result(Struct):
         self.expect(
             agrees, "" if agrees else f"{subject}: webref has {ours!r:.200}, {self.tool} {theirs!r:.200}"
         )
+
+    def excuse(self, reason: str) -> None:
+        self.known[reason] = self.known.get(reason, 0) + 1
 
     @property
     def has_failed(self) -> bool:

@@ -44,6 +44,8 @@ def command(
             map(_row, results), ("Check", "Unit", "Against", "Agree", "Of", "Share", "Needs", "Result")
         )
         print_table(((r.check, r.unit, text) for r in failed for text in r.mismatches), title="Mismatches")
+        known = ((r.check, r.unit, count, why) for r in results for why, count in r.known.items())
+        print_table(known, title="Known mismatches, which are not counted")
     if not_run:
         click.echo(
             f"{len(not_run)} of {len(results)} checks did not run, so their facts are unconfirmed.", err=True

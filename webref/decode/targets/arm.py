@@ -21,7 +21,7 @@ class Arm(Dialect):
             HIGH_HALF_FIRST,
             on=_THUMB,
             skips="ARM|CoProc",
-            invoked_by=r"^thumb|^armv\w*m\b|\+thumb-mode",
+            invoked_by=r"^thumb|^armv[\w.]*m\b|\+thumb-mode",
         ),
     )
     recoded_namespaces = frozenset({"NEONData", "NEONLoadStore", "v8NEON", "v8Crypto"})

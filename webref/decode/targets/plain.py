@@ -60,7 +60,7 @@ class _PowerPC(_BigEndian):
     modes = (
         Mode("big-endian", BIG, barred_by="spe", skips="SPE"),
         Mode("little-endian", HIGH_WORD_FIRST, barred_by="spe", skips="SPE", invoked_by=r"^\w+le\b"),
-        Mode("spe", BIG, invoked_by=r"\+spe\b"),
+        Mode("spe", BIG, on=frozenset({"spe"}), invoked_by=r"\+spe\b"),
     )
     register_prefix = ""
 

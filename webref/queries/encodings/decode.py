@@ -99,7 +99,8 @@ def decode_page(snapshot: Snapshot, unit: str, request: DecodeRequest, window: W
         data = pasted.data(order.write_word)
         steps = reader.steps(data)
         page.read_as, page.total = pasted.describe(order.description), len(steps)
-        page.mode = reader.setting.mode.name if cpu or mode or not machine.dialect.needs_processor else None
+        is_open = reader.setting.chosen and not cpu
+        page.mode = None if is_open else reader.setting.mode.name
         page.unmatched = sum(step.size for step in steps if step.setting is None)
         page.instructions = _instructions(snapshot, reader, data, window.of(steps))
     return page

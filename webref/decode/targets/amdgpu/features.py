@@ -1,5 +1,6 @@
 """The features that change how AMDGPU's operands read, as in -mattr."""
 
+GFX7 = "ci-insts"
 GFX8 = "gfx8-insts"
 GFX9 = "gfx9-insts"
 GFX90A = "gfx90a-insts"
@@ -13,4 +14,6 @@ G16 = "g16"
 R128_IS_A16 = "r128-a16"
 UNPACKED_D16 = "unpacked-d16-vmem"
 
-TESTED = frozenset({GFX8, GFX9, GFX90A, GFX940, GFX10, GFX11, GFX12, WAVE64, G16, R128_IS_A16, UNPACKED_D16})
+TESTED = frozenset(
+    {GFX7, GFX8, GFX9, GFX90A, GFX940, GFX10, GFX11, GFX12, WAVE64, G16, R128_IS_A16, UNPACKED_D16}
+)

@@ -4,7 +4,7 @@ import struct
 
 from webref.decode.match import Match, sign_extended
 from webref.decode.targets.amdgpu import images as amdgpu_images
-from webref.decode.targets.amdgpu.features import GFX9, GFX10, GFX11, GFX90A, WAVE64
+from webref.decode.targets.amdgpu.features import GFX7, GFX8, GFX9, GFX10, GFX11, GFX90A, WAVE64
 
 _VECTOR = 0x100
 _ACCUMULATOR = 0x200
@@ -14,17 +14,18 @@ _ZERO, _LAST_POSITIVE, _LAST_NEGATIVE = 128, 192, 208
 _FLOATS = dict(enumerate(("0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494"), 240))
 _SINGLES = {int.from_bytes(struct.pack(">f", float(text))): text for text in _FLOATS.values()}
 _HALVES = {int.from_bytes(struct.pack(">e", float(text))): text for text in _FLOATS.values()}
-_PAIRS = {102: "flat_scratch", 104: "xnack_mask", _VCC: "vcc", 108: "tba", 110: "tma", 126: "exec"}
+_BRAIN_HALVES = {single >> 16: text for single, text in _SINGLES.items()}
+_INVERSE_TWO_PI = 248
+_GFX6_PAIRS = {_VCC: "vcc", 108: "tba", 110: "tma", 126: "exec"}
+_PAIRS = {102: "flat_scratch", 104: "xnack_mask", **_GFX6_PAIRS}
+_GFX6_SPECIAL = {251: "src_vccz", 252: "src_execz", 253: "src_scc", 254: "src_lds_direct"}
 _SPECIAL = {
     235: "src_shared_base",
     236: "src_shared_limit",
     237: "src_private_base",
     238: "src_private_limit",
     239: "src_pops_exiting_wave_id",
-    251: "src_vccz",
-    252: "src_execz",
-    253: "src_scc",
-    254: "src_lds_direct",
+    **_GFX6_SPECIAL,
 }
 # Fields in which an instruction holds its own literal.
 LITERAL_FIELDS = ("imm", "immDeferred")
@@ -82,7 +83,7 @@ def source(match: Match, name: str) -> str | None:
         return _literal_text(match, name)
     if _ZERO <= number <= _LAST_NEGATIVE:
         return str(number - _ZERO if number <= _LAST_POSITIVE else _LAST_POSITIVE - number)
-    if number in _FLOATS:
+    if number in _FLOATS and not (number == _INVERSE_TWO_PI and _is_before_gfx8(match)):
         return _inline_float(match, name, _FLOATS[number])
     return _scalar(match, number, count)
 
@@ -133,18 +134,28 @@ def _scalar(match: Match, number: int, count: int) -> str | None:
     first_trap = 108 if GFX9 in match.features else 112
     null, m0 = (124, 125) if GFX11 in match.features else (125, 124)
     alignment = min(1 << (count - 1).bit_length(), 4)
-    if number <= (105 if GFX10 in match.features else 101):
+    if number <= (105 if GFX10 in match.features else 103 if _is_before_gfx8(match) else 101):
         return _registers("s", number - number % alignment, count)
     if first_trap <= number <= 123:
         index = number - first_trap
         return _registers("ttmp", index - index % alignment, count)
     if count > 2:
         return None
-    if number in (null, m0):
-        return "null" if number == null else "m0" if count == 1 else None
-    if count == 1 and number & ~1 in _PAIRS:
-        return _PAIRS[number & ~1] + ("_hi" if number & 1 else "_lo")
-    return _PAIRS.get(number) or _SPECIAL.get(number)
+    if number == m0:
+        return "m0" if count == 1 else None
+    pairs, special = _PAIRS, {null: "null", **_SPECIAL}
+    if _is_before_gfx8(match):
+        pairs, special = (
+            _GFX6_PAIRS | ({104: "flat_scratch"} if GFX7 in match.features else {}),
+            _GFX6_SPECIAL,
+        )
+    if count == 1 and number & ~1 in pairs:
+        return pairs[number & ~1] + ("_hi" if number & 1 else "_lo")
+    return pairs.get(number) or special.get(number)
+
+
+def _is_before_gfx8(match: Match) -> bool:
+    return GFX8 not in match.features
 
 
 def _registers(prefix: str, first: int, count: int) -> str:
@@ -162,15 +173,18 @@ def _literal_text(match: Match, name: str) -> str | None:
     value, operand_type = literal(match), match.type(name).operand_type.removesuffix("_DEFERRED")
     if value is None:
         return None
-    if operand_type.endswith(("_FP16", "_BF16")):
-        value &= 0xFFFF
-        halves = _HALVES if operand_type.endswith("_FP16") else {}
-        return _small_integer(sign_extended(value, 16)) or halves.get(value) or hex(value)
+    if operand_type.endswith(("FP16", "BF16")):
+        width = 32 if "_V2" in operand_type else 16  # a packed pair takes the whole literal
+        value &= (1 << width) - 1
+        halves = _HALVES if operand_type.endswith("FP16") else _BRAIN_HALVES
+        return _small_integer(sign_extended(value, width)) or halves.get(value) or hex(value)
     if operand_type.endswith("_FP64"):
         return hex(value) if value else "0"
     if operand_type.endswith("_INT64"):
         return _small_integer(value) or hex(value)
     text = constant(value)
+    if text == _FLOATS[_INVERSE_TWO_PI] and _is_before_gfx8(match):
+        return hex(value)
     return hex(value & 0xFFFF) if operand_type.endswith("_INT16") and text.startswith("0x") else text
 
 
