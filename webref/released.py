@@ -135,6 +135,7 @@ MOVED = {
     "web.pages.opcodes:feature": "web.pages.processors:feature",
     "web.pages.opcodes:processor": "web.pages.processors:processor",
     "web.pages.review": "web.pages.diff",
+    "web.source_html": "web.fragments.source",
 }
 
 _OLD_MODULES = frozenset(f"webref.{place.partition(':')[0]}" for place in MOVED)

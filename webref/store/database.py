@@ -94,7 +94,7 @@ class Database:
 
     def cached(self, read: Callable[..., T], *key: Hashable) -> T:
         """`read(database, *key)`, for blocks that many pages need. See also `Snapshot.cached`."""
-        return CACHE.get(self, (read, key), lambda: read(self, *key), weigh)
+        return CACHE.get(self, (read, key), lambda: read(self, *key), _weigh_block)
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         pacing.check()
@@ -132,6 +132,11 @@ class Database:
             raise damaged(self._name, "it has no format version")
         for step in range(version, FORMAT_VERSION):
             self._connection.executescript(MIGRATIONS[step])
+
+
+def _weigh_block(block: object) -> int:
+    """There are thousands of blocks, so the errors of a tiny sample cancel out."""
+    return weigh(block, sample=2)
 
 
 def _with_values(sql: str, parameters: tuple[object, ...]) -> tuple[str, tuple[object, ...]]:

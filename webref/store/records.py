@@ -85,6 +85,11 @@ class Records:
         sql = f"SELECT * FROM records WHERE name IN {EACH} AND +unit = ?"
         return self._build(unit, self._database.rows(sql, each(names), unit))
 
+    def origin(self, unit: str, name: str) -> tuple[Step, ...]:
+        """As `get(unit, name).origin`, without reading the fields."""
+        ids = self._database.column("SELECT origin FROM records WHERE name = ? AND +unit = ?", name, unit)
+        return self._origins(unit, set(ids))[ids[0]] if ids else ()
+
     def all(self, unit: str) -> dict[str, Record]:
         """Seconds and hundreds of megabytes for a large unit: for checks and exports, not for a page."""
         return self._build(unit, self._database.rows("SELECT * FROM records WHERE unit = ?", unit))

@@ -7,11 +7,11 @@ from types import FunctionType, ModuleType
 from msgspec import Struct
 from msgspec.structs import astuple
 
-_SAMPLE = 48
 
-
-def weigh(value: object, shared: tuple[type, ...] = ()) -> int:
+def weigh(value: object, shared: tuple[type, ...] = (), sample: int = 48) -> int:
     """In bytes, with all that the value refers to, except code and objects of the `shared` types."""
+    if type(value) is str:
+        return sys.getsizeof(value)
     skipped = (type, ModuleType, FunctionType, *shared)
     seen: set[int] = set()
     total, waiting = 0, [(value, 1)]
@@ -24,9 +24,9 @@ def weigh(value: object, shared: tuple[type, ...] = ()) -> int:
         # A large container is judged by a sample. Its first parts are weighed before that, and count once,
         # so that what all the parts share is not multiplied.
         for parts in _parts(found):
-            step = max(len(parts) // _SAMPLE - 1, 1)
-            waiting += [(part, copies * step) for part in parts[_SAMPLE::step]]
-            waiting += [(part, copies) for part in parts[:_SAMPLE]]
+            step = max(len(parts) // sample - 1, 1)
+            waiting += [(part, copies * step) for part in parts[sample::step]]
+            waiting += [(part, copies) for part in parts[:sample]]
     return total
 
 

@@ -1,5 +1,6 @@
 """What every template can use."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from types import CodeType
 from typing import Any
@@ -13,7 +14,19 @@ from webref.model.urls import Parameter, Urls
 from webref.queries.records.values import value_parts
 from webref.queries.source.files import upstream_url
 from webref.store.snapshot import Snapshot
+from webref.web.fragments import bits, fields, source, uses
+from webref.web.fragments.links import Links
 from webref.web.visit import current_arguments, current_snapshot, current_urls, page_segments
+
+_FRAGMENTS: tuple[Callable[..., str], ...] = (
+    bits.bit_cells,
+    bits.bit_numbers,
+    bits.marked_syntax,
+    fields.field_rows,
+    source.draw_excerpt,
+    source.draw_lines,
+    uses.use_rows,
+)
 
 
 class _Compiled(BytecodeCache):
@@ -35,6 +48,7 @@ def configure_templates(app: Flask) -> None:
     app.jinja_env.filters.update(number="{:,}".format, basename=_basename, counted=_counted)
     app.jinja_env.globals.update(KIND_TITLES=KIND_TITLES, value_parts=value_parts, upstream_url=upstream_url)
     app.jinja_env.globals["UNITLESS_KINDS"] = UNITLESS_KINDS
+    app.jinja_env.globals.update({draw.__name__: draw for draw in _FRAGMENTS})
     app.jinja_env.globals["offline"] = False  # true in the export
 
 
@@ -63,7 +77,7 @@ def environment_for(
 ) -> Environment:
     """With the snapshot and its links as globals, which a file of macros sees without a page's context."""
     environment = base.overlay(**options)
-    environment.globals = {**base.globals, "snapshot": snapshot, "url": urls}
+    environment.globals = {**base.globals, "snapshot": snapshot, "url": urls, "links": Links(urls)}
     return environment
 
 

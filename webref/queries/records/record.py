@@ -26,7 +26,7 @@ class OriginStep(Struct):
     source: Excerpt
 
 
-class FieldValue(Struct, frozen=True, gc=False):
+class FieldValue(Struct, frozen=True, gc=False, cache_hash=True):
     type: str
     value: str
     path: str

@@ -6,7 +6,7 @@ from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
 
 
-class SourceLine(Struct, gc=False):
+class SourceLine(Struct, frozen=True, gc=False):
     line: int
     text: str
 

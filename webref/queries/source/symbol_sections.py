@@ -110,8 +110,7 @@ def add_details(snapshot: Snapshot, symbol: StoredSymbol, section: Section) -> N
     ):
         section.has_page, section.summary = True, entry.summary if symbol.kind == "record" else ""
     if symbol.kind == "record" and not symbol.column:
-        record = snapshot.records.get(symbol.unit_among(()), symbol.name)
-        for step in record.origin[:-1][:1] if record else ():
+        for step in snapshot.records.origin(symbol.unit_among(()), symbol.name)[:-1][:1]:
             section.started_by = excerpt(snapshot, step.path, step.line, step.last_line, 3)
     if symbol.kind in ("def", "defm"):
         place = Place(symbol.path, symbol.first_line)

@@ -7,11 +7,9 @@ from werkzeug.wrappers import Response
 
 from webref.queries.source.files import FilePage, FolderPage, find_file, source_page
 from webref.web.routing import Pages
-from webref.web.source_html import draw_lines
 from webref.web.visit import Visit
 
 pages = Pages(__name__)
-pages.add_app_template_global(draw_lines)
 
 _TEMPLATES = {FolderPage: "pages/folder.html", FilePage: "pages/file.html"}
 

@@ -8,7 +8,7 @@ from operator import add
 from markupsafe import Markup
 
 from webref.model.urls import Urls
-from webref.queries.source.lines import SourceLine
+from webref.queries.source.lines import Excerpt, SourceLine
 from webref.queries.source.spans import LINK_STYLES, marks
 from webref.store.snapshot import Snapshot
 from webref.store.symbols import Span, StoredSymbol
@@ -22,6 +22,15 @@ def draw_lines(
 ) -> Markup:
     """With `anchored`, they are the page's own lines, and their links can open the panel."""
     return Markup(_Drawing(snapshot, urls, path, lines, anchored).html())
+
+
+def draw_excerpt(snapshot: Snapshot, urls: Urls, excerpt: Excerpt) -> Markup:
+    """Thousands of records quote the same few statements, so each is drawn once."""
+    return Markup(snapshot.cached(_quoted, urls, excerpt.path, *excerpt.lines))
+
+
+def _quoted(snapshot: Snapshot, urls: Urls, path: str, *lines: SourceLine) -> str:
+    return _Drawing(snapshot, urls, path, lines, anchored=False).html()
 
 
 class _Drawing:

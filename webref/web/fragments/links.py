@@ -1,0 +1,50 @@
+"""Links to lines and to entries. Templates know them by the names in parts/common.html."""
+
+from collections.abc import Iterable
+from html import escape
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from webref.model.urls import Located, Urls
+from webref.store.records import RecordName
+
+
+class Links:
+    def __init__(self, urls: Urls) -> None:
+        self._urls = urls
+
+    def line(self, path: str, number: int) -> Markup:
+        """The line that states a fact."""
+        title = escape(path)
+        target = escape(self._urls.source(path, number))
+        return Markup(
+            f'<a class="place" href="{target}" title="{title}">{title.rpartition("/")[2]}:{number}</a>'
+        )
+
+    def place(self, at: Located) -> Markup:
+        return self.line(at.path, at.line)
+
+    def entry(self, kind: str, unit: str, name: str) -> Markup:
+        return Markup(self._entry(kind, unit, name))
+
+    def entries(self, kind: str, unit: str, names: Iterable[str]) -> Markup:
+        links = "".join([f"{self._entry(kind, unit, name)} " for name in names])
+        return Markup(f'<span class="names">{links}</span>')
+
+    def record(self, record: RecordName) -> Markup:
+        target, style = escape(self._urls.record(record.unit, record.name)), " anonymous" * bool(record.label)
+        return Markup(f'<a class="name{style}" href="{target}">{escape(record.label or record.name)}</a>')
+
+    def value(self, pieces: Iterable[str | RecordName]) -> Markup:
+        """Takes the result of `value_parts`."""
+        drawn = [escape(piece) if isinstance(piece, str) else self.record(piece) for piece in pieces]
+        return Markup(f'<code class="value">{"".join(drawn)}</code>')
+
+    @staticmethod
+    def anchor(identifier: str) -> Markup:
+        """The link to a row or a section that has this id."""
+        return Markup(f'<a class="anchor" href="#{quote(identifier)}" aria-label="Link to this">#</a>')
+
+    def _entry(self, kind: str, unit: str, name: str) -> str:
+        return f'<a class="name" href="{escape(self._urls.entry(kind, unit, name))}">{escape(name)}</a>'
