@@ -47,7 +47,7 @@ def index_source(
             corpus = plan_corpus(source, wider, progress.say)
         publisher.check_claim(name, corpus.digests, force=force)
         compilers = compiling.compilers_for(corpus, progress.say)
-        code = reuse.code_digest(*_INDEXING_CODE, "search/*.py")
+        code = reuse.code_digest(*_INDEXING_CODE, "search/*.py", "glossary/*.*")
         fingerprint = reuse.digest([corpus.fingerprint, code, *compiling.identities(compilers)])
         if earlier and not force:
             if earlier.manifest.fingerprint == fingerprint and earlier.search_folder.is_dir():

@@ -1,0 +1,53 @@
+"""Names spelled out. The wanted readings are model-labelled."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from webref.glossary.reading import read_name
+
+READINGS = """
+AMDGPU   v_cvt_pk_fp8_f32            vector ALU: convert, packed, to fp8, from f32
+AMDGPU   V_CMP_O_F32                 vector ALU: compare, ordered (neither is NaN), 32-bit float
+AMDGPU   image_sample_o              image: sample a texture, with offsets
+AMDGPU   v_exp_f32                   vector ALU: exponential to base 2, 32-bit float
+AMDGPU   exp                         export to the next graphics stage
+AMDGPU   s_load_dwordx4              scalar memory: load, 4 × 32 bits
+AMDGPU   v_dot4_f32_fp8_bf8          vector ALU: dot product of 4 elements, to f32, from fp8 and bf8
+AMDGPU   buffer_wbinvl1_sc           buffer memory: write back and invalidate the L1 cache, “sc”
+RISCV    vwaddu.wx                   vector widening add, unsigned, wide vector with scalar
+RISCV    fcvt.wu.d                   convert, to an unsigned word, from double precision
+RISCV    cv.add.h                    CORE-V: add, “h”
+AArch64  sqrshrun                    signed saturating rounding shift right, narrow to unsigned
+AArch64  movn                        move 16 bits, inverted
+X86      pmovzxbw                    packed zero-extend, from bytes, to words
+X86      llvm.x86.avx2.pshuf.b       AVX2: packed shuffle, bytes
+X86      llvm.amdgcn.exp.row         export to the next graphics stage, by row
+X86      __builtin_amdgcn_ballot_w32  ballot: a mask of the lanes that are true, wave32
+"""
+
+
+@pytest.mark.parametrize("row", READINGS.strip().splitlines())
+def test_a_name_is_spelled_out(row):
+    unit, name, reading = row.split(maxsplit=2)
+    assert read_name(unit, name).text == reading
+
+
+@pytest.mark.parametrize(
+    ("unit", "name"),
+    [("AMDGPU", "v_frobnicate_f32"), ("Mips", "add"), ("X86", "llvm.nvvm.add"), ("AMDGPU", "v"), ("X86", "")],
+)
+def test_an_unknown_operation_has_no_reading(unit, name):
+    assert read_name(unit, name) is None
+
+
+@given(st.sampled_from(["v", "s", "image"]), st.lists(st.sampled_from(["add", "f32", "o", "pk", "x9", "2"])))
+def test_the_parts_join_back_into_the_name(head, rest):
+    name = "_".join([head, "mul", *rest])
+    assert "_".join(part.text for part in read_name("AMDGPU", name).parts) == name
+
+
+@pytest.mark.llvm
+def test_nine_in_ten_amdgpu_opcodes_are_explained_whole(llvm):
+    readings = [read_name("AMDGPU", name) for name in llvm.entries.names("opcode", "AMDGPU")]
+    assert sum(bool(reading and reading.is_complete) for reading in readings) > 0.9 * len(readings) > 2000
