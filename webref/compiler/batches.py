@@ -18,8 +18,6 @@ from webref.tools.runner import Limits, Run
 
 FUNCTION = "example"
 
-_LARGEST_BATCH = 128
-_SMALLEST_BATCH = 4
 _SECONDS = 120
 _SOURCES_A_SECOND = 32
 _MEMORY = 2 << 30
@@ -43,12 +41,16 @@ class Output(Struct, frozen=True, array_like=True):
     assembly: str = ""
     error: str | None = None
     is_lasting: bool = True  # a run that was stopped may end in time on a quieter machine
+    ir: str = ""  # the function's body, where the tool starts from C
+    callees: tuple[str, ...] = ()  # the functions that its IR declares and calls
 
 
 class Batcher(ABC):
     """One tool, with the cache of its results. A subclass says how its sources are joined and run."""
 
     cpu_seconds = 1  # for one source; a batch gets more
+    largest_batch = 128
+    smallest_batch = 4
 
     def __init__(self, tool: Compiler, cache: ResultCache) -> None:
         self.tool = tool
@@ -62,6 +64,10 @@ class Batcher(ABC):
     def suspects(self, stderr: str, sources: Sequence[str]) -> list[int]:
         """The positions of the sources that an error points to, though it names no function."""
         return []
+
+    def completed(self, output: Output, run: Run, position: int) -> Output:
+        """With what else the run told of the source at that position."""
+        return output
 
     def compile(self, arguments: Sequence[str], sources: Sequence[str]) -> list[Output]:
         keys = {source: self._key(arguments, source) for source in sources}
@@ -82,19 +88,19 @@ class Batcher(ABC):
         """Batches shrink while failures are frequent. What passed before a failure, but was not printed,
         waits for a batch of its like."""
         passed: list[str] = []
-        size = _LARGEST_BATCH
+        size = self.largest_batch
         while sources:
             batch, sources = sources[:size], sources[size:]
             run = self._run_renamed(arguments, batch)
             outputs, last = _attributed(run, len(batch))
-            yield from ((batch[at], output) for at, output in outputs.items())
+            yield from ((batch[at], self.completed(output, run, at)) for at, output in outputs.items())
             left = [at for at in range(len(batch)) if at not in outputs]
             if not left:
-                size = min(size * 2, _LARGEST_BATCH)
+                size = min(size * 2, self.largest_batch)
             elif outputs:
                 passed += [batch[at] for at in left if at < last]
                 sources = [batch[at] for at in left if at >= last] + sources
-                size = min(max(2 * last, _SMALLEST_BATCH), _LARGEST_BATCH)
+                size = min(max(2 * last, self.smallest_batch), self.largest_batch)
             else:
                 for part in _split(batch, self._suspects(run, batch)):
                     yield from self._settle(arguments, part)

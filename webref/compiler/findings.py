@@ -33,7 +33,13 @@ def compiled_findings(
         processors=tuple(filter(having.__contains__, workshop.machine.processors)),
         lacks=tuple(Lack(tuple(cpus), needs) for needs, cpus in groups.items()),
     )
-    for mnemonic, (relation, instance) in _opcodes(workshop, kept).items():
+    yield from opcode_links(workshop, key, kept)
+
+
+def opcode_links(workshop: Workshop, key: str, compilations: Sequence[Compilation]) -> Iterator[Link]:
+    """`key` is made by `subject`."""
+    unit = workshop.unit.name
+    for mnemonic, (relation, instance) in _opcodes(workshop, compilations).items():
         ends = {"source_unit": unit, "source": key, "target_unit": unit, "target": mnemonic}
         yield Link(relation=relation, note=instance, place=None, **ends)
 
