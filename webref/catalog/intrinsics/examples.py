@@ -48,8 +48,12 @@ def write_example(
     instances = (_written_instance(slots, suffix, typed_pointers) for suffix in suffixes)
     is_scalable = _SCALABLE.match(name) is not None
     instance = next(filter(None, instances), None) or _usual_instance(slots, is_scalable, typed_pointers)
-    if instance is None:
-        return None
+    return example_of(name, instance, result_count, names, properties, rule) if instance else None
+
+
+def example_of(
+    name: str, instance: Instance, result_count: int, names: Sequence[str], properties: Properties, rule: Rule
+) -> Example:
     results, parameters = instance.types[:result_count], instance.types[result_count:]
     result = results[0].text if result_count == 1 else "{ " + ", ".join(r.text for r in results) + " }"
     result, callee = result if results else "void", f"@{name}{instance.suffix}"
@@ -114,8 +118,8 @@ def _caller(result: str, callee: str, parameters: Sequence[IrType], values: list
         (found.text, value) for found, value in zip(parameters, values, strict=True) if found.text != "..."
     ]
     own = [
-        f"{text} {value.split()[-1]}"
-        for text, value in passed
+        f"{text} {'inreg ' * (at in rule.uniform)}{value.split()[-1]}"
+        for at, (text, value) in enumerate(passed)
         if value.split()[-1][0] == "%" and f"{value} =" not in rule.before
     ]
     arguments = [f"{text} {value}" for text, value in passed]
@@ -124,11 +128,13 @@ def _caller(result: str, callee: str, parameters: Sequence[IrType], values: list
     strict = " strictfp" * rule.is_strict
     call = f"call {called} {callee}({', '.join(arguments)}){strict}{rule.call_suffix}"
     returned = "void" if any(text in result for text in _CONSTANTS) else result
-    lines = [
-        *rule.before.splitlines(),
-        call if result == "void" else f"%result = {call}",
-        "ret void" if returned == "void" else f"ret {returned} %result",
-    ]
+    lines = [*rule.before.splitlines(), call if result == "void" else f"%result = {call}"]
+    if rule.result_pointer and returned != "void":
+        own.append(f"{rule.result_pointer} %out")
+        lines.append(f"store {returned} %result, {rule.result_pointer} %out")
+        returned = "void"
+    lines.append("ret void" if returned == "void" else f"ret {returned} %result")
     body = "".join(f"  {line}\n" for line in lines)
-    head = f"define {returned} @example({', '.join(own + ['...'] * rule.is_variadic)})"
+    start = " ".join(filter(None, ("define", rule.convention, returned)))
+    head = f"{start} @example({', '.join(own + ['...'] * rule.is_variadic)})"
     return f"{head}{strict}{rule.function_suffix} {{\n{body}}}\n"

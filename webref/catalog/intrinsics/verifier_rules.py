@@ -15,6 +15,9 @@ class Rule:
     function_suffix: str = ""
     before: str = ""  # an instruction before the call, where PTR is a pointer's type
     after: str = ""  # the rest of the module
+    convention: str = ""  # of the function that calls it
+    uniform: frozenset[int] = frozenset()  # the arguments that this function takes `inreg`
+    result_pointer: str = ""  # the type of a pointer to store the result through, where none can be returned
 
 
 def _lacking(what: str) -> Rule:
