@@ -47,7 +47,7 @@ def test_an_opcode_says_why_a_processor_lacks_it(orbit, api, show):
     assert [(need["condition"]["feature"], need["predicate"]) for need in absence["needs"]] == [
         ("mul", "HasMul")
     ]
-    assert "needs wide or lab (HasWideOrLab)" in show("ADD_wide")
+    assert "needs lab or wide (HasWideOrLab)" in show("ADD_wide")
     assert "is ruled out by v3 (BeforeV3)" in show("READ")
 
 
@@ -113,7 +113,8 @@ def test_a_processor_has_all_that_its_features_imply(orbit, api):
 
 def test_two_processors_are_compared_both_ways(orbit, api):
     more, less = api(orbit, "processor/Orbit/Three", compare=" ONE ")["comparison"]
-    assert (names(more["features"]), more["opcodes"]) == (["mul", "v3", "wide"], ["mul", "shift", "times"])
+    assert (names(more["features"]), more["opcodes"]) == (["mul", "v3", "wide"], ["mul", "shift"])
+    assert more["aliases"] == {"times": "mul"}
     assert more["respelled"] == {"load": "read"}
     assert (less["features"], less["opcodes"]) == ([], [])
     assert "two" in api(orbit, "processor/Orbit/one", status=404, compare="twoo")["error"]

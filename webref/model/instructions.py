@@ -125,8 +125,8 @@ class OpcodeFact(Fact, kw_only=True):
     leading: tuple[str, ...]  # those whose flags describe the operation, the plainest first
     kin: tuple[str, ...]  # the pseudos and the other real forms of the same operations
     spellings: tuple[str, ...]
-    processors: tuple[str, ...]  # those whose assembler accepts this spelling
-    gates: tuple[tuple[str, ...], ...]  # the lists of predicates, any of which lets it do so
+    processors: tuple[str, ...]  # those on which this spelling is not ruled out
+    gates: tuple[tuple[str, ...], ...]  # the lists of predicates, any of which allows it
     aliases: tuple[Alias, ...]  # from this spelling and to it
     is_alias: bool
 

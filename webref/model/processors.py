@@ -1,28 +1,49 @@
 """Processors, their features, and the predicates that test those."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import ClassVar, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from webref.model.facts import Fact
 from webref.model.places import Place
 
+# AArch64's assembler takes this feature to mean every other. No processor has it.
+EVERY_FEATURE = "all"
 
-class Condition(Struct, frozen=True):
-    """An `AssemblerCondDag`."""
 
-    operator: Literal["feature", "all_of", "any_of", "not"]
+class Condition(Struct, frozen=True, cache_hash=True):
+    """An `AssemblerCondDag`, or what a predicate's C++ comes to. An `unknown` part is never negated."""
+
+    operator: Literal["feature", "all_of", "any_of", "not", "unknown"]
     parts: tuple["Condition", ...] = ()
     feature: str = ""  # as in -mattr
 
     def holds(self, features: Collection[str]) -> bool:
+        """Whether it may hold: an unknown part rules nothing out."""
         if self.operator == "feature":
             return self.feature in features
         results = (part.holds(features) for part in self.parts)
         if self.operator == "not":
             return not all(results)
         return any(results) if self.operator == "any_of" else all(results)
+
+    def surely_holds(self, features: Collection[str]) -> bool:
+        if self.operator in ("all_of", "any_of"):
+            results = (part.surely_holds(features) for part in self.parts)
+            return any(results) if self.operator == "any_of" else all(results)
+        return self.operator != "unknown" and self.holds(features)
+
+    @property
+    def is_known(self) -> bool:
+        return self.operator != "unknown" and all(part.is_known for part in self.parts)
+
+    def simplified(self) -> "Condition":
+        """Without needless nesting, and without the choice of EVERY_FEATURE."""
+        parts = tuple(part.simplified() for part in self.parts)
+        if self.operator == "any_of":
+            return any_of([part for part in parts if part.feature != EVERY_FEATURE] or parts)
+        return all_of(parts) if self.operator == "all_of" else Condition(self.operator, parts, self.feature)
 
     def unmet(self, features: Collection[str]) -> Iterator["Condition"]:
         """The smallest parts that must all change for it to hold."""
@@ -43,6 +64,8 @@ class Condition(Struct, frozen=True):
         """The condition as a phrase, with each feature set apart."""
         if self.operator == "feature":
             yield self
+        elif self.operator == "unknown":
+            yield "something unknown"
         elif self.operator == "not":
             yield "no " if self.parts[0].operator == "feature" else "not "
         for position, part in enumerate(self.parts):
@@ -55,12 +78,42 @@ class Condition(Struct, frozen=True):
         return "".join(word if isinstance(word, str) else word.feature for word in self.words())
 
 
+ALWAYS = Condition("all_of")
+UNKNOWN = Condition("unknown")
+
+
+def has(feature: str) -> Condition:
+    return Condition("feature", feature=feature)
+
+
+def all_of(parts: Iterable[Condition]) -> Condition:
+    return _joined("all_of", parts)
+
+
+def any_of(parts: Iterable[Condition]) -> Condition:
+    joined = _joined("any_of", parts)
+    return ALWAYS if ALWAYS in joined.parts else joined
+
+
+def _joined(operator: Literal["all_of", "any_of"], parts: Iterable[Condition]) -> Condition:
+    nested = (part.parts if part.operator == operator else (part,) for part in parts)
+    flat = tuple(dict.fromkeys(part for group in nested for part in group))
+    return flat[0] if len(flat) == 1 else Condition(operator, flat)
+
+
 class Predicate(Struct, frozen=True):
     name: str
     label: str  # of an anonymous one
-    condition: Condition | None  # None where it is only C++
+    condition: Condition | None  # what the assembler tests; None where it is only C++
     cpp: str
     place: Place
+    resolved: Condition | None = None  # what its C++ asks of a processor, where that could be read
+    note: str = ""  # of one that no record states: why webref applies it
+
+    @property
+    def requirement(self) -> Condition:
+        """What a processor must have."""
+        return (self.condition or self.resolved or UNKNOWN).simplified()
 
 
 class Subtarget(Struct, frozen=True):
@@ -76,6 +129,8 @@ class SubtargetTable(Fact, kw_only=True):
     kind: ClassVar[str] = "subtargets"
     processors: dict[str, Subtarget]
     predicates: dict[str, Predicate]
+    implies: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by feature, directly or not
+    resolves_cpp: bool = False  # False in a snapshot from before predicates had `resolved`
 
 
 class HeldFeature(Struct, frozen=True, gc=False):
@@ -95,8 +150,8 @@ class ProcessorDefinition(Fact, kw_only=True):
     tuning: tuple[str, ...]
     modes: tuple[str, ...]
     same_features: tuple[str, ...]  # the processors that differ from it in none
-    opcodes: tuple[str, ...]  # the spellings that its assembler accepts
-    undecided: int  # how many of those have, in every form, a predicate that is only C++
+    opcodes: tuple[str, ...]  # the spellings that are not ruled out on it
+    undecided: int  # of how many of those it is not known whether the processor has them
 
 
 class ProcessorFact(ProcessorDefinition, kw_only=True):

@@ -98,12 +98,12 @@ class _Opcodes:
         forms = [self._table.forms[name] for name in fact.leading]
         flags = {flag for form in forms for flag in self._table.flag_sets[form.flags]}
         kind = "alias" if fact.is_alias else "real" if any(m.is_real for m in members) else "pseudo"
-        demands = self._demands.get(fact.name)
+        demands, undecided = self._demands.get(fact.name), self._spellings.undecided.get(fact.name, set())
         return Entry(
             kind="opcode",
             unit=self._unit,
             name=fact.name,
-            summary=self._summary(fact, members),
+            summary=self._summary(fact, members) + _doubt(undecided, fact.processors),
             aliases=() if fact.is_alias else self._instructions.written_forms(fact.name),
             variants=() if fact.is_alias else fact.records,
             facets={
@@ -112,6 +112,7 @@ class _Opcodes:
                 "file": (self._instructions[fact.leading[0]].record.origin[0].path.rpartition("/")[2],),
                 "feature": tuple(sorted(demands.always)) if demands else (),
                 "form": (kind,),
+                "availability": ("not known" if undecided else "known",) if fact.processors else (),
             },
         )
 
@@ -122,6 +123,13 @@ class _Opcodes:
         plainest = min([member for member in members if member.is_real] or members, key=self._plainness)
         syntax = self._table.forms[plainest.name].syntax
         return "" if syntax is None else self._table.syntaxes[syntax].text
+
+
+def _doubt(undecided: set[str], processors: tuple[str, ...]) -> str:
+    """`cpu:` finds an opcode on every processor that is not ruled out, so a result says when that is all."""
+    if not undecided:
+        return ""
+    return f" ({'some ' * (len(undecided) < len(processors))}processors not known)"
 
 
 def _names(instructions: Iterable[Instruction]) -> tuple[str, ...]:

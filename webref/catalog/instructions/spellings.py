@@ -32,6 +32,7 @@ class Spellings:
             self.gates[alias.mnemonic] |= gates
         self.gates = dict(self.gates)
         self.processors = {mnemonic: self._allowed(gates) for mnemonic, gates in self.gates.items()}
+        self.undecided = {mnemonic: self._undecided(mnemonic) for mnemonic in self.gates}
 
     def is_parsable(self, instruction: Instruction) -> bool:
         """A pseudo can be, like RISC-V's `li`."""
@@ -45,13 +46,23 @@ class Spellings:
     def _allowed(self, gates: set[tuple[str, ...]]) -> tuple[str, ...]:
         return self._availability.in_order(set().union(*map(self._availability.allowed_by, gates)))
 
+    def _undecided(self, mnemonic: str) -> set[str]:
+        """Those of its processors that are only not ruled out."""
+        sure = map(self._availability.surely_allowed_by, self.gates[mnemonic])
+        return set(self.processors[mnemonic]).difference(*sure)
+
+    def _alias_predicates(self, alias: Record, target: Record) -> tuple[str, ...]:
+        """Its own, and those of its instruction that the assembler never tests."""
+        inherited = (p for p in self._availability.predicates(target) if not self._availability.condition(p))
+        return tuple(dict.fromkeys((*self._availability.predicates(alias), *inherited)))
+
     def _instruction_aliases(self) -> Iterator[Alias]:
         for record in self._records.of_class("InstAlias"):
             assembly, result = record.string("AsmString"), record.dag("ResultInst")
             name = result.operator.name if result and isinstance(result.operator, Ref) else None
             mnemonic, target = self._instructions.mnemonic_in(assembly), self._instructions.get(name)
             if mnemonic and target and self._is_in_a_dialect(record):
-                predicates = self._availability.predicates(record)
+                predicates = self._alias_predicates(record, target.record)
                 processors = self._availability.allowed_by(predicates)
                 syntax = syntax_of(assembly)
                 yield Alias(mnemonic, syntax, target.mnemonic, name, predicates, processors, record.place)

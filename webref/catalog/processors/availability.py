@@ -1,19 +1,22 @@
 """Which processors have an instruction. Get it with `context.shared(Availability)`.
 
-A predicate counts by its `AssemblerCondDag`, as in the assembler. One that is only C++ rules nothing out.
+A predicate counts by its `AssemblerCondDag`, as in the assembler. One that is only C++ rules nothing out,
+unless the target's hooks have its getters read.
 """
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from pathlib import PurePosixPath
 
 from webref.catalog.context import Context
 from webref.catalog.instructions.records import Instructions
+from webref.catalog.processors.getters import Features, Getters
 from webref.catalog.targets.known import target_hooks
 from webref.model.errors import RecordShapeError
 from webref.model.instructions import Gate
-from webref.model.processors import Condition
+from webref.model.processors import Condition, Predicate, all_of, has
 from webref.model.records import Field, Record
 from webref.model.text import natural_key
 from webref.model.values import Dag, Ref, Value
@@ -32,12 +35,15 @@ class Processor:
 
 class Availability:
     def __init__(self, context: Context) -> None:
-        self._records = context.records
+        self._context, self._records = context, context.records
         self._hooks = context.shared(target_hooks)
         self._instructions = context.shared(Instructions)
         self._allowed: dict[tuple[str, ...], tuple[str, ...]] = {}
-        self._conditions: dict[str, Condition | None] = {}
-        self._listed: dict[Field | None, tuple[str, ...]] = {}
+        self._named: dict[str, Predicate] = {}
+        self._listed: dict[Field | None, tuple[Predicate, ...]] = {}
+        self._of_record: dict[str, tuple[str, ...]] = {}
+        self._verdict = cache(self._evaluate)
+        self.surely_allowed_by = cache(self._surely_allowed_by)
         self._gates: dict[tuple[tuple[str, ...], frozenset[tuple[str, ...]]], Gate] = {}
         self._mattr = cache(
             lambda features: frozenset(feature_name(self._records[name]) for name in features)
@@ -55,22 +61,30 @@ class Availability:
                 pending += self._records[name].refs("Implies")
         return frozenset(found)
 
+    def predicate(self, name: str) -> Predicate:
+        if name not in self._named:
+            record = self._records[name]
+            dag = record.dag("AssemblerCondDag") if record.flag("AssemblerMatcherPredicate") else None
+            condition, cpp = (
+                self._condition(dag) if dag else None,
+                " ".join(record.string("CondString").split()),
+            )
+            resolved = self._getters.requirement(cpp) if self._getters and not condition else None
+            self._named[name] = Predicate(name, record.label, condition, cpp, record.place, resolved)
+        return self._named[name]
+
     def condition(self, predicate: str) -> Condition | None:
         """What the assembler tests; None where the predicate is only C++."""
-        if predicate not in self._conditions:
-            record = self._records.get(predicate)
-            dag = (
-                record.dag("AssemblerCondDag")
-                if record and record.flag("AssemblerMatcherPredicate")
-                else None
-            )
-            self._conditions[predicate] = self._condition(dag) if dag else None
-        return self._conditions[predicate]
+        is_known = predicate in self._named or self._records.get(predicate)
+        return self.predicate(predicate).condition if is_known else None
+
+    def requirement(self, predicates: Iterable[str]) -> Condition:
+        """What a processor must have to meet them all."""
+        return all_of(self.predicate(name).requirement for name in predicates)
 
     def holds(self, predicate: str, features: frozenset[str]) -> bool | None:
         """None where it is not known."""
-        condition = self.condition(predicate)
-        return None if condition is None else condition.holds(self._mattr(features))
+        return self._verdict(predicate, features)
 
     def allowed_by(self, predicates: Sequence[str]) -> tuple[str, ...]:
         """The processors that meet all the predicates, in at least one of their modes."""
@@ -87,15 +101,14 @@ class Availability:
         ]
 
     def predicates(self, record: Record) -> tuple[str, ...]:
-        """Those that the record lists, and those that its target's C++ applies besides."""
-        field = record.field("Predicates")
-        if field not in self._listed:
-            self._listed[field] = tuple(
-                filter(self._tests_something, dict.fromkeys(record.refs("Predicates")))
-            )
-        listed = self._listed[field]
-        implicit = self._hooks.implicit_predicates(record)
-        return listed + tuple(name for name in implicit if name not in listed and self._records.get(name))
+        """Those that the record lists, and those that its target applies besides."""
+        if record.name not in self._of_record:
+            names = [predicate.name for predicate in self._stated(record)]
+            names += filter(self._records.get, self._hooks.implicit_predicates(record))
+            for predicate in self._hooks.unstated_predicates(record, self._stated):
+                names.append(self._named.setdefault(predicate.name, predicate).name)
+            self._of_record[record.name] = tuple(dict.fromkeys(names))
+        return self._of_record[record.name]
 
     def of(self, record: Record) -> tuple[str, ...]:
         """The processors that have an instruction. A pseudo is on those that have a real form of it."""
@@ -125,13 +138,41 @@ class Availability:
         modes = {mode for name in with_choice for mode in self.modes_meeting(predicates, name)}
         return Gate(predicates, allowed, modes.pop() if len(modes) == 1 else "")
 
-    def _tests_something(self, predicate: str) -> bool:
-        always_true = self._records[predicate].string("CondString").strip() in ("", "true")
-        return not always_true or self.condition(predicate) is not None
+    def _stated(self, record: Record) -> tuple[Predicate, ...]:
+        field = record.field("Predicates")
+        if field not in self._listed:
+            listed = map(self.predicate, dict.fromkeys(record.refs("Predicates")))
+            self._listed[field] = tuple(p for p in listed if p.condition or p.cpp not in ("", "true"))
+        return self._listed[field]
+
+    def _evaluate(self, predicate: str, features: frozenset[str]) -> bool | None:
+        requirement, held = self.predicate(predicate).requirement, self._mattr(features)
+        return requirement.holds(held) and (requirement.surely_holds(held) or None)
+
+    def _surely_allowed_by(self, predicates: tuple[str, ...]) -> frozenset[str]:
+        return frozenset(
+            name
+            for name in self.allowed_by(predicates)
+            for features in self.processors[name].modes.values()
+            if all(self.holds(predicate, features) for predicate in predicates)
+        )
+
+    @cached_property
+    def _getters(self) -> Getters | None:
+        header = self._hooks.subtarget_header
+        text = header and self._context.text(str(PurePosixPath(self._context.unit.root).with_name(header)))
+        return Getters(text, self._feature_roles(), self._hooks.renamed_getters) if text else None
+
+    def _feature_roles(self) -> Features:
+        everyone = self.processors.values()
+        listed = set().union(*(processor.features for processor in everyone))
+        tuned = self.closure(name for processor in everyone for name in processor.record.refs("TuneFeatures"))
+        switched = {name for p in everyone for on in p.modes.values() for name in on}
+        return Features(self._records.of_class("SubtargetFeature"), tuned - listed, switched - listed)
 
     def _condition(self, value: Value) -> Condition:
         if isinstance(value, Ref):
-            return Condition("feature", feature=feature_name(self._records[value.name]))
+            return has(feature_name(self._records[value.name]))
         if isinstance(value, Dag):
             for operator in ("all_of", "any_of", "not"):
                 if value.operator == Ref(operator):

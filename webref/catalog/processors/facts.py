@@ -18,10 +18,17 @@ def derive(context: Context) -> Iterator[Finding]:
     predicates = context.shared(instruction_predicates)
     if processors or predicates:
         subtargets = {name: _subtarget(records, processor) for name, processor in processors.items()}
-        yield SubtargetTable(unit=unit, name="", processors=subtargets, predicates=predicates)
-    if predicates and not any(records[name].field("AssemblerCondDag") for name in predicates):
+        yield SubtargetTable(
+            unit=unit,
+            name="",
+            processors=subtargets,
+            predicates=predicates,
+            implies=dict(_implications(context)),
+            resolves_cpp=True,
+        )
+    if predicates and not any(record.field("AssemblerCondDag") for record in records.of_class("Predicate")):
         yield Notice(unit, "No predicate has an AssemblerCondDag, so instructions' processors are not known")
-    opcodes, undecided = _opcodes_by_processor(context), _undecided_opcodes(context)
+    opcodes, undecided = _opcodes_by_processor(context), context.shared(Spellings).undecided
     for name, processor in processors.items():
         record = processor.record
         twins = (other for other in processors.values() if other.features == processor.features)
@@ -37,7 +44,7 @@ def derive(context: Context) -> Iterator[Finding]:
             modes=tuple(filter(None, processor.modes)),
             same_features=tuple(other.name for other in twins if other is not processor),
             opcodes=tuple(opcodes[name]),
-            undecided=len(undecided.intersection(opcodes[name])),
+            undecided=sum(name in undecided[mnemonic] for mnemonic in opcodes[name]),
         )
         yield fact
         yield _entry(fact)
@@ -51,18 +58,22 @@ def _subtarget(records: RecordSet, processor: Processor) -> Subtarget:
     return Subtarget(processor.family, modes)
 
 
+def _implications(context: Context) -> Iterator[tuple[str, tuple[str, ...]]]:
+    records = context.records
+    for feature in records.of_class("SubtargetFeature"):
+        if implied := context.shared(Availability).closure(feature.refs("Implies")):
+            yield (
+                feature_name(feature),
+                tuple(sorted(feature_name(records[name]) for name in implied)),
+            )
+
+
 def _opcodes_by_processor(context: Context) -> dict[str, list[str]]:
     opcodes = defaultdict(list)
     for mnemonic, processors in sorted(context.shared(Spellings).processors.items()):
         for processor in processors:
             opcodes[processor].append(mnemonic)
     return opcodes
-
-
-def _undecided_opcodes(context: Context) -> set[str]:
-    only_cpp = {p.name for p in context.shared(instruction_predicates).values() if p.condition is None}
-    spellings = context.shared(Spellings).gates.items()
-    return {mnemonic for mnemonic, gates in spellings if not any(map(only_cpp.isdisjoint, gates))}
 
 
 def _held_features(records: RecordSet, processor: Record) -> Iterator[HeldFeature]:

@@ -8,6 +8,7 @@ from functools import cache
 from webref.catalog.context import Context
 from webref.catalog.instructions.spellings import Spellings
 from webref.catalog.processors.availability import Availability, feature_name
+from webref.catalog.processors.getters import member_of
 from webref.catalog.processors.predicates import instruction_predicates
 from webref.model.facts import Entry, Finding
 from webref.model.processors import FeatureFact, Predicate
@@ -28,7 +29,7 @@ def feature_demands(context: Context) -> dict[str, Demands]:
 
     @cache
     def of_gate(gate: tuple[str, ...]) -> Demands:
-        conditions = [condition for name in gate if (condition := predicates[name].condition)]
+        conditions = [predicates[name].requirement for name in gate]
         wanted = frozenset(name for c in conditions for name, is_wanted in c.mentions() if is_wanted)
         needed = frozenset(part.feature for c in conditions for part in c.unmet(()) if part.feature)
         unwanted = {name for c in conditions for name, is_wanted in c.mentions() if not is_wanted}
@@ -73,7 +74,7 @@ class _Features:
                 for feature in features:
                     self._opcodes[how, feature].append(mnemonic)
         for predicate in context.shared(instruction_predicates).values():
-            for feature in dict(predicate.condition.mentions() if predicate.condition else ()):
+            for feature in dict(predicate.requirement.mentions()):
                 self._predicates[feature].append(predicate)
         for record in self._records.of_class("SubtargetFeature"):
             for implied in record.refs("Implies"):
@@ -87,7 +88,7 @@ class _Features:
         name, implies = feature_name(record), record.refs("Implies")
         everyone = self._availability.processors.values()
         others = [processor for processor in everyone if record.name not in processor.features]
-        member = record.string("FieldName") or record.string("Attribute")  # renamed in LLVM 17
+        member = member_of(record)
         return FeatureFact(
             unit=self._unit,
             name=name,

@@ -11,9 +11,4 @@ def instruction_predicates(context: Context) -> dict[str, Predicate]:
     availability = context.shared(Availability)
     lists = {availability.predicates(instruction.record) for instruction in context.shared(Instructions)}
     lists.update(alias.predicates for alias in context.shared(Spellings).aliases)
-    found = {}
-    for name in sorted(set().union(*lists)):
-        record = context.records[name]
-        cpp = " ".join(record.string("CondString").split())
-        found[name] = Predicate(name, record.label, availability.condition(name), cpp, record.place)
-    return found
+    return {name: availability.predicate(name) for name in sorted(set().union(*lists))}

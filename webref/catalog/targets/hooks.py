@@ -1,10 +1,11 @@
 """What the catalog asks about a target. The answers here suit one whose records say everything."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from webref.model.operand_syntax import LabelledText, SyntaxLine
 from webref.model.places import Place
+from webref.model.processors import Predicate
 from webref.model.records import Record, RecordSet
 
 if TYPE_CHECKING:
@@ -61,6 +62,11 @@ class TargetHooks:
 
     # Processors
 
+    # The file beside the unit's root that defines the getters of its predicates. Name it only where the
+    # assembler tests next to nothing, as the processors of an opcode then follow the code generator.
+    subtarget_header: ClassVar[str | None] = None
+    renamed_getters: ClassVar[Mapping[str, str]] = {}  # those that a predicate calls by a stale name
+
     def modes(self, features: frozenset[str]) -> dict[str, frozenset[str]]:
         """A processor's features, by record, in each way that it can run. The default comes first."""
         return {}
@@ -70,6 +76,12 @@ class TargetHooks:
 
     def implicit_predicates(self, record: Record) -> tuple[str, ...]:
         """Those that C++ applies to an instruction, besides those that it lists."""
+        return ()
+
+    def unstated_predicates(
+        self, record: Record, stated: Callable[[Record], Sequence[Predicate]]
+    ) -> Iterable[Predicate]:
+        """What an instruction needs, though its record does not say so."""
         return ()
 
     # The decoder's table

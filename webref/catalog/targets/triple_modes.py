@@ -7,6 +7,7 @@ _MODES = (
     {"arm": (None, None), "thumb": ("thumb-mode", "v4t")},
     {"64-bit": ("64bit-mode", "64bit"), "32-bit": ("32bit-mode", None), "16-bit": ("16bit-mode", None)},
 )
+_ALSO_ON = {"64-bit": ("sse", "sse2")}
 
 
 def modes(records: RecordSet, features: frozenset[str]) -> dict[str, frozenset[str]]:
@@ -15,7 +16,7 @@ def modes(records: RecordSet, features: frozenset[str]) -> dict[str, frozenset[s
         switches = [switch for switch, _ in choices.values() if switch]
         if all(switch in named and named[switch] not in features for switch in switches):
             return {
-                mode: features | {named[switch]} if switch else features
+                mode: features | {named[name] for name in (switch, *_ALSO_ON.get(mode, ())) if name in named}
                 for mode, (switch, needed) in choices.items()
                 if needed is None or named.get(needed) in features
             }

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from webref.cli.terminal import print_table, print_text
 from webref.queries.encodings.layouts import HardwareOpcode
-from webref.queries.instructions.parts import Absence, Availability, Flag, OperandList, OperandRow, Twin
+from webref.queries.instructions.availability import Absence, Availability
+from webref.queries.instructions.parts import Flag, OperandList, OperandRow, Twin
 from webref.queries.instructions.variants import Variant
 
 
@@ -19,16 +20,16 @@ def print_availability(found: Availability | None) -> None:
         return
     families = [(family.name, " ".join(family.processors)) for family in found.processors.families]
     print_table(families or [("none",)], title="Processors")
-    if found.only_cpp:
-        names = ", ".join(predicate.label or predicate.name for predicate in found.only_cpp)
-        print_text(f"These are what the assembler accepts. The rest is not known; only C++ decides: {names}")
+    if unsure := found.unknown_processors:
+        which = "any of these" if len(unsure) == found.processors.count else " ".join(unsure)
+        print_text(f"Not known for {which}: {found.doubt()}")
     print_table(((row.processors.summary, _reason(row)) for row in found.absences), title="Not on")
 
 
 def _reason(row: Absence) -> str:
     if row.spellings:
         return f"spelled {', '.join(row.spellings)} there"
-    needs = ("{} {} ({})".format(*need.phrase(), need.predicate) for need in row.needs)
+    needs = ("{} {} ({})".format(*need.phrase(), need.predicate).removesuffix(" ()") for need in row.needs)
     return "; ".join(needs) or "the assembler has no form of it there"
 
 
@@ -67,7 +68,7 @@ def print_twins(twins: Sequence[Twin]) -> None:
 def print_variants(variants: Sequence[Variant], title: str, encodings: Mapping[str, HardwareOpcode]) -> None:
     encoded = {name: f"{each.format or ''} {each.opcode}".strip() for name, each in encodings.items()}
     rows = (
-        (row.record, encoded.get(row.record) or row.kind, row.size, row.number, row.processors_summary)
-        for row in variants
+        (v.record, encoded.get(v.record) or v.kind, v.size, v.number, v.processors_summary, v.needs)
+        for v in variants
     )
-    print_table(rows, ("Record", "Form", "Bytes", "LLVM opcode", "Processors"), title)
+    print_table(rows, ("Record", "Form", "Bytes", "LLVM opcode", "Processors", "Needs"), title)

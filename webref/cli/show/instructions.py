@@ -11,7 +11,10 @@ from webref.queries.instructions.opcode import OpcodePage, opcode_page
 def _print_opcode(page: OpcodePage) -> None:
     print_heading(f"{page.name}  ({page.unit} {'assembler alias' if page.is_alias else 'opcode'})")
     print_text(str(page.defined_at))
-    print_table(((row.text, row.dialect, row.processors) for row in page.syntaxes), title="Syntax")
+    syntaxes = (
+        (row.text, row.dialect, row.needs and f"needs {row.needs}", row.processors) for row in page.syntaxes
+    )
+    print_table(syntaxes, title="Syntax")
     spellings = (
         (
             row.mnemonic,

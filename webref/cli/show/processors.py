@@ -8,11 +8,11 @@ from webref.queries.processors.processor import ProcessorPage, processor_page
 def _print_processor(page: ProcessorPage) -> None:
     print_heading(f"{page.name}  ({page.unit} processor)")
     print_text(str(page.place))
-    undecided = f"; for {page.undecided:,} of them only C++ decides" if page.undecided else ""
+    undecided = f"; whether it really has {page.undecided:,} of them is not known" if page.undecided else ""
     instruction.print_facts(
         {
             "Generation": page.family,
-            "Instructions": f"{len(page.opcodes):,} mnemonics that its assembler accepts{undecided}",
+            "Instructions": f"{len(page.opcodes):,} mnemonics{undecided}",
             "Modes": page.modes,
             "Scheduling model": page.scheduling_model or "",
             "Same features": page.same_features,

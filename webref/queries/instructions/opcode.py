@@ -5,10 +5,16 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from webref.model.instructions import Alias, OpcodeFact, Syntax
+from webref.model.instructions import Alias, Gate, OpcodeFact, Syntax
 from webref.model.places import Place
 from webref.queries.encodings.layouts import OpcodeEncodings, opcode_encodings
 from webref.queries.instructions import parts as instruction
+from webref.queries.instructions.availability import (
+    Availability,
+    Missing,
+    opcode_availability,
+    processors_by_spelling,
+)
 from webref.queries.instructions.examples import Example, opcode_examples
 from webref.queries.instructions.operand_syntax import DocumentedSyntax, documented_syntax
 from webref.queries.instructions.target import ProcessorSet, Target, target_of
@@ -38,11 +44,13 @@ class OpcodePage(EntryPage, kw_only=True):
     records: tuple[str, ...]
     spellings: tuple[str, ...]
     processors: tuple[str, ...]
+    unknown_processors: tuple[str, ...]  # those of `processors` that are only not ruled out
+    missing: list[Missing]
     examples: list[Example]
     is_alias: bool
     defined_at: Place
     syntaxes: list[instruction.SyntaxRow]
-    availability: instruction.Availability | None  # None where the unit has no processors
+    availability: Availability | None  # None where the unit has no processors
     spelling_table: list[Spelling]
     flags: list[instruction.Flag]
     flags_are_declared: bool  # read from the records alone, without what tblgen infers
@@ -72,8 +80,8 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
     unit, target = fact.unit, target_of(snapshot, fact.unit)
     first, everything = fact.leading[0], fact.records + fact.kin
     records = snapshot.records.many(unit, {first, *instruction.flag_holders(target, fact.leading).values()})
-    printed = _processors_by_spelling(target, everything)
-    others = {spelling: users for spelling, users in printed.items() if spelling != fact.name}
+    printed = processors_by_spelling(target, everything)
+    found = opcode_availability(target, fact)
     origin = records[first].origin[0]
     return OpcodePage(
         unit=unit,
@@ -81,15 +89,13 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
         records=fact.records,
         spellings=fact.spellings,
         processors=fact.processors,
+        unknown_processors=found.unknown_processors,
+        missing=found.missing,
         examples=opcode_examples(snapshot, unit, fact.name),
         is_alias=fact.is_alias,
         defined_at=fact.aliases[0].place if fact.is_alias else Place(origin.path, origin.line),
         syntaxes=_syntaxes(target, _emitted(target, fact.records), fact.processors),
-        availability=(
-            instruction.availability(target, fact.processors, fact.gates, others)
-            if target.processors
-            else None
-        ),
+        availability=found if target.processors else None,
         spelling_table=_spelling_table(snapshot, target, fact, printed),
         flags=instruction.flags(target, fact.leading, records),
         flags_are_declared=target.table.info_path is None,
@@ -127,30 +133,26 @@ def _with_pseudos(target: Target, names: Sequence[str]) -> list[str]:
 
 
 def _syntaxes(target: Target, names: Sequence[str], everyone: Sequence[str]) -> list[instruction.SyntaxRow]:
-    """The plainest first. Processors are named where they are not the whole opcode's."""
+    """The plainest first. Processors and features are named where they are not the whole opcode's."""
     first: dict[str, Syntax] = {}
-    gates: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+    gates: dict[str, set[Gate]] = defaultdict(set)
     for form in map(target.forms.__getitem__, names):
         if syntax := target.syntax(form):
             first.setdefault(syntax.text, syntax)
-            gate = target.gate(form)
-            gates[syntax.text].add(() if target.only_cpp(gate.predicates) else gate.processors)
-    users = {text: target.set_of(set().union(*lists)) for text, lists in gates.items()}
+            gates[syntax.text].add(target.gate(form))
+    users = {text: target.set_of({p for gate in own for p in gate.processors}) for text, own in gates.items()}
+    needs = {text: target.needs(gate.predicates for gate in own) for text, own in gates.items()}
+    needs = needs if len(set(needs.values())) > 1 else {}
     ordered = sorted(
         first.values(), key=lambda s: (bool(s.dialect), -users[s.text].count, len(s.text), s.text)
     )
     notes = {
         text: some.summary for text, some in users.items() if everyone and 0 < some.count != len(everyone)
     }
-    return [instruction.SyntaxRow(s.text, s.dialect, s.place, notes.get(s.text, "")) for s in ordered]
-
-
-def _processors_by_spelling(target: Target, names: Sequence[str]) -> dict[str, set[str]]:
-    processors: dict[str, set[str]] = defaultdict(set)
-    for form in map(target.forms.__getitem__, names):
-        if form.mnemonic and form.kind == "real":
-            processors[form.mnemonic].update(target.gate(form).processors)
-    return dict(processors)
+    return [
+        instruction.SyntaxRow(s.text, s.dialect, s.place, notes.get(s.text, ""), needs.get(s.text))
+        for s in ordered
+    ]
 
 
 def _spelling_table(

@@ -1,17 +1,16 @@
-"""What the pages of an opcode and of an instruction's record share: operands, flags, twins, availability."""
+"""What the pages of an opcode and of an instruction's record share: operands, flags and twins."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
 from webref.model.instructions import FLAGS, operands_of
 from webref.model.places import Place
-from webref.model.processors import Predicate
+from webref.model.processors import Condition
 from webref.model.records import Record
 from webref.model.registers import RegisterClassFact
-from webref.queries.instructions.target import Need, ProcessorSet, Target
+from webref.queries.instructions.target import Target
 from webref.store.records import RecordName
 from webref.store.snapshot import Snapshot
 
@@ -25,6 +24,7 @@ class SyntaxRow(Struct):
     dialect: str
     place: Place
     processors: str  # a summary
+    needs: Condition | None = None  # where an opcode's forms differ in that
 
     def pieces(self) -> list[str]:
         """Text and operands by turns."""
@@ -71,19 +71,6 @@ class Twin(Struct):
     title: str
     mapping: str
     record: str
-
-
-class Absence(Struct):
-    processors: ProcessorSet
-    needs: tuple[Need, ...]
-    spellings: tuple[str, ...]  # what these processors call it instead
-
-
-class Availability(Struct):
-    processors: ProcessorSet
-    only_cpp: list[Predicate]  # where there are any, the processors are only those that are not ruled out
-    absences: list[Absence]
-    predicates: dict[str, Predicate]
 
 
 def signature(snapshot: Snapshot, unit: str, record: Record) -> OperandList:
@@ -167,26 +154,3 @@ def flags(target: Target, names: Sequence[str], records: Mapping[str, Record]) -
 def twins(target: Target, names: Sequence[str]) -> list[Twin]:
     pairs = dict.fromkeys(pair for name in names for pair in target.forms[name].twins)
     return [Twin(target.table.mapping_titles[mapping], mapping, record) for mapping, record in pairs]
-
-
-def availability(
-    target: Target,
-    processors: Collection[str],
-    gates: tuple[tuple[str, ...], ...],
-    spelled: Mapping[str, Collection[str]],
-) -> Availability:
-    """`gates` are alternatives. `spelled` has the processors of each of the instruction's other names."""
-    absent: dict[tuple[tuple[Need, ...], tuple[str, ...]], list[str]] = defaultdict(list)
-    for processor in target.processors if gates else ():
-        if processor not in processors:
-            spellings = tuple(name for name, users in spelled.items() if processor in users)
-            absent[target.needs(gates, processor), spellings].append(processor)
-    undecided = [target.only_cpp(gate) for gate in gates]
-    only_cpp = dict.fromkeys(p for gate in undecided for p in gate) if all(undecided) else {}
-    named = sorted({name for gate in gates for name in gate})
-    return Availability(
-        processors=target.set_of(processors),
-        only_cpp=list(only_cpp),
-        absences=[Absence(target.set_of(names), *reason) for reason, names in absent.items()],
-        predicates={predicate.name: predicate for predicate in target.predicates_named(named)},
-    )

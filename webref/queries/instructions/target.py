@@ -1,17 +1,18 @@
 """A unit's instructions and processors, kept in memory, and what can be said of a set of processors."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from itertools import groupby
 
 from msgspec import Struct
 
 from webref.model.instructions import Form, Gate, InstructionTable, Syntax
-from webref.model.processors import Condition, Predicate, SubtargetTable
+from webref.model.processors import Condition, Predicate, SubtargetTable, all_of, any_of
+from webref.queries.instructions.absences import Holders
 from webref.store.snapshot import Snapshot
 
 _MAX_NAMED = 6
+_MOSTLY = 0.8
 
 
 class Family(Struct, frozen=True):
@@ -27,7 +28,7 @@ class ProcessorSet(Struct, frozen=True):
 
 
 class Need(Struct, frozen=True):
-    """A part of a predicate's condition that a processor does not meet."""
+    """What a processor does not meet, and a predicate that asks for it, if one does."""
 
     condition: Condition
     predicate: str
@@ -58,8 +59,14 @@ class Target:
         self.ranks = {name: position for position, name in enumerate(self.processors)}
         self._families = self._by_family(self.processors)
         self._set_of = cache(self._processor_set)
-        self.needs = cache(self._needs)
-        self._unmet = cache(self._unmet_by)
+        self.holders = Holders(self.processors, subtargets.implies if subtargets else {})
+        self._requirements = {name: predicate.requirement for name, predicate in self.predicates.items()}
+        self.requirement = cache(self._requirement)
+        self._surely_meeting = cache(self._sure_of)
+        # Where nearly all predicates are only C++, even a record that lists none says little.
+        unread = len(self.only_cpp(list(self.predicates)))
+        is_old = subtargets is not None and not subtargets.resolves_cpp
+        self.is_unresolved = is_old and unread > _MOSTLY * len(self.predicates)
 
     def gate(self, form: Form) -> Gate:
         return self.table.gates[form.gate]
@@ -74,30 +81,32 @@ class Target:
         return [self.predicates[name] for name in names if name in self.predicates]
 
     def only_cpp(self, names: Sequence[str]) -> list[Predicate]:
-        return [predicate for predicate in self.predicates_named(names) if predicate.condition is None]
+        return [each for each in self.predicates_named(names) if not self._requirements[each.name].is_known]
 
     def set_of(self, processors: Collection[str]) -> ProcessorSet:
         return self._set_of(frozenset(processors))
 
-    def _needs(self, gates: tuple[tuple[str, ...], ...], processor: str) -> tuple[Need, ...]:
-        """Why a processor passes none of the gates: what the nearest lacks, and most others do too."""
-        lacks = [self._unmet(gate, processor) for gate in gates]
-        counts = Counter(need.condition for lack in lacks for need in lack)
-        nearest = min(lacks, key=len, default=())
-        most = max((counts[need.condition] for need in nearest), default=0)
-        return tuple(need for need in nearest if counts[need.condition] == most)
+    def undecided(self, processors: Collection[str], gates: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
+        """Those of the processors that are only not ruled out, as none of the gates surely lets them pass."""
+        sure = set() if self.is_unresolved else set().union(*map(self._surely_meeting, gates))
+        return tuple(name for name in self.processors if name in processors and name not in sure)
 
-    def _unmet_by(self, gate: tuple[str, ...], processor: str) -> tuple[Need, ...]:
-        by_mode = (
-            {
-                part: Need(part, predicate.name)
-                for predicate in self.predicates_named(gate)
-                if predicate.condition
-                for part in predicate.condition.unmet(features)
-            }
-            for features in self.processors[processor].modes.values()
+    def needs(self, gates: Iterable[tuple[str, ...]]) -> Condition | None:
+        """What it takes to pass any of the gates. None where that is nothing or not known, and on a target
+        with generations, whose names say it better."""
+        choices = {frozenset(_terms(self.requirement(gate))) for gate in gates}
+        least = (terms for terms in choices if not any(other < terms for other in choices))
+        found = any_of(sorted((all_of(sorted(terms, key=str)) for terms in least), key=str))
+        return found if found.is_known and any(found.mentions()) and not any(self._families) else None
+
+    def _requirement(self, gate: tuple[str, ...]) -> Condition:
+        return all_of(self._requirements[name] for name in gate if name in self._requirements)
+
+    def _sure_of(self, gate: tuple[str, ...]) -> frozenset[str]:
+        holds = self.requirement(gate).surely_holds
+        return frozenset(
+            name for name, each in self.processors.items() if any(map(holds, each.modes.values()))
         )
-        return tuple(min(by_mode, key=len).values())
 
     def _by_family(self, processors: Collection[str]) -> dict[str, tuple[str, ...]]:
         ordered = (name for name in self.processors if name in processors)
@@ -133,6 +142,10 @@ class Target:
         if len(held) <= _MAX_NAMED:
             return ", ".join(held)
         return f"{len(held)} of {family or f'{len(self._families[family])} processors'}"
+
+
+def _terms(condition: Condition) -> tuple[Condition, ...]:
+    return condition.parts if condition.operator == "all_of" else (condition,)
 
 
 def target_of(snapshot: Snapshot, unit: str) -> Target:

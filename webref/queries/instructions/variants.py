@@ -23,6 +23,7 @@ class Variant(Struct, gc=False):
     processors: tuple[str, ...]
     processors_summary: str
     info_line: int
+    needs: str = ""  # the features, in words
 
 
 class VariantGroup(Struct):
@@ -42,6 +43,7 @@ def variant(target: Target, name: str) -> Variant:
         processors=target.gate(form).processors,
         processors_summary=_summary(target, form),
         info_line=form.info_line,
+        needs=str(target.needs([target.gate(form).predicates]) or ""),
     )
 
 
@@ -84,5 +86,6 @@ def _summary(target: Target, form: Form) -> str:
     if gate.mode:
         summary += f" ({gate.mode} only)"
     if only_cpp := target.only_cpp(gate.predicates):
-        summary += " if " + " and ".join(predicate.label or predicate.name for predicate in only_cpp)
+        stated = [predicate.label or predicate.name for predicate in only_cpp if not predicate.note]
+        summary += " if " + " and ".join(stated) if stated else ", perhaps"
     return summary.strip()

@@ -1,12 +1,10 @@
 """A processor, and how it differs from another."""
 
-from collections.abc import Sequence
-
 from msgspec import Struct
 
 from webref.model.instructions import OpcodeFact
 from webref.model.processors import HeldFeature, ProcessorDefinition, ProcessorFact
-from webref.queries.instructions.target import Family, target_of
+from webref.queries.instructions.target import Family, Target, target_of
 from webref.queries.page import EntryPage, fields_of, unknown
 from webref.store.snapshot import Snapshot
 
@@ -19,6 +17,7 @@ class Surplus(Struct):
     features: list[HeldFeature]
     opcodes: list[str]
     respelled: dict[str, str]  # opcodes that the other has under another name
+    aliases: dict[str, str] = {}  # other spellings of those in `opcodes`
 
 
 class ProcessorPage(ProcessorDefinition, EntryPage, kw_only=True):
@@ -53,16 +52,31 @@ def processor_page(snapshot: Snapshot, unit: str, name: str, compare: str = "") 
 def _surplus(snapshot: Snapshot, one: ProcessorFact, other: ProcessorFact) -> Surplus:
     features, opcodes = {feature.name for feature in other.features}, set(other.opcodes)
     extra = [name for name in one.opcodes if name not in opcodes]
-    respelled = _respelled(snapshot, one.unit, extra, opcodes)
+    facts = snapshot.facts.many(OpcodeFact, one.unit, extra).values()
+    respelled = {fact.name: name for fact in facts for name in reversed(fact.spellings) if name in opcodes}
+    counted = set(extra).difference(respelled)
+    target = target_of(snapshot, one.unit)
+    aliases = {
+        fact.name: meant
+        for fact in facts
+        if fact.name in counted and (meant := _stands_for(target, fact, one.name)) in counted
+    }
     return Surplus(
         processor=one.name,
         other=other.name,
         features=[feature for feature in one.features if feature.name not in features],
-        opcodes=[name for name in extra if name not in respelled],
+        opcodes=[name for name in extra if name in counted and name not in aliases],
         respelled=respelled,
+        aliases=aliases,
     )
 
 
-def _respelled(snapshot: Snapshot, unit: str, names: Sequence[str], accepted: set[str]) -> dict[str, str]:
-    facts = snapshot.facts.many(OpcodeFact, unit, names).values()
-    return {fact.name: name for fact in facts for name in reversed(fact.spellings) if name in accepted}
+def _stands_for(target: Target, fact: OpcodeFact, processor: str) -> str:
+    """The mnemonic that this one is only an alias of on a processor; empty where it is none."""
+    own = (form for form in map(target.forms.__getitem__, fact.records) if form.mnemonic == fact.name)
+    if any(form.kind == "real" and processor in target.gate(form).processors for form in own):
+        return ""
+    aliases = (
+        alias for alias in fact.aliases if alias.mnemonic == fact.name and processor in alias.processors
+    )
+    return next((alias.target for alias in aliases if alias.target and alias.target != fact.name), "")

@@ -8,6 +8,7 @@ from webref.model.places import Place
 from webref.model.records import Record
 from webref.queries.encodings.layouts import RecordEncoding, record_encoding
 from webref.queries.instructions import parts as instruction
+from webref.queries.instructions.availability import Availability, availability
 from webref.queries.instructions.target import Target, target_of
 from webref.queries.instructions.variants import Variant, variant
 from webref.queries.intrinsics.selection import SelectedBy, selected_by
@@ -25,7 +26,7 @@ class InstructionDetails(Struct):
     size: int | None
     numbered_at: Place | None
     syntax: instruction.SyntaxRow | None
-    availability: instruction.Availability | None  # None where the unit has no processors
+    availability: Availability | None  # None where the unit has no processors
     mode: str
     flags: list[instruction.Flag]
     flags_are_declared: bool
@@ -84,6 +85,6 @@ def instruction_details(snapshot: Snapshot, target: Target, record: Record) -> I
 
 def _availability(
     snapshot: Snapshot, unit: str, processors: tuple[str, ...], gates: tuple[tuple[str, ...], ...]
-) -> instruction.Availability | None:
+) -> Availability | None:
     target = target_of(snapshot, unit)
-    return instruction.availability(target, processors, gates, {}) if target.processors else None
+    return availability(target, processors, gates, {}) if target.processors else None

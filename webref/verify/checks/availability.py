@@ -1,15 +1,19 @@
-"""Which GPUs accept each AMDGPU mnemonic, against llvm-mc.
+"""Which processors have each opcode: AMDGPU's against llvm-mc, X86's against llc, and why others lack it.
 
 Only AMDGPU's assembler tells a bare mnemonic that a processor lacks from one that merely needs operands.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from webref.model.corpus import Unit
 from webref.model.instructions import OpcodeFact
+from webref.model.processors import ProcessorFact
+from webref.queries.instructions.availability import Missing, opcode_availability
 from webref.queries.instructions.target import target_of
+from webref.store.snapshot import Snapshot
 from webref.tools.triples import TRIPLES
+from webref.verify import x86_code
 from webref.verify.assembler import why_not_comparable
 from webref.verify.bench import Bench
 from webref.verify.result import Result
@@ -27,6 +31,10 @@ def run(bench: Bench) -> Iterator[Result]:
         if unit.target and unit.name == _UNIT:
             processors = filter(_FROM_GFX8.fullmatch, target_of(bench.snapshot, unit.name).processors)
             yield check_processors(bench, unit, list(processors))
+        if unit.target and unit.name == x86_code.UNIT:
+            yield x86_code.check_processors(bench, unit)
+        if (reasons := check_reasons(bench.snapshot, unit.name)).checked:
+            yield reasons
 
 
 def check_processors(bench: Bench, unit: Unit, processors: Sequence[str]) -> Result:
@@ -41,3 +49,25 @@ def check_processors(bench: Bench, unit: Unit, processors: Sequence[str]) -> Res
                 f"{opcode.name} on {processor}", processor in opcode.processors, line not in refused
             )
     return result
+
+
+def check_reasons(snapshot: Snapshot, unit: str) -> Result:
+    """Every reason for an absence, against the processors' own lists of features."""
+    result, target = Result("absences", unit, "the features"), target_of(snapshot, unit)
+    features = {p.name: {held.name for held in p.features} for p in snapshot.facts.all(ProcessorFact, unit)}
+    for opcode in snapshot.facts.all(OpcodeFact, unit):
+        for row in opcode_availability(target, opcode).missing:
+            claim = f"needs {row.needs} and is ruled out by {row.ruled_out_by}"
+            is_true = _is_true(row, opcode.processors, features)
+            result.expect(is_true, f"{opcode.name} on {row.processors[0]}: it is false that it {claim}")
+    return result
+
+
+def _is_true(row: Missing, having: Sequence[str], features: Mapping[str, set[str]]) -> bool:
+    claims = ((row.needs, having, row.processors), (row.ruled_out_by, row.processors, having))
+    return bool(row.needs or row.ruled_out_by or row.spellings) and all(
+        all(features[name].intersection(named) for name in with_one)
+        and all(features[name].isdisjoint(named) for name in with_none)
+        for named, with_one, with_none in claims
+        if named
+    )

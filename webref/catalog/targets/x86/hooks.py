@@ -1,12 +1,30 @@
 """X86's answers to the catalog's questions."""
 
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import ClassVar
+
 from webref.catalog.targets import triple_modes
 from webref.catalog.targets.hooks import TargetHooks
+from webref.catalog.targets.x86.unstated import Unstated
+from webref.model.processors import Predicate
+from webref.model.records import Record
 
 
 class X86(TargetHooks):
     marker_class = "X86Inst"
     intrinsic_prefixes = ("x86",)
+    subtarget_header = "X86Subtarget.h"
+    renamed_getters: ClassVar[Mapping[str, str]] = {"hasLAHFSAHF": "canUseLAHFSAHF"}
 
     def modes(self, features: frozenset[str]) -> dict[str, frozenset[str]]:
         return triple_modes.modes(self.records, features)
+
+    def unstated_predicates(
+        self, record: Record, stated: Callable[[Record], Sequence[Predicate]]
+    ) -> Iterable[Predicate]:
+        return self._unstated.of(record, stated)
+
+    @cached_property
+    def _unstated(self) -> Unstated:
+        return Unstated(self.records)
