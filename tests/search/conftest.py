@@ -1,3 +1,4 @@
+import functools
 import os
 import random
 import shutil
@@ -5,6 +6,14 @@ import subprocess
 from urllib.parse import quote
 
 import pytest
+
+from webref.export.pages import PageWriter
+from webref.export.plan import Plan
+from webref.export.search_data import write_names
+from webref.export.search_rules import write_rules
+from webref.export.selection import select
+from webref.export.site import write_frame
+from webref.export.text_data import write_text
 
 WORDS = ["dim", "Dim", "DIM", "dim2", "_dim", "vdata", "x", "0", "café", "caf", "and", "if", "OR", "P", "a_b"]
 GLUE = [" ", " ", ", ", ".", "$", "-", "::", "(", ")", "<", '"', "\t", "\f", "*"]
@@ -81,3 +90,32 @@ def grep():
         return {(path.decode(), int(rest.partition(b":")[0])) for path, rest in rows}
 
     return run
+
+
+@pytest.fixture(scope="session")
+def exported(tmp_path_factory):
+    """exported(snapshot) is the address of its search page. Nothing else is exported, which saves minutes."""
+
+    @functools.cache
+    def export(snapshot):
+        root = tmp_path_factory.mktemp("search")
+        plan = Plan(select(snapshot, []), files={"": "index.html"}, packed=[], folded={})
+        write_frame(root, plan)
+        writer = PageWriter(snapshot, plan, root)
+        for write in (PageWriter.write_fixed_pages, write_rules, write_names, write_text):
+            write(writer)
+        return (root / "page" / "search.html").as_uri()
+
+    return export
+
+
+@pytest.fixture
+def offline_search(page, exported):
+    """offline_search(snapshot) is a tab on the exported search page, with its scripts loaded."""
+
+    def load(snapshot):
+        page.goto(exported(snapshot))
+        page.get_by_text("Type a name").wait_for()
+        return page
+
+    return load

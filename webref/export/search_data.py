@@ -9,7 +9,8 @@ from webref.export.pages import PageWriter
 from webref.export.selection import ExportedPart
 from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS
-from webref.search.name_table import PROSE_CHARACTERS, arrange, filter_members, terms_of
+from webref.search.name_table import arrange, filter_members, terms_of
+from webref.search.rules import PROSE_CHARACTERS
 from webref.store.snapshot import Snapshot
 
 _SUMMARY_CHARACTERS = 200

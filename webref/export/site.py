@@ -14,6 +14,7 @@ from webref.export.pages import PageWriter
 from webref.export.plan import Plan, make_plan
 from webref.export.row_data import write_rows
 from webref.export.search_data import write_definitions, write_names
+from webref.export.search_rules import write_rules
 from webref.export.selection import select
 from webref.export.text_data import write_text
 from webref.export.workers import Job, Progress, run_jobs
@@ -67,7 +68,9 @@ def write_frame(root: Path, plan: Plan) -> None:
 
 
 def _jobs(plan: Plan) -> list[Job]:
-    jobs = [Job("Search indexes", write) for write in (write_text, write_names, write_definitions)]
+    jobs = [
+        Job("Search indexes", write) for write in (write_text, write_names, write_definitions, write_rules)
+    ]
     jobs.append(Job(_OTHER_STEP[0], PageWriter.write_fixed_pages))
     for path, name in _row_packs(plan):
         jobs.append(Job("Lists and tables", partial(write_rows, path=path, name=name)))

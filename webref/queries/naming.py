@@ -7,7 +7,8 @@ from webref.model.errors import DamagedSnapshotError, NotFoundError
 from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS
 from webref.search.name_table import NameTable
-from webref.search.ranking import WRAPPING, Ranker, in_order
+from webref.search.ranking import Ranker, in_order
+from webref.search.rules import WRAPPING
 from webref.store.snapshot import Snapshot
 
 _DECORATED = re.compile(r"[@%]?llvm\.[\w.]+|(?:\w*::)+\w+")

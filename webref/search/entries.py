@@ -12,12 +12,10 @@ from webref.search.name_table import NameTable
 from webref.search.patterns import pattern_of
 from webref.search.ranking import Ranker, Tier, as_set, in_order
 from webref.search.rowsets import RowSet, row_set
+from webref.search.rules import MAX_ALTERNATIVES, MAX_PATTERN_ROWS
 from webref.search.syntax import Query, Term
 from webref.search.words import typed_words
 from webref.store.snapshot import Snapshot
-
-MAX_ALTERNATIVES = 32  # ways to choose one term of each OR
-MAX_PATTERN_ROWS = 20_000  # names that one wildcard or regex finds
 
 
 class EntrySearch:

@@ -11,13 +11,12 @@ from rapidfuzz import fuzz, process
 from webref.model.corpus import Unit
 from webref.model.errors import BadInputError, NotFoundError
 from webref.model.kinds import ENTRY_KINDS
+from webref.search.rules import KIND_SYNONYMS
 from webref.search.syntax import Field, Query, Term
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
 
 T = TypeVar("T")
-
-_KIND_SYNONYMS = {"instruction": "opcode", "mnemonic": "opcode", "cpu": "processor", "gpu": "processor"}
 
 
 class Filters:
@@ -72,7 +71,7 @@ def _resolved(query: Query, field: Field, resolve: Callable[[str], T]) -> tuple[
 
 def _kind(name: str) -> str:
     for spelling in (name.lower(), name.lower().removesuffix("s"), name.lower().removesuffix("es")):
-        if (kind := _KIND_SYNONYMS.get(spelling, spelling)) in ENTRY_KINDS:
+        if (kind := KIND_SYNONYMS.get(spelling, spelling)) in ENTRY_KINDS:
             return kind
     raise BadInputError(f"there is no kind {name[:80]!r}; use one of {', '.join(ENTRY_KINDS)}")
 

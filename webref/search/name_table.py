@@ -22,12 +22,9 @@ from webref.model.kinds import ENTRY_KINDS, KINDS, REFERENCE_KINDS, EntryKind
 from webref.search.patterns import Text
 from webref.search.postings import Postings, write_postings, write_table
 from webref.search.rowsets import RowSet, from_bytes, row_set, rows_of, to_bytes
+from webref.search.rules import MAX_CONTAINING, MAX_EXPANSION, PROSE_CHARACTERS, SLIP_LENGTHS
 from webref.search.words import lines_containing, name_key, name_parts, prose_stems
 from webref.store.snapshot import Snapshot
-
-MAX_EXPANSION = 40  # name parts that one unfinished or mistyped word stands for; the commonest win
-MAX_CONTAINING = 300
-PROSE_CHARACTERS = 600  # of a description; what follows is detail that would only add noise
 
 _FOLDER = "entries"
 _TABLE = "names"
@@ -217,6 +214,6 @@ class NameTable:
 
 def _near(word: str, words: Sequence[str]) -> list[str]:
     """Within one slip, or two in a long word. Swapping neighbours is one slip."""
-    slips = 0 if len(word) < 3 else 1 if len(word) < 8 else 2
+    slips = sum(len(word) >= length for length in SLIP_LENGTHS)
     found = process.extract(word, words, scorer=OSA.distance, score_cutoff=slips, limit=MAX_EXPANSION)
     return [match[0] for match in found]

@@ -14,7 +14,6 @@ Entries come in tiers, and within a tier in the order of their rows (name_table.
 9. Only where nothing else was found: names with a slip; then a name among other words, as in a question.
 """
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
@@ -26,19 +25,21 @@ from rapidfuzz.distance import OSA
 
 from webref.model.facts import Entry
 from webref.model.kinds import REFERENCE_KINDS
-from webref.model.pasted_bytes import looks_like_bytes
 from webref.search import pasted
-from webref.search.name_table import PROSE_CHARACTERS, NameTable
+from webref.search.name_table import NameTable
 from webref.search.rowsets import RowSet, row_set, rows_of
+from webref.search.rules import (
+    HEX_BYTES,
+    MAX_WORDS,
+    MOST_COMPARED,
+    MOST_READ,
+    NO_NAME,
+    PROSE_CHARACTERS,
+    SHORTEST_PIECE,
+    WRAPPING,
+)
 from webref.search.words import name_key, prose_stems, typed_words
 from webref.store.snapshot import Snapshot
-
-WRAPPING = " \t\r\n\"'`“”‘’,;:.()"  # what gets copied along with a name
-MAX_WORDS = 16  # more are no name, though they can be a pasted line
-_MOST_COMPARED = 60  # rows of a tier that are put in a finer order
-_MOST_READ = 2_000  # descriptions that are read to find a quoted phrase
-_SHORTEST_PIECE = 4  # letters that find variants by their start, or any name by its middle
-_NO_NAME = re.compile(r"[$!<>{}=]")  # text with these is code, not the parts of a name
 
 Tier: TypeAlias = RowSet | list[int]
 
@@ -54,10 +55,10 @@ class Ranker:
     def tiers(self, text: str) -> list[Tier]:
         """A row can be in several; the first counts."""
         words = typed_words(text)
-        if not 0 < len(words) <= MAX_WORDS or _NO_NAME.search(text):
+        if not 0 < len(words) <= MAX_WORDS or NO_NAME.search(text):
             return [self.spelled(text), self.subject(text)]
         tiers = self._strict_tiers(text, words)
-        if any(tiers) or looks_like_bytes(text):
+        if any(tiers) or HEX_BYTES.match(text):
             return tiers
         _, qualifier, rest = text.rpartition("::")
         if qualifier:
@@ -88,7 +89,7 @@ class Ranker:
 
     def described_as(self, phrase: str) -> list[int]:
         """The rows whose description has exactly this text."""
-        rows = islice(rows_of(self._described(phrase)), _MOST_READ) if " " in phrase else ()
+        rows = islice(rows_of(self._described(phrase)), MOST_READ) if " " in phrase else ()
         return [row for row in rows if phrase in self.entry(row).description]
 
     def entry(self, row: int, unit: str | None = None) -> Entry:
@@ -134,7 +135,7 @@ class Ranker:
     def _by_name(self, words: Sequence[str]) -> list[RowSet]:
         table, key = self._table, "".join(words)
         starting = table.with_key_prefix(key) & self._allowed
-        if len(key) < _SHORTEST_PIECE:
+        if len(key) < SHORTEST_PIECE:
             starting &= ~table.variants
         earlier = self._all(self._with_parts([word]) for word in words[:-1])
         whole = earlier and earlier & self._with_parts(words[-1:])
@@ -143,7 +144,7 @@ class Ranker:
 
     def _containing(self, words: Sequence[str]) -> RowSet:
         key = "".join(words)
-        return self._table.with_key_containing(key) & self._allowed if len(key) >= _SHORTEST_PIECE else 0
+        return self._table.with_key_containing(key) & self._allowed if len(key) >= SHORTEST_PIECE else 0
 
     def _described(self, text: str) -> RowSet:
         """Each word is in the description or the name."""
@@ -166,7 +167,7 @@ class Ranker:
                 return False, at // 120
             return True, max((prose.index(stem) for stem in stems if stem in prose), default=0) // 20
 
-        first = islice(rows_of(rows), _MOST_COMPARED) if len(stems) > 1 else ()
+        first = islice(rows_of(rows), MOST_COMPARED) if len(stems) > 1 else ()
         return sorted(first, key=lateness), rows
 
     def _mistyped(self, words: Sequence[str]) -> tuple[list[int], RowSet]:
@@ -186,7 +187,7 @@ class Ranker:
             is_cut_otherwise = not is_far and len(typed_words(name)) != len(words)
             return is_far and not rows >> row & 1, is_far and is_raw, slips, strays, is_cut_otherwise
 
-        compared = {*rows_of(near), *islice(rows_of(rows), _MOST_COMPARED)}
+        compared = {*rows_of(near), *islice(rows_of(rows), MOST_COMPARED)}
         return sorted(sorted(compared), key=distance), rows
 
     def _resembling(self, word: str) -> RowSet:

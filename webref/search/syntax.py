@@ -7,33 +7,13 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, cast
 
 from webref.model.errors import BadInputError
-
-MAX_LENGTH = 4_000
-MAX_TERMS = 400
-MAX_EXCLUDED = 50
-MAX_PATTERNS = 10  # regexes and wildcards
-
-SOURCE_FIELDS = ("full", "refs", "defs")
-FILTER_FIELDS = ("path", "kind", "target", "cpu")
+from webref.search import rules
+from webref.search.rules import FILTER_FIELDS as FILTER_FIELDS
+from webref.search.rules import MAX_EXCLUDED, MAX_LENGTH, MAX_PATTERNS, MAX_TERMS
+from webref.search.rules import SOURCE_FIELDS as SOURCE_FIELDS
 
 Field: TypeAlias = Literal["", "full", "refs", "defs", "path", "kind", "target", "cpu"]
 Form: TypeAlias = Literal["plain", "quoted", "wildcard", "regex"]
-
-_FIELD = f"(?ai:{'|'.join(SOURCE_FIELDS + FILTER_FIELDS)})"
-_TERM = re.compile(
-    rf"""
-    (?P<minus> -(?=[^\W\d]|["“/$!]) )?                    # -1, -> and --flag are text
-    (?: (?P<field>{_FIELD}) :(?!:) (?:\s+(?!-?{_FIELD}:))? )?
-    (?: ["“”„] (?P<quoted>(?:\\"|[^"“”])+) ["“”] (?!\S)
-      | / (?P<regex>(?![*\s])(?:\\.|[^/\\])+) / (?!\S)    # nor is a comment a regex
-      | (?P<plain>\S+)
-    )""",
-    re.VERBOSE,
-)
-_WILDCARD = re.compile(r"(?=.*\*)(?=.*\w)[\w.*]+")
-_PATH_WILDCARD = re.compile(r".*\*.*")
-_NAME = re.compile(r"[\w.@:-]+")
-_BARE_FIELD = re.compile(f"{_FIELD}:")
 
 
 @dataclass(frozen=True)
@@ -44,7 +24,7 @@ class Term:
 
     @property
     def is_name(self) -> bool:
-        return self.form == "plain" and not self.field and bool(_NAME.fullmatch(self.text))
+        return self.form == "plain" and not self.field and bool(rules.NAME.match(self.text))
 
 
 @dataclass
@@ -97,13 +77,15 @@ def parse(text: str) -> Query:
 
 def with_field(name: str, value: str) -> str:
     """A parameter such as `refs=a b` as query text."""
-    if (whole := _TERM.fullmatch(value)) and not whole["plain"]:
+    if (whole := rules.TERM.fullmatch(value)) and not whole["plain"]:
         return f"{name}:{value}"
     return " ".join(_prefixed(name, word) for word in value.split())
 
 
 def without_fields(text: str, *names: str) -> str:
-    return _TERM.sub(lambda match: "" if (match["field"] or "").lower() in names else match[0], text).strip()
+    return rules.TERM.sub(
+        lambda match: "" if (match["field"] or "").lower() in names else match[0], text
+    ).strip()
 
 
 def quoted(text: str) -> str:
@@ -118,16 +100,12 @@ def _prefixed(name: str, word: str) -> str:
 
 def _tidy(text: str) -> str:
     """Drops what copying leaves behind and nobody sees: colour codes, zero-width and control characters."""
-    text = re.sub(r"\x1b\[[0-9;]*m", "", text)
-    return "".join(
-        character if character == "\t" else " " if character.isspace() else character
-        for character in text
-        if character.isspace() or unicodedata.category(character) not in ("Cc", "Cf", "Cs")
-    ).strip()
+    text = rules.ODD_SPACE.sub(" ", rules.COLOUR_CODE.sub("", text))
+    return "".join(c for c in text if c == "\t" or unicodedata.category(c) not in ("Cc", "Cf", "Cs")).strip()
 
 
 def _scan(text: str) -> Iterator[tuple[bool, Term]]:
-    for match in _TERM.finditer(text):
+    for match in rules.TERM.finditer(text):
         name = cast(Field, (match["field"] or "").lower())
         if match["quoted"]:
             term = Term(match["quoted"].replace('\\"', '"'), "quoted", name)
@@ -135,10 +113,10 @@ def _scan(text: str) -> Iterator[tuple[bool, Term]]:
             term = Term(f"/{match['regex']}/", "plain", name)
         elif match["regex"]:
             term = Term(match["regex"], "regex", name)
-        elif match.start() and _BARE_FIELD.fullmatch(match["plain"]):
+        elif match.start() and rules.BARE_FIELD.match(match["plain"]):
             continue  # a filter that is still being typed
         else:
-            is_wildcard = (_PATH_WILDCARD if name == "path" else _WILDCARD).fullmatch(match["plain"])
+            is_wildcard = "*" in match["plain"] if name == "path" else rules.WILDCARD.match(match["plain"])
             term = Term(match["plain"], "wildcard" if is_wildcard else "plain", name)
         yield bool(match["minus"]), term
 

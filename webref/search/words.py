@@ -2,12 +2,11 @@
 
 import re
 
+from webref.search.rules import ENDING, FILLERS, WORD
+
 IDENTIFIER = re.compile(r"\w+")
 
-_RUN = re.compile(r"[^\W_]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$")
-_FILLERS = frozenset({"a", "an", "the", "of", "to", "in", "for", "is", "and", "with", "by", "on", "from"})
 
 
 def folded(text: str) -> str:
@@ -17,7 +16,7 @@ def folded(text: str) -> str:
 
 def typed_words(text: str) -> list[str]:
     """Runs of letters and digits, in lower case: a query's case never changes its words."""
-    return _RUN.findall(text.lower())
+    return WORD.findall(text.lower())
 
 
 def name_parts(name: str) -> list[str]:
@@ -32,11 +31,11 @@ def name_key(name: str) -> str:
 
 def stem(word: str) -> str:
     """Just enough that shift, shifts, shifted and shifting meet."""
-    return _ENDING.sub("", word)
+    return ENDING.sub("", word)
 
 
 def prose_stems(text: str) -> list[str]:
-    return [stem(word) for word in typed_words(text) if word not in _FILLERS]
+    return [stem(word) for word in typed_words(text) if word not in FILLERS]
 
 
 def lines_containing(lines: str, text: str, limit: int) -> list[str]:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from webref.search import syntax
+from webref.search import rules
 from webref.store.snapshot import Snapshot
 
 # What it finds; its examples; and an entry without which they would find nothing.
@@ -43,8 +43,8 @@ class QueryForm(Struct):
 
 class HelpPage(Struct):
     forms: list[QueryForm]
-    max_length: int = syntax.MAX_LENGTH
-    max_terms: int = syntax.MAX_TERMS
+    max_length: int = rules.MAX_LENGTH
+    max_terms: int = rules.MAX_TERMS
 
 
 def help_page(snapshot: Snapshot) -> HelpPage:

@@ -1,7 +1,11 @@
 // The controls that the server would answer: the search box, Download, and the forms that redraw #results.
 "use strict";
-offline.useSearch = () =>
-  offline.use("query", "filters", "names", "pasted", "ranking", "entries", "text", "results", "file_views");
+offline.useSearch = async () => {
+  // export/search_rules.py writes them. Each regex is global, so match with `search`, not `test`.
+  const revive = (_, value) => (value?.source ? new RegExp(value.source, `${value.flags}g`) : value);
+  offline.rules ??= JSON.parse(new TextDecoder().decode(await offline.bytes("rules")), revive);
+  await offline.use("query", "filters", "names", "pasted", "ranking", "entries", "text", "results", "file_views");
+};
 
 // search.js asks through htmx, and this answers as htmx would.
 const htmx = (() => {

@@ -1,8 +1,7 @@
 // The entries that a whole query finds, best first. It follows search/entries.py.
 "use strict";
 offline.findEntries = (table, query, filters) => {
-  const MAX_ALTERNATIVES = 32;
-  const { Filters, Ranker } = offline;
+  const { Filters, Ranker, rules: { MAX_ALTERNATIVES, MAX_PATTERN_ROWS } } = offline;
   const everything = [...table.names.keys()];
   const unfiltered = new Ranker(table);
   const matched = new Map();
@@ -13,7 +12,7 @@ offline.findEntries = (table, query, filters) => {
       return [...unfiltered.called(term.text), ...unfiltered.withAllParts(offline.words.typed(term.text))];
     }
     const { regex } = offline.query.patternOf(term);
-    const rows = everything.filter((row) => table.names[row].search(regex) >= 0);
+    const rows = everything.filter((row) => table.names[row].search(regex) >= 0).slice(0, MAX_PATTERN_ROWS + 1);
     return term.form === "quoted" ? [...rows, ...unfiltered.spelled(term.text), ...unfiltered.describedAs(term.text)] : rows;
   }
 

@@ -1,10 +1,6 @@
 // path:, kind:, target: and cpu:, checked against what this copy holds. It follows search/filters.py.
 "use strict";
 offline.Filters = class {
-  static #KIND_SYNONYMS = new Map([
-    ["instruction", "opcode"], ["mnemonic", "opcode"], ["cpu", "processor"], ["gpu", "processor"],
-  ]);
-
   // Each of the four is a pair: the wanted values, of which one must hold, and the unwanted.
   constructor(query, site) {
     const terms = (field) => [false, true].map((isNegated) =>
@@ -16,7 +12,7 @@ offline.Filters = class {
     this.paths = terms("path");
     this.kinds = resolved("kind", (name) =>
       [name, name.replace(/s$/, ""), name.replace(/es$/, "")]
-        .map((spelling) => offline.Filters.#KIND_SYNONYMS.get(spelling) ?? spelling)
+        .map((spelling) => offline.rules.KIND_SYNONYMS[spelling] ?? spelling)
         .find((kind) => kinds.includes(kind)) ?? refuse(`there is no kind '${name}'; use one of ${kinds.join(", ")}`));
     this.targets = resolved("target", (name) =>
       site.units.find((unit) => unit.name.toLowerCase() === name)?.name ??

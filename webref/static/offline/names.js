@@ -2,11 +2,10 @@
 // search/name_table.py. A set of rows is an ascending array.
 "use strict";
 offline.words = (() => {
-  const FILLERS = new Set("a an the of to in for is and with by on from".split(" "));
-  const typed = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  const key = (name) => name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
-  const stems = (text) => typed(text).filter((word) => !FILLERS.has(word))
-    .map((word) => word.replace(/(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$/, ""));
+  const { ENDING, FILLERS, WORD } = offline.rules;
+  const typed = (text) => text.toLowerCase().match(WORD) ?? [];
+  const key = (name) => typed(name).join("");
+  const stems = (text) => typed(text).filter((word) => !FILLERS.includes(word)).map((word) => word.replace(ENDING, ""));
 
   // The slips between two words, of which swapping neighbours is one; more than `most` counts as `most` + 1.
   function slips(one, other, most) {
@@ -35,9 +34,6 @@ offline.words = (() => {
 })();
 
 offline.NameTable = class {
-  static #MAX_EXPANSION = 40;
-  static #MAX_CONTAINING = 300;
-
   static async load() {
     const [site, table, details] = await Promise.all([
       offline.json("site"), offline.json("names", (data) => new this(data)), offline.json("details"),
@@ -86,7 +82,7 @@ offline.NameTable = class {
 
   withKeyContaining(text) {
     const found = this.keys.filter((key, at) => !this.isVariant(this.keyRows[at]) && key.includes(text));
-    const keys = new Set(found.slice(0, offline.NameTable.#MAX_CONTAINING));
+    const keys = new Set(found.slice(0, offline.rules.MAX_CONTAINING));
     return this.withKey((key) => keys.has(key));
   }
 
@@ -96,7 +92,7 @@ offline.NameTable = class {
   }
 
   partsThat(accepts) {
-    return this.parts.filter(accepts).slice(0, offline.NameTable.#MAX_EXPANSION);
+    return this.parts.filter(accepts).slice(0, offline.rules.MAX_EXPANSION);
   }
 
   partsNear(word) {
@@ -105,8 +101,8 @@ offline.NameTable = class {
 
   #near(word, words) {
     const { slips, sortedBy } = offline.words;
-    const most = word.length < 3 ? 0 : word.length < 8 ? 1 : 2;
+    const most = offline.rules.SLIP_LENGTHS.filter((length) => word.length >= length).length;
     const found = words.filter((other) => slips(word, other, most) <= most);
-    return sortedBy(found, (other) => [slips(word, other, most)]).slice(0, offline.NameTable.#MAX_EXPANSION);
+    return sortedBy(found, (other) => [slips(word, other, most)]).slice(0, offline.rules.MAX_EXPANSION);
   }
 };

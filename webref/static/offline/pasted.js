@@ -9,11 +9,9 @@ offline.pasted = (() => {
   const COMPLAINT = /^.*(?:cannot select|unable to \w+ instruction|error):/i;
   const CODE = /[,=()[\]<>%$@#;:'`‘’]|\bllvm\.|^\S+\s+-?(?:\d+|0x[0-9a-f]+)$/;
   const TYPE_SUFFIX = /\.(?:(?:(?:nx)?v\d+|a\d+|p\d+)\w*|(?:i|f|bf|ppcf)\d+|(?:sl?|f)_\w+|t\w+_\w+t|x86(?:mmx|amx))$/;
-  const BYTES = /^\W*(?=.*\d)(?:(?:0x)?(?:[0-9a-f]{2})+(?:[\s,\]]+|$)){1,64}(?:gfx\w+)?$/i;
 
   const isLowerCase = (text) => text === text.toLowerCase() && text !== text.toUpperCase();
   const looksLikeCode = (text) => CODE.test(text);
-  const looksLikeBytes = (text) => text.length >= 5 && BYTES.test(text);
 
   // The likeliest first.
   function* subjects(text) {
@@ -29,5 +27,5 @@ offline.pasted = (() => {
     }
   }
 
-  return { isLowerCase, looksLikeBytes, looksLikeCode, subjects };
+  return { isLowerCase, looksLikeCode, subjects };
 })();

@@ -1,16 +1,8 @@
 // The query language, and what a term matches in a text. It follows search/syntax.py and search/patterns.py.
 "use strict";
 offline.query = (() => {
-  const MAX_LENGTH = 4000;
-  const MAX_TERMS = 400;
-  const FILTERS = ["path", "kind", "target", "cpu"];
-  const FIELDS = ["full", "refs", "defs", ...FILTERS];
-  const TERM = new RegExp(
-    String.raw`(?<minus>-(?=[\p{L}_"“/$!]))?(?:(?<field>${FIELDS.join("|")}):(?!:)(?:\s+(?=\S))?)?` +
-      String.raw`(?:["“”„](?<quoted>(?:\\"|[^"“”])+)["“”](?!\S)` +
-      String.raw`|/(?<regex>(?![*\s])(?:\\.|[^/\\])+)/(?!\S)|(?<plain>\S+))`,
-    "giu",
-  );
+  const { rules, rules: { FILTER_FIELDS: FILTERS, TERM } } = offline;
+  const FIELDS = [...rules.SOURCE_FIELDS, ...FILTERS];
   const WORD = String.raw`[\p{L}\p{N}_]`;
 
   // A query that cannot be answered. Its message names the cause and the cure.
@@ -22,20 +14,27 @@ offline.query = (() => {
       const term = (own, form) => ({ text: own, form, field, isNegated: Boolean(minus) });
       if (quoted) yield term(quoted.replaceAll('\\"', '"'), "quoted");
       else if (regex) yield field === "path" ? term(`/${regex}/`, "plain") : term(regex, "regex");
-      else if (index && plain.endsWith(":") && FIELDS.includes(plain.slice(0, -1).toLowerCase())) continue;
+      else if (index && plain.match(rules.BARE_FIELD)) continue;
       else {
-        const isWildcard = plain.includes("*") && (field === "path" || (/^[\w.*]+$/.test(plain) && /\w/.test(plain)));
+        const isWildcard = field === "path" ? plain.includes("*") : plain.match(rules.WILDCARD);
         yield term(plain, isWildcard ? "wildcard" : "plain");
       }
     }
   }
 
+  function checkLimit(count, limit, what) {
+    if (count > limit) throw new Refusal(`a query can have ${offline.number(limit)} ${what}; search for less`);
+  }
+
   function parse(typed) {
-    if (typed.length > MAX_LENGTH) throw new Refusal(`a query can have ${MAX_LENGTH} characters; search for less`);
-    const text = typed.replace(/\x1b\[[0-9;]*m/g, "").replace(/[^\S\t\ufeff]/g, " ")
+    checkLimit([...typed].length, rules.MAX_LENGTH, "characters");
+    const text = typed.replace(rules.COLOUR_CODE, "").replace(rules.ODD_SPACE, " ")
       .replace(/(?!\t)[\p{Cc}\p{Cf}\p{Cs}]/gu, "").trim();
     const terms = [...scan(text)];
-    if (terms.length > MAX_TERMS) throw new Refusal(`a query can have ${MAX_TERMS} terms; search for less`);
+    checkLimit(terms.filter((term) => term.isNegated).length, rules.MAX_EXCLUDED, "excluded terms");
+    checkLimit(terms.length, rules.MAX_TERMS, "terms");
+    const patterns = terms.filter(({ form }) => form === "regex" || form === "wildcard");
+    checkLimit(patterns.length, rules.MAX_PATTERNS, "regexes and wildcards");
     const query = { text, groups: [], excluded: [], filters: [] };
     const isWanted = (term) => term && !term.isNegated;
     let isJoined = false;
@@ -55,14 +54,22 @@ offline.query = (() => {
     return { ...query, terms: query.groups.flat() };
   }
 
+  // A parameter such as `refs=a b` as query text.
+  function withField(name, value) {
+    const [whole] = value.matchAll(TERM);
+    if (whole?.[0] === value && !whole.groups.plain) return `${name}:${value}`;
+    const prefixed = (word) => (/^-\w/.test(word) ? `-${name}:${word.slice(1)}` : `${name}:${word}`);
+    return (value.match(/\S+/g) ?? []).map((word) => (word === "OR" ? word : prefixed(word))).join(" ");
+  }
+
   // `q`, and the fields that are given as parameters of their own.
   const textOf = (parameters) => [
     ...parameters.getAll("q"),
-    ...FIELDS.flatMap((field) => parameters.getAll(field).filter(Boolean).map((value) => `${field}:${value}`)),
+    ...FIELDS.flatMap((field) => parameters.getAll(field).filter(Boolean).map((value) => withField(field, value))),
   ].join(" ");
 
-  const without = (text, name) =>
-    text.replace(TERM, (whole, _minus, field) => (field?.toLowerCase() === name ? "" : whole)).trim();
+  const without = (text, ...names) =>
+    text.replace(TERM, (whole, _minus, field) => (names.includes(field?.toLowerCase()) ? "" : whole)).trim();
 
   const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 

@@ -1,11 +1,8 @@
 // Which entries a text finds, in tiers. It follows search/ranking.py, whose docstring lists the tiers.
 "use strict";
 offline.Ranker = (() => {
-  const MAX_WORDS = 16;
-  const MOST_COMPARED = 60;
-  const SHORTEST_PIECE = 4;
-  const NO_NAME = /[$!<>{}=]/;
-  const WRAPPING = /^[\s"'`“”‘’,;:.()]+|[\s"'`“”‘’,;:.()]+$/g;
+  const { HEX_BYTES, MAX_WORDS, MOST_COMPARED, NO_NAME, SHORTEST_PIECE, WRAPPING } = offline.rules;
+  const WRAPPED = new RegExp(`^[${WRAPPING}]+|[${WRAPPING}]+$`, "g");
   const { words: { key: keyOf, slips, sortedBy, stems: stemsOf, typed }, pasted } = offline;
 
   const union = (sets) => Array.from(Int32Array.from(new Set(sets.flat())).sort());
@@ -26,9 +23,9 @@ offline.Ranker = (() => {
     // A row can be in several; the first counts.
     tiers(text) {
       const words = typed(text);
-      if (!words.length || words.length > MAX_WORDS || NO_NAME.test(text)) return [this.spelled(text), this.subject(text)];
+      if (!words.length || words.length > MAX_WORDS || text.match(NO_NAME)) return [this.spelled(text), this.subject(text)];
       const tiers = this.#strictTiers(text, words);
-      if (tiers.some((tier) => tier.length) || pasted.looksLikeBytes(text)) return tiers;
+      if (tiers.some((tier) => tier.length) || text.match(HEX_BYTES)) return tiers;
       if (text.includes("::")) return this.tiers(text.split("::").pop());
       const named = this.subject(text.split(" ").filter((word) => word.includes("_")).join(" "));
       return [...tiers, ...this.#mistyped(words), named];
@@ -66,7 +63,7 @@ offline.Ranker = (() => {
     #strictTiers(text, words) {
       const { table } = this;
       const [isPhrase, isCode] = [text.includes(" "), pasted.looksLikeCode(text)];
-      const exact = this.called(text.replace(WRAPPING, ""));
+      const exact = this.called(text.replace(WRAPPED, ""));
       const subject = isCode || (isPhrase && text.split(" ")[0].includes("_")) ? this.subject(text) : [];
       const byName = this.#byName(words);
       const reference = byName.map((rows) => rows.filter(table.isReference));

@@ -1,13 +1,10 @@
 // Search results, drawn as search.html and _search_results.html draw them.
 "use strict";
 offline.results = (() => {
-  const ROWS_ON_A_PAGE = 50;
-  const OF_THE_BEST_KIND = 8;
-  const OF_OTHER_KINDS = 4;
+  const { DESCRIPTION_CHARACTERS, OF_OTHER_KINDS, OF_THE_BEST_KIND, ROWS_ON_A_PAGE } = offline.rules;
   const PREVIEW_LINES = 30;
   const FEWEST_LINES = 3;
   const SHOWN_CHARACTERS = 120;
-  const DESCRIPTION_CHARACTERS = 240;
   // Of source text, so that with the indexes the first results load under 5 MB.
   const FIRST_BYTES = { alone: 3_000_000, besideEntries: 800_000, besideAllIndexes: 100_000 };
   const { counted, element, number, query: { Refusal } } = offline;
@@ -116,14 +113,14 @@ offline.results = (() => {
     const context = { table, site, addressOf, query, filters, isListing, start };
     // While a name is typed, its entries are the answer, and the source text is not loaded.
     const isGlance = rows.length > 0 && !parameters.has("lines") && !start && !filters.paths.flat().length &&
-      groups.length === terms.length && terms.every(({ text, form, field }) => form === "plain" && !field && /^[\w.@:-]+$/.test(text));
+      groups.length === terms.length && terms.every(({ text, form, field }) => form === "plain" && !field && text.match(offline.rules.NAME));
     const usesAllIndexes = new Set([...terms, ...query.excluded].map(({ field }) => field === "defs")).size > 1;
     const firstBytes = FIRST_BYTES[usesAllIndexes ? "besideAllIndexes" : table ? "besideEntries" : "alone"];
     const budget = parameters.has("lines") || start ? Infinity : firstBytes;
     const found = wantsLines && !isGlance ? await offline.text.search(query, filters.files, budget, isCurrent) : { files: [] };
     const pageAt = (to) => searchLink(query.text, { lines: "all", ...(to && { start: to }) });
     return [
-      offline.pasted.looksLikeBytes(query.text) && element("p.notice", {}, "To decode instruction bytes, use ", needsServer("the decoder"), "."),
+      query.text.match(offline.rules.HEX_BYTES) && element("p.notice", {}, "To decode instruction bytes, use ", needsServer("the decoder"), "."),
       entrySections(rows, context),
       wantsLines && isGlance && element("h2", {}, "Source lines ", element("a.all", { href: pageAt(0) }, "search every file")),
       (found.files.length > 0 || found.isCut) && fileSections(found, context),
