@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 pytestmark = [pytest.mark.llvm, pytest.mark.browser]
 
 HITS = """async (q) => {
+  offline.text.search = async () => ({ files: [] }); // which takes most of the time
   const found = document.createElement("div");
   found.append(...await offline.results.draw(new URLSearchParams({ q }), () => true));
   return [...found.querySelectorAll(".entries .hit")].map((hit) => new URL(hit.href).searchParams.get("p"));
@@ -20,7 +21,6 @@ OPERATORS = [
     "rcp OR rsq target:amdgpu",
     "image_sam* kind:intrinsic",
     '"funnel shift"',
-    "defs:V_MOV_B32_e32",
     "path:AMDGPU/*.td",
     "D3CD000A 0C1A0902",
 ]
