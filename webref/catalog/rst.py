@@ -52,8 +52,12 @@ _TAGS = {
 
 def parse(text: str) -> nodes.document:
     """Never reads a file or reports. A Sphinx role, which docutils does not know, becomes its text."""
-    document = utils.new_document("", _settings())
-    Parser().parse(text, document)
+    return parsed_by(Parser(), text, inert_settings(Parser))
+
+
+def parsed_by(parser: Parser, text: str, settings: Any) -> nodes.document:
+    document = utils.new_document("", settings)
+    parser.parse(text, document)
     for unknown in list(document.findall(nodes.problematic)):
         role = _ROLE.fullmatch(unknown.astext())
         unknown.parent.replace(unknown, nodes.Text(role[1].replace("\\", "") if role else unknown.astext()))
@@ -74,8 +78,8 @@ def to_text(parts: Iterable[nodes.Node]) -> str:
 
 
 @cache
-def _settings() -> Any:
-    settings = frontend.get_default_settings(Parser)
+def inert_settings(parser: type[Parser]) -> Any:
+    settings = frontend.get_default_settings(parser)
     settings.raw_enabled = settings.file_insertion_enabled = False
     settings.report_level = settings.halt_level = utils.Reporter.SEVERE_LEVEL + 1
     settings.syntax_highlight = "none"

@@ -67,8 +67,8 @@ class Passage(Struct, frozen=True, gc=False):
     @property
     def target(self) -> str:
         """The one whose manual it is from; empty for the language reference."""
-        stem = self.place.path.rpartition("/")[2]
-        return stem.removesuffix("Usage.rst") if stem.endswith("Usage.rst") else ""
+        stem = self.place.path.rpartition("/")[2].partition(".")[0]
+        return stem.removesuffix("Usage") if stem.endswith("Usage") else ""
 
 
 class Attribute(Struct, frozen=True, gc=False):

@@ -15,6 +15,7 @@ OPENCL_HEADER = "clang/lib/Headers/opencl-c.h"
 BUILTIN_LISTS = "clang/include/clang/Basic/Builtins"
 BUILTIN_CODEGEN = "clang/lib/CodeGen/TargetBuiltins"
 DOCS = "llvm/docs"
+MANUAL_SUFFIXES = (".md", ".rst")
 TESTS = ("llvm/test/MC", "llvm/test/CodeGen")
 VERSION_FILES = ("cmake/Modules/LLVMVersion.cmake", "llvm/CMakeLists.txt")
 COMMON_FILES = (
@@ -22,7 +23,7 @@ COMMON_FILES = (
     f"{BUILTIN_LISTS}.td",
     "clang/lib/CodeGen/CGBuiltin.cpp",
     OPENCL_HEADER,
-    f"{DOCS}/LangRef.rst",
+    *(f"{DOCS}/LangRef{suffix}" for suffix in MANUAL_SUFFIXES),
     "llvm/include/llvm/CodeGen/SelectionDAGISel.h",
     "llvm/include/llvm/CodeGen/TargetFrameLowering.h",
     "llvm/include/llvm/CodeGen/TargetInstrInfo.h",

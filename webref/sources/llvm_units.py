@@ -18,7 +18,8 @@ _TARGET_BACK_ENDS = frozenset({_INSTRUCTION_INFO, "--gen-searchable-tables"})
 # What a target is called in the names of intrinsic headers, where that is neither its folder nor its unit.
 _OTHER_NAMES = {"SystemZ": "S390"}
 # Clang generates code for these targets' builtins in another target's file.
-_SHARED_CODEGEN = {"AArch64": "ARM"}
+_SHARED_CODEGEN = {"AArch64": "ARM", "SPIRV": "SPIR"}
+_MANUALS = ("Usage", "ModifierSyntax")
 
 
 def llvm_units(tree: FolderTree, targets: Sequence[str]) -> tuple[Unit, ...]:
@@ -45,8 +46,9 @@ def llvm_files(tree: FolderTree, units: Sequence[Unit]) -> set[str]:
             path for path in builtin_lists if path.startswith(prefixes) and path.endswith((".def", ".td"))
         )
         files.update(f"{layout.BUILTIN_CODEGEN}/{_SHARED_CODEGEN.get(name, name)}.cpp" for name in names)
-        files.update(f"{layout.DOCS}/{unit.target}{manual}.rst" for manual in ("Usage", "ModifierSyntax"))
-        files.update(path for path in tree.children(f"{layout.DOCS}/{unit.target}") if path.endswith(".rst"))
+        docs = f"{layout.DOCS}/{unit.target}"
+        files.update(docs + manual + suffix for manual in _MANUALS for suffix in layout.MANUAL_SUFFIXES)
+        files.update(path for path in tree.children(docs) if path.endswith(layout.MANUAL_SUFFIXES))
     return set(filter(tree.has, files))
 
 

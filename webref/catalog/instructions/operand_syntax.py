@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from pathlib import PurePosixPath
 
-from webref.catalog import rst
+from webref.catalog import manuals, rst
 from webref.catalog.context import Context
 from webref.catalog.instructions.records import Instructions
 from webref.catalog.targets.known import target_hooks
@@ -27,8 +28,9 @@ def derive(context: Context) -> Iterator[Fact]:
 
 def _notes(context: Context, labels: set[str]) -> Iterator[OperandNote]:
     # Most operands read the same in several generations.
-    render = cache(lambda body: rst.to_html(rst.parse(body)))
+    render = cache(lambda suffix, body: rst.to_html(manuals.parse(suffix, body)))
     sections = context.shared(target_hooks).documented_operands(context)
     texts = {text.label: text for text in sections if text.label in labels}
     for label, title, body, place in texts.values():
-        yield OperandNote(unit=context.unit.name, name=label, title=title, html=render(body), place=place)
+        html = render(PurePosixPath(place.path).suffix, body)
+        yield OperandNote(unit=context.unit.name, name=label, title=title, html=html, place=place)

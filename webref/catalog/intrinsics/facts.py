@@ -9,7 +9,7 @@ from webref.catalog.intrinsics.attributes import RESULT, Properties, read_proper
 from webref.catalog.intrinsics.calls import read_test_calls
 from webref.catalog.intrinsics.comments import Commentary, Comments, argument_name, names_in_synopsis
 from webref.catalog.intrinsics.examples import Example, write_example
-from webref.catalog.intrinsics.manuals import LANGUAGE_REFERENCE, Manuals
+from webref.catalog.intrinsics.manuals import Manuals
 from webref.catalog.intrinsics.names import families, ir_name, named_builtin, unit_of
 from webref.catalog.intrinsics.types import ANY_TYPES, Slot, TypeReader, describe
 from webref.catalog.targets.known import intrinsic_hooks
@@ -39,10 +39,7 @@ def derive(context: Context) -> Iterator[Finding]:
     if unwritten:
         text = f"{len(unwritten)} intrinsics, such as {unwritten[0]}, have no declaration or example"
         yield Notice(INTRINSICS, f"{text}: each has a type with no known spelling in IR.")
-    if context.provenance.llvm_version and LANGUAGE_REFERENCE not in context.files:
-        yield Notice(
-            INTRINSICS, f"Generic intrinsics have no descriptions: the tree has no {LANGUAGE_REFERENCE}."
-        )
+    yield from (Notice(INTRINSICS, text) for text in reader.manuals.problems)
 
 
 def _entry(context: Context, intrinsic: Intrinsic, properties: Properties, has_large_family: bool) -> Entry:
@@ -71,7 +68,7 @@ class _Reader:
         self._records = context.records
         self._types = TypeReader(context.records, major < _FIRST_WITH_OPAQUE_POINTERS)
         self._comments = Comments(context)
-        self._manuals = Manuals(context, records)
+        self.manuals = Manuals(context, records)
         self._tests = context.shared(read_test_calls)
         self._properties: dict[object, Properties] = {}
 
@@ -87,7 +84,7 @@ class _Reader:
         commentary, words = self._comments.of(record), describe(slots)
         names = self._argument_names(name, record, commentary)
         tested = [call.text for call in self._tests[name].calls] if name in self._tests else []
-        seen = tested + self._manuals.declared.get(name, [])
+        seen = tested + self.manuals.declared.get(name, [])
         example = write_example(name, slots, count, names, properties, seen, self._types.typed_pointers)
         return Intrinsic(
             unit=INTRINSICS,
@@ -110,14 +107,14 @@ class _Reader:
             memory=properties.memory,
             attributes=properties.of_function,
             attributes_place=commentary.attributes_place,
-            passages=tuple(self._manuals.passages.get(name, ())),
+            passages=tuple(self.manuals.passages.get(name, ())),
             comments=commentary.above,
             named_builtin=named_builtin(record),
         )
 
     def _argument_names(self, name: str, record: Record, commentary: Commentary) -> list[str]:
         """Each from the first source that has one for it; empty where none does."""
-        count, documented = len(commentary.notes), self._manuals.argument_names.get(name, [])
+        count, documented = len(commentary.notes), self.manuals.argument_names.get(name, [])
         sources = (
             intrinsic_hooks(self._records, record).argument_names(record)[:count],
             documented if len(documented) == count else [],

@@ -1,5 +1,5 @@
-"""What LLVM's manuals say of each intrinsic: a section of LangRef.rst, or a section or a table's row of a
-target's Usage.rst. Only those pieces go to docutils, as a whole manual would take it many seconds."""
+"""What LLVM's manuals say of each intrinsic: a section of the language reference, or a section or a table's
+row of a target's usage guide."""
 
 import re
 from collections import defaultdict
@@ -9,16 +9,17 @@ from docutils import nodes
 
 from webref.catalog import rst
 from webref.catalog.context import Context
+from webref.catalog.manuals import Manual, parse
 from webref.model.intrinsics import Passage, without_suffix
 from webref.model.places import Place
 from webref.sources.layout import DOCS
 
 LANGUAGE_REFERENCE = f"{DOCS}/LangRef.rst"
 
-_HEADING = re.compile(r"^(\S.*)\n([=^~-])\2{3,}[ \t]*$", re.MULTILINE)
-_TABLE = re.compile(r"^( *)\.\. table::.*\n(?:\1 +.*\n|[ \t]*\n)+", re.MULTILINE)
-_SYNTAX = re.compile(r'^Syntax:?\n"+\n(?:(?!.+\n"{4}).*\n)*', re.MULTILINE)
+_USAGE = re.compile(rf"{DOCS}/(\w+Usage)\.\w+")
 _NAME = re.compile(r"\bllvm(?:\.\w+)+")
+_ROW_START = r"^[ |*-]*(?::ref:|\{ref\})?`*"
+_INTRINSIC_ROW = re.compile(rf"{_ROW_START}llvm\.", re.MULTILINE)
 _DECLARATION = re.compile(r"\bdeclare\b[^@]{1,200}@(llvm[\w.]+)\s*\(((?:[^()]|\(\w+\))*)\)")
 _PARAMETER = re.compile(r"(?:<[^<>,]*>|\(\w+\)|[^,])+")
 _PARAMETER_NAME = re.compile(r"\S\s+(?:%(\w+)|<%?([A-Za-z_][\w ]*)>)\s*$")
@@ -27,30 +28,45 @@ _PARAMETER_NAME = re.compile(r"\S\s+(?:%(\w+)|<%?([A-Za-z_][\w ]*)>)\s*$")
 class Manuals:
     def __init__(self, context: Context, names: Container[str]) -> None:
         self._names = names
-        self.passages: dict[str, list[Passage]] = defaultdict(list)  # LangRef.rst's first
+        self.passages: dict[str, list[Passage]] = defaultdict(list)  # the language reference's first
         self.argument_names: dict[str, list[str]] = {}
         self.declared: dict[str, list[str]] = defaultdict(list)  # instances, as `@llvm.abs.i32(`
-        usages = (path for path in context.files if re.fullmatch(rf"{DOCS}/\w+Usage\.rst", path))
-        for path in (LANGUAGE_REFERENCE, *usages):
-            text = context.text(path) or ""
-            for name, passage in (*self._sections(path, text), *self._rows(path, text)):
-                self.passages[name].append(passage)
+        self.problems: list[str] = []
+        reference = Manual.find(context, "LangRef")
+        if reference is None and context.provenance.llvm_version:
+            self.problems.append(
+                f"Generic intrinsics have no descriptions: the tree has no {LANGUAGE_REFERENCE} or .md."
+            )
+        elif reference and not self._read(reference):
+            self.problems.append(
+                f"Generic intrinsics have no descriptions: webref finds none in {reference.path}."
+            )
+        for stem in dict.fromkeys(found[1] for found in map(_USAGE.fullmatch, context.files) if found):
+            usage = Manual.find(context, stem)
+            if usage and not self._read(usage) and self._lists_intrinsics(usage):
+                self.problems.append(f"{usage.path} describes intrinsics in a form that webref cannot read.")
+
+    def _read(self, manual: Manual) -> bool:
+        found = (*self._sections(manual), *self._rows(manual))
+        for name, passage in found:
+            self.passages[name].append(passage)
+        return bool(found)
+
+    def _lists_intrinsics(self, manual: Manual) -> bool:
+        """Whether it has a section on intrinsics in which lines start with one's name."""
+        bodies = (section.body for section in manual.sections() if "intrinsic" in section.title.lower())
+        return any(_INTRINSIC_ROW.search(body) for body in bodies)
 
     def _intrinsic(self, written: str) -> str | None:
         return without_suffix(written, self._names) or without_suffix(written.replace("_", "."), self._names)
 
-    def _sections(self, path: str, text: str) -> Iterator[tuple[str, Passage]]:
-        headings = list(_HEADING.finditer(text))
-        line, counted = 1, 0
-        for heading, following in zip(headings, [*headings[1:], None], strict=False):
-            titled = list(filter(None, map(self._intrinsic, _NAME.findall(heading[1]))))
-            if not titled or "Metadata" in heading[1]:
-                continue
-            line, counted = line + text.count("\n", counted, heading.start()), heading.start()
-            body = text[heading.end() : following.start() if following else len(text)]
-            self._read_declarations(body, titled)
-            if passage := _section_passage(body, Place(path, line)):
-                yield from ((name, passage) for name in dict.fromkeys(titled))
+    def _sections(self, manual: Manual) -> Iterator[tuple[str, Passage]]:
+        for section in manual.sections():
+            titled = list(filter(None, map(self._intrinsic, _NAME.findall(section.title.replace("\\", "")))))
+            if titled and "Metadata" not in section.title:
+                self._read_declarations(section.body, titled)
+                if passage := manual.passage(section):
+                    yield from ((name, passage) for name in dict.fromkeys(titled))
 
     def _read_declarations(self, body: str, titled: list[str]) -> None:
         for written, parameters in _DECLARATION.findall(body):
@@ -61,34 +77,17 @@ class Manuals:
                 names = [(match[1] or match[2]).strip().replace(" ", "_") for match in filter(None, matches)]
                 self.argument_names.setdefault(name, names)
 
-    def _rows(self, path: str, text: str) -> Iterator[tuple[str, Passage]]:
-        for table in _TABLE.finditer(text):
-            if not re.search(r"^ +(?::ref:`)?llvm\.", table[0], re.MULTILINE):
+    def _rows(self, manual: Manual) -> Iterator[tuple[str, Passage]]:
+        for line, text in manual.tables():
+            if not _INTRINSIC_ROW.search(text):
                 continue
-            at = table.start()
-            for first, *cells in rst.parse(table[0]).findall(nodes.row):
+            at = 0
+            for first, *cells in parse(manual.path, text).findall(nodes.row):
                 written = first.astext().strip()
-                start = re.compile(rf"^ +(?::ref:`)?{re.escape(written)}[ <`]", re.MULTILINE).search(text, at)
+                start = re.compile(rf"{_ROW_START}{re.escape(written)}(?![\w.])", re.MULTILINE).search(
+                    text, at
+                )
                 if start and len(cells) == 1 and (name := self._intrinsic(written)):
                     at, parts = start.start(), cells[0].children
-                    yield (
-                        name,
-                        Passage(
-                            rst.to_text(parts), rst.to_html(parts), Place(path, text.count("\n", 0, at) + 1)
-                        ),
-                    )
-
-
-def _section_passage(body: str, place: Place) -> Passage | None:
-    """The overview leads or, without one, the first part that is not the syntax."""
-    document = rst.parse(_SYNTAX.sub("", body))
-    sections = {
-        node[0].astext().strip(" :").lower(): node for node in document if isinstance(node, nodes.section)
-    }
-    opening = [node for node in document if not isinstance(node, nodes.section)]
-    lead = sections.pop("overview", None)
-    if lead is None and not rst.to_text(opening) and sections:
-        lead = sections.pop(next(iter(sections)))
-    parts = opening if lead is None else lead.children[1:]
-    text = rst.to_text(parts)
-    return Passage(text, rst.to_html(parts), place, rst.to_html(sections.values())) if text else None
+                    place = Place(manual.path, line + text.count("\n", 0, at))
+                    yield name, Passage(rst.to_text(parts), rst.to_html(parts), place)

@@ -6,16 +6,16 @@ The lists are generated, an instruction to a line, and are too long to give to d
 import re
 from collections.abc import Iterable, Iterator
 
+from webref.catalog.manuals import Manual
 from webref.model.operand_syntax import LabelledText, SyntaxLine
 from webref.model.places import Place
 from webref.model.text import split_lines
 from webref.sources.layout import DOCS
 
-_LIST = re.compile(rf"{DOCS}/AMDGPU/AMDGPUAsmGFX(\d\d?)(\w\w)?\.rst")
-_NOTES = re.compile(rf"{DOCS}/AMDGPU(?:/gfx\w+|ModifierSyntax)\.rst")
+_LIST = re.compile(rf"{DOCS}/AMDGPU/AMDGPUAsmGFX(\d\d?)(\w\w)?\.\w+")
+_NOTES = re.compile(rf"{DOCS}/AMDGPU(?:/gfx\w+|ModifierSyntax)\.\w+")
 _TITLE = re.compile(r"^Syntax of (.+) Instructions$", re.MULTILINE)
 _REFERENCE = re.compile(r":ref:`([^`<]*)<([^`>]*)>`")
-_HEADING = re.compile(r"^(?:\.\. _(\w+):\n\n+)?(\S.*)\n([=~^-])\3*\n", re.MULTILINE)
 
 
 def instruction_lists(paths: Iterable[str]) -> list[str]:
@@ -45,12 +45,7 @@ def syntax_lines(path: str, text: str) -> Iterator[SyntaxLine]:
 
 def labelled_texts(path: str, text: str) -> Iterator[LabelledText]:
     """Each section that has a label, up to the next heading."""
-    headings = list(_HEADING.finditer(text))
-    ends = [heading.start() for heading in headings[1:]] + [len(text)]
-    for heading, end in zip(headings, ends, strict=False):
-        if heading[1]:
-            place = Place(path, text.count("\n", 0, heading.start(2)) + 1)
-            yield LabelledText(heading[1], heading[2], text[heading.end() : end].strip("\n"), place)
+    return (section for section in Manual(path, text).sections() if section.label)
 
 
 def _pieces(line: str) -> list[tuple[str, str]]:
