@@ -137,6 +137,8 @@ class Records:
         return [RecordName(*row) for row in self._database.rows(sql, *parameters, count, start)], total
 
     def _build(self, unit: str, rows: list[Any]) -> dict[str, Record]:
+        if not rows:
+            return {}
         stored_ids = [struct.unpack(f"<{len(row[8]) // 4}I", row[8]) for row in rows]
         fields = self._fields.read(unit, set().union(*stored_ids))
         table, positions = list(fields.values()), {field_id: at for at, field_id in enumerate(fields)}

@@ -16,7 +16,7 @@ from webref.store.index import Index
 from webref.store.snapshot import Snapshot
 from webref.web.app import create_app
 from webref.web.pages.served import ALL_PAGES
-from webref.web.templating import environment_for
+from webref.web.templating import Templates, environment_for
 from webref.web.visit import Visit
 
 STATIC_FOLDER = Path(__file__).parents[1] / "static"
@@ -54,7 +54,7 @@ class Renderer:
         app.jinja_env.globals["offline"] = True
         frameless = ChoiceLoader([DictLoader({"base.html": _UNFRAMED}), app.create_global_jinja_loader()])
         self._framed = environment_for(snapshot, app.jinja_env, urls)
-        self._unframed = environment_for(snapshot, app.jinja_env, urls, loader=frameless)
+        self._unframed = environment_for(snapshot, app.jinja_env, urls, loader=Templates(frameless))
 
     def answer(self, path: str, parameters: Mapping[str, object]) -> Answer:
         try:

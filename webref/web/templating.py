@@ -6,8 +6,7 @@ from types import CodeType
 from typing import Any
 
 from flask import Flask, current_app, g
-from jinja2 import BytecodeCache, Environment, StrictUndefined
-from jinja2.bccache import Bucket
+from jinja2 import BaseLoader, Environment, StrictUndefined, Template
 
 from webref.model.kinds import KIND_TITLES, UNITLESS_KINDS
 from webref.model.urls import Parameter, Urls
@@ -29,22 +28,24 @@ _FRAGMENTS: tuple[Callable[..., str], ...] = (
 )
 
 
-class _Compiled(BytecodeCache):
-    """Each snapshot has an environment of its own; a template is compiled once for them all."""
+class Templates(BaseLoader):
+    """Each snapshot has an environment of its own, and a template is compiled once for them all."""
 
-    def __init__(self) -> None:
-        self._code: dict[tuple[str, str], CodeType | None] = {}
+    def __init__(self, sources: BaseLoader) -> None:
+        self._sources = sources
+        self._code: dict[str, CodeType] = {}
 
-    def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.code = self._code.get((bucket.key, bucket.checksum))
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._code[bucket.key, bucket.checksum] = bucket.code
+    def load(self, environment: Environment, name: str, globals: object = None) -> Template:
+        """No template has globals of its own."""
+        if name not in self._code:
+            source, path, _ = self._sources.get_source(environment, name)
+            self._code[name] = environment.compile(source, name, path)
+        return Template.from_code(environment, self._code[name], environment.globals)
 
 
 def configure_templates(app: Flask) -> None:
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.bytecode_cache = _Compiled()
+    app.jinja_env.loader = Templates(app.create_global_jinja_loader())
     app.jinja_env.filters.update(number="{:,}".format, basename=_basename, counted=_counted)
     app.jinja_env.globals.update(KIND_TITLES=KIND_TITLES, value_parts=value_parts, upstream_url=upstream_url)
     app.jinja_env.globals["UNITLESS_KINDS"] = UNITLESS_KINDS

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from msgspec import UNSET, Struct, UnsetType
 
+from webref.model.corpus import INTRINSICS
 from webref.model.places import Place
 from webref.model.records import Field, Record
 from webref.model.registers import RegisterClassFact
@@ -63,15 +64,15 @@ class RecordPage(EntryPage, kw_only=True):
 def find_record(snapshot: Snapshot, unit: str, name: str) -> tuple[str, Record]:
     """The record, and the unit that it belongs to."""
     unit = snapshot.unit(unit).name
-    located = snapshot.records.locate(unit, [name]).get(name)
-    record = snapshot.records.get(located.unit, name) if located else None
-    if located is None or record is None:
-        unknown(snapshot, "record", unit, name)
-    return located.unit, record
+    record = snapshot.records.get(unit, name)
+    if record is None:
+        return INTRINSICS, snapshot.records.get(INTRINSICS, name) or unknown(snapshot, "record", unit, name)
+    return unit, record
 
 
 def record_page(snapshot: Snapshot, unit: str, name: str) -> RecordPage:
     unit, record = find_record(snapshot, unit, name)
+    fields = {field.name: _field_value(field) for field in record.fields()}
     page = RecordPage(
         unit=unit,
         name=name,
@@ -85,8 +86,8 @@ def record_page(snapshot: Snapshot, unit: str, name: str) -> RecordPage:
             for step in record.origin
         ],
         origin_is_complete=unit not in snapshot.manifest.incomplete_chains,
-        fields={field.name: _field_value(field) for field in record.fields()},
-        mentions=mentions(snapshot, unit, record.fields()),
+        fields=fields,
+        mentions=mentions(snapshot, unit, [field for field in fields.values() if not field.is_default]),
         references=record_references(snapshot, unit, name),
         own_page=own_page(snapshot, unit, record),
         register_class=snapshot.facts.get(RegisterClassFact, unit, name),

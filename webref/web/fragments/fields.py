@@ -8,28 +8,34 @@ from markupsafe import Markup
 from webref.model.urls import Urls
 from webref.queries.records.record import FieldValue
 from webref.queries.records.values import Mentions, value_parts
-from webref.store.records import RecordName
 from webref.store.snapshot import Snapshot
 from webref.web.fragments.links import Links
 
+_MOST_ROWS = 20_000
+
 
 def field_rows(
-    snapshot: Snapshot, urls: Urls, fields: Iterable[tuple[str, FieldValue]], mentions: Mentions
+    snapshot: Snapshot, urls: Urls, unit: str, fields: Iterable[tuple[str, FieldValue]], mentions: Mentions
 ) -> Markup:
-    """A row is drawn once for all the records that have it: under 3% of AMDGPU's fields are distinct."""
-    rows = [
-        snapshot.cached(_row, urls, name, field, *(value_parts(field, mentions) if mentions else ()))
-        for name, field in fields
-    ]
-    return Markup("\n".join(rows))
+    rows, links = snapshot.cached(_Rows, urls, unit), Links(urls)
+    if len(rows.drawn) > _MOST_ROWS:
+        rows.drawn = {}
+    drawn = rows.drawn
+    html = [drawn.get(field) or drawn.setdefault(field, _row(links, *field, mentions)) for field in fields]
+    return Markup("\n".join(html))
 
 
-def _row(_: Snapshot, urls: Urls, name: str, field: FieldValue, *pieces: str | RecordName) -> str:
-    links, title = Links(urls), escape(name)
-    anchor = links.anchor(f"field-{name}")
+class _Rows:
+    """A row is drawn once for all of a unit's records that have it: under 3% of the fields are distinct."""
+
+    def __init__(self, _snapshot: Snapshot, _urls: Urls, _unit: str) -> None:
+        self.drawn: dict[tuple[str, FieldValue], str] = {}
+
+
+def _row(links: Links, name: str, field: FieldValue, mentions: Mentions) -> str:
+    head = f'<code title="{escape(field.type)}">{escape(name)}</code> {links.anchor(f"field-{name}")}'
     places = ' <span class="muted">→</span> '.join([*map(links.place, field.via), links.place(field)])
     return (
-        f'<tr id="field-{title}" data-row>'
-        f'<th scope="row"><code title="{escape(field.type)}">{title}</code> {anchor}</th>'
-        f"<td>{links.value(pieces or [field.value])}</td><td>{places}</td></tr>"
+        f'<tr id="field-{escape(name)}" data-row><th scope="row">{head}</th>'
+        f"<td>{links.value(value_parts(field, mentions))}</td><td>{places}</td></tr>"
     )
