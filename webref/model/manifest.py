@@ -6,6 +6,11 @@ from webref.model.corpus import Provenance, Unit
 from webref.model.facts import Notice
 
 
+class FileDigest(Struct, frozen=True, array_like=True):
+    size: int
+    sha256: str
+
+
 class Manifest(Struct, frozen=True, kw_only=True):
     name: str
     build_id: str  # new with each publication; the ETag
@@ -20,3 +25,4 @@ class Manifest(Struct, frozen=True, kw_only=True):
     incomplete_chains: tuple[str, ...] = ()  # units whose records' origins may lack steps
     quick: bool = True  # it lacks compiled code, the common code and the tests
     cpus: tuple[str, ...] = ()  # those that --cpu added
+    search_files: dict[str, FileDigest] = {}  # by path in the search folder; none in the first release

@@ -7,6 +7,8 @@ from msgspec import Struct
 from webref.model.errors import WebrefError
 from webref.model.facts import Notice
 from webref.queries.encodings.decode import is_decodable
+from webref.search.health import looks_whole
+from webref.store.database import damaged_search, forbidden
 from webref.store.index import LATEST, Index, SnapshotSummary, summarise
 from webref.store.snapshot import Snapshot
 
@@ -59,7 +61,16 @@ class HomePage(Struct):
 
 
 def index_page(index: Index) -> IndexPage:
-    return IndexPage(*index.listing())
+    listed, problems = index.listing()
+    for summary, folder, files, _ in listed:
+        try:
+            if not looks_whole(folder, files):
+                problems[summary.name] = str(damaged_search(summary.name))
+        except PermissionError:
+            problems[summary.name] = str(forbidden(f"the search index of snapshot {summary.name}"))
+        except FileNotFoundError:  # it was removed just now
+            continue
+    return IndexPage([found.summary for found in listed], problems)
 
 
 def front_page(index: Index) -> FrontPage:

@@ -18,7 +18,7 @@ from whoosh.fields import ID, Schema
 from whoosh.filedb.filestore import FileStorage
 from whoosh.reading import IndexReader, TermNotFound
 
-from webref.model.errors import DamagedSnapshotError
+from webref.store.database import damaged_search
 
 MAX_OPEN = 32  # indexes in a process, of two file descriptors each
 
@@ -126,8 +126,4 @@ class Postings:
         except Exception as error:  # on a damaged file Whoosh raises anything, a bare Exception too
             if isinstance(error, OSError) and error.errno in (errno.EMFILE, errno.ENFILE):
                 raise
-            name = self._snapshot_name
-            raise DamagedSnapshotError(
-                f"the search index of snapshot {name} is missing or damaged; "
-                f"run `webref repair --snapshot {name}`"
-            ) from error
+            raise damaged_search(self._snapshot_name) from error

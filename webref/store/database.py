@@ -53,6 +53,12 @@ def damaged(name: str, problem: object) -> DamagedSnapshotError:
     )
 
 
+def damaged_search(name: str) -> DamagedSnapshotError:
+    return DamagedSnapshotError(
+        f"the search index of snapshot {name} is missing or damaged; run `webref repair --snapshot {name}`"
+    )
+
+
 def forbidden(what: str) -> DamagedSnapshotError:
     return DamagedSnapshotError(f"this user may not read {what}; allow it, as with `chmod -R a+rX`")
 

@@ -4,12 +4,14 @@ import os
 import re
 import threading
 from pathlib import Path
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from msgspec import Struct
 
 from webref.model.corpus import Provenance
 from webref.model.errors import DamagedSnapshotError, NotFoundError, WebrefError
+from webref.model.manifest import FileDigest
 from webref.store.database import DATABASE_FILE, damaged, file_version, forbidden
 from webref.store.snapshot import Snapshot
 
@@ -56,13 +58,22 @@ def summarise(snapshot: Snapshot) -> SnapshotSummary:
     )
 
 
+class Listed(NamedTuple):
+    """What is known of a snapshot while it is closed."""
+
+    summary: SnapshotSummary
+    search_folder: Path
+    search_files: dict[str, FileDigest]
+    version: object  # of its SQLite file
+
+
 class Index:
     """Looks at the disk on every call, so that publishing and removing need no restart."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._open: WeakValueDictionary[str, Snapshot] = WeakValueDictionary()
-        self._summaries: dict[str, tuple[object, SnapshotSummary]] = {}  # each with its file's version
+        self._listed: dict[str, Listed] = {}
         self._lock = threading.Lock()
 
     def names(self) -> list[str]:
@@ -92,28 +103,32 @@ class Index:
 
     def peek(self, name: str) -> Snapshot:
         """For a glance at many snapshots in turn: one that was not open is closed again with its last use."""
-        is_known = (name in self._open or name in self._summaries) and _is_snapshot(self.folder / name)
+        is_known = (name in self._open or name in self._listed) and _is_snapshot(self.folder / name)
         return self._current(name if is_known else self.known_name(name))
 
-    def listing(self) -> tuple[list[SnapshotSummary], dict[str, str]]:
+    def listing(self) -> tuple[list[Listed], dict[str, str]]:
         """The snapshots, `latest` first, and why each of the others cannot be read. It keeps none open."""
-        summaries = {}
+        listed = {}
         problems = {name: str(forbidden(f"the folder {name}")) for name in self._closed()}
         for name in self.names():
-            version, known = file_version(self.folder / name / DATABASE_FILE), self._summaries.get(name)
             try:
-                summaries[name] = (
-                    known if known and known[0] == version else (version, summarise(self._current(name)))
-                )
+                listed[name] = self._describe(name)
             except DamagedSnapshotError as error:
                 problems[name] = str(error)
-        self._summaries = summaries
-        return sorted((summary for _, summary in summaries.values()), key=_recency, reverse=True), problems
+        self._listed = listed
+        return sorted(listed.values(), key=_recency, reverse=True), problems
 
     def survey(self) -> tuple[list[Snapshot], dict[str, str]]:
         """As `listing`, with every snapshot open at once, which takes a file descriptor for each."""
-        summaries, problems = self.listing()
-        return [self.peek(summary.name) for summary in summaries], problems
+        listed, problems = self.listing()
+        return [self.peek(found.summary.name) for found in listed], problems
+
+    def _describe(self, name: str) -> Listed:
+        version, known = file_version(self.folder / name / DATABASE_FILE), self._listed.get(name)
+        if known and known.version == version:
+            return known
+        snapshot = self._current(name)
+        return Listed(summarise(snapshot), snapshot.search_folder, snapshot.manifest.search_files, version)
 
     def _folders(self) -> list[str]:
         """Those with a name that a snapshot could have."""
@@ -130,9 +145,9 @@ class Index:
         return [name for name in self._folders() if not os.access(self.folder / name, os.X_OK)]
 
     def _latest(self) -> str:
-        summaries, problems = self.listing()
-        if summaries:
-            return summaries[0].name
+        listed, problems = self.listing()
+        if listed:
+            return listed[0].summary.name
         if problems:
             raise DamagedSnapshotError(next(iter(problems.values())))
         raise NotFoundError("the index has no snapshot yet; run `webref index 19`")
@@ -154,7 +169,7 @@ def _is_snapshot(folder: Path) -> bool:
     return os.path.lexists(folder / DATABASE_FILE) or any(folder.glob("search-*"))
 
 
-def _recency(summary: SnapshotSummary) -> tuple[tuple[int, ...], str]:
-    provenance = summary.provenance
+def _recency(listed: Listed) -> tuple[tuple[int, ...], str]:
+    provenance = listed.summary.provenance
     release = re.findall(r"\d+", provenance.llvm_version or "")[:3] if provenance.is_release else []
-    return tuple(map(int, release)), summary.created
+    return tuple(map(int, release)), listed.summary.created

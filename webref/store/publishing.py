@@ -13,8 +13,10 @@ from filelock import FileLock, Timeout
 from webref.model.corpus import Report
 from webref.model.errors import DamagedSnapshotError, NotFoundError, WebrefError
 from webref.store.database import DATABASE_FILE
+from webref.store.digests import digest_folder
 from webref.store.index import Index
-from webref.store.snapshot import Snapshot, search_folder
+from webref.store.reissue import amend_manifest
+from webref.store.snapshot import Snapshot
 
 _WORK_PREFIX = ".work-"
 
@@ -65,11 +67,12 @@ class Publisher:
             )
 
     def publish(self, built: Path, *, force: bool) -> None:
-        """Moves a whole snapshot into the index."""
+        """Moves a whole snapshot into the index, with the digests of its search folder."""
         snapshot = Snapshot(built)
         name, search = snapshot.manifest.name, snapshot.search_folder
         digests = {file.path: file.sha256 for file in snapshot.files}
         self.check_claim(name, digests, force=force)
+        amend_manifest(built, snapshot.manifest, search_files=digest_folder(search))
         claim = self.work / "claim.json"
         claim.write_text(json.dumps({"name": name, "files": self._held(name)[1] | digests}), encoding="utf-8")
         for path in (claim, *built.rglob("*")):
@@ -111,8 +114,8 @@ class Publisher:
 
 def _clear_leftovers(index: Index, keep: Path | None = None) -> None:
     leftovers = [folder for folder in index.folder.glob(f"{_WORK_PREFIX}*") if folder != keep]
-    for summary in index.listing()[0]:
-        current = search_folder(index.folder / summary.name, summary.build_id)
+    for listed in index.listing()[0]:
+        current = listed.search_folder
         leftovers += [old for old in current.parent.glob("search-*") if old != current]
     for folder in leftovers:
         shutil.rmtree(folder, ignore_errors=True)

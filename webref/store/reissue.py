@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from webref.model.manifest import Manifest
 from webref.store.database import DATABASE_FILE, damaged
 from webref.store.snapshot import Snapshot
 
@@ -18,7 +19,12 @@ def reissue(snapshot: Snapshot, folder: Path) -> Snapshot:
         raise damaged(snapshot.name, " ".join(verdict[0].split()))
     folder.mkdir()
     shutil.copyfile(snapshot.folder / DATABASE_FILE, folder / DATABASE_FILE)
-    manifest = msgspec.structs.replace(snapshot.manifest, name=snapshot.name, build_id=uuid.uuid4().hex[:16])
-    with closing(sqlite3.connect(folder / DATABASE_FILE)) as connection, connection:
-        connection.execute("UPDATE manifest SET json = ?", (msgspec.json.encode(manifest).decode(),))
+    amend_manifest(folder, snapshot.manifest, name=snapshot.name, build_id=uuid.uuid4().hex[:16])
     return Snapshot(folder)
+
+
+def amend_manifest(folder: Path, manifest: Manifest, **changes: object) -> None:
+    """Only for a snapshot that is not yet published."""
+    text = msgspec.json.encode(msgspec.structs.replace(manifest, **changes)).decode()
+    with closing(sqlite3.connect(folder / DATABASE_FILE)) as connection, connection:
+        connection.execute("UPDATE manifest SET json = ?", (text,))

@@ -17,6 +17,7 @@ from webref.verify.checks import (
     opencl,
     processors,
     records,
+    search_index,
     tables,
 )
 from webref.verify.result import Result
@@ -32,6 +33,7 @@ CHECKS: dict[str, Check] = {
     "opencl": opencl.run,
     "processors": processors.run,
     "records": records.run,
+    "search": search_index.run,
     "tables": tables.run,
 }
 

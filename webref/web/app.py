@@ -4,10 +4,10 @@ import os
 import sys
 from pathlib import Path
 
-from flask import Flask
+from flask import Flask, Response
 from flask_compress import Compress
+from werkzeug.exceptions import ServiceUnavailable
 from werkzeug.middleware.proxy_fix import ProxyFix
-from werkzeug.wrappers import Response
 
 from webref.model.errors import WebrefError
 from webref.store.index import Index, index_folder
@@ -31,13 +31,24 @@ _SECURITY_HEADERS = {
 }
 
 
+class _Application(Flask):
+    costly: CostlyRequests
+
+    def full_dispatch_request(self) -> Response:
+        """The whole of a request counts towards its cost: a page that says 404 looks in every snapshot."""
+        try:
+            return self.costly.answer(super().full_dispatch_request)
+        except ServiceUnavailable as busy:
+            return self.finalize_request(self.handle_user_exception(busy))
+
+
 def create_app(index: Path | None = None, *, behind_proxy: bool = False, threads: int | None = None) -> Flask:
     """Serves every snapshot in `index`, else in WEBREF_INDEX, else in ./index.
 
     With `behind_proxy` or WEBREF_BEHIND_PROXY=1, links follow the X-Forwarded headers of one proxy.
     `threads`, else WEBREF_THREADS, says how many the WSGI server runs in each process.
     """
-    app = Flask("webref", root_path=str(Path(__file__).parents[1]))
+    app = _Application("webref", root_path=str(Path(__file__).parents[1]))
     app.extensions["webref.index"] = Index(index_folder(index).absolute())
     app.url_map.merge_slashes = False
     app.url_map.converters.update(name=NameConverter, snapshot=SnapshotConverter)
@@ -46,7 +57,7 @@ def create_app(index: Path | None = None, *, behind_proxy: bool = False, threads
     for pages in ALL_PAGES:
         app.register_blueprint(pages)
     register_error_pages(app)
-    app.extensions["webref.costly"] = CostlyRequests(threads or _stated_threads())
+    app.costly = CostlyRequests(threads or _stated_threads())
     app.before_request(housekeeping.keep_running)
     sys.setswitchinterval(_SWITCH_SECONDS)
     app.after_request(_secure)

@@ -9,6 +9,7 @@ from werkzeug.routing import BaseConverter
 from werkzeug.wrappers import Response
 
 from webref.queries.page import EntryPage
+from webref.store import pacing
 from webref.store.index import RESERVED_NAMES
 from webref.web import caching
 from webref.web.templating import render
@@ -16,7 +17,6 @@ from webref.web.visit import (
     API_PREFIX,
     Visit,
     current_arguments,
-    current_costly_requests,
     current_index,
     current_urls,
     page_segments,
@@ -77,11 +77,8 @@ class Pages(Blueprint):
         return register
 
     def _add(self, rule: str, answer: Callable[..., Response]) -> None:
-        def paced(**parts: Any) -> Response:
-            return current_costly_requests().answer(lambda: answer(**parts))
-
         for prefix in ("", API_PREFIX):
-            self.add_url_rule(prefix + rule, _endpoint(prefix + rule), paced)
+            self.add_url_rule(prefix + rule, _endpoint(prefix + rule), answer)
 
 
 def _endpoint(rule: str) -> str:
@@ -120,6 +117,7 @@ def _visit(view: Callable[..., object], template: Template, parts: dict[str, Any
 def _respond(page: object, template: Template) -> Response:
     if isinstance(page, Response):
         return page
+    pacing.check()  # drawing a long page is costly too, and reads little
     if wants_json():
         return json_response(page)
     name = template if isinstance(template, str) else template[type(page)]

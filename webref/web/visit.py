@@ -8,7 +8,6 @@ from webref.model.urls import Urls
 from webref.queries.arguments import Arguments
 from webref.store.index import Index
 from webref.store.snapshot import Snapshot
-from webref.web.costly import CostlyRequests
 
 API_PREFIX = "/api/v1"
 
@@ -24,11 +23,6 @@ class Visit:
 def current_index() -> Index:
     index: Index = current_app.extensions["webref.index"]
     return index
-
-
-def current_costly_requests() -> CostlyRequests:
-    costly: CostlyRequests = current_app.extensions["webref.costly"]
-    return costly
 
 
 def current_snapshot() -> Snapshot | None:

@@ -32,7 +32,7 @@ class VersionsPage(Struct):
 def versions_page(index: Index, current: str, segments: Sequence[str]) -> VersionsPage:
     versions: list[Version] = []
     earlier: tuple[str, Hashable] | None = None
-    for snapshot in reversed(index.listing()[0]):
+    for snapshot in (listed.summary for listed in reversed(index.listing()[0])):
         try:
             state = _state(index.peek(snapshot.name), segments)
         except (NotFoundError, DamagedSnapshotError):  # it was removed just now, or the front page names it
