@@ -15,6 +15,7 @@ BENCHMARKS = {
         serving.pages,
         serving.huge_file,
         serving.load,
+        serving.beside_costly,
         batch.scale,
         batch.diff,
         batch.export,

@@ -63,9 +63,9 @@ def diff(shop: Workshop) -> Iterator[Row]:
 
 
 def export(shop: Workshop) -> Iterator[Row]:
-    indexing, site = shop.indexing_cost("default"), shop.folder / "export"
-    cost = run([*WEBREF, "export", site, "--snapshot", "default", "--index", shop.index])
-    yield from _rows("export", cost, indexing.seconds, 3, 2000)
+    name, site = shop.snapshot("default").name, shop.folder / "export"
+    cost = run([*WEBREF, "export", site, "--snapshot", name, "--index", shop.index])
+    yield from _rows("export", cost, shop.bare_amdgpu, 14, 2000)
     size, files = folder_size(site)
     yield Row("export", "size", size / MB, " MB", 400)
     yield Row("export", "files", files, "", 20_000)

@@ -84,6 +84,13 @@ class Server:
     url: str
     pid: int
 
+    def workers(self) -> list[psutil.Process]:
+        first = psutil.Process(self.pid)
+        return [first, *first.children()]
+
+    def cpu_seconds(self) -> float:
+        return sum(sum(process.cpu_times()[:2]) for process in self.workers())
+
     def client(self) -> "Client":
         return Client(http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=60))
 
@@ -107,8 +114,8 @@ class Client:
 
 
 @contextmanager
-def serving(index: Path) -> Iterator[Server]:
-    command = [*WEBREF, "serve", "--port", "0", "--index", str(index)]
+def serving(index: Path, *options: str) -> Iterator[Server]:
+    command = [*WEBREF, "serve", "--port", "0", "--index", str(index), *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout
         try:

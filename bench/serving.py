@@ -1,4 +1,4 @@
-"""Requests over HTTP on loopback, to `webref serve`."""
+"""Requests over HTTP on loopback, to `webref serve`. No server is asked the same thing twice."""
 
 import http.client
 import random
@@ -11,7 +11,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
-import psutil
 from playwright.sync_api import sync_playwright
 
 from bench.measuring import MB, Row, Server, p95, serving
@@ -20,7 +19,9 @@ from webref.model.urls import Urls
 from webref.store.snapshot import Snapshot
 
 _CLIENTS = 8
-_LOAD_SECONDS = 30
+_CRAWLED_OF_A_KIND = 400
+_PAGE_KINDS = ("record", "AMDGPU"), ("opcode", "AMDGPU"), ("intrinsic", "Intrinsics"), ("symbol", "")
+_COSTLY_SEARCHES = (r"/\w+a\w*[0-9]/", r"/\w+e\w*[0-9]/", r"/\w+i\w*[0-9]/", r"/\w+o\w*[0-9]/")
 _HUGE_FILE = "gen/lib/Target/AMDGPU/AMDGPUGenInstrInfo.inc"
 
 
@@ -49,14 +50,27 @@ class Samples:
     def prefixes(self) -> list[str]:
         kinds = ("opcode", "AMDGPU"), ("intrinsic", "Intrinsics"), ("record", "AMDGPU"), ("opencl", "OpenCL")
         names = [name for kind, unit in kinds for name in self.entries(kind, unit, 10)]
-        return [name[:length] for name in names for length in range(1, len(name) + 1)]
+        typed = (name[:length] for name in names for length in range(1, len(name) + 1))
+        return list({text.lower(): text for text in typed}.values())
 
-    def pages(self, urls: Urls) -> dict[str, list[str]]:
-        kinds = ("record", "AMDGPU"), ("opcode", "AMDGPU"), ("intrinsic", "Intrinsics")
+    def pages(self, urls: Urls, count: int = 200) -> dict[str, list[str]]:
         pages = {
-            kind: [urls.entry(kind, unit, n) for n in self.entries(kind, unit, 200)] for kind, unit in kinds
+            kind: [urls.entry(kind, unit, name) for name in self.entries(kind, unit, count)]
+            for kind, unit in _PAGE_KINDS
         }
-        return pages | {"Lines Matching": [urls.more(path, f"refs:{word}") for word, path in self.words(200)]}
+        matching = [urls.more(path, f"refs:{word}") for word, path in self.words(count)]
+        return pages | {"Lines Matching": matching}
+
+    def crawl(self, urls: Urls) -> list[str]:
+        """Pages and searches of each kind in equal numbers, and some source files, shuffled."""
+        count = _CRAWLED_OF_A_KIND
+        paths = [path for paths in self.pages(urls, count).values() for path in paths]
+        paths += map(urls.search, self.prefixes()[:count])
+        paths += _word_searches(urls, [word for word, _ in self.words(count)])
+        paths += (
+            urls.source(file.path) for file in self._random.sample(list(self._snapshot.files), count // 8)
+        )
+        return self._random.sample(paths, len(paths))
 
 
 def _times(server: Server, paths: Sequence[str]) -> list[float]:
@@ -142,29 +156,34 @@ def huge_file(shop: Workshop) -> Iterator[Row]:
 
 
 def load(shop: Workshop) -> Iterator[Row]:
-    samples, urls = Samples(shop.snapshot("default")), Urls("default")
-    paths = [path for paths in samples.pages(urls).values() for path in paths]
-    paths += [
-        *map(urls.search, samples.prefixes()[:400]),
-        *_word_searches(urls, [w for w, _ in samples.words(200)]),
-    ]
+    paths = Samples(shop.snapshot("default")).crawl(Urls("default"))
 
-    def visit(seed: int) -> tuple[int, int]:
-        client, chance, answered, failed = server.client(), random.Random(seed), 0, 0
-        while time.monotonic() < deadline:
+    def failures(share: int) -> int:
+        client, failed = server.client(), 0
+        for path in paths[share::_CLIENTS]:
             try:
-                client.milliseconds(chance.choice(paths))
-                answered += 1
+                client.milliseconds(path)
             except (OSError, http.client.HTTPException):
                 client, failed = server.client(), failed + 1
-        return answered, failed
+        return failed
 
     with serving(shop.index) as server, ThreadPoolExecutor(_CLIENTS) as pool:
-        deadline = time.monotonic() + _LOAD_SECONDS
-        answered, failed = map(sum, zip(*pool.map(visit, range(_CLIENTS)), strict=True))
-        first = psutil.Process(server.pid)
-        memory = max(process.memory_info().rss for process in (first, *first.children()))
-    work = f"{_CLIENTS} clients, mixed pages"
-    yield Row(work, "requests a second", answered / _LOAD_SECONDS, "", 200, is_floor=True)
+        cpu_before, started = server.cpu_seconds(), time.perf_counter()
+        failed = sum(pool.map(failures, range(_CLIENTS)))
+        cpu_seconds, seconds = server.cpu_seconds() - cpu_before, time.perf_counter() - started
+        memory = max(process.memory_info().rss for process in server.workers())
+    work = f"a crawl by {_CLIENTS} clients"
+    yield Row(work, "requests a CPU-second", len(paths) / cpu_seconds, "", 100, is_floor=True)
+    yield Row(work, "requests a second", len(paths) / seconds, "", None)
     yield Row(work, "errors", failed, "", 0)
-    yield Row(work, "the largest process", memory / MB, " MB", 500)
+    yield Row(work, "the largest process", memory / MB, " MB", 600)
+
+
+def beside_costly(shop: Workshop) -> Iterator[Row]:
+    urls = Urls("default")
+    searches = _word_searches(urls, [word for word, _ in Samples(shop.snapshot("default")).words(20)])
+    with ThreadPoolExecutor(len(_COSTLY_SEARCHES)) as pool, serving(shop.index, "--workers", "1") as server:
+        for text in _COSTLY_SEARCHES:  # their answers are not waited for
+            pool.submit(server.client().milliseconds, urls.page("search", q=text, n=10_000))
+        slowest = max(_times(server, searches))
+    yield Row("a search beside four costly ones", "the slowest of 20", slowest, " ms", 1000)

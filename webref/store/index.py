@@ -81,8 +81,9 @@ class Index:
 
     def spelling(self, name: str) -> str | None:
         """The name as a snapshot has it, which may differ in case."""
-        alike = (known for known in self._folders() if known.lower() == name.lower())
-        return next((known for known in alike if _is_snapshot(self.folder / known)), None)
+        return next(
+            (known for known in self._folders(name.lower()) if _is_snapshot(self.folder / known)), None
+        )
 
     def known_name(self, name: str) -> str:
         """As `spelling`, for a snapshot that has to be there."""
@@ -130,15 +131,15 @@ class Index:
         snapshot = self._current(name)
         return Listed(summarise(snapshot), snapshot.search_folder, snapshot.manifest.search_files, version)
 
-    def _folders(self) -> list[str]:
-        """Those with a name that a snapshot could have."""
+    def _folders(self, only: str | None = None) -> list[str]:
+        """Those with a name that a snapshot could have. `only` is a name in lower case."""
         try:
-            found = [entry for entry in os.scandir(self.folder) if _NAME.fullmatch(entry.name)]
+            found = [entry for entry in os.scandir(self.folder) if only in (None, entry.name.lower())]
         except (FileNotFoundError, NotADirectoryError):
             return []
         except PermissionError as error:
             raise forbidden("the index folder") from error
-        return sorted(entry.name for entry in found if entry.is_dir())
+        return sorted(entry.name for entry in found if _NAME.fullmatch(entry.name) and entry.is_dir())
 
     def _closed(self) -> list[str]:
         """Folders that may be snapshots, as when the indexer ran as another user under a strict umask."""

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 
-def weigh(value: object, shared: tuple[type, ...] = (), sample: int = 48) -> int:
+def weigh(value: object, shared: tuple[type, ...] = (), sample: int = 24) -> int:
     """In bytes, with all that the value refers to, except code and objects of the `shared` types."""
     if type(value) is str:
         return sys.getsizeof(value)
