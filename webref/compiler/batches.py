@@ -65,9 +65,9 @@ class Batcher(ABC):
         """The positions of the sources that an error points to, though it names no function."""
         return []
 
-    def completed(self, output: Output, run: Run, position: int) -> Output:
-        """With what else the run told of the source at that position."""
-        return output
+    def settled(self, run: Run, count: int) -> tuple[dict[int, Output], int]:
+        """The results that a run gives, by position, and the position at which it ended early."""
+        return _attributed(run, count)
 
     def compile(self, arguments: Sequence[str], sources: Sequence[str]) -> list[Output]:
         keys = {source: self._key(arguments, source) for source in sources}
@@ -92,8 +92,8 @@ class Batcher(ABC):
         while sources:
             batch, sources = sources[:size], sources[size:]
             run = self._run_renamed(arguments, batch)
-            outputs, last = _attributed(run, len(batch))
-            yield from ((batch[at], self.completed(output, run, at)) for at, output in outputs.items())
+            outputs, last = self.settled(run, len(batch))
+            yield from ((batch[at], output) for at, output in outputs.items())
             left = [at for at in range(len(batch)) if at not in outputs]
             if not left:
                 size = min(size * 2, self.largest_batch)
@@ -141,7 +141,6 @@ def _split(batch: list[str], suspects: Sequence[int]) -> list[list[str]]:
 
 
 def _attributed(run: Run, count: int) -> tuple[dict[int, Output], int]:
-    """The results that a run settles, by position, and the position at which it ended early."""
     if run.ran_out_of_cpu:  # the function at which it was stopped need not be the slow one
         return ({0: _failure(run, "")} if count == 1 else {}), 0
     errors = _ERROR.findall(run.stderr)

@@ -19,7 +19,9 @@ PRODUCES = "pattern produces"
 GATES = "feature gates builtin"
 
 BY_RECORD, BY_PATTERN, BY_FOLD, BY_TABLE, BY_CPP = "record", "pattern", "fold", "table", "C++"
+BY_COMPILING = "compiled call"
 HOW_LINKED = {
+    BY_COMPILING: "in the IR of a compiled call",
     BY_RECORD: "named by its record",
     BY_PATTERN: "by a pattern",
     BY_FOLD: "with other operations, by a pattern",

@@ -8,7 +8,6 @@ from msgspec import Struct
 from webref.model.corpus import INTRINSICS
 from webref.model.facts import Link
 from webref.model.intrinsics import (
-    EMITS,
     GATES,
     HOW_LINKED,
     PRODUCES,
@@ -19,6 +18,7 @@ from webref.model.intrinsics import (
 )
 from webref.model.places import Place
 from webref.model.records import Field, Record
+from webref.queries.builtins.emission import links_emitting
 from webref.queries.records.values import Mentions, mentions
 from webref.store.snapshot import Snapshot
 
@@ -118,7 +118,7 @@ def _builtins_reaching(snapshot: Snapshot, unit: str, selecting: Sequence[Link])
     targets: dict[str, list[str]] = {}
     for link in selecting:
         targets.setdefault(link.source, []).append(link.target)
-    emitting = snapshot.links.incoming(EMITS, targets, INTRINSICS)
+    emitting = links_emitting(snapshot, targets)
     intrinsics = snapshot.facts.many(Intrinsic, INTRINSICS, (link.target for link in emitting))
     names = [link.source for link in emitting]
     builtins = snapshot.facts.many(Builtin, INTRINSICS, names) | snapshot.facts.many(Builtin, unit, names)

@@ -1,0 +1,53 @@
+"""One call in C, and the function that wraps it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from string import ascii_lowercase
+
+from webref.compiler.batches import FUNCTION
+from webref.model.calls import Declaration, declarator
+
+UNKNOWN_TYPE = "?"  # a result that clang has yet to be asked for
+
+
+@dataclass(frozen=True)
+class Call:
+    """The wrapper passes its own parameters on, so that the code is the call's alone."""
+
+    name: str
+    declaration: Declaration
+    head: tuple[str, ...] = ()  # the lines before the function; a batch has each of them once
+    values: Mapping[int, str] = field(default_factory=dict)  # the arguments that are written out, by position
+    requires: str = ""  # features, as Clang writes them
+    prefix: str = ""  # stands before the wrapper's result
+    attributes: str = ""  # stand after its parameters
+    options: tuple[str, ...] = ()  # of clang's, beginning with the language
+
+    def passing(self, values: Mapping[int, str]) -> "Call":
+        return replace(self, values={**self.values, **values})
+
+    @property
+    def source(self) -> str:
+        """A blank line parts the head from the function."""
+        returns = self.declaration.returns
+        statement = f"{'' if returns == 'void' else 'return '}{self.expression};"
+        function = f"{self.heading(returns, FUNCTION)} {{\n  {statement}\n}}\n"
+        return "\n".join((*self.head, "", function)).lstrip()
+
+    @property
+    def expression(self) -> str:
+        positions = range(len(self.declaration.parameters))
+        return f"{self.name}({', '.join(self.values.get(at) or _name(at) for at in positions)})"
+
+    def heading(self, returns: str, name: str) -> str:
+        passed = (
+            declarator(parameter.type, _name(at))
+            for at, parameter in enumerate(self.declaration.parameters)
+            if at not in self.values
+        )
+        parts = (self.prefix, f"{declarator(returns, name)}({', '.join(passed) or 'void'})", self.attributes)
+        return " ".join(filter(None, parts))
+
+
+def _name(position: int) -> str:
+    return ascii_lowercase[position] if position < len(ascii_lowercase) else f"z{position}"

@@ -1,0 +1,133 @@
+"""Compiles calls for a processor, with the features that each of them needs."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+from webref.compiler.batches import Output
+from webref.compiler.clang.calls import Call
+from webref.compiler.clang.constants import Prober
+from webref.compiler.clang.driver import Clang
+from webref.compiler.clang.targets.dialect import Dialect
+from webref.compiler.targets.backend import Setup
+from webref.model.compiled import Compilation
+from webref.model.corpus import INTRINSICS
+from webref.model.intrinsics import without_suffix
+from webref.model.requirements import all_of, parse_requirement, to_add
+from webref.store.facts import Entries
+
+C = ("-xc", "-ffreestanding")
+
+_TO_ASSEMBLY = ("-O2", "-fomit-frame-pointer", "-S", "-o", "-", "-")
+_LACKING = re.compile(r"(?:needs|requires) target feature '?([\w.,|()-]+)")
+_MOST_ROUNDS = 6  # clang names an inline function's missing features one at a time
+
+
+@dataclass(frozen=True)
+class Outcome:
+    call: Call  # with the features that clang asked for
+    setup: Setup
+    compilation: Compilation
+    ir: str  # empty where clang refused the call
+    intrinsics: tuple[str, ...]
+
+    @property
+    def shortfall(self) -> tuple[bool, bool]:
+        """The less, the further it got."""
+        return self.compilation.error is not None, not self.ir
+
+
+class CallCompiler:
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
+        self.workshop = workshop = dialect.workshop
+        assert workshop.clang
+        self.clang = Clang(workshop.clang, workshop.llc.tool, workshop.cache)
+        self.target_options = cache(self._target_options)
+        self._with_features = cache(self._add_features)
+
+    def arguments(self, setup: Setup, options: Sequence[str]) -> tuple[str, ...]:
+        """All but what to do. Options that name a GPU's processor take the triple's place."""
+        if any("{cpu}" in option for option in options):
+            return (*(option.format(cpu=setup.cpu) for option in options), *raw_features(setup.switches))
+        return f"--target={setup.triple}", *self.target_options(setup), *options
+
+    def prober(self, arguments: Sequence[str]) -> Prober:
+        return Prober(self.clang, arguments, self.dialect.remedy)
+
+    def compile(self, calls: Sequence[Call], setups: Sequence[Setup]) -> list[Outcome | None]:
+        """Each call with the first setup in which it compiles, else with the one that got furthest."""
+        outcomes: list[Outcome | None] = [None] * len(calls)
+        pending = dict(enumerate(calls))
+        for setup in setups:
+            for at, outcome in self._settled(pending, setup).items():
+                outcomes[at] = min(filter(None, (outcomes[at], outcome)), key=lambda each: each.shortfall)
+                if outcome.compilation.error is None:
+                    del pending[at]
+        return outcomes
+
+    def _settled(self, calls: dict[int, Call], setup: Setup) -> dict[int, Outcome]:
+        """Tries again while clang names features that can be added."""
+        found: dict[int, Outcome] = {}
+        for _ in range(_MOST_ROUNDS):
+            tried = dict(self._attempt(calls, setup))
+            found |= tried
+            calls = {at: wider for at, outcome in tried.items() if (wider := self._asking_more(outcome))}
+        return found
+
+    def _attempt(self, calls: dict[int, Call], base: Setup) -> Iterator[tuple[int, Outcome]]:
+        groups: dict[tuple[Setup, tuple[str, ...]], dict[int, Call]] = defaultdict(dict)
+        for at, call in calls.items():
+            if setup := self._with_features(base, call.requires):
+                groups[setup, call.options][at] = call
+        for (setup, options), group in groups.items():
+            arguments = (*self.arguments(setup, options), *_TO_ASSEMBLY)
+            sources = [call.source for call in group.values()]
+            outputs = self.clang.compile(arguments, sources)
+            for (at, call), source, output in zip(group.items(), sources, outputs, strict=True):
+                # A name that clang does not know as a builtin here compiles to a call of that name.
+                if call.name not in output.callees:
+                    compilation = self.workshop.compilation(setup, "clang", arguments, source, output)
+                    yield at, Outcome(call, setup, compilation, output.ir, self._intrinsics(output))
+
+    def _asking_more(self, outcome: Outcome) -> Call | None:
+        call, lacking = outcome.call, _LACKING.search(outcome.compilation.error or "")
+        if not lacking or not self.workshop.backend.adds_features:
+            return None
+        wider = all_of((call.requires, self.dialect.requirement(lacking[1])))
+        return replace(call, requires=wider) if wider != all_of([call.requires]) else None
+
+    def _add_features(self, setup: Setup, requires: str) -> Setup | None:
+        """Where features are never added, clang is left to say what the processor lacks."""
+        if not self.workshop.backend.adds_features:
+            return setup
+        held, machine = self.workshop.features(setup), self.workshop.machine
+        added = to_add(parse_requirement(requires), held, self.dialect.fixed_features)
+        if added is None:
+            return None
+        unknown = (name for name in added if name not in machine.features)
+        return replace(setup, features=(*machine.fewest((*setup.features, *added)), *unknown))
+
+    def _target_options(self, setup: Setup) -> list[str]:
+        """The driver refuses some features' names, and takes others to mean something else."""
+        wanted = (*setup.switches, *setup.features)
+        for options in self.dialect.spellings(setup) if wanted else ():
+            run = self.clang.ask([f"--target={setup.triple}", *options, "-nostdlib", "-###", "-S", *C, "-"])
+            if "error:" not in run.stderr and all(f'"+{name}"' in run.stderr for name in wanted):
+                return options
+        return [*self.dialect.processor_options(setup), *raw_features(wanted)]
+
+    @cached_property
+    def _intrinsic_names(self) -> frozenset[str]:
+        return frozenset(Entries(self.workshop.intrinsics).names("intrinsic", INTRINSICS))
+
+    def _intrinsics(self, output: Output) -> tuple[str, ...]:
+        names = (without_suffix(callee, self._intrinsic_names) for callee in output.callees)
+        return tuple(dict.fromkeys(filter(None, names)))
+
+
+def raw_features(features: Sequence[str]) -> list[str]:
+    """Turns features on without the driver, which has no flag for many."""
+    return [word for name in features for word in ("-Xclang", "-target-feature", "-Xclang", f"+{name}")]

@@ -1,0 +1,170 @@
+"""clang, on many small functions at once.
+
+clang cannot annotate its assembly with records and bytes, so it stops at optimised IR, and llc goes on.
+"""
+
+import hashlib
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+
+from msgspec import msgpack, structs
+
+from webref.compiler.batches import FUNCTION, Batcher, Output
+from webref.compiler.clang.ir import Module
+from webref.compiler.llc import Llc
+from webref.sources.tools import Compiler
+from webref.store.results import ResultCache
+from webref.tools.runner import Limits, Run, run_tool
+
+_ALL_ERRORS = (
+    "-w",
+    "-ferror-limit=0",
+    "-fno-caret-diagnostics",
+    "-fno-spell-checking",
+    "-fno-crash-diagnostics",
+)
+# The first pass of every pipeline sees the module as the front end left it, before any intrinsic is folded.
+_TO_IR = ("-emit-llvm", "-fno-discard-value-names", "-mllvm", "-print-before=annotation2metadata")
+_ERROR = re.compile(r"^<stdin>:(\d+):\d+: (?:fatal )?error: (.*)", re.MULTILINE)
+_SUBTARGET = re.compile(r'"target-(cpu|features)"="([^"]+)"')
+_LLC_OPTIONS = {"cpu": "-mcpu", "features": "-mattr"}
+_ASKING = Limits(seconds=600, cpu_seconds=120)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _SettlingRun(Run):
+    outputs: dict[int, Output]
+
+
+class _LlcOnModule(Llc):
+    """llc on functions of one module, so that it can resume after a failure without clang running again."""
+
+    def __init__(self, tool: Compiler, cache: ResultCache, module: Module) -> None:
+        super().__init__(tool, cache)
+        self._rest = module.without_examples()
+
+    def run(self, arguments: Sequence[str], sources: Sequence[str], limits: Limits) -> Run:
+        return super().run(arguments, [self._rest, *sources], limits)
+
+    def compile(self, arguments: Sequence[str], sources: Sequence[str]) -> list[Output]:
+        """Not cached, as a function means nothing without its module."""
+        outputs = dict(self._settle(arguments, list(dict.fromkeys(sources))))
+        return [outputs[source] for source in sources]
+
+
+class Clang(Batcher):
+    """Its sources are those of `Call`."""
+
+    # Each batch parses its header anew, which can cost as much as a hundred functions.
+    cpu_seconds = 4
+    largest_batch = 512
+    smallest_batch = 256
+
+    def __init__(self, tool: Compiler, llc: Compiler, cache: ResultCache) -> None:
+        super().__init__(tool, cache)
+        self._llc = llc
+
+    @cached_property
+    def header_folder(self) -> Path:
+        return header_folder(self.tool)
+
+    def ask(self, arguments: Sequence[str], source: str = "", *, is_kept: bool = True) -> Run:
+        """One run that compiles nothing. Its answer is not kept where it depends on files beside clang's."""
+        key = hashlib.blake2b(msgpack.encode((self._identity, "ask", arguments, source))).digest()
+        if is_kept and (cached := self._cache.get([key])):
+            return msgpack.decode(cached[key], type=Run)
+        run = run_tool(self.tool.path, [*_ALL_ERRORS, *arguments], source, _ASKING)
+        if is_kept and run.status >= 0:
+            self._cache.put({key: msgpack.encode(run)})
+        return run
+
+    def errors(self, arguments: Sequence[str], head: Sequence[str], lines: Sequence[str]) -> list[list[str]]:
+        """What clang's checks say of each line."""
+        source = "\n".join((*head, *lines))
+        found = _errors_by_line(self.ask([*arguments, "-fsyntax-only", "-"], source).stderr) if lines else {}
+        return [found.get(number, []) for number in range(len(head) + 1, len(head) + len(lines) + 1)]
+
+    def run(self, arguments: Sequence[str], sources: Sequence[str], limits: Limits) -> Run:
+        """Functions that clang refuses are dropped, until the rest compile."""
+        left = dict(enumerate(sources))
+        outputs: dict[int, Output] = {}
+        while left:
+            text, ends = _joined(left, is_c="-xc" in arguments)
+            run = run_tool(self.tool.path, [*arguments, *_ALL_ERRORS, *_TO_IR], text, limits)
+            settled = _refused(run.stderr, list(left), ends) if run.status else self._lowered(run, list(left))
+            if not settled:
+                break
+            outputs |= settled
+            left = {position: source for position, source in left.items() if position not in settled}
+        return _SettlingRun(0, "", "", outputs=outputs) if outputs else replace(run, stdout="")
+
+    def settled(self, run: Run, count: int) -> tuple[dict[int, Output], int]:
+        return (run.outputs, 0) if isinstance(run, _SettlingRun) else super().settled(run, count)
+
+    def _lowered(self, run: Run, positions: Sequence[int]) -> dict[int, Output]:
+        emitted, optimised = Module(run.stderr), Module(run.stdout)
+        names = {at: name for at in positions if (name := f"{FUNCTION}_{at}_") in optimised}
+        llc = _LlcOnModule(self._llc, self._cache, optimised)
+        code = llc.compile(_llc_arguments(run.stdout), list(map(optimised.as_example, names.values())))
+        outputs = {}
+        for (at, name), output in zip(names.items(), code, strict=True):
+            # Structures are copied before optimisation, and only a copy that stays is the call's own.
+            first = (callee for callee in emitted.callees(name) if not callee.startswith("llvm.memcpy."))
+            callees = tuple(dict.fromkeys((*first, *optimised.callees(name))))
+            outputs[at] = structs.replace(output, ir=optimised.body(name), callees=callees)
+        return outputs
+
+
+def header_folder(clang: Compiler) -> Path:
+    """Where this clang keeps the headers that come with it."""
+    return Path(run_tool(clang.path, ["-print-resource-dir"]).stdout.strip(), "include").resolve()
+
+
+def _joined(sources: Mapping[int, str], *, is_c: bool) -> tuple[str, list[int]]:
+    """The batch, and the line after its head and after each function.
+
+    Clang generates no further function after an error, except for the static ones, which it leaves for last.
+    So these are static, and one run names every function that lacks a feature."""
+    parts = [source.rpartition("\n\n") for source in sources.values()]
+    head = "".join(f"{line}\n" for line in dict.fromkeys("\n".join(part[0] for part in parts).split("\n")))
+    functions = [f"{'static ' * is_c}{part[2]}" for part in parts]
+    uses = f"void *used[] = {{{', '.join(f'{FUNCTION}_{at}_' for at in sources)}}};\n" * is_c
+    ends = list(accumulate((text.count("\n") for text in (head, *functions)), initial=1))[1:]
+    return "".join((head, *functions, uses)), ends
+
+
+def _errors_by_line(stderr: str) -> dict[int, list[str]]:
+    found: dict[int, list[str]] = defaultdict(list)
+    for line, message in _ERROR.findall(stderr):
+        found[int(line)].append(message)
+    return found
+
+
+def _refused(stderr: str, positions: Sequence[int], ends: Sequence[int]) -> dict[int, Output]:
+    """The first error of each function. One in the head can be the cause of all, so it leaves none."""
+    refused: dict[int, Output] = {}
+    for line, messages in sorted(_errors_by_line(stderr).items()):
+        if (index := bisect_right(ends, line) - 1) < 0:
+            return {}
+        if index < len(positions):
+            message = re.sub(rf"{FUNCTION}_\d+_", FUNCTION, messages[0])
+            refused.setdefault(positions[index], Output(error=f"error: {message}"))
+    return refused
+
+
+def _llc_arguments(module: str) -> list[str]:
+    """What clang would have told its own back end."""
+    attributes = re.search(rf"^define .*@{FUNCTION}_.* (#\d+)", module, re.MULTILINE)
+    group = attributes and re.search(rf"^attributes {attributes[1]} = .*", module, re.MULTILINE)
+    subtarget = _SUBTARGET.findall(group[0]) if group else []
+    is_relocatable = '!"PIC Level"' in module
+    return [
+        *(f"{_LLC_OPTIONS[key]}={value}" for key, value in subtarget),
+        *["-relocation-model=pic"] * is_relocatable,
+    ]

@@ -1,0 +1,1 @@
+"""Reads the intrinsics of Clang's headers, with clang itself."""

@@ -1,0 +1,68 @@
+"""AArch64's and ARM's builtins."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from webref.compiler.clang.calls import Call
+from webref.compiler.clang.targets.dialect import Dialect
+from webref.compiler.targets.backend import Setup
+
+_TRANSACTION = re.compile(r"_t(?:start|commit|cancel|test)$")
+_VERSION = re.compile(r"v(\d+(?:\.\d+)?)a")
+# The extensions that -march calls by another name than the feature's.
+_EXTENSIONS = {
+    "fullfp16": "fp16",
+    "mte": "memtag",
+    "rand": "rng",
+    "neon": "simd",
+    "jsconv": "jscvt",
+    "complxnum": "fcma",
+}
+_EXCLUSIVE_ACCESSES = {
+    **{f"__builtin_arm_{name}": "int(int *)" for name in ("ldrex", "ldaex")},
+    **{f"__builtin_arm_{name}": "int(int, int *)" for name in ("strex", "stlex")},
+}
+
+
+class AArch64(Dialect):
+    microsoft_triple = "aarch64-windows-msvc"
+    prototypes: ClassVar[Mapping[str, str]] = _EXCLUSIVE_ACCESSES
+    values: ClassVar[Mapping[str, Mapping[int, str]]] = {
+        r"_arm_[rw]sr(?:64|p)?$": {0: '"tpidr_el0"'},
+        r"_arm_[rw]sr128$": {0: '"ttbr0_el1"'},
+        r"^__(?:dmb|dsb|isb|break|getReg|hlt)$": {0: "15"},
+        r"_(?:Read|Write)StatusReg$": {0: "0x5e82"},
+    }
+
+    def spellings(self, setup: Setup) -> Iterator[list[str]]:
+        versions = [found[1] for name in setup.features if (found := _VERSION.fullmatch(name))]
+        names = (_EXTENSIONS.get(name, name) for name in setup.features if not _VERSION.fullmatch(name))
+        added = "".join(f"+{name}" for name in names)
+        if setup.cpu == "generic":
+            yield [f"-march=armv{max(versions, default='8')}-a{added}"]
+        yield [f"-mcpu={setup.cpu}{added}"]
+
+    def prepared(self, call: Call) -> Call:
+        """Clang's list does not say that transactions need a feature."""
+        call = super().prepared(call)
+        return replace(call, requires="tme") if _TRANSACTION.search(call.name) else call
+
+
+class Arm(Dialect):
+    microsoft_triple = "thumbv7-windows-msvc"
+    prototypes: ClassVar[Mapping[str, str]] = _EXCLUSIVE_ACCESSES
+    values: ClassVar[Mapping[str, Mapping[int, str]]] = {
+        r"_arm_[rw]srp?$": {0: '"cp15:0:c13:c0:2"'},
+        r"_arm_[rw]sr64$": {0: '"cp15:0:c2"'},
+        r"^__(?:dmb|dsb|isb)$": {0: "15"},
+    }
+
+    def spellings(self, setup: Setup) -> Iterator[list[str]]:
+        added = "".join(f"+{_EXTENSIONS.get(name, name)}" for name in setup.features)
+        yield [f"-mcpu={setup.cpu}{added}"]
+        yield from ([f"-march={version}{added}"] for version in ("armv8-a", "armv8.2-a", "armv8.6-a"))
+
+    def advice(self, options: Sequence[str]) -> list[str]:
+        return list(options)

@@ -1,0 +1,54 @@
+"""What a target can say about its C. Where it says nothing, builtins are called as they are declared."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
+
+from webref.compiler.clang.calls import Call
+from webref.compiler.targets.backend import Setup
+from webref.compiler.workshop import Workshop
+
+
+class Dialect:
+    cpu_option = "-mcpu"
+    microsoft_triple = ""  # for the builtins that only Microsoft's dialect of C has
+    # Features that come with the triple or the processor, and that no flag adds.
+    fixed_features: frozenset[str] = frozenset({"32bit", "64bit"})
+    # By a pattern for names, arguments that Clang's own checks would not lead to; -1 is the last.
+    values: ClassVar[Mapping[str, Mapping[int, str]]] = {}
+    # One legal type for each builtin that accepts many.
+    prototypes: ClassVar[Mapping[str, str]] = {}
+
+    def __init__(self, workshop: Workshop) -> None:
+        self.workshop = workshop
+        self.machine = workshop.machine
+
+    def processor_options(self, setup: Setup) -> list[str]:
+        return [f"{self.cpu_option}={setup.cpu}"]
+
+    def spellings(self, setup: Setup) -> Iterator[list[str]]:
+        """Ways to name the processor and its added features as users do. Clang is asked which one works."""
+        yield [*self.processor_options(setup), *(f"-m{name}" for name in (*setup.switches, *setup.features))]
+
+    def advice(self, options: Sequence[str]) -> list[str]:
+        """Of the options that chose a baseline and added features, those that a user needs."""
+        return [option for option in options if not option.startswith(f"{self.cpu_option}=")]
+
+    def other_setups(self, setup: Setup) -> list[Setup]:
+        """What else to try where a call cannot be compiled with `setup`."""
+        return self.workshop.backend.fallbacks("", setup)
+
+    def requirement(self, text: str) -> str:
+        """Without the features that say nothing to a user."""
+        return text
+
+    def prepared(self, call: Call) -> Call:
+        count = len(call.declaration.parameters)
+        for pattern, values in self.values.items():
+            if re.search(pattern, call.name):
+                return call.passing({at % count: text for at, text in values.items() if -count <= at < count})
+        return call
+
+    def remedy(self, call: Call, error: str) -> Call | None:
+        """The call as it must be written to avoid one of Clang's errors."""
+        return None

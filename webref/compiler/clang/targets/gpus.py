@@ -1,0 +1,52 @@
+"""AMDGPU's and NVPTX's builtins."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import ClassVar
+
+from webref.compiler.clang.calls import Call
+from webref.compiler.clang.targets.dialect import Dialect
+from webref.compiler.targets.backend import Setup
+
+_RESOURCE = "__amdgpu_buffer_rsrc_t"
+# A function's arguments arrive in vector registers, which would put a loop around a buffer instruction.
+_UNIFORM = '#define UNIFORM(T) ({ T value; __asm__("" : "=s"(value)); value; }) // any value in SGPRs'
+_SCALAR = "UNIFORM(int)"
+
+
+class Amdgpu(Dialect):
+    values: ClassVar[Mapping[str, Mapping[int, str]]] = {
+        r"_fence$": {0: "__ATOMIC_SEQ_CST", 1: '"agent"'},
+        r"_atomic_(?:inc|dec)\d+$": {2: "__ATOMIC_RELAXED", 3: '"agent"'},
+        r"_ds_f(?:add|min|max)f$": {2: "__ATOMIC_RELAXED", 3: "0", 4: "0"},
+        r"_[us]icmpl?$": {2: "32"},  # LLVM's number for "equal"
+        r"_raw_buffer_(?:load|store)_b\d+$": {-2: _SCALAR, -1: "0"},
+        r"_buffer_load_lds$": {2: "4", -3: _SCALAR, -2: "0", -1: "0"},
+        r"_load(?:_to)?_lds$": {2: "4", 3: "0", 4: "0"},
+        r"_interp_p1$": {1: "0", 2: "0", 3: _SCALAR},
+        r"_interp_p2$": {2: "0", 3: "0", 4: _SCALAR},
+        r"_interp_p[12]_f16$": {-4: "0", -3: "0", -2: "0", -1: _SCALAR},
+        r"_interp_mov$": {0: "0", 1: "0", 2: "0", 3: _SCALAR},
+        r"_mfma_(?!scale)": {-3: "0", -2: "0", -1: "0"},
+        r"_s_(?:setreg|sendmsg|sendmsghalt|ttracedata|sleep_var)$": {-1: _SCALAR},
+        r"_div_scalef?$": {2: "1"},
+        r"_smfmac_": {-2: "0", -1: "0"},
+    }
+
+    def processor_options(self, setup: Setup) -> list[str]:
+        return [*super().processor_options(setup), "-nogpulib"]
+
+    def prepared(self, call: Call) -> Call:
+        types = [parameter.type for parameter in call.declaration.parameters]
+        call = super().prepared(call)
+        call = call.passing({at: f"UNIFORM({name})" for at, name in enumerate(types) if name == _RESOURCE})
+        return replace(call, head=(*call.head, _UNIFORM)) if "UNIFORM" in call.expression else call
+
+
+class Nvptx(Dialect):
+    cpu_option = "-march"
+    values: ClassVar[Mapping[str, Mapping[int, str]]] = {r"^__nvvm_bar_sync$": {0: "1"}}
+
+    def other_setups(self, setup: Setup) -> list[Setup]:
+        """Volta dropped the warp functions that do not synchronise."""
+        return [replace(setup, cpu="sm_60")] if setup == self.workshop.setups[0] else []

@@ -1,0 +1,31 @@
+"""RISC-V's builtins."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
+
+from webref.compiler.clang.targets.dialect import Dialect
+from webref.compiler.targets.backend import Setup
+
+
+class Riscv(Dialect):
+    prototypes: ClassVar[Mapping[str, str]] = {
+        "__builtin_riscv_ntl_load": "int(int *)",
+        "__builtin_riscv_ntl_store": "void(int *, int)",
+    }
+
+    def processor_options(self, setup: Setup) -> list[str]:
+        """Clang would give a generic processor the extensions of its default -march."""
+        return [_base(setup)] if setup.cpu.startswith("generic") else super().processor_options(setup)
+
+    def spellings(self, setup: Setup) -> Iterator[list[str]]:
+        if setup.cpu.startswith("generic"):
+            letters = "".join(name for name in "mafdqcbvh" if name in setup.features)
+            yield ["_".join((_base(setup) + letters, *(name for name in setup.features if len(name) > 1)))]
+
+    def advice(self, options: Sequence[str]) -> list[str]:
+        """Few programs are built for the bare base."""
+        return [option.replace("rv64i", "rv64gc").replace("rv32i", "rv32gc") for option in options]
+
+
+def _base(setup: Setup) -> str:
+    return f"-march=rv{setup.triple.removeprefix('riscv')}i"

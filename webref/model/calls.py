@@ -1,0 +1,39 @@
+"""Functions as C declares them, and the IR that Clang makes of a call."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+from webref.model.facts import Fact
+
+# From a builtin's or a C intrinsic's `subject` to an intrinsic that its compiled call has in its IR.
+CALLS = "calls intrinsic"
+
+
+class Parameter(Struct, frozen=True, omit_defaults=True, gc=False):
+    type: str
+    name: str = ""
+    is_constant: bool = False
+    range: tuple[int, int] | None = None  # its lowest and highest value, where Clang states them
+    rule: str = ""  # what else Clang says of a wrong value
+
+
+class Declaration(Struct, frozen=True, omit_defaults=True, gc=False):
+    returns: str
+    parameters: tuple[Parameter, ...]
+
+    def text(self, name: str) -> str:
+        parameters = ", ".join(declarator(each.type, each.name) for each in self.parameters)
+        return f"{declarator(self.returns, name)}({parameters or 'void'})"
+
+
+class BuiltinCall(Fact, kw_only=True):
+    """What the one call of a builtin showed, where Clang accepted it."""
+
+    kind: ClassVar[str] = "builtin call"
+    declaration: Declaration
+    ir: str  # the body of the function that holds the call, once optimised
+
+
+def declarator(type_name: str, name: str) -> str:
+    return f"{type_name}{'' if type_name.endswith('*') else ' '}{name}".rstrip()
