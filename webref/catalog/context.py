@@ -4,11 +4,12 @@ Each `derive(context) -> Iterable[Finding]` that findings.py lists runs once for
 nothing for a unit that it has no business with.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from webref.model.corpus import Provenance, Tree, Unit
+from webref.model.descriptions import VendorManual
 from webref.model.records import Record, RecordSet
 from webref.model.text import decode_text
 
@@ -27,6 +28,7 @@ class Context:
     borrowed: frozenset[str] = frozenset()  # the records that belong to Intrinsics instead
     borrowed_files: frozenset[str] = frozenset()  # the files that do
     _shared: dict[Any, Any] = field(default_factory=dict)
+    manuals: Sequence[VendorManual] = ()  # those that --manual gave for this unit
 
     def owns(self, record: Record) -> bool:
         return record.name not in self.borrowed

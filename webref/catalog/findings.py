@@ -19,10 +19,13 @@ from webref.catalog.intrinsics.selection import derive as intrinsic_selection
 from webref.catalog.opencl.facts import derive as opencl_builtins
 from webref.catalog.processors.facts import derive as processors
 from webref.catalog.processors.features import derive as features
+from webref.catalog.processors.hardware import derive as hardware
 from webref.catalog.records.classes import derive as classes
 from webref.catalog.records.named import derive as named_records
 from webref.catalog.scheduling.latencies import derive as latencies
 from webref.catalog.tables.facts import derive as tables
+from webref.catalog.vendor_texts import derive as vendor_texts
+from webref.catalog.vendor_texts import with_vendor_text
 from webref.model.errors import RecordShapeError
 from webref.model.facts import Finding, Notice
 
@@ -33,6 +36,7 @@ DERIVERS: dict[str, Callable[[Context], Iterable[Finding]]] = {
     "decoding": decoding,
     "encoding formats": encoding_formats,
     "features": features,
+    "hardware": hardware,
     "instruction table": instruction_table,
     "intrinsic selection": intrinsic_selection,
     "intrinsic tests": intrinsic_tests,
@@ -48,6 +52,7 @@ DERIVERS: dict[str, Callable[[Context], Iterable[Finding]]] = {
     "processors": processors,
     "register classes": register_classes,
     "tables": tables,
+    "vendors' texts": vendor_texts,
 }
 
 
@@ -58,6 +63,6 @@ def findings(context: Context) -> Iterator[Finding]:
     """
     for subject, derive in DERIVERS.items():
         try:
-            yield from list(derive(context))
+            yield from [with_vendor_text(context, found) for found in derive(context)]
         except RecordShapeError as error:
             yield Notice(context.unit.name, f"The {subject} could not be worked out: {error}")

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from webref.model.kinds import UNITLESS_KINDS
 
-# For each family of pages, the parameter that chooses among those with one path.
-_CHOOSERS = {"symbol": "id", "made": "line", "encoding": "cpu"}
+# For each family of pages, the parameters that choose among those with one path.
+_CHOOSERS = {"symbol": ("id",), "made": ("line",), "encoding": ("cpu",), "matrix": ("cpu", "mode")}
 # It sorts before all else, so that the pages with one path are neighbours.
 _SEPARATOR = "\0"
 
@@ -13,7 +13,7 @@ _SEPARATOR = "\0"
 def page_key(path: str, parameters: Mapping[str, object] | None = None) -> str:
     if not parameters or is_filled_by_script(path):
         return path + _SEPARATOR * 2
-    chosen = _first(parameters.get(_CHOOSERS.get(family_of(path), "")))
+    chosen = " ".join(_first(parameters.get(name)) for name in _CHOOSERS.get(family_of(path), ())).strip()
     return _SEPARATOR.join((path, chosen, _first(parameters.get("start"))))
 
 
@@ -23,7 +23,7 @@ def path_of(key: str) -> str:
 
 def parameters_of(key: str) -> dict[str, str]:
     path, chosen, start = key.rsplit(_SEPARATOR, 2)
-    given = {_CHOOSERS.get(family_of(path), ""): chosen, "start": start}
+    given = dict(zip(_CHOOSERS.get(family_of(path), ()), chosen.split(" "), strict=False), start=start)
     return {name: value for name, value in given.items() if value}
 
 

@@ -11,6 +11,7 @@ from webref.export.selection import ExportedPart
 from webref.model.facts import Entry
 from webref.model.kinds import KINDS, LISTED_KINDS, UNITLESS_KINDS
 from webref.model.places import GENERATED_FOLDER, Place
+from webref.queries.matrices.page import with_layout
 from webref.queries.source.files import WHOLE_FILE_LINES, WINDOW_LINES
 from webref.queries.source.references import DEFINING_ROLES, PREVIEW_ROWS
 from webref.queries.source.symbol_sections import SHOWN_PRODUCTS
@@ -34,7 +35,12 @@ def entry_path(kind: str, unit: str, name: str) -> str:
 
 
 def make_plan(snapshot: Snapshot, selection: ExportedPart) -> Plan:
-    pages = [("help", True), *_entries(snapshot, selection), *_sources(snapshot, selection)]
+    pages = [
+        ("help", True),
+        ("manuals", True),
+        *_entries(snapshot, selection),
+        *_sources(snapshot, selection),
+    ]
     packed = {page_key(path) for path, is_file in pages if not is_file}
     symbols = list(filter(selection.has_symbol, snapshot.symbols.all()))
     folded = _folded(snapshot, symbols)
@@ -55,6 +61,9 @@ def _entries(snapshot: Snapshot, selection: ExportedPart) -> Iterator[tuple[str,
                     yield entry_path(kind, unit, entry.name), False
                 if kind in ("class", "multiclass"):
                     yield entry_path("symbol", "", entry.name), False
+    for unit in selection.units:
+        drawn = with_layout(snapshot, unit, snapshot.entries.names("opcode", unit))
+        yield from ((f"matrix/{unit}/{name}", False) for name in drawn)
     yield from ((entry_path("symbol", "", name), False) for name in snapshot.entries.names("symbol", ""))
 
 

@@ -61,6 +61,11 @@ def read_name(unit: str, name: str) -> Reading | None:
     return None
 
 
+def spelled_out(unit: str, name: str) -> str | None:
+    reading = read_name(unit, name)
+    return reading.text if reading else None
+
+
 class _WrittenFamily(Struct, forbid_unknown_fields=True):
     words: dict[str, str]
     names: str = ""

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
 
-from webref.indexer import assembly, compiling, navigation, reuse
+from webref.indexer import assembly, compiling, manuals, navigation, reuse
 from webref.indexer.build import Build
 from webref.indexer.jobs import Job, Progress, run_jobs
 from webref.indexer.units import evaluate_unit, generate_file, lender, store_unit
+from webref.manuals.loading import load_manuals
 from webref.model.corpus import Unit
 from webref.model.errors import WebrefError
 from webref.sources.corpus import Corpus, plan_corpus
@@ -38,6 +39,7 @@ def index_source(
 ) -> Outcome:
     if name is not None:
         check_name(name)
+    given = load_manuals(request.manuals, progress.say)
     source = open_source(request, progress.say)
     corpus = plan_corpus(source, request, progress.say)
     name = name or corpus.name
@@ -47,14 +49,18 @@ def index_source(
             corpus = plan_corpus(source, wider, progress.say)
         publisher.check_claim(name, corpus.digests, force=force)
         compilers = compiling.compilers_for(corpus, progress.say)
+        texts = manuals.chosen(given, None if force else earlier, corpus.units, progress.say)
         code = reuse.code_digest(*_INDEXING_CODE, "search/*.py", "glossary/*.*")
-        fingerprint = reuse.digest([corpus.fingerprint, code, *compiling.identities(compilers)])
+        fingerprint = reuse.digest(
+            [corpus.fingerprint, code, manuals.digest(texts), *compiling.identities(compilers)]
+        )
         if earlier and not force:
             if earlier.manifest.fingerprint == fingerprint and earlier.search_folder.is_dir():
                 return Outcome(earlier, was_current=True)
             _check_nothing_is_lost(earlier, corpus)
         build = Build(corpus, uuid.uuid4().hex[:16], publisher.work, cache_folder() / "units", compilers)
         build.search_folder.mkdir(parents=True)
+        manuals.hand_over(build.work, texts)
         run_jobs(_plan_jobs(build, name, fingerprint), publisher.work, progress)
         publisher.publish(build.folder, force=force)
         reuse.prune(build.reusable)

@@ -5,7 +5,7 @@ from functools import partial
 
 from webref.catalog.context import Context
 from webref.catalog.findings import findings
-from webref.indexer import navigation, reuse
+from webref.indexer import manuals, navigation, reuse
 from webref.indexer.build import Build
 from webref.model.corpus import INTRINSICS, Generated, Unit
 from webref.model.records import RecordSet
@@ -43,6 +43,7 @@ def unit_context(build: Build, unit: Unit) -> Context:
     context = Context(
         unit, records, build, corpus.files, corpus.units, corpus.provenance, partial(_evaluate, build)
     )
+    context.manuals = manuals.handed(build.work, unit)
     if shared := lender(corpus.units, unit):
         context.borrowed = _repeated(records, build.records(shared))
         context.borrowed_files = frozenset(shared.files)

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-from collections.abc import Callable
 from pathlib import Path
 
 from webref.model.corpus import Report
@@ -11,13 +10,13 @@ from webref.model.errors import WebrefError
 from webref.sources.apt import Apt
 from webref.sources.archives import DamagedArchiveError, top_folder, unpack
 from webref.sources.cache import cached
+from webref.sources.downloads import download
 from webref.sources.layout import WantedFiles, llvm_version, major_of
 from webref.sources.programs import ProgramError
 from webref.sources.tree import FolderTree
 
 _RELEASE = re.compile(r"(?:llvmorg-|llvm-?|v)?(\d{1,3}(?:\.\d{1,3}){0,2})", re.IGNORECASE)
 _RELEASES_URL = "https://github.com/llvm/llvm-project/releases/download"
-_TIMEOUT_SECONDS = 30
 _LAST_RELEASES = ("13.0.1", "14.0.6", "15.0.7", "16.0.6", "17.0.6", "18.1.8", "19.1.7", "20.1.8", "21.1.8")
 _CURE = "try again, or give a tarball or a folder of llvm-project as SOURCE"
 
@@ -62,7 +61,7 @@ def _fetch(version: str, folder: Path, report: Report) -> Path:
         return archive
     name = f"llvm-project-{version}.src.tar.xz"
     url = f"{(mirror or _RELEASES_URL).rstrip('/')}/llvmorg-{version}/{name}"
-    _download(url, folder / name, lambda progress: report(f"Downloading LLVM {version}{progress}"))
+    download(url, folder / name, lambda progress: report(f"Downloading LLVM {version}{progress}"), _CURE)
     return folder / name
 
 
@@ -76,23 +75,3 @@ def _from_apt(version: str, folder: Path, report: Report) -> Path | None:
     except ProgramError as error:
         report(f"apt cannot fetch LLVM {version}: {error}")
     return None
-
-
-def _download(url: str, path: Path, report: Callable[[str], None]) -> None:
-    import requests  # slow to import, and a cached release does not need it
-
-    report("")
-    try:
-        with requests.get(url, stream=True, timeout=_TIMEOUT_SECONDS) as response, path.open("wb") as file:
-            if not response.ok:
-                raise WebrefError(
-                    f"cannot download {url}: HTTP {response.status_code}; check the number, {_CURE}"
-                )
-            for count, piece in enumerate(response.iter_content(1 << 20), 1):
-                file.write(piece)
-                if count % 32 == 0:
-                    report(f": {count} MB")
-    except requests.exceptions.ChunkedEncodingError as error:
-        raise WebrefError(f"the download of {url} was cut short; {_CURE}") from error
-    except requests.RequestException as error:
-        raise WebrefError(f"cannot download {url} ({type(error).__name__}); {_CURE}") from error

@@ -16,6 +16,7 @@ class Request:
     tblgen: Path | None = None
     quick: bool = False  # records, navigation and search of the targets' own files; nothing is compiled
     cpus: tuple[str, ...] = ()  # processors to compile for, beside the usual ones
+    manuals: tuple[str, ...] = ()  # each the name of a vendor's manual, or a path
 
 
 def listed_names(options: Iterable[str]) -> list[str]:

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from webref.catalog.context import Context
 from webref.catalog.instructions.spellings import Spellings
 from webref.catalog.processors.availability import Availability, Processor, feature_name
+from webref.catalog.processors.hardware import hardware
 from webref.catalog.processors.predicates import instruction_predicates
+from webref.model.descriptions import Hardware
 from webref.model.facts import Entry, Finding, Notice
 from webref.model.processors import HeldFeature, ProcessorFact, Subtarget, SubtargetTable
 from webref.model.records import Record, RecordSet
@@ -47,7 +49,7 @@ def derive(context: Context) -> Iterator[Finding]:
             undecided=sum(name in undecided[mnemonic] for mnemonic in opcodes[name]),
         )
         yield fact
-        yield _entry(fact)
+        yield _entry(fact, context.shared(hardware).get(name))
 
 
 def _subtarget(records: RecordSet, processor: Processor) -> Subtarget:
@@ -91,7 +93,7 @@ def _held_features(records: RecordSet, processor: Record) -> Iterator[HeldFeatur
                 yield HeldFeature(feature_name(feature), feature.string("Desc"), implied_by, holder.place)
 
 
-def _entry(fact: ProcessorFact) -> Entry:
+def _entry(fact: ProcessorFact, sold: Hardware | None) -> Entry:
     model = "" if fact.scheduling_model == "NoSchedModel" else fact.scheduling_model
     counts = f"{len(fact.features):,} features"
     facets = {"generation": (fact.family,) if fact.family else (), "model": (model,) if model else ()}
@@ -99,6 +101,8 @@ def _entry(fact: ProcessorFact) -> Entry:
         kind="processor",
         unit=fact.unit,
         name=fact.name,
-        summary=" · ".join(filter(None, (fact.family, counts, model))),
+        summary=" · ".join(filter(None, (fact.family, sold.architecture if sold else "", counts, model))),
+        description=", ".join(product.name for product in sold.products) if sold else "",
+        aliases=sold.aliases if sold else (),
         facets={**facets, "feature": tuple(held.name for held in fact.features)},
     )

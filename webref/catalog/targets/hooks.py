@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
+from webref.model.descriptions import Hardware
 from webref.model.operand_syntax import LabelledText, SyntaxLine
 from webref.model.places import Place
 from webref.model.processors import Predicate
@@ -73,6 +74,10 @@ class TargetHooks:
 
     def generation(self, features: frozenset[str]) -> str:
         return ""
+
+    def hardware(self, context: "Context", generations: Mapping[str, str]) -> Iterable[Hardware]:
+        """The products and documents of the processors, which come with their generations."""
+        return ()
 
     def implicit_predicates(self, record: Record) -> tuple[str, ...]:
         """Those that C++ applies to an instruction, besides those that it lists."""

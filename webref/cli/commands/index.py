@@ -25,6 +25,13 @@ if TYPE_CHECKING:
 @click.option("--tblgen", type=Path, metavar="PATH", help="The llvm-tblgen to run.")
 @click.option("--quick", is_flag=True, help="Compile nothing, and leave out the common code and the tests.")
 @click.option("--cpu", "cpus", multiple=True, metavar="NAME", help="Also compile for this processor.")
+@click.option(
+    "--manual",
+    "manuals",
+    multiple=True,
+    metavar="M",
+    help="Add a vendor's text: amd, riscv, opencl or all, which download, or a path.",
+)
 @click.option("--force", is_flag=True, help="Replace what the name stands for, although its links change.")
 @index_option
 def command(
@@ -40,13 +47,16 @@ def command(
     index: "Index",
     quick: bool = False,
     cpus: tuple[str, ...] = (),
+    manuals: tuple[str, ...] = (),
 ) -> None:
     """Build a snapshot of SOURCE: a release (19, 19.1.7), a release tarball or a folder."""
     from webref.cli.progress import showing_steps
     from webref.indexer.pipeline import index_source
     from webref.sources.request import Request
 
-    request = Request(source, targets, td, include_dirs, rev, build_dir, tblgen, quick=quick, cpus=cpus)
+    request = Request(
+        source, targets, td, include_dirs, rev, build_dir, tblgen, quick=quick, cpus=cpus, manuals=manuals
+    )
     with showing_steps() as steps:
         outcome = index_source(index, request, steps, name, force=force)
         manifest = outcome.snapshot.manifest

@@ -1,5 +1,6 @@
 from webref.cli.show import Shown
 from webref.cli.show import instruction_parts as instruction
+from webref.cli.show.descriptions import print_explanation, print_further, print_reading
 from webref.cli.show.encodings import print_examples, print_layouts
 from webref.cli.show.intrinsics import print_selected_by
 from webref.cli.show.operand_syntax import print_syntax
@@ -11,6 +12,8 @@ from webref.queries.instructions.opcode import OpcodePage, opcode_page
 def _print_opcode(page: OpcodePage) -> None:
     print_heading(f"{page.name}  ({page.unit} {'assembler alias' if page.is_alias else 'opcode'})")
     print_text(str(page.defined_at))
+    print_reading(page.reading)
+    print_explanation(page.explanation)
     syntaxes = (
         (row.text, row.dialect, row.needs and f"needs {row.needs}", row.processors) for row in page.syntaxes
     )
@@ -37,6 +40,7 @@ def _print_opcode(page: OpcodePage) -> None:
     print_selected_by(page.selected_by)
     aliases = ((row.syntax, row.record or row.target, row.processors) for row in page.aliases)
     print_table(aliases, ("Written", "Stands for", "Processors"), "Aliases")
+    print_further(page.documents, page.matrices)
 
 
 KINDS = {"opcode": Shown(opcode_page, _print_opcode)}

@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 
 from webref.cli.show import Shown
+from webref.cli.show.descriptions import print_reading
 from webref.cli.terminal import print_heading, print_table, print_text
 from webref.model.intrinsics import Argument
 from webref.queries.builtins.page import BuiltinPage, builtin_page
@@ -18,6 +19,7 @@ def print_selected_by(selected: SelectedBy) -> None:
 
 def _print_intrinsic(page: IntrinsicPage) -> None:
     print_heading(f"{page.name}  ({page.target_unit or page.target} intrinsic, {page.place})")
+    print_reading(page.reading)
     for passage in page.passages:
         print_text(f"{passage.text}  ({passage.place})\n")
     print_text(page.declaration or "One of its types has no known spelling in IR.")
@@ -61,6 +63,7 @@ def _print_builtin(page: BuiltinPage) -> None:
     for definition in page.definitions:
         builtin = definition.builtin
         print_heading(f"{builtin.name}  (Clang builtin, {builtin.place})")
+        print_reading(page.reading)
         print_text(builtin.signature or f"Its type, {builtin.prototype}, cannot be read.")
         print_text(
             f"Requires: {''.join(word.text for word in definition.requirement) or 'no target feature'}"

@@ -1,4 +1,5 @@
 from webref.cli.show import Shown
+from webref.cli.show.descriptions import print_explanation
 from webref.cli.terminal import print_heading, print_table, print_text
 from webref.queries.opencl.page import OpenclPage, opencl_page
 
@@ -7,6 +8,7 @@ def _print(page: OpenclPage) -> None:
     print_heading(f"{page.name}  (OpenCL C builtin)")
     for comment in page.comments:
         print_text(f"{comment.text}  ({comment.place})")
+    print_explanation(page.explanation, is_described=bool(page.comments))
     for section in page.sections:
         print_text(f"Section: {section.heading}")
     written = (

@@ -1,5 +1,6 @@
 from webref.cli.show import Shown
 from webref.cli.show import instruction_parts as instruction
+from webref.cli.show.descriptions import print_hardware
 from webref.cli.terminal import print_heading, print_table, print_text
 from webref.queries.processors.feature import FeaturePage, feature_page
 from webref.queries.processors.processor import ProcessorPage, processor_page
@@ -8,6 +9,8 @@ from webref.queries.processors.processor import ProcessorPage, processor_page
 def _print_processor(page: ProcessorPage) -> None:
     print_heading(f"{page.name}  ({page.unit} processor)")
     print_text(str(page.place))
+    if page.hardware:
+        print_hardware(page.hardware)
     undecided = f"; whether it really has {page.undecided:,} of them is not known" if page.undecided else ""
     instruction.print_facts(
         {

@@ -1,15 +1,18 @@
 """One of Clang's builtins. Several targets can have one of the same name."""
 
 import re
+from collections.abc import Sequence
 
 from msgspec import Struct
 
+from webref.glossary.reading import spelled_out
 from webref.model.corpus import INTRINSICS
 from webref.model.errors import NotFoundError
 from webref.model.intrinsics import EMITS, FEATURE_NAME, HOW_LINKED, Builtin, Intrinsic
 from webref.model.places import Place
 from webref.queries.intrinsics.page import Code, SelectedInstruction, instructions_of, quoted_code
 from webref.queries.intrinsics.selection import Opcode, can_reach, opcodes_of, selections
+from webref.queries.matrices.page import layouts_among
 from webref.queries.page import EntryPage, nearest
 from webref.store.snapshot import Snapshot
 
@@ -42,6 +45,8 @@ class BuiltinPage(EntryPage, kw_only=True):
     intrinsics: list[str]
     instructions: list[SelectedInstruction]
     definitions: list[Definition]
+    reading: str | None = None
+    matrices: Sequence[tuple[str, str]] = ()
 
 
 def builtin_page(snapshot: Snapshot, name: str) -> BuiltinPage:
@@ -55,6 +60,8 @@ def builtin_page(snapshot: Snapshot, name: str) -> BuiltinPage:
         intrinsics=list(dict.fromkeys(each.name for each in emitted)),
         instructions=instructions_of(opcode for each in emitted for opcode in each.opcodes),
         definitions=definitions,
+        reading=spelled_out(INTRINSICS, first.name),
+        matrices=layouts_among(snapshot, ((o.unit, o.mnemonic) for each in emitted for o in each.opcodes)),
     )
 
 

@@ -5,8 +5,12 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from webref.glossary.reading import spelled_out
+from webref.model.descriptions import Cited
 from webref.model.instructions import Alias, Gate, OpcodeFact, Syntax
 from webref.model.places import Place
+from webref.queries.descriptions.hardware import documents
+from webref.queries.descriptions.passages import Explanation, opcode_explanation
 from webref.queries.encodings.layouts import OpcodeEncodings, opcode_encodings
 from webref.queries.instructions import parts as instruction
 from webref.queries.instructions.availability import (
@@ -20,6 +24,7 @@ from webref.queries.instructions.operand_syntax import DocumentedSyntax, documen
 from webref.queries.instructions.target import ProcessorSet, Target, target_of
 from webref.queries.instructions.variants import VariantGroup, variant_groups
 from webref.queries.intrinsics.selection import SelectedBy, selected_by
+from webref.queries.matrices.page import layouts_among
 from webref.queries.page import EntryPage, unknown
 from webref.queries.scheduling.latency import Latencies, latencies
 from webref.store.snapshot import Snapshot
@@ -65,6 +70,12 @@ class OpcodePage(EntryPage, kw_only=True):
     groups: list[VariantGroup]
     processors_of_variants: list[str]
     info_path: str | None
+    reading: str | None
+    description: str | None
+    description_source: str | None
+    explanation: Explanation
+    documents: dict[str, Cited]  # the vendor's manuals of its processors
+    matrices: list[tuple[str, str]]
 
 
 def find_opcode(snapshot: Snapshot, unit: str, name: str) -> OpcodeFact:
@@ -83,6 +94,7 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
     printed = processors_by_spelling(target, everything)
     found = opcode_availability(target, fact)
     origin = records[first].origin[0]
+    explained = opcode_explanation(snapshot, fact, Place(origin.path, origin.line))
     return OpcodePage(
         unit=unit,
         name=fact.name,
@@ -112,6 +124,12 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
             p for p in target.processors if any(p in users for users in printed.values())
         ],
         info_path=target.table.info_path,
+        reading=spelled_out(unit, fact.name),
+        description=explained.description,
+        description_source=explained.source,
+        explanation=explained,
+        documents=documents(snapshot, unit, fact.processors),
+        matrices=layouts_among(snapshot, [(unit, fact.name)]),
     )
 
 

@@ -1,10 +1,11 @@
 """One of LLVM's intrinsics."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from webref.glossary.reading import spelled_out
 from webref.model.corpus import INTRINSICS
 from webref.model.intrinsics import (
     EMITS,
@@ -19,6 +20,7 @@ from webref.model.intrinsics import (
 )
 from webref.model.places import Place
 from webref.queries.intrinsics.selection import Linked, Opcode, linked_source, opcodes_of, selections
+from webref.queries.matrices.page import layouts_among
 from webref.queries.page import EntryPage, fields_of, unknown
 from webref.queries.source.lines import Excerpt, excerpt
 from webref.store.snapshot import Snapshot
@@ -68,6 +70,8 @@ class IntrinsicPage(IntrinsicDefinition, EntryPage, kw_only=True):
     mentions: list[CodeRange]
     tests: TestCalls | None
     family: Family | None
+    reading: str | None = None
+    matrices: Sequence[tuple[str, str]] = ()
 
 
 def _spellings(snapshot: Snapshot) -> dict[str, str]:
@@ -113,6 +117,8 @@ def intrinsic_page(snapshot: Snapshot, name: str) -> IntrinsicPage:
         mentions=[mention for each in selected for mention in each.mentions],
         tests=snapshot.facts.get(TestCalls, INTRINSICS, fact.name),
         family=_family(snapshot, fact),
+        reading=spelled_out(fact.unit, fact.name),
+        matrices=layouts_among(snapshot, ((each.unit, each.mnemonic) for each in opcodes)),
     )
 
 

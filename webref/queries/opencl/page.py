@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from webref.model.corpus import OPENCL
 from webref.model.opencl import Comment, GenericType, OpenclBuiltin, Overload, Section
+from webref.queries.descriptions.passages import Explanation, explanation
 from webref.queries.page import EntryPage, unknown
 from webref.queries.source.lines import Excerpt, excerpt
 from webref.store.snapshot import Snapshot
@@ -34,6 +35,8 @@ class OverloadRow(Struct, gc=False):
 
 class OpenclPage(EntryPage, kw_only=True):
     description: str | None
+    description_source: str | None
+    explanation: Explanation
     comments: list[Comment]
     sections: list[Section]
     signatures: list[Excerpt]
@@ -60,11 +63,13 @@ class OpenclPage(EntryPage, kw_only=True):
 
 def opencl_page(snapshot: Snapshot, name: str) -> OpenclPage:
     builtin = snapshot.facts.get(OpenclBuiltin, OPENCL, name) or unknown(snapshot, "opencl", OPENCL, name)
-    rows = list(_rows(builtin))
+    rows, explained = list(_rows(builtin)), explanation(snapshot, OPENCL, name)
     return OpenclPage(
         unit=OPENCL,
         name=name,
-        description=builtin.description,
+        description=builtin.description or explained.description,
+        description_source="the comments of opencl-c.h" if builtin.description else explained.source,
+        explanation=explained,
         comments=builtin.comments,
         sections=builtin.sections,
         signatures=[excerpt(snapshot, step.path, step.line, step.last_line) for step in builtin.statements],

@@ -2,8 +2,10 @@
 
 from msgspec import Struct
 
+from webref.model.descriptions import Hardware
 from webref.model.instructions import OpcodeFact
 from webref.model.processors import HeldFeature, ProcessorDefinition, ProcessorFact
+from webref.queries.descriptions.hardware import hardware_of
 from webref.queries.instructions.target import Family, Target, target_of
 from webref.queries.page import EntryPage, fields_of, unknown
 from webref.store.snapshot import Snapshot
@@ -25,6 +27,7 @@ class ProcessorPage(ProcessorDefinition, EntryPage, kw_only=True):
     feature_rows: tuple[HeldFeature, ...]
     families: tuple[Family, ...]  # all of the unit's processors
     comparison: list[Surplus]  # both ways, where another was asked for
+    hardware: Hardware | None = None
 
 
 def find_processor(snapshot: Snapshot, unit: str, name: str) -> ProcessorFact:
@@ -46,6 +49,7 @@ def processor_page(snapshot: Snapshot, unit: str, name: str, compare: str = "") 
         feature_rows=fact.features,
         families=target.set_of(target.processors).families,
         comparison=[_surplus(snapshot, fact, other), _surplus(snapshot, other, fact)] if other else [],
+        hardware=hardware_of(snapshot, fact.unit).get(fact.name),
     )
 
 

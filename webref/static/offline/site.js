@@ -2,7 +2,7 @@
 "use strict";
 const offline = (() => {
   const KEPT_PACKS = 64;
-  const CHOOSERS = new Map([["symbol", "id"], ["made", "line"], ["encoding", "cpu"]]);
+  const CHOOSERS = new Map([["symbol", ["id"]], ["made", ["line"]], ["encoding", ["cpu"]], ["matrix", ["cpu", "mode"]]]);
   const root = new URL("../../", document.currentScript.src);
   const delivered = new Map();
   const packs = new Map();
@@ -50,7 +50,7 @@ const offline = (() => {
   }
 
   async function packedPage(path, parameters) {
-    const chosen = parameters.get(CHOOSERS.get(path.split("/")[0])) ?? "";
+    const chosen = (CHOOSERS.get(path.split("/")[0]) ?? []).map((name) => parameters.get(name) ?? "").join(" ").trim();
     const key = [path, chosen, Number(parameters.get("start")) || ""].join("\0");
     const sortText = chosen && path.startsWith("symbol/") ? `symbol\0${chosen.padStart(9, "0")}${key}` : key;
     const shards = await json("shards");

@@ -3,6 +3,7 @@
 from webref.web.pages import (
     builtins,
     classes,
+    descriptions,
     diff,
     encodings,
     home,
@@ -21,6 +22,7 @@ from webref.web.pages import (
 ALL_PAGES = (
     builtins.pages,
     classes.pages,
+    descriptions.pages,
     diff.pages,
     encodings.pages,
     home.pages,

@@ -1,11 +1,13 @@
 """AMDGPU's answers to the catalog's questions. The modules beside this one work them out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from webref.catalog.context import Context
 from webref.catalog.targets.amdgpu import availability, decoding, docs, intrinsics, opcodes
+from webref.catalog.targets.amdgpu.hardware import gpus
 from webref.catalog.targets.hooks import TargetHooks
+from webref.model.descriptions import Hardware
 from webref.model.operand_syntax import LabelledText, SyntaxLine
 from webref.model.places import Place
 from webref.model.records import Record
@@ -33,6 +35,9 @@ class Amdgpu(TargetHooks):
 
     def pseudo_real_pairs(self) -> Iterable[tuple[Record, Record]]:
         return opcodes.pseudo_real_pairs(self.records)
+
+    def hardware(self, context: Context, generations: Mapping[str, str]) -> Iterator[Hardware]:
+        return gpus(context, generations)
 
     def documented_syntax(self, context: Context) -> Iterator[SyntaxLine]:
         for path in docs.instruction_lists(context.files):

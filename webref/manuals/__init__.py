@@ -1,0 +1,1 @@
+"""Gets and reads the vendors' manuals that `webref index --manual` names. webref ships none of their text."""

@@ -1,0 +1,1 @@
+"""What an operation does, in words, and where those words come from."""
