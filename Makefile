@@ -7,7 +7,7 @@ PORT ?= 8000
 
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test check lint bench
 
 run: .venv/has-webref
 	$(BIN)/webref index $(LLVM) --target $(TARGET)
@@ -16,6 +16,10 @@ run: .venv/has-webref
 test: lint
 	tests/get-chromium $(BIN)/python
 	$(BIN)/pytest
+
+# The linters, and the tests that need neither a real LLVM tree nor a browser.
+check: lint
+	$(BIN)/pytest -m "not llvm and not browser"
 
 lint: .venv/has-dev-tools
 	$(BIN)/ruff check
