@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import zstandard
 from msgspec import DecodeError, msgpack
@@ -16,7 +16,6 @@ from msgspec import DecodeError, msgpack
 from webref.model.errors import DamagedSnapshotError, WebrefError
 from webref.store import pacing
 from webref.store.cache import CACHE
-from webref.store.weighing import weigh
 
 T = TypeVar("T")
 
@@ -30,7 +29,7 @@ MIGRATIONS: dict[int, str] = {}
 # The right-hand side of an IN whose values come as one parameter, made by `each`. A query has at most one.
 EACH = "(SELECT value FROM json_each(?))"
 
-_PAGE_CACHE_KIB = 4096
+_PAGE_CACHE_BYTES = 16 << 20
 
 
 class _Inflater(threading.local):
@@ -63,19 +62,23 @@ def forbidden(what: str) -> DamagedSnapshotError:
     return DamagedSnapshotError(f"this user may not read {what}; allow it, as with `chmod -R a+rX`")
 
 
-def file_version(path: Path) -> tuple[int, int] | None:
+class FileVersion(NamedTuple):
+    inode: int
+    modified: int
+    size: int
+
+
+def file_version(path: Path) -> FileVersion | None:
     """Differs once the file has been replaced, and is None once it is gone."""
     try:
         status = path.stat()
     except OSError:
         return None
-    return status.st_ino, status.st_mtime_ns
+    return FileVersion(status.st_ino, status.st_mtime_ns, status.st_size)
 
 
 class Database:
     """A read-only connection that threads share. It keeps its file even when a new build replaces it."""
-
-    weight = _PAGE_CACHE_KIB << 10
 
     def __init__(self, path: Path) -> None:
         self._name = path.parent.name
@@ -88,7 +91,8 @@ class Database:
             if path.exists() and not os.access(path, os.R_OK):
                 raise forbidden(f"snapshot {self._name}") from error
             raise damaged(self._name, error) from error
-        self.rows(f"PRAGMA cache_size = -{_PAGE_CACHE_KIB}")
+        self.rows(f"PRAGMA cache_size = -{_PAGE_CACHE_BYTES >> 10}")
+        self.weight = min(self._version.size if self._version else 0, _PAGE_CACHE_BYTES)
         self._migrate(*self.column("PRAGMA user_version"))
 
     def __del__(self) -> None:
@@ -98,9 +102,14 @@ class Database:
     def is_current(self) -> bool:
         return file_version(self._path) == self._version
 
-    def cached(self, read: Callable[..., T], *key: Hashable) -> T:
-        """`read(database, *key)`, for blocks that many pages need. See also `Snapshot.cached`."""
-        return CACHE.get(self, (read, key), lambda: read(self, *key), _weigh_block)
+    def cached(self, read: Callable[..., T], *key: Hashable, growth: int = 8) -> T:
+        """`read(database, *key)`, for blocks of plain data that many pages need; see `Snapshot.cached`.
+
+        `growth` is about how many times its packed size a block takes in memory, which spares weighing it.
+        """
+        return CACHE.get(
+            self, (read, key), lambda: read(self, *key), lambda b: len(msgpack.encode(b)) * growth
+        )
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         pacing.check()
@@ -138,11 +147,6 @@ class Database:
             raise damaged(self._name, "it has no format version")
         for step in range(version, FORMAT_VERSION):
             self._connection.executescript(MIGRATIONS[step])
-
-
-def _weigh_block(block: object) -> int:
-    """There are thousands of blocks, so the errors of a tiny sample cancel out."""
-    return weigh(block, sample=2)
 
 
 def _with_values(sql: str, parameters: tuple[object, ...]) -> tuple[str, tuple[object, ...]]:

@@ -67,7 +67,9 @@ class Files:
 
     def lines_at(self, file: SourceFile, numbers: Iterable[int]) -> list[str]:
         places = [divmod(number - 1, CHUNK_LINES) for number in numbers]
-        chunks = {chunk: self._database.cached(_read_lines, file.id, chunk) for chunk in dict(places)}
+        chunks = {
+            chunk: self._database.cached(_read_lines, file.id, chunk, growth=2) for chunk in dict(places)
+        }
         return [chunks[chunk][at] for chunk, at in places]
 
     @cached_property

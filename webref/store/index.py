@@ -12,7 +12,7 @@ from msgspec import Struct
 from webref.model.corpus import Provenance
 from webref.model.errors import DamagedSnapshotError, NotFoundError, WebrefError
 from webref.model.manifest import FileDigest
-from webref.store.database import DATABASE_FILE, damaged, file_version, forbidden
+from webref.store.database import DATABASE_FILE, FileVersion, damaged, file_version, forbidden
 from webref.store.snapshot import Snapshot
 
 LATEST = "latest"
@@ -64,7 +64,7 @@ class Listed(NamedTuple):
     summary: SnapshotSummary
     search_folder: Path
     search_files: dict[str, FileDigest]
-    version: object  # of its SQLite file
+    version: FileVersion | None
 
 
 class Index:

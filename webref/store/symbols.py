@@ -217,7 +217,7 @@ class Symbols:
     def spans(self, file: int, lines: Iterable[int]) -> list[Span]:
         spans: list[Span] = []
         for chunk, own in groupby(lines, lambda line: (line - 1) // CHUNK_LINES):
-            by_line = self._database.cached(_read_spans, file, chunk)
+            by_line = self._database.cached(_read_spans, file, chunk, growth=11)
             spans += (span for line in own for span in by_line.get(line, ()))
         return spans
 

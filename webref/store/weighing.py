@@ -7,8 +7,10 @@ from types import FunctionType, ModuleType
 from msgspec import Struct
 from msgspec.structs import astuple
 
+_SAMPLE = 24
 
-def weigh(value: object, shared: tuple[type, ...] = (), sample: int = 24) -> int:
+
+def weigh(value: object, shared: tuple[type, ...] = ()) -> int:
     """In bytes, with all that the value refers to, except code and objects of the `shared` types."""
     if type(value) is str:
         return sys.getsizeof(value)
@@ -24,9 +26,9 @@ def weigh(value: object, shared: tuple[type, ...] = (), sample: int = 24) -> int
         # A large container is judged by a sample. Its first parts are weighed before that, and count once,
         # so that what all the parts share is not multiplied.
         for parts in _parts(found):
-            step = max(len(parts) // sample - 1, 1)
-            waiting += [(part, copies * step) for part in parts[sample::step]]
-            waiting += [(part, copies) for part in parts[:sample]]
+            step = max(len(parts) // _SAMPLE - 1, 1)
+            waiting += [(part, copies * step) for part in parts[_SAMPLE::step]]
+            waiting += [(part, copies) for part in parts[:_SAMPLE]]
     return total
 
 

@@ -30,9 +30,9 @@ class Holders:
         self.ever = {name: frozenset.union(*p.modes.values()) for name, p in processors.items()}
         self.always_having = cache(lambda f: frozenset(p for p in processors if f in self.always[p]))
         self.ever_having = cache(lambda f: frozenset(p for p in processors if f in self.ever[p]))
-        self.stand_in = cache(self._stand_in)
+        self.stand_in, self.meeting = cache(self._stand_in), cache(self._meeting)
 
-    def meeting(self, requirement: Condition) -> frozenset[str]:
+    def _meeting(self, requirement: Condition) -> frozenset[str]:
         return frozenset(
             n for n, p in self._processors.items() if any(map(requirement.holds, p.modes.values()))
         )
