@@ -91,7 +91,7 @@ def test_text_stays_text_and_is_found(described, client_of, api, webref):
 
 def test_an_export_carries_the_notices(described, webref, tmp_path):
     assert webref("export", tmp_path / "site", "--index", described.folder.parent).returncode == 0
-    (notices,) = (path.read_text() for path in (tmp_path / "site").glob("page/manuals*.html"))
+    notices = (tmp_path / "site" / "manuals" / "index.html").read_text()
     for wanted in ("Copyright (c) the fixture", "Permission is hereby granted", "PATENT RIGHTS", "CC-BY-4.0"):
         assert wanted in notices
 
