@@ -1,7 +1,8 @@
-# Each target does its own set-up. Override these as in `make run PORT=9000 TARGET=all`.
+# Each target does its own set-up. Override these as in `make run PORT=9000 TARGET="X86 AArch64" MANUALS=all`.
 PYTHON ?= python3
 LLVM ?= 19
 TARGET ?= AMDGPU
+MANUALS ?=
 HOST ?= 127.0.0.1
 PORT ?= 8000
 
@@ -10,8 +11,7 @@ BIN := .venv/bin
 .PHONY: run test check lint bench
 
 run: .venv/has-webref
-	$(BIN)/webref index $(LLVM) --target $(TARGET)
-	$(BIN)/webref serve --host $(HOST) --port $(PORT)
+	exec $(BIN)/webref run $(LLVM) $(TARGET:%=--target %) $(MANUALS:%=--manual %) --host $(HOST) --port $(PORT)
 
 test: lint
 	tests/get-chromium $(BIN)/python

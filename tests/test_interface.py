@@ -8,6 +8,7 @@ from webref.cli.main import cli
 
 COMMANDS = {
     "index": "--name --target --td -I --rev --build-dir --tblgen --force --quick --cpu",
+    "run": "--name --target --td --quick --host --port",
     "serve": "--host --port --behind-proxy --workers",
     "list": "--json",
     "remove": "",

@@ -172,4 +172,5 @@ def test_a_full_run_replaces_a_quick_snapshot_but_not_the_reverse(webref, argume
     assert Index(index).open("new").manifest.quick
     assert "is published" in webref(*arguments("new")).stdout
     assert "is up to date" in webref(*arguments("new", "--quick")).stdout
+    assert "is up to date" in webref(*arguments("new", "--quick", "--force")).stdout
     assert not Index(index).open("new").manifest.quick

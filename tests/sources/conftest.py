@@ -1,5 +1,10 @@
 """A tree with the shape of llvm-project, and a cache of each test's own."""
 
+import io
+import tarfile
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
 import pytest
 
 from webref.sources.corpus import plan_corpus
@@ -71,3 +76,40 @@ def plan(tblgen):
         return plan_corpus(open_source(request, print), request, print)
 
     return run
+
+
+@pytest.fixture
+def tarball(project, tmp_path):
+    """tarball(*members) packs the project, and then empty files or links."""
+
+    def pack(*members, folder=project):
+        path = tmp_path / "release.tar.xz"
+        with tarfile.open(path, "w:xz", preset=0) as tar:
+            tar.add(folder, "top.src")
+            for name, link in members:
+                member = tarfile.TarInfo(name)
+                member.type, member.linkname = (tarfile.SYMTYPE, link) if link else (tarfile.REGTYPE, "")
+                tar.addfile(member, io.BytesIO())
+        return path
+
+    return pack
+
+
+class Releases(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        self.send_response(self.server.status)
+        self.send_header("Content-Length", str(len(self.server.body) + self.server.withheld))
+        self.end_headers()
+        self.wfile.write(self.server.body)
+
+
+@pytest.fixture
+def server(tarball, monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Releases) as server:
+        server.asked, server.status, server.body, server.withheld = [], 200, tarball().read_bytes(), 0
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("WEBREF_RELEASES_URL", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield server
+        server.shutdown()

@@ -159,3 +159,13 @@ def test_an_mlir_dialect(plan):
     assert records.chains_complete
     assert records["Arith_AddIOp"].string("opName") == "addi"
     assert records["Arith_AddIOp"].field("opName").path == "include/mlir/IR/OpBase.td"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_a_wide_encoding_is_named(plan, project, encoding):
+    name = encoding[:6].upper()
+    (project / "llvm/lib/Target/Toy/Wide.h").write_text("int x;\n", encoding)
+    assert any(f"Wide.h is saved as {name}" in notice for notice in plan(project).notices)
+    (project / "llvm/lib/Target/Toy/TY.td").write_text("def ADD;\n", encoding)
+    with pytest.raises(WebrefError, match=f"TY.td is saved as {name}.*save it as UTF-8"):
+        plan(project)

@@ -1,54 +1,15 @@
 """Releases and tarballs. Downloads come from a server on loopback."""
 
-import io
-import tarfile
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from webref.model.errors import WebrefError
 from webref.sources.cache import cached
+from webref.sources.official_archives import release_in
+from webref.sources.releases import release_named
 
 pytestmark = pytest.mark.usefixtures("cache")
-
-
-@pytest.fixture
-def tarball(project, tmp_path):
-    """tarball(*members) packs the project, and then empty files or links."""
-
-    def pack(*members, folder=project):
-        path = tmp_path / "release.tar.xz"
-        with tarfile.open(path, "w:xz", preset=0) as tar:
-            tar.add(folder, "top.src")
-            for name, link in members:
-                member = tarfile.TarInfo(name)
-                member.type, member.linkname = (tarfile.SYMTYPE, link) if link else (tarfile.REGTYPE, "")
-                tar.addfile(member, io.BytesIO())
-        return path
-
-    return pack
-
-
-class Releases(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.asked.append(self.path)
-        self.send_response(self.server.status)
-        self.send_header("Content-Length", str(len(self.server.body) + self.server.withheld))
-        self.end_headers()
-        self.wfile.write(self.server.body)
-
-
-@pytest.fixture
-def server(tarball, monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Releases) as server:
-        server.asked, server.status, server.body, server.withheld = [], 200, tarball().read_bytes(), 0
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setenv("WEBREF_RELEASES_URL", f"http://127.0.0.1:{server.server_port}/")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        yield server
-        server.shutdown()
 
 
 def test_a_release_is_downloaded_once(plan, server, project):
@@ -84,24 +45,53 @@ def test_a_bad_download_leaves_nothing_and_the_next_works(plan, server, cache, f
 
 
 @pytest.mark.parametrize(
-    ("release", "message"), [("19.1.6", r"holds 19\.1\.7"), ("99", "give all three numbers")]
+    ("release", "message"), [("19.1.6", r"holds 19\.1\.7"), ("9", "give all three numbers")]
 )
 def test_a_wrong_release(plan, server, release, message):
     with pytest.raises(WebrefError, match=message):
         plan(release)
 
 
-def test_a_tarball_is_named_by_its_release(plan, tarball, project):
-    assert plan(tarball()).name == "19.1.7"
+@pytest.mark.parametrize("typed", ["19.1.7-rc3", "19.1.7rc3", "llvmorg-19.1.7-RC3"])
+def test_a_release_candidate(plan, server, typed):
+    corpus = plan(typed)
+    assert server.asked == ["/llvmorg-19.1.7-rc3/llvm-project-19.1.7-rc3.src.tar.xz"]
+    assert corpus.name == "19.1.7-rc3"
+    assert corpus.provenance.upstream.endswith("/blob/llvmorg-19.1.7-rc3/")
+
+
+def test_a_candidate_s_archive_is_also_sought_without_the_dash(plan, server):
+    server.status = 404
+    with pytest.raises(WebrefError, match="HTTP 404"):
+        plan("18.1.0-rc4")
+    assert "/llvmorg-18.1.0-rc4/llvm-project-18.1.0rc4.src.tar.xz" in server.asked
+
+
+def test_a_major_past_the_table_is_the_release_of_its_tools(cache):
+    tool = cache / "tools/llvm-98/bin/llvm-tblgen"
+    tool.parent.mkdir(parents=True)
+    tool.write_text("#!/bin/sh\necho LLVM version 98.1.4\n")
+    tool.chmod(0o755)
+    assert release_named("98") == release_named("98.1") == "98.1.4"
+    with pytest.raises(WebrefError, match="give all three numbers"):
+        release_named("98.2")
+
+
+def test_only_a_release_s_own_tarball_takes_its_name(plan, server, tarball, project, tmp_path):
+    official = tmp_path / "official.tar.xz"
+    official.write_bytes(server.body)
+    plan("19")
+    assert (plan(official).name, plan(official).provenance.is_release) == ("19.1.7", True)
+    (project / "llvm/lib/Target/Toy/TY.td").write_text("def PRIVATE;\n")
+    fork = plan(tarball())
+    assert (len(fork.name), fork.provenance.llvm_version) == (12, "19.1.7")
+    assert (fork.provenance.is_release, fork.provenance.upstream) == (False, None)
     assert "llvm/lib/Target/Toy/TY.td" in plan(tarball(folder=project / "llvm")).files
-    with (project / "llvm/CMakeLists.txt").open("a") as file:
-        file.write("set(LLVM_VERSION_SUFFIX git)\n")
-    corpus = plan(tarball())
-    assert (len(corpus.name), corpus.provenance.llvm_version, corpus.provenance.upstream) == (
-        12,
-        "19.1.7git",
-        None,
-    )
+
+
+def test_published_archives_are_known_without_a_download():
+    assert release_in("82401fea7b79d0078043f7598b835284") == "19.1.7"
+    assert release_in("0" * 32) is None
 
 
 def test_td_unpacks_its_own_folder(plan, tarball, project):

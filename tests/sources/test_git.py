@@ -89,3 +89,68 @@ def test_rev_needs_a_repository(plan, project):
     for source in (project, "19"):
         with pytest.raises(WebrefError, match="--rev needs a git"):
             plan(source, rev="HEAD")
+
+
+def test_converted_line_ends_are_not_the_commit(plan, project, git):
+    git("config", "core.autocrlf", "true")
+    (project / ROOT).unlink()
+    git("checkout", "--", ROOT)
+    assert b"\r\n" in (project / ROOT).read_bytes()
+    assert not git("status", "--porcelain")
+    assert plan(project).provenance.commit is None
+    assert b"\r" not in plan(project, rev="HEAD").tree.read(ROOT)
+
+
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_that_git_is_told_to_overlook_is_not_the_commit(plan, project, git, flag):
+    git("update-index", flag, ROOT)
+    assert plan(project).provenance.commit == git("rev-parse", "HEAD")
+    (project / ROOT).write_text("def SUB;\n")
+    assert plan(project).provenance.commit is None
+
+
+def test_a_committed_link_keeps_the_commit_s_name(plan, project, git):
+    (project / "llvm/lib/Target/Toy/Alias.h").symlink_to("TY.td")
+    git("add", ".")
+    git("commit", "-m", "link")
+    assert plan(project).provenance.commit == git("rev-parse", "HEAD")
+
+
+def test_a_repository_of_another_user_names_the_cure(plan, project, git, monkeypatch, capsys):
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", "/dev/null")
+    with pytest.raises(WebrefError, match=r"--add safe\.directory") as caught:
+        plan(project, rev="HEAD")
+    assert "drop --rev" not in str(caught.value)
+    assert plan(project).provenance.commit is None
+    assert "--add safe.directory" in capsys.readouterr().out
+
+
+def test_a_revision_holds_its_submodules_as_it_pins_them(plan, project, git, tmp_path):
+    outer = tmp_path / "outer"
+    git("init", outer)
+    (outer / "Own.td").write_text('include "llvm/IR/Intrinsics.td"\n')
+    git("-C", outer, "-c", "protocol.file.allow=always", "submodule", "add", project, "third/llvm")
+    git("-C", outer, "add", ".")
+    git("-C", outer, "commit", "-m", "outer")
+    included = "third/llvm/llvm/include/llvm/IR/Intrinsics.td"
+    (outer / included).write_text("def int_later;\n")
+    git("-C", outer / "third/llvm", "commit", "-am", "later")
+    options = {"rev": "HEAD", "td": ("Own.td",), "include_dirs": ("third/llvm/llvm/include",)}
+    corpus = plan(outer, **options)
+    assert (included in corpus.files, corpus.tree.read(included)) == (True, b"def int_toy;\n")
+
+    git("-C", outer, "submodule", "deinit", "--force", "third/llvm")
+    with pytest.raises(WebrefError, match=r"submodule third/llvm lacks.*git submodule update"):
+        plan(outer, **options)
+
+
+def test_a_partial_clone_is_fetched_at_once(plan, project, git, tmp_path, capsys):
+    clone = tmp_path / "clone"
+    git("config", "uploadpack.allowFilter", "true")
+    git("clone", "--filter=blob:none", "--no-checkout", project.as_uri(), clone)
+    packs = set(clone.glob(".git/objects/pack/*.pack"))
+    assert plan(clone, rev="HEAD").digests == plan(project).digests
+    assert len(set(clone.glob(".git/objects/pack/*.pack")) - packs) == 1
+    assert "files of the partial clone from origin" in capsys.readouterr().out

@@ -7,7 +7,7 @@ import traceback
 
 import click
 
-from webref.cli.commands import decode, diff, export, index, remove, repair, search, serve, show, verify
+from webref.cli.commands import decode, diff, export, index, remove, repair, run, search, serve, show, verify
 from webref.cli.commands import list as list_snapshots
 from webref.cli.terminal import printable
 from webref.model.errors import WebrefError
@@ -22,6 +22,7 @@ from webref.model.errors import WebrefError
         list_snapshots.command,
         remove.command,
         repair.command,
+        run.command,
         search.command,
         serve.command,
         show.command,

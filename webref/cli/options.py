@@ -26,3 +26,7 @@ snapshot_option = click.option(
     "--snapshot", "snapshot_name", default="latest", metavar="NAME", help="The snapshot. Default: latest."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print what the JSON API answers.")
+host_option = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+port_option = click.option(
+    "--port", default=8000, type=click.IntRange(0, 65535), show_default=True, help="0 takes a free one."
+)

@@ -35,8 +35,15 @@ class Outcome:
 
 
 def index_source(
-    index: Index, request: Request, progress: Progress, name: str | None = None, *, force: bool = False
+    index: Index,
+    request: Request,
+    progress: Progress,
+    name: str | None = None,
+    *,
+    force: bool = False,
+    is_stopgap: bool = False,
 ) -> Outcome:
+    """A stopgap is a quick run before a full one, so any full snapshot of its name will do in its place."""
     if name is not None:
         check_name(name)
     given = load_manuals(request.manuals, progress.say)
@@ -45,6 +52,13 @@ def index_source(
     name = name or corpus.name
     with changing(index, progress.say) as publisher:
         earlier = _published(index, name)
+        if (
+            earlier
+            and request.quick
+            and _is_full(earlier)
+            and (is_stopgap or _covers(earlier, request, corpus))
+        ):
+            return Outcome(earlier, was_current=True)
         if earlier and not force and (wider := _keeping_earlier(request, corpus, earlier)):
             corpus = plan_corpus(source, wider, progress.say)
         publisher.check_claim(name, corpus.digests, force=force)
@@ -72,6 +86,20 @@ def _published(index: Index, name: str) -> Snapshot | None:
     with suppress(WebrefError):
         return index.open(name)
     return None
+
+
+def _is_full(snapshot: Snapshot) -> bool:
+    return not snapshot.manifest.quick and snapshot.search_folder.is_dir()
+
+
+def _covers(earlier: Snapshot, request: Request, corpus: Corpus) -> bool:
+    """Whether the snapshot was made from all of this input."""
+    held = (earlier.files.get(path) for path in corpus.files)
+    return (
+        not request.manuals
+        and {unit.name for unit in corpus.units} <= {unit.name for unit in earlier.manifest.units}
+        and {file.path: file.sha256 for file in held if file} == corpus.digests
+    )
 
 
 def _keeping_earlier(request: Request, corpus: Corpus, earlier: Snapshot) -> Request | None:

@@ -1,6 +1,7 @@
 """What an index holds, and what one snapshot holds."""
 
 from contextlib import suppress
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -10,6 +11,7 @@ from webref.queries.encodings.decode import is_decodable
 from webref.search.health import looks_whole
 from webref.store.database import damaged_search, forbidden
 from webref.store.index import LATEST, Index, SnapshotSummary, summarise
+from webref.store.order import newest_first
 from webref.store.snapshot import Snapshot
 
 # Each is offered only where the snapshot has the entry that makes it find something.
@@ -39,6 +41,9 @@ class Example(Struct):
 class IndexPage(Struct):
     snapshots: list[SnapshotSummary]  # `latest` first
     problems: dict[str, str]
+
+    def predecessors(self) -> dict[str, str]:
+        return {newer.name: older.name for newer, older in pairwise(newest_first(self.snapshots))}
 
 
 class FrontPage(IndexPage):

@@ -11,6 +11,7 @@ from pathlib import Path
 from webref.sources.programs import ProgramError, output_of
 
 _SYSTEM_SOURCES = Path("/etc/apt")
+_TIMEOUT_SECONDS = 20
 _ORIGINAL_TARBALL = re.compile(r"llvm-toolchain-\d+_(\d+\.\d+\.\d+)\.orig\.tar\.\w+")
 
 
@@ -24,7 +25,11 @@ class Apt:
         for name in ("sources", "lists/partial", "cache"):
             (folder / name).mkdir(parents=True)
         _write_sources(folder / "sources", kind)
-        self._run("update")
+        self._update_failure: ProgramError | None = None
+        try:
+            self._run("update")
+        except ProgramError as error:  # it may be another vendor's source that is dead
+            self._update_failure = error
 
     def llvm_release(self, major: int) -> str | None:
         """The version of LLVM whose source is on offer. Snapshots and release candidates do not count."""
@@ -45,6 +50,8 @@ class Apt:
             "Dir::Etc::sourceparts": self._folder / "sources",
             "Dir::State::lists": self._folder / "lists",
             "Dir::Cache": self._folder / "cache",
+            "Acquire::http::Timeout": _TIMEOUT_SECONDS,
+            "Acquire::Retries": 1,
         }
         # The machine's hooks would update its own caches; `#clear` only works in a file.
         hooks = self._folder / "no-hooks.conf"
@@ -55,11 +62,16 @@ class Apt:
             )
         )
         options = [f"-o{name}={value}" for name, value in settings.items()]
-        return output_of("apt-get", "-q", "-c", hooks, *options, *arguments, cwd=self._folder)
+        try:
+            return output_of("apt-get", "-q", "-c", hooks, *options, *arguments, cwd=self._folder)
+        except ProgramError as error:
+            if self._update_failure:
+                raise ProgramError(f"{error}, after {self._update_failure}") from error
+            raise
 
 
 def _write_sources(folder: Path, kind: str) -> None:
-    """Copies the distribution's own sources, in both of apt's formats, and leaves out other vendors'."""
+    """Copies the distribution's own sources, in both of apt's formats, and those that name the same suite."""
     codename = platform.freedesktop_os_release().get("VERSION_CODENAME", "stable")
     own_suite = re.compile(rf"[ \t](?:{re.escape(codename)}|stable|testing|unstable|sid)(?:-\w+)?\s")
     lines: list[str] = []

@@ -1,6 +1,7 @@
 """Decides all that one `webref index` reads: units, files and the tblgen that evaluates them."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,12 @@ from webref.sources.td_units import td_files, td_units
 from webref.sources.tools import TBLGEN, Tblgen, choose_tblgen
 from webref.sources.tree import FolderTree
 from webref.tools.finding import tool_version
+
+# By a byte order mark, or by the NULs beside the first characters.
+_WIDE_ENCODINGS = {
+    "UTF-32": re.compile(rb"\xff\xfe\0\0|\0\0\xfe\xff|(?:[^\0]\0{3}){2}|(?:\0{3}[^\0]){2}"),
+    "UTF-16": re.compile(rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){3}|(?:\0[^\0]){3}"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,11 +49,16 @@ def plan_corpus(source: Source, request: Request, report: Report) -> Corpus:
     units = td_units(tree, request) if request.td else llvm_units(tree, request.targets)
     beside = td_files(tree, units) if request.td else llvm_files(tree, units)
     files = tuple(sorted(beside.union(*(unit.files for unit in units))))
-    digests = {path: hashlib.sha256(tree.read(path) or b"").hexdigest() for path in files}
-    if source.tracked is not None and not source.tracked.issuperset(files):
-        provenance, name = Provenance(llvm_version=provenance.llvm_version), None
-
     build_dir, notices = _fitting_build(request.build_dir, provenance.llvm_version)
+    digests = {}
+    for path in files:
+        data = tree.read(path) or b""
+        digests[path] = hashlib.sha256(data).hexdigest()
+        notices += _encoding_notices(path, data, units)
+        if name and not source.is_committed(path, data):
+            report(f"{path} is not as commit {name} has it, so the snapshot is named by its content")
+            provenance, name = Provenance(llvm_version=provenance.llvm_version), None
+
     if not request.td and all(unit.name != OPENCL for unit in units):
         notices.append(f"OpenCL's builtins are left out: the tree has no {layout.OPENCL_ROOT}.")
     tblgen = choose_tblgen(provenance.llvm_version, request.tblgen, build_dir, report)
@@ -92,6 +104,15 @@ def _check_options(tree: FolderTree, request: Request) -> None:
             f"{request.source} is not an LLVM tree: it has no {layout.INTRINSICS_ROOT}; "
             "give llvm-project's folder, or name a TableGen file in it with --td"
         )
+
+
+def _encoding_notices(path: str, data: bytes, units: tuple[Unit, ...]) -> list[str]:
+    encoding = next((name for name, start in _WIDE_ENCODINGS.items() if start.match(data)), None)
+    if encoding is None:
+        return []
+    if any(path in unit.files for unit in units):
+        raise WebrefError(f"{path} is saved as {encoding}, which llvm-tblgen cannot read; save it as UTF-8")
+    return [f"{path} is saved as {encoding}, so its text is not understood; save it as UTF-8."]
 
 
 def _fitting_build(given: Path | None, llvm_version: str | None) -> tuple[Path | None, list[str]]:

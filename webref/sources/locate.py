@@ -3,15 +3,17 @@
 import hashlib
 import posixpath
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from webref.model.corpus import Provenance, Report
 from webref.model.errors import WebrefError
 from webref.sources import git
-from webref.sources.archives import DamagedArchiveError, top_folder, unpack
+from webref.sources.archives import DamagedArchiveError, destination, top_folder, unpack
 from webref.sources.cache import cached
 from webref.sources.layout import INTRINSICS_ROOT, WantedFiles, llvm_version
+from webref.sources.official_archives import archive_digest, release_in
 from webref.sources.releases import release_named, unpacked_release
 from webref.sources.request import Request
 from webref.sources.td_units import split_td_option
@@ -29,21 +31,31 @@ class Source:
     tree: FolderTree
     provenance: Provenance
     name: str | None = None  # a release's version, or the start of a clean commit
-    tracked: frozenset[str] | None = None  # that commit's files, where the tree is a work tree
+    tracked: Mapping[str, str] | None = None  # that commit's blobs by path, where the tree is a work tree
+
+    def is_committed(self, path: str, data: bytes) -> bool:
+        """False for a file of a work tree whose bytes are not the commit's."""
+        if self.tracked is None:
+            return True
+        if path in self.tracked and git.is_blob(data, self.tracked[path]):
+            return True
+        real = self.tree.locate(path)  # of a symbolic link, the file that it leads to
+        meant = self.tree.mount + real.relative_to(self.tree.root).as_posix() if real else path
+        return meant != path and self.is_committed(meant, data)
 
 
 def open_source(request: Request, report: Report) -> Source:
     text = request.source.strip()
     selection = WantedFiles(tuple(sorted({_td_folder(option) for option in request.td})))
-    version = release_named(text)
+    version = release_named(text, report)
     path = Path(text).expanduser()
     if version is None and not (text and path.exists()):
         raise WebrefError(f"{text!r} is no folder, tarball or release number; give one of those, such as 19")
     if version is None and path.is_dir():
         tree = _tree_at(path, request)
         if request.rev is not None:
-            return _open_revision(tree, request.rev.strip(), selection, report)
-        return _open_folder(tree, selection)
+            return _open_revision(tree, request, selection, report)
+        return _open_folder(tree, selection, report)
     if path.suffix == ".td":
         raise WebrefError(f"SOURCE cannot be one file; give `{path.parent} --td {path.name}`")
     if request.rev is not None:
@@ -89,41 +101,70 @@ def _open_tarball(archive: Path, request: Request, selection: WantedFiles, repor
         unpack(archive, folder, selection)
 
     try:
-        with archive.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-        tree = _tree_at(top_folder(cached(_cache_key(digest[:32], selection), fill)), request)
+        digest = archive_digest(archive)
+        tree = _tree_at(top_folder(cached(_cache_key(digest, selection), fill)), request)
     except DamagedArchiveError as error:
         raise WebrefError(
             f"{archive} is not a whole tarball ({error}); fetch it again, or give a folder as SOURCE"
         ) from error
     except OSError as error:
         raise WebrefError(f"cannot read {archive}: {error.strerror}; check its permissions") from error
+    if release := release_in(digest):
+        return _release(tree, release)
     version = llvm_version(tree)
     if version and re.fullmatch(r"[\d.]+", version):
-        return _release(tree, version)
+        report(
+            f"{archive.name} is not known as the official archive of LLVM {version}, so it gets neither "
+            f"that name nor links to upstream. `webref index {version}` downloads the release."
+        )
     return Source(tree, Provenance(llvm_version=version))
 
 
-def _open_folder(tree: FolderTree, selection: WantedFiles) -> Source:
+def _open_folder(tree: FolderTree, selection: WantedFiles, report: Report) -> Source:
     version = _surrounding_version(tree)
     clean = git.clean_commit(tree.root, selection)
     if clean is None:
+        if advice := git.distrust(tree.root):
+            report(f"The snapshot cannot be named by its commit: {advice}")
         return Source(tree, Provenance(llvm_version=version))
-    commit, tracked = clean
-    provenance = _commit_provenance(tree, commit, version)
-    return Source(tree, provenance, commit[:NAME_DIGITS], frozenset(tree.mount + path for path in tracked))
+    commit = clean[0]
+    tracked = {tree.mount + path: blob for path, blob in git.blob_ids(tree.root, commit).items()}
+    return Source(tree, _commit_provenance(tree, commit, version), commit[:NAME_DIGITS], tracked)
 
 
-def _open_revision(work_tree: FolderTree, revision: str, selection: WantedFiles, report: Report) -> Source:
+def _open_revision(work_tree: FolderTree, request: Request, selection: WantedFiles, report: Report) -> Source:
     def fill(folder: Path) -> None:
         report(f"Reading commit {commit[:NAME_DIGITS]}")
-        git.export_commit(work_tree.root, commit, folder, selection, work_tree.mount)
+        git.export_commit(root, commit, folder, selection, mount, report)
+        for module in fetched:
+            inside = destination(folder, module.path, f"commit {commit[:NAME_DIGITS]}")
+            inside.mkdir(exist_ok=True)
+            below = f"{mount}{module.path}/"
+            git.export_commit(root / module.path, module.commit, inside, selection, below, report)
 
-    commit = git.resolve_revision(work_tree.root, revision)
-    key = _cache_key(commit, selection, git.path_in_repository(work_tree.root), work_tree.mount)
-    tree = FolderTree(cached(key, fill).resolve(), work_tree.mount)
+    root, mount = work_tree.root, work_tree.mount
+    commit = git.resolve_revision(root, (request.rev or "").strip())
+    fetched = _fetched_submodules(root, commit, request, report)
+    key = _cache_key(commit, selection, git.path_in_repository(root), mount, *(m.path for m in fetched))
+    tree = FolderTree(cached(key, fill).resolve(), mount)
     version = llvm_version(tree) or _surrounding_version(work_tree)
     return Source(tree, _commit_provenance(work_tree, commit, version), commit[:NAME_DIGITS])
+
+
+def _fetched_submodules(root: Path, commit: str, request: Request, report: Report) -> list[git.Submodule]:
+    """One that is not fetched is an error where an option leads into it."""
+    named = [split_td_option(option)[1] for option in request.td] + list(request.include_dirs)
+    needed = [f"{posixpath.normpath(path.strip())}/" for path in named]
+    modules = git.submodules(root, commit)
+    for module in (module for module in modules if not module.is_fetched):
+        problem = (
+            f"the submodule {module.path} lacks its commit {module.commit[:NAME_DIGITS]}; "
+            "run `git submodule update --init --recursive`, or `git fetch` inside it"
+        )
+        if any(path.startswith(f"{module.path}/") for path in needed):
+            raise WebrefError(problem)
+        report(f"Left out, as {problem}")
+    return [module for module in modules if module.is_fetched]
 
 
 def _commit_provenance(work_tree: FolderTree, commit: str, version: str | None) -> Provenance:

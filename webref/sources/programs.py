@@ -10,13 +10,16 @@ class ProgramError(Exception):
     """A program is missing or failed. The message is the line of its output that says why."""
 
 
-def output_of(*command: str | Path, cwd: Path | None = None, env: Mapping[str, str] | None = None) -> str:
+def output_of(
+    *command: str | Path, cwd: Path | None = None, env: Mapping[str, str] | None = None, given: str = ""
+) -> str:
+    """`given` is its standard input."""
     try:
         done = subprocess.run(
             command,
             cwd=cwd,
             env={**os.environ, "LC_ALL": "C", **(env or {})},
-            stdin=subprocess.DEVNULL,
+            input=given.encode(),
             capture_output=True,
         )
     except OSError as error:

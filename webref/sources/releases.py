@@ -12,29 +12,50 @@ from webref.sources.archives import DamagedArchiveError, top_folder, unpack
 from webref.sources.cache import cached
 from webref.sources.downloads import download
 from webref.sources.layout import WantedFiles, llvm_version, major_of
+from webref.sources.official_archives import archive_digest, note_download
 from webref.sources.programs import ProgramError
+from webref.sources.tools import TBLGEN, install_from_conda
 from webref.sources.tree import FolderTree
+from webref.tools.finding import tool_version
 
-_RELEASE = re.compile(r"(?:llvmorg-|llvm-?|v)?(\d{1,3}(?:\.\d{1,3}){0,2})", re.IGNORECASE)
+_RELEASE = re.compile(
+    r"(?P<prefix>llvmorg-|llvm-?|v)?(?P<number>\d{1,3}(?:\.\d{1,3}){0,2})(?:-?(?P<candidate>rc\d{1,2}))?",
+    re.IGNORECASE,
+)
 _RELEASES_URL = "https://github.com/llvm/llvm-project/releases/download"
 _LAST_RELEASES = ("13.0.1", "14.0.6", "15.0.7", "16.0.6", "17.0.6", "18.1.8", "19.1.7", "20.1.8", "21.1.8")
+_NUMBERS_CURE = "give all three numbers, as in 19.1.7"
 _CURE = "try again, or give a tarball or a folder of llvm-project as SOURCE"
 
 
-def release_named(source: str) -> str | None:
-    """The full version that `19` or `19.1.7` stands for; None where `source` is no release number."""
-    number = _RELEASE.fullmatch(source)
-    if number is None or (source != number[1] and Path(source).exists()):
+def release_named(source: str, report: Report = print) -> str | None:
+    """The full version that `19`, `19.1.7` or `19.1.0-rc3` stands for; None where `source` is no release."""
+    typed = _RELEASE.fullmatch(source)
+    if typed is None or (typed["prefix"] and Path(source).exists()):
         return None
-    if number[1].count(".") == 2:
-        return number[1]
-    for version in _LAST_RELEASES:
-        if version.startswith(f"{number[1]}."):
-            return version
+    number = typed["number"]
+    if number.count(".") == 2:
+        return f"{number}-{typed['candidate'].lower()}" if typed["candidate"] else number
+    is_past_table = major_of(number) > major_of(_LAST_RELEASES[-1])
+    if not typed["candidate"]:
+        for version in [_release_of_tools(major_of(number), report)] if is_past_table else _LAST_RELEASES:
+            if version.startswith(f"{number}."):
+                return version
     raise WebrefError(
-        f"the last release of LLVM {number[1]} is not known; give all three numbers, as in 19.1.7, "
-        f"or ./{source} for a folder"
+        f"the last release of LLVM {source} is not known; {_NUMBERS_CURE}, or ./{source} for a folder"
     )
+
+
+def _release_of_tools(major: int, report: Report) -> str:
+    """The newest that can be installed. They stay in the cache, so the number keeps its meaning."""
+    try:
+        tools = install_from_conda("llvm", "llvm-tools", major, None, report)
+    except ProgramError as error:
+        raise WebrefError(
+            f"no release of LLVM {major} has tools that can be installed ({error}); {_NUMBERS_CURE}, "
+            "or a checkout with --build-dir"
+        ) from error
+    return tool_version(tools / "bin" / TBLGEN) or ""
 
 
 def unpacked_release(version: str, key: str, selection: WantedFiles, report: Report) -> Path:
@@ -47,10 +68,12 @@ def unpacked_release(version: str, key: str, selection: WantedFiles, report: Rep
             unpack(archive, folder, selection)
         except DamagedArchiveError as error:
             raise WebrefError(f"the download of LLVM {version} is damaged ({error}); {_CURE}") from error
+        digest = archive_digest(archive)
         shutil.rmtree(downloads)
         found = llvm_version(FolderTree(top_folder(folder).resolve())) or "no LLVM"
-        if not re.match(rf"{re.escape(version)}(?!\d)", found):
+        if not re.match(rf"{re.escape(version.partition('-')[0])}(?!\d)", found):
             raise WebrefError(f"the download of LLVM {version} holds {found}; {_CURE}")
+        note_download(digest, version)
 
     return top_folder(cached(key, fill))
 
@@ -59,10 +82,19 @@ def _fetch(version: str, folder: Path, report: Report) -> Path:
     mirror = os.environ.get("WEBREF_RELEASES_URL")
     if not mirror and (archive := _from_apt(version, folder, report)):
         return archive
-    name = f"llvm-project-{version}.src.tar.xz"
-    url = f"{(mirror or _RELEASES_URL).rstrip('/')}/llvmorg-{version}/{name}"
-    download(url, folder / name, lambda progress: report(f"Downloading LLVM {version}{progress}"), _CURE)
-    return folder / name
+    base, archive = f"{(mirror or _RELEASES_URL).rstrip('/')}/llvmorg-{version}", folder / "source.tar.xz"
+
+    def get(spelling: str) -> Path:
+        url = f"{base}/llvm-project-{spelling}.src.tar.xz"
+        download(url, archive, lambda progress: report(f"Downloading LLVM {version}{progress}"), _CURE)
+        return archive
+
+    try:
+        return get(version)
+    except WebrefError:
+        if "-" not in version:
+            raise
+        return get(version.replace("-", ""))  # as older release candidates spell it
 
 
 def _from_apt(version: str, folder: Path, report: Report) -> Path | None:

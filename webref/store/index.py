@@ -13,6 +13,7 @@ from webref.model.corpus import Provenance
 from webref.model.errors import DamagedSnapshotError, NotFoundError, WebrefError
 from webref.model.manifest import FileDigest
 from webref.store.database import DATABASE_FILE, FileVersion, damaged, file_version, forbidden
+from webref.store.order import latest_first
 from webref.store.snapshot import Snapshot
 
 LATEST = "latest"
@@ -117,7 +118,9 @@ class Index:
             except DamagedSnapshotError as error:
                 problems[name] = str(error)
         self._listed = listed
-        return sorted(listed.values(), key=_recency, reverse=True), problems
+        return [
+            listed[own.name] for own in latest_first(found.summary for found in listed.values())
+        ], problems
 
     def survey(self) -> tuple[list[Snapshot], dict[str, str]]:
         """As `listing`, with every snapshot open at once, which takes a file descriptor for each."""
@@ -168,9 +171,3 @@ class Index:
 def _is_snapshot(folder: Path) -> bool:
     """Other folders are not ours to list, replace or remove."""
     return os.path.lexists(folder / DATABASE_FILE) or any(folder.glob("search-*"))
-
-
-def _recency(listed: Listed) -> tuple[tuple[int, ...], str]:
-    provenance = listed.summary.provenance
-    release = re.findall(r"\d+", provenance.llvm_version or "")[:3] if provenance.is_release else []
-    return tuple(map(int, release)), listed.summary.created

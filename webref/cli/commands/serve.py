@@ -2,17 +2,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from webref.cli.options import index_option
+from webref.cli.options import host_option, index_option, port_option
 
 if TYPE_CHECKING:
     from webref.store.index import Index
 
 
 @click.command("serve")
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option(
-    "--port", default=8000, type=click.IntRange(0, 65535), show_default=True, help="0 takes a free one."
-)
+@host_option
+@port_option
 @click.option("--behind-proxy", is_flag=True, help="Make links from the X-Forwarded headers of one proxy.")
 @click.option("--workers", default=2, type=click.IntRange(1, 64), show_default=True, help="Processes to run.")
 @index_option

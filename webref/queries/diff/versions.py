@@ -9,6 +9,7 @@ from webref.model.corpus import INTRINSICS
 from webref.model.errors import DamagedSnapshotError, NotFoundError
 from webref.model.kinds import ENTRY_KINDS, UNITLESS_KINDS
 from webref.store.index import Index
+from webref.store.order import newest_first
 from webref.store.snapshot import Snapshot
 
 _FILE_PAGES = ("xref", "more", "raw", "download", "definition")
@@ -26,13 +27,13 @@ class Version(Struct):
 class VersionsPage(Struct):
     current: str
     segments: list[str]  # the page's path below the snapshot's name
-    versions: list[Version]  # `latest` first
+    versions: list[Version]  # the newest first
 
 
 def versions_page(index: Index, current: str, segments: Sequence[str]) -> VersionsPage:
     versions: list[Version] = []
     earlier: tuple[str, Hashable] | None = None
-    for snapshot in (listed.summary for listed in reversed(index.listing()[0])):
+    for snapshot in reversed(newest_first(listed.summary for listed in index.listing()[0])):
         try:
             state = _state(index.peek(snapshot.name), segments)
         except (NotFoundError, DamagedSnapshotError):  # it was removed just now, or the front page names it

@@ -1,5 +1,7 @@
 """Folders and files."""
 
+from urllib.parse import quote
+
 from msgspec import Struct
 
 from webref.model.errors import NotFoundError
@@ -15,6 +17,8 @@ from webref.store.symbols import Heading
 # A file of up to this many lines is shown whole, so that the browser's own find works on it.
 WHOLE_FILE_LINES = 20_000
 WINDOW_LINES = 512
+# GitHub shows these as documents, without line numbers, unless it is asked for the plain text.
+_RENDERED_UPSTREAM = (".rst", ".md", ".markdown", ".csv", ".tsv", ".pod", ".svg", ".ipynb")
 
 
 class Child(Struct):
@@ -58,7 +62,9 @@ def find_file(snapshot: Snapshot, path: str) -> SourceFile:
 def upstream_url(snapshot: Snapshot, path: str) -> str | None:
     """Where the same file can be read upstream; also for a test that is quoted and not stored."""
     base = snapshot.manifest.provenance.upstream
-    return base + path if base and not path.startswith(GENERATED_FOLDER) else None
+    if not base or path.startswith(GENERATED_FOLDER):
+        return None
+    return base + quote(path) + ("?plain=1" if path.lower().endswith(_RENDERED_UPSTREAM) else "")
 
 
 def source_page(snapshot: Snapshot, path: str, arguments: Arguments) -> FolderPage | FilePage:
