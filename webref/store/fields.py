@@ -31,7 +31,7 @@ class FieldReader:
         # A whole unit would push out what pages need.
         database, is_few = self._database, len(numbers) < _MOST_CACHED_AT_ONCE
         blocks = {
-            number: database.cached(_read_block, unit, number, growth=4)
+            number: database.cached(_read_block, unit, number, growth=3)
             if is_few
             else _read_block(database, unit, number)
             for number in numbers

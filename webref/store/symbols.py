@@ -12,6 +12,7 @@ from msgspec.structs import astuple
 from webref.model.places import Place
 from webref.model.symbols import Diagnostic, Role, SymbolKind
 from webref.model.text import CHUNK_LINES
+from webref.store.cache import CACHE
 from webref.store.database import EACH, Database, Writer, each
 
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -26,6 +27,9 @@ _COLUMNS = (
     "definitions, is_used, note FROM symbols LEFT JOIN files ON files.id = file"
 )
 _IS_THING = "kind NOT IN ('choice', 'guess')"
+_SCOPES_IN_A_BLOCK = 32
+_KEPT_SYMBOLS = 8192
+_KEPT_BYTES = _KEPT_SYMBOLS * 600
 _NUMBERS = msgpack.Decoder(list[int])
 _SPANS = msgpack.Decoder(list[Span])
 
@@ -153,11 +157,18 @@ class Symbols:
         self._database = database
 
     def scope_name(self, scope: int) -> str:
-        return self._database.cached(_read_scope, scope)
+        return self._database.cached(_read_scopes, scope // _SCOPES_IN_A_BLOCK).get(scope, "")
 
     def with_ids(self, ids: Iterable[int]) -> dict[int, StoredSymbol]:
-        wanted = each(ids)
-        found = {symbol.id: symbol for symbol in self._select(f"symbols.id IN {EACH}", wanted)}
+        """Neighbouring lines name the same symbols, so the latest are kept."""
+        wanted = list(ids)
+        kept: dict[int, StoredSymbol] = CACHE.get(self._database, StoredSymbol, dict, lambda _: _KEPT_BYTES)
+        found = {key: symbol for key in wanted if (symbol := kept.get(key))}
+        missing = self._select(f"symbols.id IN {EACH}", each(key for key in wanted if key not in found))
+        found.update((symbol.id, symbol) for symbol in missing)
+        kept.update(found)
+        if len(kept) > _KEPT_SYMBOLS:
+            kept.clear()
         return {key: found[key] for key in wanted if key in found}
 
     def all(self) -> list[StoredSymbol]:
@@ -240,8 +251,10 @@ def _read_spans(database: Database, file: int, chunk: int) -> dict[int, list[Spa
     return {line: list(own) for line, own in groupby(spans, key=itemgetter(0))}
 
 
-def _read_scope(database: Database, scope: int) -> str:
-    return "".join(database.column("SELECT name FROM scopes WHERE id = ?", scope))
+def _read_scopes(database: Database, block: int) -> dict[int, str]:
+    first = block * _SCOPES_IN_A_BLOCK
+    sql = "SELECT id, name FROM scopes WHERE id >= ? AND id < ?"
+    return dict(database.rows(sql, first, first + _SCOPES_IN_A_BLOCK))
 
 
 def _uses(numbers: list[int]) -> Iterator[Use]:
