@@ -6,6 +6,7 @@ nothing for a unit that it has no business with.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar
 
 from webref.model.corpus import Provenance, Tree, Unit
@@ -29,6 +30,7 @@ class Context:
     borrowed_files: frozenset[str] = frozenset()  # the files that do
     _shared: dict[Any, Any] = field(default_factory=dict)
     manuals: Sequence[VendorManual] = ()  # those that --manual gave for this unit
+    find_tool: Callable[[str], Path | None] = lambda _: None  # in the build, or beside llvm-tblgen
 
     def owns(self, record: Record) -> bool:
         return record.name not in self.borrowed

@@ -44,7 +44,7 @@ class Manual:
     def find(cls, context: Context, stem: str) -> "Manual | None":
         """By its path in llvm/docs without the suffix, such as `LangRef`."""
         paths = (f"{DOCS}/{stem}{suffix}" for suffix in MANUAL_SUFFIXES)
-        return next((cls(path, context.text(path) or "") for path in paths if path in context.files), None)
+        return next((cls(path, text) for path in paths if (text := context.text(path)) is not None), None)
 
     def sections(self) -> Iterator[LabelledText]:
         """Each heading with its text up to the next one. Parts such as Overview stay inside. A title keeps

@@ -10,6 +10,7 @@ from webref.indexer.build import Build
 from webref.model.corpus import INTRINSICS, Generated, Unit
 from webref.model.records import RecordSet
 from webref.sources.tblgen import dump_records, run_generator
+from webref.sources.tools import tool_beside
 from webref.store.database import writing
 from webref.store.facts import write_findings
 from webref.store.records import write_records
@@ -44,6 +45,7 @@ def unit_context(build: Build, unit: Unit) -> Context:
         unit, records, build, corpus.files, corpus.units, corpus.provenance, partial(_evaluate, build)
     )
     context.manuals = manuals.handed(build.work, unit)
+    context.find_tool = partial(tool_beside, corpus.tblgen, corpus.build_dir)
     if shared := lender(corpus.units, unit):
         context.borrowed = _repeated(records, build.records(shared))
         context.borrowed_files = frozenset(shared.files)

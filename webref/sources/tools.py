@@ -101,7 +101,7 @@ def find_compilers(tblgen: Tblgen, build_dir: Path | None, report: Report) -> Co
     clang is installed only for an llvm-tblgen that webref installed, so other runs need no network.
     """
     major = major_of(tblgen.version)
-    folders = [*([build_dir / "bin"] if build_dir else []), tblgen.path.parent, tblgen.path.resolve().parent]
+    folders = _folders_beside(tblgen, build_dir)
     if tblgen.path.is_relative_to(cache_folder()):
         folders.append(cache_folder() / f"tools/{_CLANG_PREFIX}-{major}/bin")
     llc, clang = (_compiler_in(folders, name, major) for name in ("llc", _CLANG))
@@ -138,6 +138,16 @@ def _candidates(name: str, major: int, build_dir: Path | None) -> Iterator[Path]
     if build_dir is not None:
         yield build_dir / "bin" / name
     yield from on_path(name, major)
+
+
+def tool_beside(tblgen: Tblgen, build_dir: Path | None, name: str) -> Path | None:
+    """The build's tool, else the one beside `tblgen`, if it is of the same version. Nothing is installed."""
+    found = _compiler_in(_folders_beside(tblgen, build_dir), name, major_of(tblgen.version))
+    return found.path if found else None
+
+
+def _folders_beside(tblgen: Tblgen, build_dir: Path | None) -> list[Path]:
+    return [*([build_dir / "bin"] if build_dir else []), tblgen.path.parent, tblgen.path.resolve().parent]
 
 
 def _compiler_in(folders: list[Path], name: str, major: int) -> Compiler | None:

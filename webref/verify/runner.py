@@ -10,6 +10,7 @@ from webref.store.snapshot import Snapshot
 from webref.verify.bench import Bench
 from webref.verify.checks import (
     availability,
+    builtins,
     decoding,
     intrinsics,
     latencies,
@@ -26,6 +27,7 @@ Check = Callable[[Bench], Iterable[Result]]
 
 CHECKS: dict[str, Check] = {
     "availability": availability.run,
+    "builtins": builtins.run,
     "decoding": decoding.run,
     "intrinsics": intrinsics.run,
     "latencies": latencies.run,

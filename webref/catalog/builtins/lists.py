@@ -15,7 +15,8 @@ from webref.model.records import Record
 from webref.sources.includes import IncludeGraph
 from webref.sources.layout import BUILTIN_LISTS
 
-_CLANG_INCLUDE = "clang/include"
+_CLANG_INCLUDE = ("clang/include",)
+_LISTED = re.compile(r'^(?:\w*BUILTIN\w*\(\w+, *"|[ \t]*defm? +\w+ *: *\w*Builtin)', re.MULTILINE)
 _PREFIX = "__builtin_"
 
 
@@ -30,16 +31,33 @@ def list_paths(context: Context) -> list[str]:
 def listed_builtins(context: Context) -> Iterator[Builtin | Notice]:
     """A list that cannot be evaluated costs its own builtins alone."""
     seen = set()
-    for path in list_paths(context):
+    for path in _roots(context):
         try:
             builtins = list((_from_macros if path.endswith(".def") else _from_records)(context, path))
         except (WebrefError, RecordShapeError) as error:
             yield Notice(context.unit.name, f"The Clang builtins of {path} are left out: {error}")
             continue
+        if not builtins and _seems_to_list(context.text(path) or ""):
+            yield Notice(
+                context.unit.name, f"webref finds no builtin in {path}, as it does not know its form."
+            )
         for builtin in builtins:
             if builtin.name not in seen and _owner(context, builtin.name) == context.unit:
                 seen.add(builtin.name)
                 yield builtin
+
+
+def _roots(context: Context) -> list[str]:
+    """A .td file that another list includes may lack the classes that it needs, and is read through that."""
+    paths, graph = list_paths(context), IncludeGraph(context.tree)
+    closures = (graph.closure(path, _CLANG_INCLUDE) for path in paths if path.endswith(".td"))
+    included = {path for closure in closures for path in closure[1:]}
+    return [path for path in paths if path not in included]
+
+
+def _seems_to_list(text: str) -> bool:
+    """Some lists only hold macros' defaults, or include generated ones."""
+    return _LISTED.search(text) is not None
 
 
 def _owner(context: Context, name: str) -> Unit:
@@ -65,16 +83,16 @@ def _from_macros(context: Context, path: str) -> Iterator[Builtin]:
 
 
 def _from_records(context: Context, path: str) -> Iterator[Builtin]:
-    folders = (_CLANG_INCLUDE,)
-    files = IncludeGraph(context.tree).closure(path, folders)
-    records = context.evaluate(Unit(name="Builtins", root=path, include_folders=folders, files=files))
+    files = IncludeGraph(context.tree).closure(path, _CLANG_INCLUDE)
+    records = context.evaluate(Unit(name="Builtins", root=path, include_folders=_CLANG_INCLUDE, files=files))
     for record in records.of_class("Builtin"):
         place = Place(record.origin[0].path, record.origin[0].line)
         codes = "".join(records[name].string("Mangling") for name in record.refs("Attributes"))
-        for name, prototype in _instances(record) if place.path == path else ():
+        prefix = records.get(record.ref("RequiredNamePrefix"))
+        for name, prototype in _instances(record):
             yield _builtin(
                 context,
-                name,
+                prefix.string("Spelling") + name if prefix else name,
                 place,
                 split_prototype(prototype),
                 prototype=prototype,

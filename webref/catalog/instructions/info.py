@@ -6,7 +6,9 @@ from functools import cache
 from msgspec import Struct
 
 _FLAG = re.compile(r"MCID::(\w+)")
-_ROW_MARK = "// Inst #"
+_ROW_START = re.compile(r" +\{ (\d+),\s")
+_ENUMERATOR = re.compile(r"^ +(\S+)\s+= (\d+),", re.MULTILINE)
+_ROW_END = " },  // "
 
 
 class InstructionInfo(Struct, frozen=True, gc=False):
@@ -16,14 +18,16 @@ class InstructionInfo(Struct, frozen=True, gc=False):
 
 
 def read_instruction_info(text: str) -> dict[str, InstructionInfo]:
-    """By record. A row is `{ …, 0|(1ULL<<MCID::MayLoad), 0x2ULL },  // Inst #7 = NAME`."""
+    """By record. A row is `{ 7, …, 0|(1ULL<<MCID::MayLoad), 0x2ULL },  // Inst #7 = NAME`, and from LLVM 22
+    its comment is only the name. A row counts only if the enumeration gives that name the same number."""
+    numbers = dict(_ENUMERATOR.findall(text.partition("INSTRUCTION_LIST_END")[0]))
     flags_in = cache(lambda cell: tuple(_FLAG.findall(cell)))
     found = {}
-    last_row_end = text.find("\n", text.rfind(_ROW_MARK))
+    last_row_end = text.find("\n", text.rfind(_ROW_END))
     for line, row in enumerate(text[:last_row_end].split("\n"), 1):
-        cells, mark, comment = row.partition(_ROW_MARK)
-        if mark:
-            number, _, name = comment.partition(" = ")
+        cells, mark, comment = row.rpartition(_ROW_END)
+        name = comment.rpartition(" = ")[2].strip()
+        if mark and (number := _ROW_START.match(cells)) and number[1] == numbers.get(name):
             flags = flags_in(cells[cells.find("MCID::") : cells.rfind(")")])
-            found[name.strip()] = InstructionInfo(int(number), flags, line)
+            found[name] = InstructionInfo(int(number[1]), flags, line)
     return found

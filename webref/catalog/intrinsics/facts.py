@@ -1,6 +1,6 @@
 """A fact and an entry for each of LLVM's intrinsics."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
@@ -11,7 +11,8 @@ from webref.catalog.intrinsics.comments import Commentary, Comments, argument_na
 from webref.catalog.intrinsics.examples import Example, write_example
 from webref.catalog.intrinsics.manuals import Manuals
 from webref.catalog.intrinsics.names import families, ir_name, named_builtin, unit_of
-from webref.catalog.intrinsics.types import ANY_TYPES, Slot, TypeReader, describe
+from webref.catalog.intrinsics.refusals import some_of, without_refused
+from webref.catalog.intrinsics.types import Slot, TypeReader, describe
 from webref.catalog.targets.known import intrinsic_hooks
 from webref.model.corpus import INTRINSICS
 from webref.model.facts import Entry, Finding, Notice
@@ -19,6 +20,7 @@ from webref.model.intrinsics import GENERIC, Argument, Intrinsic, TypeParameter
 from webref.model.places import Place
 from webref.model.records import Record
 from webref.sources.layout import major_of
+from webref.tools import llvm_as
 
 _FIRST_WITH_OPAQUE_POINTERS = 15
 _SMALLEST_FACET = 16  # thousands of small families would drown the list's filters
@@ -29,16 +31,21 @@ def derive(context: Context) -> Iterator[Finding]:
         return
     records = {ir_name(record): record for record in context.records.of_class("Intrinsic")}
     reader = _Reader(context, records)
-    sizes, unwritten = Counter(reader.families.values()), []
+    sizes, unknown_properties = Counter(reader.families.values()), defaultdict(list)
+    intrinsics = []
     for name, record in records.items():
         properties = reader.properties(record)
-        intrinsic = reader.intrinsic(name, record, properties)
-        yield intrinsic
+        intrinsics.append(intrinsic := reader.intrinsic(name, record, properties))
         yield _entry(context, intrinsic, properties, sizes[intrinsic.family] >= _SMALLEST_FACET)
-        unwritten += [] if intrinsic.declaration else [name]
-    if unwritten:
-        text = f"{len(unwritten)} intrinsics, such as {unwritten[0]}, have no declaration or example"
-        yield Notice(INTRINSICS, f"{text}: each has a type with no known spelling in IR.")
+        for unknown in properties.unknown:
+            unknown_properties[unknown].append(name)
+    assembler = context.find_tool(llvm_as.TOOL)
+    yield from without_refused(assembler, context.provenance, intrinsics) if assembler else intrinsics
+    for unknown, names in reader.unknown_types.items():
+        lost = f"There is no declaration or example for {some_of(names)}"
+        yield Notice(INTRINSICS, f"{lost}, as webref does not know the type {unknown}.")
+    for unknown, names in unknown_properties.items():
+        yield Notice(INTRINSICS, f"webref does not know what {unknown} means, in {some_of(names)}.")
     yield from (Notice(INTRINSICS, text) for text in reader.manuals.problems)
 
 
@@ -63,13 +70,14 @@ def _entry(context: Context, intrinsic: Intrinsic, properties: Properties, has_l
 
 class _Reader:
     def __init__(self, context: Context, records: dict[str, Record]) -> None:
-        major = major_of(context.provenance.tblgen_version or "99")
+        major = major_of(context.provenance.llvm_version or context.provenance.tblgen_version or "99")
         self.families = families({name: record.string("TargetPrefix") for name, record in records.items()})
         self._records = context.records
-        self._types = TypeReader(context.records, major < _FIRST_WITH_OPAQUE_POINTERS)
+        self._types = TypeReader(context.records, major < _FIRST_WITH_OPAQUE_POINTERS, major)
         self._comments = Comments(context)
         self.manuals = Manuals(context, records)
         self._tests = context.shared(read_test_calls)
+        self.unknown_types: dict[str, list[str]] = defaultdict(list)  # with the intrinsics that have each
         self._properties: dict[object, Properties] = {}
 
     def properties(self, record: Record) -> Properties:
@@ -81,8 +89,10 @@ class _Reader:
     def intrinsic(self, name: str, record: Record, properties: Properties) -> Intrinsic:
         results = self._types.slots(record, "RetTypes")
         slots, count = results + self._types.slots(record, "ParamTypes"), len(results)
+        for unknown in {slot.unknown for slot in slots if slot.unknown}:
+            self.unknown_types[unknown].append(name)
         commentary, words = self._comments.of(record), describe(slots)
-        names = self._argument_names(name, record, commentary)
+        names = self._argument_names(name, record, commentary, properties)
         tested = [call.text for call in self._tests[name].calls] if name in self._tests else []
         seen = tested + self.manuals.declared.get(name, [])
         example = write_example(name, slots, count, names, properties, seen, self._types.typed_pointers)
@@ -112,10 +122,13 @@ class _Reader:
             named_builtin=named_builtin(record),
         )
 
-    def _argument_names(self, name: str, record: Record, commentary: Commentary) -> list[str]:
+    def _argument_names(
+        self, name: str, record: Record, commentary: Commentary, properties: Properties
+    ) -> list[str]:
         """Each from the first source that has one for it; empty where none does."""
         count, documented = len(commentary.notes), self.manuals.argument_names.get(name, [])
         sources = (
+            [properties.names.get(at, "") for at in range(count)],
             intrinsic_hooks(self._records, record).argument_names(record)[:count],
             documented if len(documented) == count else [],
             names_in_synopsis(name, commentary.above, count),
@@ -125,6 +138,6 @@ class _Reader:
 
 
 def _type_parameters(slots: Sequence[Slot], example: Example | None) -> tuple[TypeParameter, ...]:
-    kinds = [ANY_TYPES[slot.any] for slot in slots if slot.any]
+    kinds = [] if any(slot.unknown for slot in slots) else [slot.accepts for slot in slots if slot.any]
     chosen = [found.text for found in example.instance.chosen] if example else [""] * len(kinds)
     return tuple(TypeParameter(f"T{at}", kind, chosen[at]) for at, kind in enumerate(kinds))

@@ -1,19 +1,18 @@
 """Intrinsics' names against llvm-tblgen's table, and their example modules against llvm-as."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 
 from webref.model.corpus import INTRINSICS
 from webref.model.intrinsics import Intrinsic
+from webref.tools import llvm_as
 from webref.verify.bench import Bench
 from webref.verify.result import Result
 
-_NAME_TABLE = re.compile(r"#ifdef GET_INTRINSIC_NAME_TABLE(.*?)#endif", re.DOTALL)
-_NAME = re.compile(r'"(llvm\.[\w.]+)(?:\\0+)?"')
+# An array of strings, or from LLVM 20 one string in which each name ends in a null.
+_NAME = re.compile(r'^ *"(llvm\.[\w.]+)(?:\\0+)?"', re.MULTILINE)
 _CALLEE = re.compile(r"@(llvm\.[\w.]+)")
-# What llvm-as says of a module that does not parse, or of a declaration that is not the intrinsic's.
-_MALFORMED = re.compile(r": error: |Intrinsic (?:has incorrect|name not mangled|was not defined|called with)")
-_BATCH = 2000
 
 
 def run(bench: Bench) -> Iterator[Result]:
@@ -25,8 +24,10 @@ def run(bench: Bench) -> Iterator[Result]:
 
 def _names(bench: Bench, intrinsics: list[Intrinsic]) -> Result:
     result = Result("intrinsic names", INTRINSICS, "llvm-tblgen")
-    table = _NAME_TABLE.search(bench.tblgen(bench.snapshot.unit(INTRINSICS), "--gen-intrinsic-impl"))
-    theirs = set(_NAME.findall(table[1] if table else ""))
+    theirs = set(_NAME.findall(bench.tblgen(bench.snapshot.unit(INTRINSICS), "--gen-intrinsic-impl")))
+    if not theirs:
+        result.not_run = "verify finds no names in the output of --gen-intrinsic-impl"
+        return result
     pages, listed = (
         {intrinsic.name for intrinsic in intrinsics},
         set(bench.snapshot.entries.names("intrinsic", INTRINSICS)),
@@ -38,21 +39,23 @@ def _names(bench: Bench, intrinsics: list[Intrinsic]) -> Result:
 
 
 def _examples(bench: Bench, intrinsics: list[Intrinsic]) -> Iterator[Result]:
-    """Every example must be well formed. The verifier has further rules in C++, which a few may break."""
-    formed = Result("intrinsic declarations", INTRINSICS, "llvm-as")
-    accepted = Result("intrinsic examples", INTRINSICS, "llvm-as", required=0.99)
-    written = [intrinsic for intrinsic in intrinsics if intrinsic.example]
-    errors: dict[str, str] = {}
-    for start in range(0, len(written), _BATCH):
-        errors |= _rejected(bench, written[start : start + _BATCH])
+    """Every intrinsic must have a declaration, and llvm-as must accept every example that is shown."""
+    formed = Result("intrinsic declarations", INTRINSICS, llvm_as.TOOL)
+    accepted = Result("intrinsic examples", INTRINSICS, llvm_as.TOOL)
+    errors = llvm_as.refusals(
+        partial(_assemble, bench), {each.name: each.example for each in intrinsics if each.example}
+    )
     for intrinsic in intrinsics:
-        error = errors.get(intrinsic.name, "") if intrinsic.example else "it has no example"
+        error = errors.get(intrinsic.name, "")
         message = f"{intrinsic.name}: {error.partition(chr(10))[0]}"
-        accepted.expect(not error, message)
-        if intrinsic.example and not _is_own(intrinsic):
+        if not intrinsic.declaration:
+            formed.expect(False, f"{intrinsic.name}: it has no declaration")
+        elif intrinsic.example and not _is_own(intrinsic):
             formed.expect(False, f"{intrinsic.name}: its example does not hold its declaration and a call")
         elif intrinsic.example:
-            formed.expect(not _MALFORMED.search(error), message)
+            formed.expect(not llvm_as.faults_declaration(error), message)
+        if intrinsic.example:
+            accepted.expect(not error, message)
     yield from (formed, accepted)
 
 
@@ -64,23 +67,6 @@ def _is_own(intrinsic: Intrinsic) -> bool:
     return is_named and rest != intrinsic.example and f"@{callees[0]}(" in rest
 
 
-def _rejected(bench: Bench, batch: Sequence[Intrinsic]) -> dict[str, str]:
-    """Assembles the examples as one module. Where that fails, those that the errors name are tried alone and
-    the others again; where they name none, each half is."""
-    module = "".join(each.example.replace("@example", f"@example{at}") for at, each in enumerate(batch))
-    done = bench.run("llvm-as", ["--disable-output"], module)
-    if done.returncode == 0:
-        return {}
-    if len(batch) == 1:
-        lines = done.stderr.strip().split("\n")
-        return {
-            batch[0].name: "\n".join(lines[1:] if "does not verify" in lines[0] else lines)
-            or "llvm-as failed"
-        }
-    named = set(_CALLEE.findall(done.stderr))
-    suspects = [each for each in batch if named.intersection(_CALLEE.findall(each.declaration))]
-    parts: list[Sequence[Intrinsic]] = [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
-    if suspects:
-        suspected = {each.name for each in suspects}
-        parts = [*([each] for each in suspects), [each for each in batch if each.name not in suspected]]
-    return {name: error for part in parts if part for name, error in _rejected(bench, part).items()}
+def _assemble(bench: Bench, module: str) -> str:
+    done = bench.run(llvm_as.TOOL, llvm_as.ARGUMENTS, module)
+    return done.stderr or "it crashes" if done.returncode else ""

@@ -12,7 +12,7 @@ from webref.verify.result import Result
 
 _BACK_END = "--gen-instr-info"
 _ENUMERATOR = re.compile(r"^ +(\S+)\s+= (\d+),", re.MULTILINE)
-_DESCRIPTION = re.compile(r"^ +\{ (\d+),\t(.*)// Inst ", re.MULTILINE)
+_DESCRIPTION = re.compile(r"^ +\{ (\d+),\t(.*ULL.*)", re.MULTILINE)
 
 
 def run(bench: Bench) -> Iterator[Result]:
@@ -35,6 +35,8 @@ def check_unit(bench: Bench, unit: Unit) -> list[Result]:
     target = target_of(bench.snapshot, unit.name)
     for name in sorted(their_numbers.keys() | target.forms.keys()):
         ours, number = variant(target, name) if name in target.forms else None, their_numbers.get(name)
-        numbers.compare(name, ours and ours.number, number and int(number))
-        flags.compare(name, ours and set(ours.flags), their_flags.get(number))
+        numbers.compare(
+            name, ours and ours.number, int(number) if number else "no number that verify can read"
+        )
+        flags.compare(name, ours and set(ours.flags), their_flags.get(number, "no row that verify can read"))
     return [numbers, flags]
