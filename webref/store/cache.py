@@ -12,7 +12,7 @@ from webref.store import pacing
 
 T = TypeVar("T")
 
-MOST_BYTES = 260 << 20
+MOST_BYTES = 190 << 20
 MOST_SNAPSHOTS = 12
 _ENTRY_BYTES = 400  # of its key and its bookkeeping
 # Dropped values often hold cycles, which keep their memory and their files until a collection.

@@ -1,7 +1,6 @@
 """Builds the Flask application."""
 
 import os
-import sys
 from pathlib import Path
 
 from flask import Flask, Response
@@ -15,12 +14,11 @@ from webref.web import housekeeping
 from webref.web.costly import CostlyRequests
 from webref.web.errors import register_error_pages
 from webref.web.pages.served import ALL_PAGES
+from webref.web.process import prepare_for_threads
 from webref.web.routing import NameConverter, SnapshotConverter
 from webref.web.templating import configure_templates
 
 _USUAL_THREADS = 4
-# A page gives up the GIL for each row that it reads. Beside a costly one it would wait 5 ms to get it back.
-_SWITCH_SECONDS = 0.0005
 _SECURITY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -59,7 +57,7 @@ def create_app(index: Path | None = None, *, behind_proxy: bool = False, threads
     register_error_pages(app)
     app.costly = CostlyRequests(threads or _stated_threads())
     app.before_request(housekeeping.keep_running)
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    prepare_for_threads()
     app.after_request(_secure)
     Compress(app)
     if behind_proxy or os.environ.get("WEBREF_BEHIND_PROXY") == "1":

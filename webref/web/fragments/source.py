@@ -10,6 +10,7 @@ from markupsafe import Markup
 from webref.model.urls import Urls
 from webref.queries.source.lines import Excerpt, SourceLine
 from webref.queries.source.spans import LINK_STYLES, marks
+from webref.store import pacing
 from webref.store.snapshot import Snapshot
 from webref.store.symbols import Span, StoredSymbol
 
@@ -54,6 +55,7 @@ class _Drawing:
         texts: list[str] = []
         tags: list[str] = []  # each follows the text at the same position
         for line in self._lines:
+            pacing.check()
             number = line.line
             anchor = f' id="L{number}"' if self._anchored else ""
             texts.append("")
