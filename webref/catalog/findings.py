@@ -17,6 +17,7 @@ from webref.catalog.intrinsics.calls import derive as intrinsic_tests
 from webref.catalog.intrinsics.facts import derive as intrinsics
 from webref.catalog.intrinsics.selection import derive as intrinsic_selection
 from webref.catalog.opencl.facts import derive as opencl_builtins
+from webref.catalog.operations.facts import derive as operations
 from webref.catalog.processors.facts import derive as processors
 from webref.catalog.processors.features import derive as features
 from webref.catalog.processors.hardware import derive as hardware
@@ -48,6 +49,7 @@ DERIVERS: dict[str, Callable[[Context], Iterable[Finding]]] = {
     "opcodes": opcodes,
     "opencl builtins": opencl_builtins,
     "operand syntax": operand_syntax,
+    "operations": operations,
     "patterns": patterns,
     "processors": processors,
     "register classes": register_classes,

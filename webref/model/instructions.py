@@ -1,5 +1,6 @@
 """Instructions, and the opcodes that gather them by mnemonic."""
 
+import re
 from functools import lru_cache
 from typing import ClassVar, Literal, TypeAlias
 
@@ -9,6 +10,8 @@ from webref.model.facts import Fact
 from webref.model.places import Place
 from webref.model.records import Field, Record
 from webref.model.values import Dag, Ref, parse_value
+
+_TIE = re.compile(r"\$([\w.]+)\s*=\s*\$([\w.]+)")
 
 # The code generator emits a `codegen-only` record, but the assembler and the disassembler do not know it.
 FormKind: TypeAlias = Literal["pseudo", "real", "codegen-only"]
@@ -134,6 +137,12 @@ class OpcodeFact(Fact, kw_only=True):
 def operands_of(record: Record) -> tuple[Operand, ...]:
     """Outputs first, as in a MachineInstr."""
     return _operands(record.field("OutOperandList"), True) + _operands(record.field("InOperandList"), False)
+
+
+def ties_of(record: Record) -> dict[str, str]:
+    """Each operand that must be the same register as another, with that other."""
+    pairs = _TIE.findall(record.string("Constraints"))
+    return {name: other for pair in pairs for name, other in (pair, pair[::-1])}
 
 
 @lru_cache(maxsize=1 << 14)

@@ -47,6 +47,18 @@ def read_patterns(context: Context) -> list[Pattern]:
     return [pattern for pattern in patterns if pattern.matches and pattern.instructions]
 
 
+def patterns_with_one_instruction(context: Context) -> Iterator[tuple[Record, str, tuple[str, ...]]]:
+    """Each such pattern, its instruction, and the operators that it matches, without the types among them."""
+    records, reader = context.records, _Reader(context.records)
+    types = {record.name for record in records.of_class("ValueType")}
+    for record in (*records.of_class("Instruction"), *records.of_class("Pattern")):
+        is_own = "Instruction" in record.classes
+        operators = _OPERATOR.findall(_text(record, "Pattern" if is_own else "PatternToMatch"))
+        produced = (record.name,) if is_own else reader.instructions(_text(record, "ResultInstrs"))
+        if operators and len(produced) == 1:
+            yield record, produced[0], tuple(name for name in operators if name not in types)
+
+
 def derive(context: Context) -> Iterator[Link]:
     unit = context.unit.name
     for pattern in context.shared(read_patterns):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from webref.model.descriptions import Hardware
+from webref.model.instructions import Operand
 from webref.model.operand_syntax import LabelledText, SyntaxLine
 from webref.model.places import Place
 from webref.model.processors import Predicate
@@ -60,6 +61,20 @@ class TargetHooks:
     def documented_operands(self, context: "Context") -> Iterable[LabelledText]:
         """The sections that those lines refer to."""
         return ()
+
+    # Formulas
+
+    def is_source_modifier(self, complex_pattern: Record) -> bool:
+        """Whether it stands for its first operand, perhaps negated or the like."""
+        return False
+
+    def goes_unsaid(self, operand: Operand, value: int | None) -> bool:
+        """Whether a formula can leave out what a pattern gives to an operand. None is for no number."""
+        return False
+
+    def written_operands(self, selected: Record, written: Record) -> dict[str, str]:
+        """The names that a pseudo's operands have in its real form, where these differ."""
+        return {}
 
     # Processors
 

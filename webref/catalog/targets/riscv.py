@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 
 from webref.catalog.targets.hooks import TargetHooks
+from webref.model.instructions import Operand, operands_of
 from webref.model.records import Record
+
+_DYNAMIC_ROUNDING = 7
 
 
 class Riscv(TargetHooks):
@@ -14,3 +17,22 @@ class Riscv(TargetHooks):
         for pseudo in self.records.of_class("RISCVVPseudo"):
             if (real := self.records.get(pseudo.ref("BaseInstr"))) and real is not pseudo:
                 yield pseudo, real
+
+    def is_source_modifier(self, complex_pattern: Record) -> bool:
+        return complex_pattern.name == "VLOp"
+
+    def goes_unsaid(self, operand: Operand, value: int | None) -> bool:
+        return operand.name == "frm" and value == _DYNAMIC_ROUNDING
+
+    def written_operands(self, selected: Record, written: Record) -> dict[str, str]:
+        """A vector pseudo has its real form's operands in order, and may have a passthru after its result."""
+        if selected is written:
+            return {}
+        own, real = (list(operands_of(record)) for record in (selected, written))
+        has_passthru = "=" in selected.string("Constraints") and "=" not in written.string("Constraints")
+        names = {own.pop(1).name: "passthru"} if has_passthru and "_TIED" not in selected.name else {}
+        return names | {
+            ours.name: theirs.name
+            for ours, theirs in zip(own, real, strict=False)
+            if ours.name not in ("vl", "sew", "policy", "rm")
+        }

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from webref.model.instructions import FLAGS, operands_of
+from webref.model.instructions import FLAGS, operands_of, ties_of
 from webref.model.places import Place
 from webref.model.processors import Condition
 from webref.model.records import Record
@@ -14,7 +14,6 @@ from webref.queries.instructions.target import Target
 from webref.store.records import RecordName
 from webref.store.snapshot import Snapshot
 
-_TIE = re.compile(r"\$([\w.]+)\s*=\s*\$([\w.]+)")
 _EARLY_CLOBBER = re.compile(r"@earlyclobber\s+\$([\w.]+)")
 _OPERAND_IN_SYNTAX = re.compile(r"(\$\w+|\$\{[^}]*\})")
 
@@ -92,9 +91,7 @@ def _registers(record: Record, name: str) -> Registers | None:
 
 
 def _operand_rows(snapshot: Snapshot, unit: str, record: Record) -> list[OperandRow]:
-    constraints = record.string("Constraints")
-    ties = {name: other for pair in _TIE.findall(constraints) for name, other in (pair, pair[::-1])}
-    early = _EARLY_CLOBBER.findall(constraints)
+    ties, early = ties_of(record), _EARLY_CLOBBER.findall(record.string("Constraints"))
     return [
         OperandRow(
             operand.name,

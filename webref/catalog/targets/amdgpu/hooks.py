@@ -8,6 +8,7 @@ from webref.catalog.targets.amdgpu import availability, decoding, docs, intrinsi
 from webref.catalog.targets.amdgpu.hardware import gpus
 from webref.catalog.targets.hooks import TargetHooks
 from webref.model.descriptions import Hardware
+from webref.model.instructions import Operand
 from webref.model.operand_syntax import LabelledText, SyntaxLine
 from webref.model.places import Place
 from webref.model.records import Record
@@ -46,6 +47,14 @@ class Amdgpu(TargetHooks):
     def documented_operands(self, context: Context) -> Iterator[LabelledText]:
         for path in docs.note_files(context.files):
             yield from docs.labelled_texts(path, context.text(path) or "")
+
+    def is_source_modifier(self, complex_pattern: Record) -> bool:
+        return complex_pattern.ref("Ty") == "untyped"
+
+    def goes_unsaid(self, operand: Operand, value: int | None) -> bool:
+        """A modifier that is off, or passed on. For a packed source, off is 8: its high half stays high."""
+        is_passed_on = value is None and operand.name.endswith("_modifiers")
+        return is_passed_on or value == (8 if operand.type.startswith("Packed") else 0)
 
     def decoding_traits(self, record: Record) -> dict[str, int]:
         return self._reader.traits(record)

@@ -1,0 +1,1 @@
+"""What an instruction computes, read from the patterns that select it."""

@@ -1,0 +1,190 @@
+"""Writes a pattern's tree as a formula in an instruction's operands."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+
+from webref.catalog.context import Context
+from webref.catalog.intrinsics.names import ir_names
+from webref.catalog.operations.bindings import Binding
+from webref.catalog.operations.references import ON_MEMORY, reference_of
+from webref.catalog.operations.trees import Node, Unfolder, UnreadableError
+from webref.catalog.targets.known import target_hooks
+from webref.model.instructions import Operand
+from webref.model.operations import Term
+from webref.model.records import Record
+
+_CONSTANTS = ("imm", "timm", "fpimm")
+_ANYTHING = ("srcvalue", "node")
+_REGISTERS = ("RegisterClass", "RegisterOperand")
+_PLAIN_TYPE = re.compile(r"(nx)?(v\d+)?(i|f|bf)\d+")
+_COMMA = Term(", ")
+
+
+class Vocabulary:
+    """What a unit's formulas share. Get it with `context.shared(Vocabulary)`."""
+
+    def __init__(self, context: Context) -> None:
+        self.records, self.hooks = context.records, context.shared(target_hooks)
+        self.unfolder = Unfolder(context.records)
+        self.like_result = cache(self._like_result)
+        self._ir_names = context.shared(ir_names)
+        self._intrinsics = frozenset(self._ir_names.values())
+
+    def term(self, record: Record, operand_type: str = "") -> Term:
+        if record.name in self._ir_names:
+            return Term(self._ir_names[record.name], "intrinsic", record.name)
+        if record.is_anonymous:
+            raise UnreadableError
+        core = self.unfolder.core(record)
+        reference = reference_of(core.string("Opcode"), operand_type, self._intrinsics)
+        return Term(record.name, "record", record.name, self._ir_names.get(core.name, reference))
+
+    def result_count(self, node: Node) -> int:
+        if node.record is None or (not node.args and not node.is_a("Intrinsic", "SDNode")):
+            return 1
+        core = self.unfolder.core(node.record)
+        if "Intrinsic" in core.classes:
+            return len(core.items("RetTypes"))
+        profile = self.records.get(core.ref("TypeProfile"))
+        return 1 if profile is None else profile.integer("NumResults") or 0
+
+    def type_of(self, node: Node) -> str:
+        """As the pattern writes it, or as the node's definition fixes it. Empty where neither does."""
+        record = node.record
+        if node.type or record is None or not node.args:
+            return node.type or self.only_type(record)
+        if node.is_a("ComplexPattern"):
+            return self.type_of(node.args[0]) if self.hooks.is_source_modifier(record) else ""
+        if node.is_a("Intrinsic"):
+            fixed = (self.records[name].ref("VT") or "" for name in record.refs("RetTypes")[:1])
+            return next(filter(_PLAIN_TYPE.fullmatch, fixed), "")
+        alike = (arg for at, arg in enumerate(node.args) if at in self.like_result(record))
+        return next(filter(None, map(self.type_of, alike)), "")
+
+    def _like_result(self, record: Record) -> frozenset[int]:
+        """The positions of the operands that have the type of a node's first result."""
+        profile = self.records.get(record.ref("TypeProfile"))
+        results = profile.integer("NumResults") if profile else None
+        if profile is None or not results:
+            return frozenset()
+        rules = (self.records[name] for name in profile.refs("Constraints"))
+        pairs = (
+            sorted((rule.integer("OperandNum") or 0, rule.integer("OtherOperandNum") or 0))
+            for rule in rules
+            if "SDTCisSameAs" in rule.classes
+        )
+        return frozenset(second - results for first, second in pairs if first == 0)
+
+    def only_type(self, record: Record | None) -> str:
+        """That of a register class that holds only one."""
+        registers = record and (self.records.get(record.ref("RegClass")) or record)
+        types = registers.refs("RegTypes") if registers else []
+        return types[0] if len(types) == 1 and types[0] != "untyped" else ""
+
+
+class Writer:
+    """For one pattern. `renamed` has the operands' names in the opcode's syntax, where these differ."""
+
+    def __init__(self, vocabulary: Vocabulary, binding: Binding, renamed: Mapping[str, str]) -> None:
+        self._vocabulary, self._binding, self._renamed = vocabulary, binding, renamed
+        self._types: dict[str, str] = {}
+        self._seen: set[str] = set()
+        self._inputs = {node.variable for _, value in binding.given for node in value.walk() if node.variable}
+        self._taken = {operand.name for operand in (*binding.operands.values(), *dict(binding.given))}
+        self.opaque = 0  # how many of its parts only C++ explains
+
+    def statement(self, results: Sequence[Node], value: Node) -> list[Term]:
+        if results and (type_name := self._vocabulary.type_of(value)):
+            results = [replace(results[0], type=results[0].type or type_name), *results[1:]]
+        self.opaque += value.is_a("ComplexPattern")
+        left = [*self._listed(results), Term(" = ")] if results else []
+        return [*left, *self._terms(value)]
+
+    def given(self, in_syntax: Sequence[str]) -> list[Term]:
+        """Leaves out what is as if not written: a modifier of zero, or an operand that the syntax lacks."""
+        terms: list[Term] = []
+        for operand, value in self._binding.given:
+            record = self._vocabulary.records.get(operand.type)
+            is_register = record is not None and any(name in record.classes for name in _REGISTERS)
+            is_default = not is_register and self._vocabulary.hooks.goes_unsaid(operand, value.number)
+            stem = self._name(operand).partition(".")[0]
+            if not is_default and any(name == stem or name.startswith(f"{stem}_") for name in in_syntax):
+                terms += [_COMMA] * bool(terms)
+                terms += Term(self._name(operand), "operand"), Term(" = "), *self._terms(value, is_aside=True)
+        return terms
+
+    def typing(self) -> str:
+        names: dict[str, list[str]] = {}
+        for name, type_name in self._types.items():
+            names.setdefault(type_name, []).append(name)
+        if len(names) == 1 and not self._types.keys() < self._seen:
+            return next(iter(names))
+        return "; ".join(f"{type_name} {', '.join(alike)}" for type_name, alike in names.items())
+
+    def _name(self, operand: Operand) -> str:
+        return self._renamed.get(operand.name, operand.name)
+
+    def _listed(self, nodes: Iterable[Node], is_aside: bool = False) -> Iterator[Term]:
+        for position, node in enumerate(nodes):
+            yield from [_COMMA] * bool(position)
+            yield from self._terms(node, is_aside)
+
+    def _terms(self, node: Node, is_aside: bool = False) -> Iterator[Term]:
+        """What is an aside, such as an address, adds nothing to the types."""
+        if operand := self._binding.operands.get(node.variable):
+            yield from self._operand(node, operand, is_aside)
+        elif node.variable in self._inputs:
+            yield Term(node.variable + "′" * (node.variable in self._taken), "operand")
+        elif node.number is not None:
+            yield Term(f"{node.number:#x}" if node.number > 255 else str(node.number))
+        elif node.record is None or node.record.name in _ANYTHING:
+            yield Term("_")
+        elif node.is_a("ComplexPattern") and node.args:
+            yield from self._complex(node, node.record)
+        elif node.args or node.is_a("Intrinsic"):
+            yield from self._call(node, node.record, is_aside)
+        elif node.record.name in _CONSTANTS or node.is_a(*_REGISTERS):
+            if not node.variable:
+                raise UnreadableError  # C++ ties it to the other operands
+            yield Term("_")
+        else:
+            yield self._vocabulary.term(node.record)
+
+    def _call(self, node: Node, record: Record, is_aside: bool) -> Iterator[Term]:
+        own, alike = self._vocabulary.type_of(node), self._vocabulary.like_result(record)
+        args = [
+            replace(arg, type=arg.type or own) if at in alike else arg for at, arg in enumerate(node.args)
+        ]
+        head = self._vocabulary.term(record, self._vocabulary.type_of(args[0]) if args else "")
+        self.opaque += node.is_a("PatFrags", "SDNodeXForm") and head.reference not in ON_MEMORY
+        yield from (head, Term("("), *self._listed(args, is_aside), Term(")"))
+
+    def _operand(self, node: Node, operand: Operand, is_aside: bool) -> Iterator[Term]:
+        name, record = self._name(operand), node.record
+        if not is_aside:
+            self._seen.add(name)
+            if type_name := node.type or self._vocabulary.only_type(record):
+                self._types.setdefault(name, type_name)
+        if record and not is_aside and record.name != operand.type and self._says_more(node, record):
+            self.opaque += 1
+            yield from (self._vocabulary.term(record), Term("("), Term(name, "operand"), Term(")"))
+        else:
+            yield Term(name, "operand")
+
+    def _says_more(self, leaf: Node, record: Record) -> bool:
+        """Whether C++ stands between the matched value and the operand, or limits what the value can be."""
+        if leaf.is_a("ComplexPattern"):
+            return record.ref("Ty") != "iPTR" and not self._vocabulary.hooks.is_source_modifier(record)
+        is_limited = leaf.is_a("PatFrags") and not leaf.args and bool(record.string("PredicateCode").strip())
+        return is_limited and self._vocabulary.unfolder.core(record).name not in _CONSTANTS
+
+    def _complex(self, node: Node, record: Record) -> Iterator[Term]:
+        first, is_address = node.args[0], record.ref("Ty") == "iPTR"
+        if self._vocabulary.hooks.is_source_modifier(record) or (is_address and len(node.args) == 1):
+            yield from self._terms(replace(first, type=first.type or node.type))
+        else:
+            self.opaque += not is_address
+            head = Term("address", "record", record.name) if is_address else self._vocabulary.term(record)
+            yield from (head, Term("("), *self._listed(node.args, is_address), Term(")"))

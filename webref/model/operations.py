@@ -1,0 +1,43 @@
+"""What an opcode computes, as formulas read from selection patterns."""
+
+from typing import ClassVar, Literal, TypeAlias
+
+from msgspec import Struct
+
+from webref.model.facts import Fact
+from webref.model.places import Place
+
+Role: TypeAlias = Literal["text", "operand", "record", "intrinsic"]
+
+
+class Term(Struct, frozen=True, gc=False):
+    """A piece of a formula's text."""
+
+    text: str
+    role: Role = "text"
+    record: str = ""  # the definition of a node, a fragment or a transform
+    reference: str = ""  # the IR instruction or the intrinsic that LangRef describes it under
+
+
+class Formula(Struct, frozen=True):
+    terms: tuple[Term, ...]
+    given: tuple[Term, ...]  # the values that the pattern gives to other operands
+    types: tuple[str, ...]  # each is one way to type its operands
+    has_more_types: bool
+    instruction: str  # a record that it is selected to
+    place: Place  # of the pattern
+
+    @property
+    def typing(self) -> str:
+        return " | ".join(self.types + ("…",) * self.has_more_types)
+
+    def __str__(self) -> str:
+        formula, given = ("".join(term.text for term in terms) for terms in (self.terms, self.given))
+        return formula + f" where {given}" * bool(given) + f" : {self.typing}" * bool(self.types)
+
+
+class Operation(Fact, kw_only=True):
+    """An opcode's formulas, the most general first. The empty name marks a unit whose patterns were read."""
+
+    kind: ClassVar[str] = "operation"
+    formulas: tuple[Formula, ...] = ()
