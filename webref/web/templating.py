@@ -13,7 +13,7 @@ from webref.model.urls import Parameter, Urls
 from webref.queries.records.values import value_parts
 from webref.queries.source.files import upstream_url
 from webref.store.snapshot import Snapshot
-from webref.web.fragments import bits, fields, source, uses
+from webref.web.fragments import bits, fields, processors, source, uses
 from webref.web.fragments.links import Links
 from webref.web.visit import current_arguments, current_snapshot, current_urls, page_segments
 
@@ -22,6 +22,7 @@ _FRAGMENTS: tuple[Callable[..., str], ...] = (
     bits.bit_numbers,
     bits.marked_syntax,
     fields.field_rows,
+    processors.draw_strip,
     source.draw_excerpt,
     source.draw_lines,
     uses.use_rows,

@@ -58,7 +58,7 @@ class Unfolder:
             return Node(None, number=value if isinstance(value, int) else value.number(), variable=name or "")
         record = None if value is None else self._record(value)
         type_name = record.name if record and "ValueType" in record.classes and name else ""
-        if bound and name in bound:
+        if bound and name and name in bound:
             return replace(bound[name], type=bound[name].type or type_name)
         if record and not name and "PatFrags" in record.classes:
             return self._applied(Dag(value, (), ()), {})

@@ -18,6 +18,9 @@ def _print_opcode(page: OpcodePage) -> None:
         (row.text, row.dialect, row.needs and f"needs {row.needs}", row.processors) for row in page.syntaxes
     )
     print_table(syntaxes, title="Syntax")
+    print_table(((text,) for text in page.operation), title="Operation (where LLVM uses it; it may do more)")
+    if page.formulas.needs_indexing:
+        print_text("This snapshot has no formulas. Index it again to get them.")
     spellings = (
         (
             row.mnemonic,

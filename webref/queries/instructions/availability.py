@@ -23,6 +23,11 @@ class Missing(Struct):
     ruled_out_by: tuple[str, ...]
     spellings: tuple[str, ...]  # what these processors call it instead
 
+    @property
+    def reason(self) -> str:
+        claims = ("spelled", self.spellings), ("needs", self.needs), ("ruled out by", self.ruled_out_by)
+        return next((f"{verb} {' or '.join(names)}" for verb, names in claims if names), "")
+
 
 class Absence(Struct):
     """A `Missing`, as pages draw it."""
@@ -40,6 +45,10 @@ class Availability(Struct):
     unknown_processors: tuple[str, ...] = ()
     missing: list[Missing] = []
     needs_indexing: bool = False  # a newer webref would decide more
+
+    def reasons(self) -> dict[str, str]:
+        """Why each of the other processors lacks it, in words."""
+        return {name: row.reason for row in self.missing for name in row.processors}
 
     def doubt(self) -> str:
         """Why there are `unknown_processors`."""

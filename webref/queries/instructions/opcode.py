@@ -21,6 +21,7 @@ from webref.queries.instructions.availability import (
 )
 from webref.queries.instructions.examples import Example, opcode_examples
 from webref.queries.instructions.operand_syntax import DocumentedSyntax, documented_syntax
+from webref.queries.instructions.operation import Formulas, opcode_formulas
 from webref.queries.instructions.target import ProcessorSet, Target, target_of
 from webref.queries.instructions.variants import VariantGroup, variant_groups
 from webref.queries.intrinsics.selection import SelectedBy, selected_by
@@ -70,6 +71,8 @@ class OpcodePage(EntryPage, kw_only=True):
     groups: list[VariantGroup]
     processors_of_variants: list[str]
     info_path: str | None
+    operation: list[str]
+    formulas: Formulas
     reading: str | None
     description: str | None
     description_source: str | None
@@ -93,6 +96,7 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
     records = snapshot.records.many(unit, {first, *instruction.flag_holders(target, fact.leading).values()})
     printed = processors_by_spelling(target, everything)
     found = opcode_availability(target, fact)
+    formulas = opcode_formulas(snapshot, unit, fact.name)
     origin = records[first].origin[0]
     explained = opcode_explanation(snapshot, fact, Place(origin.path, origin.line))
     return OpcodePage(
@@ -124,6 +128,8 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
             p for p in target.processors if any(p in users for users in printed.values())
         ],
         info_path=target.table.info_path,
+        operation=list(map(str, formulas.formulas)),
+        formulas=formulas,
         reading=spelled_out(unit, fact.name),
         description=explained.description,
         description_source=explained.source,
