@@ -15,7 +15,10 @@ from webref.catalog.instructions.register_classes import derive as register_clas
 from webref.catalog.instructions.table import derive as instruction_table
 from webref.catalog.intrinsics.calls import derive as intrinsic_tests
 from webref.catalog.intrinsics.facts import derive as intrinsics
+from webref.catalog.intrinsics.nodes import derive as generic_nodes
+from webref.catalog.intrinsics.pattern_types import derive as pattern_types
 from webref.catalog.intrinsics.selection import derive as intrinsic_selection
+from webref.catalog.ir_instructions import derive as ir_instructions
 from webref.catalog.opencl.facts import derive as opencl_builtins
 from webref.catalog.operations.facts import derive as operations
 from webref.catalog.processors.facts import derive as processors
@@ -42,6 +45,9 @@ DERIVERS: dict[str, Callable[[Context], Iterable[Finding]]] = {
     "intrinsic selection": intrinsic_selection,
     "intrinsic tests": intrinsic_tests,
     "intrinsics": intrinsics,
+    "IR instructions": ir_instructions,
+    "generic intrinsics' nodes": generic_nodes,
+    "patterns' types": pattern_types,
     "latencies": latencies,
     "machine code": machine_code,
     "mc examples": mc_examples,

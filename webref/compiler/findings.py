@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from webref.compiler.workshop import Workshop
 from webref.model.compiled import BECOMES, INCLUDES, Compilation, Compiled, Lack, subject
 from webref.model.facts import Finding, Link
@@ -29,7 +31,10 @@ def compiled_findings(
     yield Compiled(
         unit=unit,
         name=key,
-        compilations=tuple(kept),
+        compilations=tuple(
+            replace(each, operations=tuple(principal_mnemonics(workshop, each))) for each in kept
+        ),
+        compiles=any(each.error is None for each in kept),
         processors=tuple(filter(having.__contains__, workshop.machine.processors)),
         lacks=tuple(Lack(tuple(cpus), needs) for needs, cpus in groups.items()),
     )
@@ -57,12 +62,11 @@ def _fitting(
     code would not run, so it is left out, and the processor counts as lacking what the instruction needs."""
     machine, kept, misfits = workshop.machine, [], {}
     for each in compilations:
-        features = machine.features_of(each.cpu, each.mode, each.features)
-        absent = next((line for line in each.instructions if not machine.has(line.record, features)), None)
+        absent = workshop.absent_record(each)
         if absent is None:
             kept.append(each)
-        elif each.cpu not in machine.having(absent.record) and not each.features:
-            misfits[each.cpu] = " and ".join(dict.fromkeys(map(str, machine.unmet(absent.record, features))))
+        elif each.cpu not in machine.having(absent) and not each.features:
+            misfits[each.cpu] = machine.lacked([absent], each.cpu)
     return kept, misfits
 
 
@@ -83,10 +87,10 @@ def _followers(workshop: Workshop, compilations: Sequence[Compilation]) -> set[s
 
 
 def _opcodes(workshop: Workshop, compilations: Sequence[Compilation]) -> dict[str, tuple[str, str]]:
-    """Each opcode's relation, and the first instance that shows it."""
+    """Each opcode's relation, and the first instance that shows it. Code around a call is only frame."""
     found: dict[str, tuple[str, str]] = {}
     for each in compilations:
-        mnemonics = principal_mnemonics(workshop, each)
+        mnemonics = [] if each.calls and each.instructions[1:] else principal_mnemonics(workshop, each)
         relation = BECOMES if len(mnemonics) == 1 and not each.calls else INCLUDES
         for mnemonic in mnemonics:
             if mnemonic not in found or (relation, found[mnemonic][0]) == (BECOMES, INCLUDES):

@@ -17,15 +17,15 @@ class Machine:
         self.unit = unit
         self.processors: dict[str, Subtarget] = subtargets.processors if subtargets else {}
         self.features = {feature.name: feature for feature in facts.all(FeatureFact, unit)}
-        self._predicates = subtargets.predicates if subtargets else {}
+        predicates = subtargets.predicates if subtargets else {}
+        self._requirements = {name: predicate.requirement for name, predicate in predicates.items()}
         self._table = facts.get(InstructionTable, unit, "")
         self._forms = self._table.forms if self._table else {}
         self._opcodes = frozenset(entries.names("opcode", unit))
         self.has = cache(self._has)
         self.having = cache(self._having)
-        conditions = (predicate.condition for predicate in self._predicates.values())
         # The others only tune the code.
-        self.gating = frozenset(name for found in conditions if found for name, _ in found.mentions())
+        self.gating = frozenset(name for found in self._requirements.values() for name, _ in found.mentions())
 
     def features_of(self, cpu: str, mode: str = "", added: Iterable[str] = ()) -> frozenset[str]:
         modes = self.processors[cpu].modes
@@ -47,10 +47,16 @@ class Machine:
         if self._table is None or record not in self._forms:
             return []
         names = self._table.gates[self._forms[record].gate].predicates
-        return [found for name in names if (p := self._predicates.get(name)) and (found := p.condition)]
+        return [self._requirements[name] for name in names if name in self._requirements]
 
     def unmet(self, record: str, features: Collection[str]) -> list[Condition]:
         return [part for condition in self.conditions(record) for part in condition.unmet(features)]
+
+    def lacked(self, records: Iterable[str], cpu: str) -> str:
+        """In words, what a processor falls short of for the most widespread of the instructions."""
+        features = self.features_of(cpu)
+        unmet = (self.unmet(each, features) for each in sorted(records, key=lambda r: -len(self.having(r))))
+        return " and ".join(dict.fromkeys(map(str, next(filter(None, unmet), []))))
 
     def flags(self, record: str) -> set[str]:
         """With those of the pseudos that it is emitted for."""

@@ -1,7 +1,7 @@
 """What a job that compiles for one unit works with."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeVar
@@ -14,6 +14,8 @@ from webref.compiler.targets.backend import Backend, Setup
 from webref.compiler.targets.known import backend_of
 from webref.model.compiled import Compilation, Line
 from webref.model.corpus import Tree, Unit
+from webref.model.records import RecordSet
+from webref.sources.layout import major_of
 from webref.sources.tools import Compiler
 from webref.store.database import Database
 from webref.store.facts import Entries, Facts
@@ -43,6 +45,7 @@ class Workshop:
     tree: Tree
     catalog: Database  # what the catalog stored for the unit
     intrinsics: Database  # and for the unit Intrinsics
+    intrinsic_records: Callable[[], RecordSet]
     llc: Llc
     clang: Compiler | None
     cache: ResultCache
@@ -50,6 +53,14 @@ class Workshop:
     share: Share = field(default_factory=Share)
     _frames: dict[Setup, list[assembly.Statement]] = field(default_factory=dict)
     _followers: dict[tuple[str, tuple[str, ...]], frozenset[str]] = field(default_factory=dict)
+
+    @property
+    def major(self) -> int:
+        return major_of(self.llc.tool.version)
+
+    @property
+    def has_typed_pointers(self) -> bool:
+        return self.major < 15
 
     @cached_property
     def machine(self) -> Machine:
@@ -80,6 +91,12 @@ class Workshop:
     def features(self, setup: Setup) -> frozenset[str]:
         """All that the processor has when it is compiled for in this way."""
         return self.machine.features_of(setup.cpu, setup.mode, (*setup.switches, *setup.features))
+
+    def absent_record(self, compilation: Compilation) -> str | None:
+        """The first instruction of the code that its processor does not have."""
+        features = self.machine.features_of(compilation.cpu, compilation.mode, compilation.features)
+        records = (line.record for line in compilation.instructions)
+        return next((record for record in records if not self.machine.has(record, features)), None)
 
     def followers(self, model: str, added: tuple[str, ...]) -> frozenset[str]:
         """The processors that are like `model`, and have the added features of their own."""

@@ -7,7 +7,11 @@ from functools import partial
 from msgspec.structs import replace
 
 from webref.compiler.batches import tool_identity
+from webref.compiler.clang.builtins import compile_builtins
 from webref.compiler.llc import Llc
+from webref.compiler.subjects.generic_intrinsics import compile_generic
+from webref.compiler.subjects.ir_instructions import compile_instructions
+from webref.compiler.subjects.own_intrinsics import compile_own
 from webref.compiler.workshop import Share, Workshop
 from webref.indexer.build import Build
 from webref.indexer.jobs import WORKERS, Job
@@ -25,7 +29,12 @@ from webref.tools.finding import cache_folder
 from webref.tools.triples import TRIPLES
 
 # By what the progress display calls their subjects. Each compiles `workshop.share` of them.
-COMPILED: dict[str, Callable[[Workshop], Iterable[Finding]]] = {}
+COMPILED: dict[str, Callable[[Workshop], Iterable[Finding]]] = {
+    "intrinsics": compile_own,
+    "generic intrinsics": compile_generic,
+    "IR instructions": compile_instructions,
+    "builtins": compile_builtins,
+}
 
 # Parts are merged in the order of their names, and the entries in this one replace the catalog's.
 _SUMMARY_PART = "with-code"
@@ -71,6 +80,7 @@ def open_workshop(build: Build, unit: Unit, share: Share | None = None) -> Works
         tree=build,
         catalog=_catalog(build, unit.name),
         intrinsics=_catalog(build, INTRINSICS),
+        intrinsic_records=partial(build.records, next(u for u in build.corpus.units if u.name == INTRINSICS)),
         llc=Llc(build.compilers.llc, cache),
         clang=build.compilers.clang,
         cache=cache,

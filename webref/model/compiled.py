@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from webref.model.facts import Fact
 from webref.model.intrinsics import Passage
+from webref.model.places import Place
 
 # From a subject to the mnemonic of an opcode, with the first instance that shows it as the note. Moves,
 # waits and the like are not counted beside other instructions.
@@ -43,6 +44,7 @@ class Compilation(Struct, frozen=True, kw_only=True):
     features: tuple[str, ...] = ()  # those added to the processor's own
     loops: bool = False
     calls: bool = False
+    operations: tuple[str, ...] = ()  # its mnemonics, without moves and waits unless it has nothing else
 
 
 class Lack(Struct, frozen=True):
@@ -58,6 +60,7 @@ class Support(Fact, kw_only=True):
     kind: ClassVar[str] = "compiled"
     processors: tuple[str, ...]  # all that are known to have it, whether or not they were compiled for
     lacks: tuple[Lack, ...] = ()
+    compiles: bool = False  # somewhere, if only with added features
 
 
 class Compiled(Support, kw_only=True):
@@ -79,6 +82,35 @@ class IrInstruction(Fact, kw_only=True):
     """An instruction of LLVM IR, such as `atomicrmw`."""
 
     kind: ClassVar[str] = "ir"
-    group: str  # as LangRef files it, such as "Memory Access and Addressing Operations"
+    group: str  # such as "binary", "memory" or "terminator"
     syntax: str
     passage: Passage | None  # None where the tree has no LangRef
+
+
+class TypedPattern(Struct, frozen=True, array_like=True):
+    types: tuple[str, ...]  # the value types that it names, in order
+    instructions: tuple[str, ...]
+
+
+class PatternTypes(Fact, kw_only=True):
+    """The patterns that select an intrinsic. They tell which of its types a processor has."""
+
+    kind: ClassVar[str] = "pattern types"
+    patterns: tuple[TypedPattern, ...]
+
+
+class Node(Struct, frozen=True):
+    """What stands for a generic intrinsic in SelectionDAG or in GlobalISel."""
+
+    record: str
+    enumerator: str
+    place: Place  # of the line that says so
+
+
+class GenericNodes(Fact, kw_only=True):
+    """How a generic intrinsic, the fact's name, reaches the patterns of a unit."""
+
+    kind: ClassVar[str] = "generic nodes"
+    dag_nodes: tuple[Node, ...]
+    generic_opcodes: tuple[Node, ...]
+    patterns: tuple[str, ...]  # the records that match one of the nodes alone

@@ -34,6 +34,7 @@ GENERIC = "generic"  # stands for the target of an intrinsic or a builtin that h
 FEATURE_NAME = re.compile(r"[^,|()\s]+")
 _TYPE_SUFFIX = re.compile(
     r"(?:(?:nx)?v\d+|a\d+|p\d+)\w*|(?:i|f|bf|ppcf)\d+|(?:sl?|f)_\w+|t\w+_\w+t|x86(?:mmx|amx)"
+    r"|iXLen|e\d+mf?\d"  # as RISC-V's tests write them
 )
 
 

@@ -10,7 +10,12 @@ from webref.model.errors import NotFoundError
 from webref.model.facts import Named
 from webref.store.snapshot import Snapshot
 
-_KIND_WORDS = {"opencl": "OpenCL builtin", "builtin": "Clang builtin", "encoding": "encoding format"}
+_KIND_WORDS = {
+    "ir": "IR instruction",
+    "opencl": "OpenCL builtin",
+    "builtin": "Clang builtin",
+    "encoding": "encoding format",
+}
 _MAX_COMPARED_LENGTH = 200
 
 

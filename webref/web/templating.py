@@ -10,10 +10,12 @@ from jinja2 import BaseLoader, Environment, StrictUndefined, Template
 
 from webref.model.kinds import KIND_TITLES, UNITLESS_KINDS
 from webref.model.urls import Parameter, Urls
+from webref.queries.compiled.code import commands_by_source
+from webref.queries.compiled.opcodes import destinations
 from webref.queries.records.values import value_parts
 from webref.queries.source.files import upstream_url
 from webref.store.snapshot import Snapshot
-from webref.web.fragments import bits, fields, processors, source, uses
+from webref.web.fragments import bits, compiled, fields, processors, source, uses
 from webref.web.fragments.links import Links
 from webref.web.visit import current_arguments, current_snapshot, current_urls, page_segments
 
@@ -21,6 +23,7 @@ _FRAGMENTS: tuple[Callable[..., str], ...] = (
     bits.bit_cells,
     bits.bit_numbers,
     bits.marked_syntax,
+    compiled.code_lines,
     fields.field_rows,
     processors.draw_strip,
     source.draw_excerpt,
@@ -49,6 +52,7 @@ def configure_templates(app: Flask) -> None:
     app.jinja_env.loader = Templates(app.create_global_jinja_loader())
     app.jinja_env.filters.update(number="{:,}".format, basename=_basename, counted=_counted)
     app.jinja_env.globals.update(KIND_TITLES=KIND_TITLES, value_parts=value_parts, upstream_url=upstream_url)
+    app.jinja_env.globals.update(commands_by_source=commands_by_source, destinations=destinations)
     app.jinja_env.globals["UNITLESS_KINDS"] = UNITLESS_KINDS
     app.jinja_env.globals.update({draw.__name__: draw for draw in _FRAGMENTS})
     app.jinja_env.globals["offline"] = False  # true in the export

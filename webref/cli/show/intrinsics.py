@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 
 from webref.cli.show import Shown
+from webref.cli.show.compiled import print_code
 from webref.cli.show.descriptions import print_reading
 from webref.cli.terminal import print_heading, print_table, print_text
 from webref.model.intrinsics import Argument
@@ -11,8 +12,14 @@ from webref.queries.records.values import readable_value
 
 
 def print_selected_by(selected: SelectedBy) -> None:
-    for title, links in (("Clang builtins", selected.builtins), ("Intrinsics", selected.intrinsics)):
-        print_table(((link.name, link.how, link.place) for link in links), title=title)
+    for title, links in (
+        ("Clang builtins", selected.builtins),
+        ("Intrinsics", selected.intrinsics),
+        ("IR", selected.ir),
+    ):
+        print_table(((link.name, link.how, link.place or link.instance) for link in links), title=title)
+    if names := [link.name for links in selected.as_part.values() for link in links]:
+        print_text(f"\nIn the code of: {' '.join(names)}")
     rows = ((each.place, readable_value(each.source, selected.mentions)) for each in selected.patterns)
     print_table(rows, title=f"Selection patterns ({len(selected.patterns)} of {selected.pattern_count})")
 
@@ -25,7 +32,8 @@ def _print_intrinsic(page: IntrinsicPage) -> None:
     print_text(page.declaration or "One of its types has no known spelling in IR.")
     for parameter in page.type_parameters:
         print_text(f"{parameter.name} is {parameter.accepts}; here {parameter.instance}")
-    print_text(f"{page.memory}\nIn C++: {page.enumerator}; in TableGen: {page.record}")
+    print_code(page.compiles_to, page.compiled)
+    print_text(f"\n{page.memory}\nIn C++: {page.enumerator}; in TableGen: {page.record}")
     rows = [_argument_row(str(at), argument) for at, argument in enumerate(page.arguments)]
     print_table(rows + [_argument_row("result", result) for result in page.results], title="Arguments")
     print_table(((attribute.name, attribute.meaning) for attribute in page.attributes), title="Attributes")
@@ -38,6 +46,11 @@ def _print_intrinsic(page: IntrinsicPage) -> None:
     if page.unlisted_builtin:
         builtins.append((page.unlisted_builtin.text, "", "named by its record, but in no indexed list"))
     print_table(builtins, title="Clang builtins")
+    for found in page.nodes[:1]:
+        nodes = (*found.dag_nodes, *found.generic_opcodes)
+        print_table(
+            ((each.enumerator, each.record, each.place) for each in nodes), title="DAG and GlobalISel"
+        )
     _print_opcodes(page.opcodes)
     if not page.opcodes:
         _print_code(page.lowering)
@@ -50,6 +63,8 @@ def _print_intrinsic(page: IntrinsicPage) -> None:
     if page.example:
         print_heading("\nA module that calls it")
         print_text(page.example.rstrip())
+    if page.example_use:
+        print_text(f"It compiles for {', '.join(page.example_use.processors)}: {page.example_use.command}")
 
 
 def _argument_row(position: str, argument: Argument) -> tuple[str, ...]:
@@ -71,9 +86,11 @@ def _print_builtin(page: BuiltinPage) -> None:
         if builtin.constant_arguments:
             print_text(f"Constant arguments, from 0: {', '.join(map(str, builtin.constant_arguments))}")
         print_table(((each.name, each.how, each.place) for each in definition.intrinsics), title="Intrinsics")
-        _print_opcodes([opcode for each in definition.intrinsics for opcode in each.opcodes])
+        if not page.compiled:
+            _print_opcodes([opcode for each in definition.intrinsics for opcode in each.opcodes])
         if not definition.intrinsics:
             _print_code(definition.codegen)
+    print_code(page.compiles_to, page.compiled)
 
 
 def _print_opcodes(opcodes: list[Opcode]) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 from webref.cli.show import (
     Shown,
     classes,
+    compiled,
     encodings,
     instructions,
     intrinsics,
@@ -17,6 +18,7 @@ from webref.cli.show import (
 
 _TABLES: tuple[Any, ...] = (
     classes.KINDS,
+    compiled.KINDS,
     encodings.KINDS,
     instructions.KINDS,
     intrinsics.KINDS,

@@ -23,6 +23,7 @@ def _print_processor(page: ProcessorPage) -> None:
         }
     )
     print_table(((row.name, row.description) for row in page.feature_rows), title="Features")
+    instruction.print_facts({"\nIntrinsics": page.intrinsics, "\nClang builtins": page.builtins})
 
 
 def _print_feature(page: FeaturePage) -> None:

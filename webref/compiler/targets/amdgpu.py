@@ -2,13 +2,19 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
+from types import MappingProxyType
 
+from webref.catalog.intrinsics.ir_types import IrType
+from webref.catalog.intrinsics.verifier_rules import Rule
+from webref.compiler.targets import amdgpu_calls
 from webref.compiler.targets.backend import Backend, Setup
 
 _NUMBERED = re.compile(r"gfx[0-9a-f]+")
 _INSTRUCTION_SET = re.compile(r"gfx\d[\w-]*-insts|mai-insts")
 _DATA_CENTRE = "sramecc-support"
+_FIRST_WITH_MEMORY_HINTS = 20
 
 
 class Amdgpu(Backend):
@@ -17,6 +23,14 @@ class Amdgpu(Backend):
     filler = re.compile(
         r"s_wait|s_nop|s_delay_alu|s_clause|[sv]_mov_b(?:16|32|64)$|v_dual_mov|s_movk|v_accvgpr_|v_nop"
     )
+    registers = re.compile(r"\b(?:(?:vcc|exec)(?:_lo)?|null|[sv]\d+)\b|[sv]\[\d+:\d+\]")
+
+    short_vectors = ("v2f16", "v2i16")
+    address_spaces = MappingProxyType({"global": 1, "flat": 0, "local": 3, "constant": 4, "private": 5})
+    unshared_spaces = ("constant", "private")
+    read_only_spaces = ("constant",)
+    scopes = ("agent", "workgroup", "system", "wavefront")
+    scopes_of = MappingProxyType({"local": ("workgroup",)})
 
     @property
     def triple(self) -> str:
@@ -44,11 +58,53 @@ class Amdgpu(Backend):
             replace(setup, mode=mode, switches=(mode.replace("wave", "wavefrontsize"),)) for mode in others
         ]
 
+    def fallbacks(self, name: str, setup: Setup) -> list[Setup]:
+        return [replace(setup, triple="amdgcn-mesa-mesa3d")] if name.endswith(".ptr") else []
+
+    def suited_to(self, module: str, setup: Setup) -> Setup:
+        is_graphics = setup.triple == self.triple and re.search(r"define amdgpu_(?!kernel)", module)
+        return replace(setup, triple="amdgcn-amd-amdpal") if is_graphics else setup
+
+    def probes(self, setups: Sequence[Setup]) -> list[Setup]:
+        """The newest, the newest data-centre GPU, and then one of each older generation."""
+        machine = self.machine
+        data_centre = [each for each in setups if _DATA_CENTRE in machine.features_of(each.cpu)]
+        by_family = {machine.processors[each.cpu].family: each for each in reversed(setups)}
+        return list(dict.fromkeys([*setups[:1], *data_centre[:1], *list(by_family.values())[::2]]))
+
+    def rules(
+        self, name: str, results: Sequence[IrType], parameters: Sequence[IrType], rule: Rule
+    ) -> list[Rule]:
+        return amdgpu_calls.rules(name, results, parameters, rule)
+
+    def usual_types(self, name: str, choice: str) -> Sequence[str]:
+        if choice == "iPTRAny":
+            return ("p1", "p3", "p0", "p2")
+        return ("i32", "f32", "v2f16", "v2bf16", "i64", "v2i32", "v4f16", "v4i32", "v8i32")
+
+    def is_one_of_many(self, name: str) -> bool:
+        return name.startswith("llvm.amdgcn.image.")
+
+    def relaxed(self, module: str, major: int) -> tuple[str, str] | None:
+        if major < _FIRST_WITH_MEMORY_HINTS:
+            return "unsafe-fp-atomics", module.replace(") {", ') "amdgpu-unsafe-fp-atomics"="true" {', 1)
+        hints = ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.ignore.denormal.mode !{}"
+        return "no fine-grained memory", module.replace("\n  ret", f"{hints}\n  ret", 1)
+
     def follows(self, cpu: str, model: str) -> bool:
         processors = self.machine.processors
         return processors[cpu].family == processors[model].family
 
 
 class R600(Backend):
+    """Its functions cannot return a value, so each intrinsic is called from a kernel."""
+
     baselines = ("r600",)
     adds_features = False
+    compiles_portable_code = False
+    frame = re.compile(r"(?:CF_END|PAD|(?:ALU|Fetch) clause)")
+
+    def rules(
+        self, name: str, results: Sequence[IrType], parameters: Sequence[IrType], rule: Rule
+    ) -> list[Rule]:
+        return [replace(rule, convention="amdgpu_kernel", result_pointer=amdgpu_calls.GLOBAL_POINTER)]

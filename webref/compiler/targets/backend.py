@@ -1,10 +1,22 @@
 """What a target can say about compiling for it. By default, it gets a baseline and a recent processor."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 
+from webref.catalog.intrinsics.ir_types import IrType
+from webref.catalog.intrinsics.verifier_rules import Rule
 from webref.compiler.machine import Machine
 from webref.tools.triples import TRIPLES
+
+USUAL_TYPES = {
+    "Any": ("i32", "f32", "v4i32", "v4f32"),
+    "iAny": ("i32", "v4i32", "i64", "v8i16"),
+    "fAny": ("f32", "v4f32", "f64", "f16"),
+    "vAny": ("v4i32", "v4f32", "v8i16", "v16i8", "v2i64"),
+    "iPTRAny": ("p0", "p1", "p3"),
+}
 
 
 @dataclass(frozen=True)
@@ -39,6 +51,18 @@ class Backend:
     frame = re.compile(r"(?!)")
     # Instructions that move, wait or pad. They are shown, but are not what something "compiles to".
     filler = re.compile(r"(?:nop|mov|mv|move|li)$")
+    registers = re.compile(r"(?!)")  # those whose names another mode changes
+    withheld = re.compile(r"(?!)")  # features that are never added, as they are no extensions
+
+    unstated: frozenset[str] = frozenset()  # extensions that only the C++ asks for
+
+    compiles_portable_code = True  # generic intrinsics and IR instructions
+    short_vectors = ("v4f32", "v4i32")
+    address_spaces: Mapping[str, int] = MappingProxyType({"": 0})  # the usual one first
+    unshared_spaces: tuple[str, ...] = ()  # those that have no use for atomics
+    read_only_spaces: tuple[str, ...] = ()
+    scopes: tuple[str, ...] = ("",)  # the usual one first
+    scopes_of: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # the spaces that have fewer
 
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
@@ -66,6 +90,41 @@ class Backend:
     def fallbacks(self, name: str, setup: Setup) -> list[Setup]:
         """What else to try for an intrinsic that does not compile with `setup`."""
         return []
+
+    def suited_to(self, module: str, setup: Setup) -> Setup:
+        """With another triple, where the module's calling convention needs one."""
+        return setup
+
+    def probes(self, setups: Sequence[Setup]) -> list[Setup]:
+        """Takes them newest first. A few, on one of which anything that is legal is likely to compile."""
+        return list(setups)
+
+    def rules(
+        self, name: str, results: Sequence[IrType], parameters: Sequence[IrType], rule: Rule
+    ) -> list[Rule]:
+        """The ways to call one of the target's intrinsics, the best first."""
+        return [rule]
+
+    def usual_types(self, name: str, choice: str) -> Sequence[str]:
+        """Guesses at an overloaded type of the intrinsic, where neither patterns nor tests give one."""
+        return USUAL_TYPES.get(choice, ())
+
+    def knows_types_better(self, name: str) -> bool:
+        """Whether those guesses come before the types of the catalog's example."""
+        return False
+
+    def companions(self, name: str) -> set[str]:
+        """Features that make an intrinsic's types legal, though its instructions do not ask for them."""
+        return set()
+
+    def is_one_of_many(self, name: str) -> bool:
+        """Whether an intrinsic is one of hundreds of its like. These get one form and one mode, and are not
+        tried on processors that the records rule out."""
+        return False
+
+    def relaxed(self, module: str, major: int) -> tuple[str, str] | None:
+        """A floating-point atomic's module with leave to be less exact, after a few words that say so."""
+        return None
 
     def follows(self, cpu: str, model: str) -> bool:
         """Whether what compiles for `model` does so for `cpu`, given that it has the instructions."""

@@ -1,8 +1,12 @@
 """The targets that need only a few words."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from types import MappingProxyType
 
+from webref.catalog.intrinsics.ir_types import IrType
+from webref.catalog.intrinsics.verifier_rules import Rule
 from webref.compiler.targets.backend import Backend, Setup
 from webref.model.text import natural_key
 
@@ -12,6 +16,18 @@ class X86(Backend):
     recent_needs = frozenset({"64bit"})
     frame = re.compile(r"vzeroupper$")
     filler = re.compile(r"(?:nop|mov|movabs|v?movap[sd]|v?movdqa(?:32|64)?|kmov[bwdq]|push|pop)$")
+    withheld = re.compile(
+        r".*-mode|soft-float|.*(?:retpoline|lvi|slow|fast|prefer|tuning).*|egpr|ndd|nf|ppx|push2pop2"
+    )
+
+    def companions(self, name: str) -> set[str]:
+        return (
+            {"avx512bw", "avx512dq", "avx512vl"}
+            if "avx512" in name
+            else {"amx-tile"}
+            if "tile" in name
+            else set()
+        )
 
     def fallbacks(self, name: str, setup: Setup) -> list[Setup]:
         return [replace(setup, triple="i686", mode="32-bit")]
@@ -20,6 +36,22 @@ class X86(Backend):
 class AArch64(Backend):
     recent_needs = frozenset({"sve2"})
     filler = re.compile(r"(?:nop|mov|movprfx)$")
+    withheld = re.compile(r"v8r|.*(?:slow|fast|exynos|apple).*")
+
+    def rules(
+        self, name: str, results: Sequence[IrType], parameters: Sequence[IrType], rule: Rule
+    ) -> list[Rule]:
+        """SME's instructions, and some that are filed under SVE, exist only in streaming mode."""
+        streaming = replace(rule, function_suffix=' "aarch64_pstate_sm_enabled"')
+        return [streaming] if ".sme." in name else [rule, streaming] if ".sve." in name else [rule]
+
+    def usual_types(self, name: str, choice: str) -> Sequence[str]:
+        if re.search(r"\.s[vm]e\.", name) and choice in ("vAny", "Any"):
+            return ("nxv4i32", "nxv4f32", "nxv16i8", "nxv8i16", "nxv2i64", "nxv4i1", "nxv16i1")
+        return super().usual_types(name, choice)
+
+    def companions(self, name: str) -> set[str]:
+        return {"sve2", "sme2", "bf16"} if re.search(r"\.s[vm]e\.", name) else {"fullfp16", "bf16"}
 
 
 class Arm(Backend):
@@ -44,6 +76,22 @@ class Riscv(Backend):
     baselines = ("generic-rv64",)
     recent_needs = frozenset({"64bit", "d"})
     filler = re.compile(r"(?:nop|mv|li|vseti?vli|vmv\dr\.v)$")
+    withheld = re.compile(
+        r"32bit|e|c|no-.*|zc.*|z[fdh]inx.*|xwchc|xqc.*|.*(?:unaligned|relax|fusion|shadow).*"
+    )
+    unstated = frozenset({"v"})
+
+    def usual_types(self, name: str, choice: str) -> Sequence[str]:
+        vectors = ("nxv2i32", "nxv2f32", "nxv2i1", "nxv2i16", "nxv2i64", "nxv2f64")
+        if choice == "iAny":
+            return ("i64", "i32", "nxv2i32")
+        return (*vectors, "i32", "f32") if choice in ("vAny", "Any") else super().usual_types(name, choice)
+
+    def knows_types_better(self, name: str) -> bool:
+        return True
+
+    def companions(self, name: str) -> set[str]:
+        return {"v", "zvfh"} if ".v" in name or ".seg" in name else {"a"}
 
     def setup(self, cpu: str) -> Setup:
         return Setup("riscv64" if "64bit" in self.machine.features_of(cpu) else "riscv32", cpu)
@@ -59,6 +107,8 @@ class Nvptx(Backend):
     terminator = ";"
     frame = re.compile(r"ld\.param\S* .*\[example_param_|st\.param\S* \[func_retval")
     filler = re.compile(r"mov\b")
+    short_vectors = ("v2f16", "v2i16")
+    address_spaces = MappingProxyType({"global": 1, "generic": 0, "shared": 3})
 
     def choices(self) -> list[list[str]]:
         return [super().choices()[0], sorted(self.machine.processors, key=natural_key, reverse=True)]

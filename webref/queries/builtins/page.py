@@ -3,18 +3,24 @@
 import re
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from webref.glossary.reading import spelled_out
+from webref.model.calls import BuiltinCall
+from webref.model.compiled import Compilation
 from webref.model.corpus import INTRINSICS
 from webref.model.errors import NotFoundError
-from webref.model.intrinsics import EMITS, FEATURE_NAME, HOW_LINKED, Builtin, Intrinsic
+from webref.model.intrinsics import FEATURE_NAME, HOW_LINKED, Builtin, Intrinsic
 from webref.model.places import Place
+from webref.queries.builtins.emission import links_from
+from webref.queries.compiled.code import CompilesTo, PageCode, code_of, compiled_facts
 from webref.queries.intrinsics.page import Code, SelectedInstruction, instructions_of, quoted_code
-from webref.queries.intrinsics.selection import Opcode, can_reach, opcodes_of, selections
+from webref.queries.intrinsics.selection import Opcode, can_reach, compiled_opcodes, known_opcodes, selections
 from webref.queries.matrices.page import layouts_among
-from webref.queries.page import EntryPage, nearest
+from webref.queries.page import EntryPage, fields_of, nearest
 from webref.store.snapshot import Snapshot
+
+_GENERIC_UNTRIED = "Only the targets' own builtins are compiled. Its intrinsic's page has the code."
 
 
 class Emitted(Struct):
@@ -37,6 +43,7 @@ class Definition(Struct):
     requirement: list[Word]
     intrinsics: list[Emitted]
     codegen: list[Code]
+    call: BuiltinCall | None = None
 
 
 class BuiltinPage(EntryPage, kw_only=True):
@@ -45,23 +52,33 @@ class BuiltinPage(EntryPage, kw_only=True):
     intrinsics: list[str]
     instructions: list[SelectedInstruction]
     definitions: list[Definition]
+    compiled: Sequence[Compilation] = ()
+    processors: Sequence[str] = ()
+    compiles_to: CompilesTo = field(default_factory=CompilesTo)
     reading: str | None = None
     matrices: Sequence[tuple[str, str]] = ()
 
 
 def builtin_page(snapshot: Snapshot, name: str) -> BuiltinPage:
-    definitions = [_definition(snapshot, builtin) for builtin in _find(snapshot, name)]
+    builtins = _find(snapshot, name)
+    compiled = compiled_facts(snapshot, "builtin", builtins[0].name)
+    own = {fact.unit: compiled_opcodes(fact) for fact in compiled if fact.compiles}
+    definitions = [_definition(snapshot, builtin, own.get(builtin.unit)) for builtin in builtins]
     first, emitted = definitions[0].builtin, [each for found in definitions for each in found.intrinsics]
+    reached = (opcode for each in emitted for opcode in each.opcodes if opcode.unit not in own)
+    opcodes = [*(opcode for found in own.values() for opcode in found), *reached]
+    untried = _GENERIC_UNTRIED if first.unit == INTRINSICS else ""
     return BuiltinPage(
+        **fields_of(code_of(snapshot, compiled, "clang", untried), PageCode),
         unit=first.unit,
         name=first.name,
         signature=first.signature,
         features=first.features,
         intrinsics=list(dict.fromkeys(each.name for each in emitted)),
-        instructions=instructions_of(opcode for each in emitted for opcode in each.opcodes),
+        instructions=instructions_of(opcodes),
         definitions=definitions,
         reading=spelled_out(INTRINSICS, first.name),
-        matrices=layouts_among(snapshot, ((o.unit, o.mnemonic) for each in emitted for o in each.opcodes)),
+        matrices=layouts_among(snapshot, ((o.unit, o.mnemonic) for o in opcodes)),
     )
 
 
@@ -89,21 +106,31 @@ def _find(snapshot: Snapshot, written: str) -> list[Builtin]:
     raise NotFoundError(message, written, [("builtin", units[name], name) for name in similar])
 
 
-def _definition(snapshot: Snapshot, builtin: Builtin) -> Definition:
+def _definition(snapshot: Snapshot, builtin: Builtin, own: list[Opcode] | None) -> Definition:
+    """`own` is what the builtin itself compiles to, if it does."""
     emitted = []
-    for link in snapshot.links.outgoing(EMITS, [builtin.name], builtin.unit):
+    for link in links_from(snapshot, builtin.unit, builtin.name):
         if intrinsic := snapshot.facts.get(Intrinsic, INTRINSICS, link.target):
-            opcodes = [
-                opcode
-                for opcode in opcodes_of(selections(snapshot, link.target))
-                if builtin.unit in (opcode.unit, INTRINSICS)
-                and can_reach(builtin, intrinsic, opcode.records[0])
-            ]
+            code = compiled_facts(snapshot, "intrinsic", link.target) if own is None else []
+            opcodes = (
+                own
+                if own is not None
+                else [
+                    opcode
+                    for opcode in known_opcodes(selections(snapshot, link.target), code)
+                    if builtin.unit in (opcode.unit, INTRINSICS)
+                    and can_reach(builtin, intrinsic, opcode.records[0])
+                ]
+            )
             emitted.append(
                 Emitted(link.target, HOW_LINKED[link.note], link.place, intrinsic.description, opcodes)
             )
     return Definition(
-        builtin, _requirement(snapshot, builtin), emitted, quoted_code(snapshot, builtin.codegen)
+        builtin,
+        _requirement(snapshot, builtin),
+        emitted,
+        quoted_code(snapshot, builtin.codegen),
+        snapshot.facts.get(BuiltinCall, builtin.unit, builtin.name),
     )
 
 

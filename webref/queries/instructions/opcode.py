@@ -122,7 +122,7 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
         documented=documented_syntax(snapshot, unit, fact.name),
         encodings=opcode_encodings(snapshot, unit, fact.name, everything),
         latencies=latencies(snapshot, unit, _with_pseudos(target, fact.records)),
-        selected_by=selected_by(snapshot, unit, everything),
+        selected_by=selected_by(snapshot, unit, everything, fact.name),
         groups=variant_groups(target, everything, fact.leading),
         processors_of_variants=[
             p for p in target.processors if any(p in users for users in printed.values())

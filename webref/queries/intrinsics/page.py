@@ -3,12 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from webref.glossary.reading import spelled_out
+from webref.model.compiled import Compilation
 from webref.model.corpus import INTRINSICS
 from webref.model.intrinsics import (
-    EMITS,
     GENERIC,
     Builtin,
     CodeRange,
@@ -19,7 +19,11 @@ from webref.model.intrinsics import (
     without_suffix,
 )
 from webref.model.places import Place
-from webref.queries.intrinsics.selection import Linked, Opcode, linked_source, opcodes_of, selections
+from webref.queries.builtins.emission import links_emitting
+from webref.queries.compiled.code import CompilesTo, PageCode, code_of, compiled_facts
+from webref.queries.intrinsics.example import ExampleUse, with_working_example
+from webref.queries.intrinsics.nodes import UnitNodes, generic_nodes
+from webref.queries.intrinsics.selection import Linked, Opcode, known_opcodes, linked_source, selections
 from webref.queries.matrices.page import layouts_among
 from webref.queries.page import EntryPage, fields_of, unknown
 from webref.queries.source.lines import Excerpt, excerpt
@@ -70,6 +74,11 @@ class IntrinsicPage(IntrinsicDefinition, EntryPage, kw_only=True):
     mentions: list[CodeRange]
     tests: TestCalls | None
     family: Family | None
+    compiled: Sequence[Compilation] = ()
+    processors: Sequence[str] = ()
+    compiles_to: CompilesTo = field(default_factory=CompilesTo)
+    example_use: ExampleUse | None = None
+    nodes: Sequence[UnitNodes] = ()
     reading: str | None = None
     matrices: Sequence[tuple[str, str]] = ()
 
@@ -97,11 +106,19 @@ def intrinsic_page(snapshot: Snapshot, name: str) -> IntrinsicPage:
     entry = snapshot.entries.get("intrinsic", INTRINSICS, fact.name)
     target_unit = entry.targets[0] if entry and entry.targets else None
     selected, builtins = selections(snapshot, fact.name), _builtins(snapshot, fact.name)
-    opcodes, names = opcodes_of(selected), list(dict.fromkeys(each.link.name for each in builtins))
+    compiled = compiled_facts(snapshot, "intrinsic", fact.name)
+    opcodes, names = (
+        known_opcodes(selected, compiled),
+        list(dict.fromkeys(each.link.name for each in builtins)),
+    )
+    fact, example_use = with_working_example(fact, compiled)
     unlisted = fact.named_builtin if fact.named_builtin and fact.named_builtin.text not in names else None
     is_unchecked = fact.target != GENERIC and target_unit is None
     return IntrinsicPage(
         **fields_of(fact, IntrinsicDefinition),
+        **fields_of(code_of(snapshot, compiled, untried=_untried(fact, target_unit)), PageCode),
+        example_use=example_use,
+        nodes=generic_nodes(snapshot, fact.name) if fact.target == GENERIC else [],
         enumerator=fact.enumerator,
         target_unit=target_unit,
         description=fact.description,
@@ -122,6 +139,12 @@ def intrinsic_page(snapshot: Snapshot, name: str) -> IntrinsicPage:
     )
 
 
+def _untried(fact: Intrinsic, target_unit: str | None) -> str:
+    if fact.target == GENERIC:
+        return "It was not compiled, as it computes nothing by itself, or only as part of a larger construct."
+    return "" if target_unit else "Its target is not in this snapshot."
+
+
 def instructions_of(opcodes: Iterable[Opcode]) -> list[SelectedInstruction]:
     return [SelectedInstruction(each.unit, name, each.mnemonic) for each in opcodes for name in each.records]
 
@@ -138,7 +161,7 @@ def quoted_code(snapshot: Snapshot, cases: Iterable[CodeRange]) -> list[Code]:
 
 
 def _builtins(snapshot: Snapshot, intrinsic: str) -> list[EmittingBuiltin]:
-    links = sorted(snapshot.links.incoming(EMITS, [intrinsic], INTRINSICS), key=lambda link: link.source)
+    links = sorted(links_emitting(snapshot, [intrinsic]), key=lambda link: link.source)
     facts = ((link, snapshot.facts.get(Builtin, link.source_unit, link.source)) for link in links)
     return [
         EmittingBuiltin(linked_source(link), fact.signature, fact.features) for link, fact in facts if fact

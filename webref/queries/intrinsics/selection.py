@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from webref.model.compiled import Compiled
 from webref.model.corpus import INTRINSICS
 from webref.model.facts import Link
 from webref.model.intrinsics import (
+    BY_CPP,
     GATES,
     HOW_LINKED,
     PRODUCES,
@@ -19,10 +21,12 @@ from webref.model.intrinsics import (
 from webref.model.places import Place
 from webref.model.records import Field, Record
 from webref.queries.builtins.emission import links_emitting
+from webref.queries.compiled.links import BY_COMPILING, emitted_records, having_code, producers
 from webref.queries.records.values import Mentions, mentions
 from webref.store.snapshot import Snapshot
 
 _MOST_PATTERNS = 30
+_FEW_OPERATIONS = 3
 _FLOAT_TYPES = {"F16": ("__fp16", "_Float16"), "F32": ("float",), "F64": ("double",)}
 
 
@@ -33,6 +37,10 @@ class Linked(Struct, frozen=True, gc=False):
     name: str
     how: str  # in words
     place: Place | None
+    instance: str = ""  # with which it compiled to the opcode
+
+
+_ByKind = dict[str, list[Linked]]
 
 
 class Opcode(Struct):
@@ -43,7 +51,7 @@ class Opcode(Struct):
     spellings: tuple[str, ...]
     records: tuple[str, ...]
     how: str
-    place: Place
+    place: Place | None  # None where only compiling shows it
 
 
 class ShownPattern(Struct):
@@ -61,25 +69,44 @@ class SelectedBy(Struct):
     patterns: list[ShownPattern]
     pattern_count: int
     mentions: Mentions
+    ir: list[Linked] = []
+    as_part: dict[str, list[Linked]] = {}  # by kind: what has the opcode among others in its code
 
 
-def selected_by(snapshot: Snapshot, unit: str, record_names: Iterable[str]) -> SelectedBy:
-    """Give pseudos as well as real records: patterns produce the pseudos."""
+def selected_by(snapshot: Snapshot, unit: str, record_names: Iterable[str], mnemonic: str = "") -> SelectedBy:
+    """Give pseudos as well as real records: patterns produce the pseudos. With the opcode's mnemonic, what
+    compiles to it is added."""
     names = list(record_names)
-    selecting = snapshot.links.incoming(SELECTS, names, unit)
-    intrinsics = {link.source: linked_source(link) for link in reversed(selecting)}
+    selecting = _not_guessed(snapshot, unit, snapshot.links.incoming(SELECTS, names, unit))
+    stated = {link.source: linked_source(link) for link in reversed(selecting)}
+    whole, parts = _compiling_to(snapshot, unit, mnemonic)
+    intrinsics = {each.name: each for each in whole["intrinsic"]} | stated
+    builtins = sorted(
+        [*whole["builtin"], *_builtins_reaching(snapshot, unit, selecting)], key=lambda b: b.name
+    )
+    parts["intrinsic"] = [each for each in parts["intrinsic"] if each.name not in intrinsics]
     producing = dict.fromkeys(link.source for link in snapshot.links.incoming(PRODUCES, names, unit))
-    records = snapshot.records.many(unit, list(producing)[:_MOST_PATTERNS])
-    patterns = sorted(filter(None, map(_shown_pattern, records.values())), key=lambda pattern: pattern.place)
-    fields = (field for each in patterns for field in (each.source, each.result, each.predicates) if field)
+    patterns, mentioned = shown_patterns(snapshot, unit, list(producing))
     return SelectedBy(
         unit,
         [intrinsics[name] for name in sorted(intrinsics)],
-        _builtins_reaching(snapshot, unit, selecting),
+        builtins,
         patterns,
         len(producing),
-        mentions(snapshot, unit, fields),
+        mentioned,
+        whole["ir"],
+        {kind: links for kind, links in parts.items() if links},
     )
+
+
+def shown_patterns(
+    snapshot: Snapshot, unit: str, names: Sequence[str]
+) -> tuple[list[ShownPattern], Mentions]:
+    """The first of the records, with the records that they name."""
+    records = snapshot.records.many(unit, names[:_MOST_PATTERNS])
+    patterns = sorted(filter(None, map(_shown_pattern, records.values())), key=lambda pattern: pattern.place)
+    fields = (field for each in patterns for field in (each.source, each.result, each.predicates) if field)
+    return patterns, mentions(snapshot, unit, fields)
 
 
 def gated_builtins(snapshot: Snapshot, unit: str, feature: str) -> list[str]:
@@ -102,6 +129,24 @@ def opcodes_of(found: Iterable[IntrinsicSelection]) -> list[Opcode]:
     ]
 
 
+def known_opcodes(found: Iterable[IntrinsicSelection], compiled: Sequence[Compiled]) -> list[Opcode]:
+    """For a unit that compiled it, its code replaces what was read from C++."""
+    working = {fact.unit: fact for fact in compiled if fact.compiles}
+    guessed = HOW_LINKED[BY_CPP]
+    stated = [each for each in opcodes_of(found) if each.how != guessed or each.unit not in working]
+    named = {(each.unit, name) for each in stated for name in (each.mnemonic, *each.spellings)}
+    emitted = (each for fact in working.values() for each in compiled_opcodes(fact))
+    return stated + [each for each in emitted if (each.unit, each.mnemonic) not in named]
+
+
+def compiled_opcodes(fact: Compiled) -> list[Opcode]:
+    """Of long expansions, only where nothing gives shorter code."""
+    working = [each for each in fact.compilations if each.instructions]
+    short = [each for each in working if len(each.operations) <= _FEW_OPERATIONS and not each.calls]
+    records = emitted_records(short or working)
+    return [Opcode(fact.unit, name, (), tuple(records[name]), BY_COMPILING, None) for name in sorted(records)]
+
+
 def linked_source(link: Link) -> Linked:
     return Linked(link.source_unit, link.source, HOW_LINKED[link.note], link.place)
 
@@ -114,11 +159,31 @@ def can_reach(builtin: Builtin, intrinsic: Intrinsic, instruction: str) -> bool:
     return not (intrinsic.type_parameters and passed and named) or bool(passed & named)
 
 
+def _not_guessed(snapshot: Snapshot, unit: str, links: list[Link]) -> list[Link]:
+    compiled = having_code(
+        snapshot, unit, "intrinsic", (link.source for link in links if link.note == BY_CPP)
+    )
+    return [link for link in links if link.note != BY_CPP or link.source not in compiled]
+
+
+def _compiling_to(snapshot: Snapshot, unit: str, mnemonic: str) -> tuple[_ByKind, _ByKind]:
+    """What compiles to the opcode alone, and what has it among others."""
+    whole, parts = ({kind: list[Linked]() for kind in ("builtin", "intrinsic", "ir")} for _ in range(2))
+    for each in producers(snapshot, unit, mnemonic):
+        owner = unit if each.kind == "builtin" else INTRINSICS
+        links = (whole if each.how == BY_COMPILING else parts).get(each.kind, [])
+        links.append(Linked(owner, each.name, each.how, None, each.instance))
+    return whole, parts
+
+
 def _builtins_reaching(snapshot: Snapshot, unit: str, selecting: Sequence[Link]) -> list[Linked]:
+    """Through their intrinsics. One that was compiled needs no such guess."""
     targets: dict[str, list[str]] = {}
     for link in selecting:
         targets.setdefault(link.source, []).append(link.target)
     emitting = links_emitting(snapshot, targets)
+    compiled = having_code(snapshot, unit, "builtin", (link.source for link in emitting))
+    emitting = [link for link in emitting if link.source not in compiled]
     intrinsics = snapshot.facts.many(Intrinsic, INTRINSICS, (link.target for link in emitting))
     names = [link.source for link in emitting]
     builtins = snapshot.facts.many(Builtin, INTRINSICS, names) | snapshot.facts.many(Builtin, unit, names)

@@ -1,10 +1,13 @@
 """A processor, and how it differs from another."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from webref.model.descriptions import Hardware
 from webref.model.instructions import OpcodeFact
 from webref.model.processors import HeldFeature, ProcessorDefinition, ProcessorFact
+from webref.queries.compiled.links import Offered, offered
 from webref.queries.descriptions.hardware import hardware_of
 from webref.queries.instructions.target import Family, Target, target_of
 from webref.queries.page import EntryPage, fields_of, unknown
@@ -28,6 +31,8 @@ class ProcessorPage(ProcessorDefinition, EntryPage, kw_only=True):
     families: tuple[Family, ...]  # all of the unit's processors
     comparison: list[Surplus]  # both ways, where another was asked for
     hardware: Hardware | None = None
+    intrinsics: Sequence[str] = ()  # those that it is known to have
+    builtins: Sequence[str] = ()
 
 
 def find_processor(snapshot: Snapshot, unit: str, name: str) -> ProcessorFact:
@@ -49,6 +54,7 @@ def processor_page(snapshot: Snapshot, unit: str, name: str, compare: str = "") 
         feature_rows=fact.features,
         families=target.set_of(target.processors).families,
         comparison=[_surplus(snapshot, fact, other), _surplus(snapshot, other, fact)] if other else [],
+        **fields_of(offered(snapshot, fact.unit, fact.name), Offered),
         hardware=hardware_of(snapshot, fact.unit).get(fact.name),
     )
 

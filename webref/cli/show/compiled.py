@@ -1,0 +1,56 @@
+from collections.abc import Sequence
+
+from webref.cli.show import Shown
+from webref.cli.terminal import print_heading, print_text
+from webref.model.compiled import Compilation
+from webref.queries.compiled.code import CompilesTo, InstanceCode, UnitCode, command
+from webref.queries.compiled.ir import IrPage, ir_page
+
+_LONGEST_CODE = 12
+
+
+def print_code(compiles_to: CompilesTo, compiled: Sequence[Compilation]) -> None:
+    if compiles_to.absent:
+        print_text(f"\nCompiles to: {compiles_to.absent}")
+    for code in compiles_to.units:
+        print_heading(f"\nCompiles to, on {code.unit} with {code.compiler}")
+        if code.caveat:
+            print_text(code.caveat)
+        for instance in code.instances:
+            _print_instance(instance, compiled)
+        _print_processors(code)
+    if example := next((each for each in reversed(compiled) if each.error is None), None):
+        print_text(f"--json has each line, source and command, such as: {command(example)}")
+
+
+def _print_instance(instance: InstanceCode, compiled: Sequence[Compilation]) -> None:
+    if instance.label:
+        print_heading(instance.label)
+    for row in instance.rows:
+        code = compiled[row.positions[-1]]
+        marks = ["loops"] * code.loops + ["calls"] * code.calls
+        lines = [f"{line.label}: {line.text}" if line.label else line.text for line in code.instructions]
+        if len(lines) > _LONGEST_CODE:
+            lines = [f"{len(lines)} instructions: {', '.join(code.operations)}"]
+        print_text(f"  {', '.join(row.processors)}" + (f"  ({' and '.join(marks)})" if marks else ""))
+        for line in (row.error, row.verdict) if row.error else lines or ["no instruction"]:
+            print_text(f"      {line}")
+
+
+def _print_processors(code: UnitCode) -> None:
+    having = [name for family in code.processors.families for name in family.processors]
+    print_text(f"Processors: {'all' if code.processors.is_all else ' '.join(having) or 'none known'}")
+    for absence in code.absences:
+        print_text(f"Not on {absence.processors.summary}: {absence.reason}")
+    if code.unknown.count:
+        print_text(f"Not known for {code.unknown.summary}")
+
+
+def _print_ir(page: IrPage) -> None:
+    print_heading(f"{page.name}  (IR instruction)")
+    if page.passage:
+        print_text(f"{page.passage.text}  ({page.passage.place})\n\n{page.syntax}")
+    print_code(page.compiles_to, page.compiled)
+
+
+KINDS = {"ir": Shown(lambda snapshot, _, name: ir_page(snapshot, name), _print_ir)}

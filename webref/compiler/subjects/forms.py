@@ -1,0 +1,108 @@
+"""The ways to call one of a target's intrinsics that are worth a try, the likeliest first."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, product, zip_longest
+
+from webref.catalog.intrinsics.types import Instance
+from webref.compiler.signatures import Signature, label
+from webref.compiler.subjects.tested_calls import TestedCall
+from webref.compiler.targets.backend import Backend
+from webref.model.compiled import TypedPattern
+
+_MOST_COMBINATIONS = 256
+_MOST_GUESSES = 8
+
+
+@dataclass(eq=False)
+class Form:
+    """An intrinsic with its types chosen."""
+
+    signature: Signature
+    instance: Instance
+    instructions: list[str] = field(default_factory=list)  # that patterns give it with these types
+    constants: dict[int, str] = field(default_factory=dict)  # from a test
+
+    @property
+    def label(self) -> str:
+        return label(self.instance)
+
+    def modules(self, backend: Backend) -> list[str]:
+        """With a test's immediates, then with plain ones. Some back ends want a constant where the record
+        does not say so, and the last modules have one for every integer that can be."""
+        signature, parameters = self.signature, self.signature.parameters(self.instance)
+        rules = backend.rules(signature.name, signature.results(self.instance), parameters, signature.rule)
+        integers = [at for at, found in enumerate(parameters) if found.kind == "integer" and found.bits > 1]
+        immediates = [at for at in range(len(parameters)) if signature.properties.is_constant(at)]
+        choices = (
+            {at: value for at, value in self.constants.items() if at in immediates},
+            {at: "1" for at in integers if at in immediates},
+            self.constants,
+            dict.fromkeys(integers[-1:], "1"),
+        )
+        varied = (replace(rule, arguments=values | rule.arguments) for values in choices for rule in rules)
+        return list(dict.fromkeys(signature.module(self.instance, rule) for rule in varied))
+
+
+def known_forms(
+    signature: Signature, backend: Backend, patterns: Sequence[TypedPattern], calls: Sequence[TestedCall]
+) -> list[Form]:
+    """Those that patterns select or that tests call. Kinds of operand take turns, so that the first few
+    hold both a vector's and a scalar's form."""
+    forms: dict[str, Form] = {}
+    pointer = backend.usual_types(signature.name, "iPTRAny")[0]
+    for pattern in patterns:
+        if instance := _pattern_instance(signature, pattern.types, pointer):
+            forms.setdefault(instance.suffix, Form(signature, instance)).instructions += pattern.instructions
+    for call in calls:
+        if instance := signature.instance(call.chosen):
+            form = forms.setdefault(instance.suffix, Form(signature, instance))
+            form.constants = form.constants or call.constants
+    kinds: dict[object, list[Form]] = defaultdict(list)
+    for form in sorted(forms.values(), key=_rarity):
+        form.constants = form.constants or (calls[0].constants if calls else {})
+        kinds[tuple((found.kind, found.scalar.kind) for found in form.instance.chosen)].append(form)
+    return [form for turn in zip_longest(*kinds.values()) for form in turn if form]
+
+
+def guessed_forms(signature: Signature, backend: Backend, calls: Sequence[TestedCall]) -> list[Form]:
+    """The catalog's example, and the target's usual types."""
+    options = [backend.usual_types(signature.name, choice) for choice in signature.choices]
+    positions = sorted(islice(product(*map(range, map(len, options))), _MOST_COMBINATIONS), key=_unevenness)
+    usual = ([types[at] for types, at in zip(options, chosen, strict=True)] for chosen in positions)
+    example = [signature.example_types]
+    guesses = (*usual, *example) if backend.knows_types_better(signature.name) else (*example, *usual)
+    instances = {found.suffix: found for found in map(signature.instance, guesses) if found}
+    constants = calls[0].constants if calls else {}
+    return [
+        Form(signature, found, constants=constants) for found in islice(instances.values(), _MOST_GUESSES)
+    ]
+
+
+def _unevenness(positions: tuple[int, ...]) -> tuple[int, int]:
+    return len(set(positions) - {0}), sum(positions)
+
+
+def _rarity(form: Form) -> tuple[bool, int, int]:
+    """Elements of 32 bits come first, in a scalar or in a vector of about 128 bits."""
+    lead = next(iter(form.instance.chosen), None)
+    if lead is None:
+        return False, 0, 0
+    others = sum(found.scalar.bits not in (0, 32) for found in form.instance.chosen)
+    return lead.scalar.bits not in (0, 32), others, lead.count and abs(lead.count * lead.scalar.bits - 128)
+
+
+def _pattern_instance(signature: Signature, named: Sequence[str], pointer: str) -> Instance | None:
+    """The instance that has the most of the types that a pattern names, and in their order. Patterns name
+    no pointers."""
+    if not signature.choices:
+        return signature.instance(())
+    best, best_score = None, (0, False)
+    options = [[pointer] if choice == "iPTRAny" else named for choice in signature.choices]
+    for instance in filter(None, map(signature.instance, islice(product(*options), _MOST_COMBINATIONS))):
+        used = list(dict.fromkeys(found.suffix for found in instance.types if found.suffix in named))
+        score = len(used), used == [name for name in named if name in used]
+        if score > best_score:
+            best, best_score = instance, score
+    return best
