@@ -3,13 +3,14 @@
 import sys
 from pathlib import Path
 
-from bench import batch, coverage, serving
+from bench import batch, compiling, coverage, serving
 from bench.workshop import Workshop
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
         batch.index,
+        compiling.compiling,
         coverage.coverage,
         serving.grep,
         serving.pages,
@@ -20,6 +21,7 @@ BENCHMARKS = {
         batch.diff,
         batch.export,
         batch.index_all,
+        compiling.compiled_coverage,
         serving.all_targets,
     )
 }

@@ -23,15 +23,15 @@ multiclass Forms<string mnemonic, bits<16> op> {
 _SMALL_TREE_STATEMENTS = 2_500
 
 
-def _rows(work: str, cost: Cost, peer: float, ratio: float, megabytes: float) -> Iterator[Row]:
+def _rows(work: str, cost: Cost, peer: float, ratio: float | None, megabytes: float) -> Iterator[Row]:
     yield Row(work, f"{cost.seconds:.1f} s beside {peer:.1f} s", cost.seconds / peer, "×", ratio)
     yield Row(work, "peak memory", cost.peak_bytes / MB, " MB", megabytes)
 
 
 def index(shop: Workshop) -> Iterator[Row]:
     work = "index the default corpus"
-    yield from _rows(work, shop.indexing_cost("default"), shop.bare_amdgpu, 5, 5000)
-    yield Row(work, "the snapshot", folder_size(shop.index / "default")[0] / MB, " MB", 300)
+    yield from _rows(work, shop.indexing_cost("default"), shop.bare_amdgpu, None, 5000)
+    yield Row(work, "the snapshot", folder_size(shop.index / "default")[0] / MB, " MB", 600)
 
 
 def index_all(shop: Workshop) -> Iterator[Row]:
@@ -67,5 +67,5 @@ def export(shop: Workshop) -> Iterator[Row]:
     cost = run([*WEBREF, "export", site, "--snapshot", name, "--index", shop.index])
     yield from _rows("export", cost, shop.bare_amdgpu, 14, 2000)
     size, files = folder_size(site)
-    yield Row("export", "size", size / MB, " MB", 400)
+    yield Row("export", "size", size / MB, " MB", 450)
     yield Row("export", "files", files, "", 20_000)

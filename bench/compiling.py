@@ -13,12 +13,11 @@ _FLOORS = {"AMDGPU": (97, 95), **dict.fromkeys(("X86", "AArch64", "RISCV", "NVPT
 
 
 def compiling(shop: Workshop) -> Iterator[Row]:
-    """The cost of compiling is what a full run saves when all its results are in the cache."""
     quick, cold, bare = shop.indexing_cost("quick"), shop.indexing_cost("default"), shop.bare_amdgpu
     yield Row("index --quick", f"{quick.seconds:.1f} s beside {bare:.1f} s", quick.seconds / bare, "×", 4.5)
     added = cold.seconds - shop.cost_without_compilers().seconds
     yield Row("compiling", f"{added:.1f} s more, beside {bare:.1f} s", added / bare, "×", 8)
-    yield Row("compiling", "peak memory", cold.peak_bytes / MB, " MB", 5000)
+    yield Row("index --quick", "peak memory", quick.peak_bytes / MB, " MB", 5000)
 
 
 def compiled_coverage(shop: Workshop) -> Iterator[Row]:
@@ -26,9 +25,13 @@ def compiled_coverage(shop: Workshop) -> Iterator[Row]:
     intrinsics = snapshot.entries.all("intrinsic")
     for unit, (of_intrinsics, of_builtins) in _FLOORS.items():
         own = [entry.name for entry in intrinsics if unit in entry.targets]
-        yield share(f"{unit} intrinsics that compile", _compiling(snapshot, unit, "intrinsic"), own, of_intrinsics)
+        yield share(
+            f"{unit} intrinsics that compile", _compiling(snapshot, unit, "intrinsic"), own, of_intrinsics
+        )
         builtins = snapshot.entries.names("builtin", unit)
-        yield share(f"{unit} builtins that compile", _compiling(snapshot, unit, "builtin"), builtins, of_builtins)
+        yield share(
+            f"{unit} builtins that compile", _compiling(snapshot, unit, "builtin"), builtins, of_builtins
+        )
     generic = {entry.name for entry in intrinsics if GENERIC in entry.facets["target"]}
     count = len(generic & _compiling(snapshot, "AMDGPU", "intrinsic"))
     yield Row("generic intrinsics with code for AMDGPU", "count", count, "", 150, is_floor=True)

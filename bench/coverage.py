@@ -8,7 +8,7 @@ from webref.model.encodings import OpcodeExamples
 from webref.model.intrinsics import EMITS, GENERIC, SELECTS, Intrinsic
 
 
-def _share(work: str, having: Collection[str], among: Collection[str], floor: float | None = None) -> Row:
+def share(work: str, having: Collection[str], among: Collection[str], floor: float | None = None) -> Row:
     count = sum(name in having for name in among)
     return Row(work, f"{count:,} of {len(among):,}", 100 * count / len(among), "%", floor, is_floor=True)
 
@@ -18,18 +18,18 @@ def coverage(shop: Workshop) -> Iterator[Row]:
     intrinsics = snapshot.facts.all(Intrinsic)
     generic, own = ([i.name for i in intrinsics if i.target == target] for target in (GENERIC, "amdgcn"))
     described = {intrinsic.name for intrinsic in intrinsics if intrinsic.description}
-    yield _share("generic intrinsics with a description", described, generic, 75)
+    yield share("generic intrinsics with a description", described, generic, 75)
 
     selected = {link.source for link in snapshot.links.outgoing(SELECTS, [i.name for i in intrinsics])}
-    yield _share("amdgcn intrinsics that reach an instruction", selected, own)
+    yield share("amdgcn intrinsics that reach an instruction", selected, own)
     builtins = snapshot.entries.names("builtin", "AMDGPU")
     emitted = snapshot.links.outgoing(EMITS, builtins)
-    yield _share("AMDGPU builtins that reach an intrinsic", {link.source for link in emitted}, builtins)
+    yield share("AMDGPU builtins that reach an intrinsic", {link.source for link in emitted}, builtins)
     reaching = {link.source for link in emitted if link.target in selected}
-    yield _share("AMDGPU builtins that reach an instruction", reaching, builtins)
+    yield share("AMDGPU builtins that reach an instruction", reaching, builtins)
 
     opencl = snapshot.entries.all("opencl")
     commented = {entry.name for entry in opencl if entry.description}
-    yield _share("OpenCL builtins with a description", commented, [entry.name for entry in opencl])
+    yield share("OpenCL builtins with a description", commented, [entry.name for entry in opencl])
     examples = len(snapshot.facts.all(OpcodeExamples, "AMDGPU"))
     yield Row("AMDGPU mnemonics with an example", "count", examples, "", 1400, is_floor=True)

@@ -1,5 +1,6 @@
 """The snapshots that the benchmark builds, and the peers that they are set beside."""
 
+import shlex
 import shutil
 import sys
 import tempfile
@@ -16,7 +17,8 @@ from webref.store.index import Index
 from webref.store.snapshot import Snapshot
 from webref.tools.finding import cache_folder
 
-SNAPSHOTS = {"default": ("19",), "all": ("19", "--target", "all"), "old": ("16",)}
+_RESULTS = ("units", "compiled.sqlite")  # in the cache
+SNAPSHOTS = {"default": ("19",), "quick": ("19", "--quick"), "all": ("19", "--target", "all"), "old": ("16",)}
 
 
 def say(text: str) -> None:
@@ -60,12 +62,20 @@ class Workshop:
             self._costs[name] = self.cold_index(name, *SNAPSHOTS[name])
         return self._costs[name]
 
+    def cost_without_compilers(self) -> Cost:
+        """Of a full run whose llvm-tblgen is a script, and so has no llc or clang beside it."""
+        script = self.folder / "alone" / "llvm-tblgen"
+        script.parent.mkdir(exist_ok=True)
+        script.write_text(f'#!/bin/sh\nexec {shlex.quote(str(self.corpus.tblgen.path))} "$@"\n')
+        script.chmod(0o755)
+        return self.cold_index("uncompiled", *SNAPSHOTS["default"], "--tblgen", script)
+
     def cold_index(self, name: str, *arguments: object) -> Cost:
-        """With the downloads in the cache, and nothing that tblgen gave before."""
+        """With the downloads in the cache, and nothing that a tool gave before."""
         _ = self.corpus
         with tempfile.TemporaryDirectory(dir=self.folder) as cache:
             for kept in cache_folder().iterdir():
-                if kept.name != "units":
+                if kept.name not in _RESULTS:
                     Path(cache, kept.name).symlink_to(kept)
             command = [*WEBREF, "index", *arguments, "--name", name, "--force", "--index", self.index]
             return run(command, {"WEBREF_CACHE": cache})

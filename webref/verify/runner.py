@@ -11,6 +11,7 @@ from webref.verify.bench import Bench
 from webref.verify.checks import (
     availability,
     builtins,
+    compiled,
     decoding,
     intrinsics,
     latencies,
@@ -28,6 +29,7 @@ Check = Callable[[Bench], Iterable[Result]]
 CHECKS: dict[str, Check] = {
     "availability": availability.run,
     "builtins": builtins.run,
+    "compiled": compiled.run,
     "decoding": decoding.run,
     "intrinsics": intrinsics.run,
     "latencies": latencies.run,

@@ -22,18 +22,20 @@ def run(bench: Bench) -> Iterator[Result]:
     for use in snapshot.facts.all(CompilerUse):
         if use.name == "llc":
             facts = snapshot.facts.all(Compiled, use.unit)
-            yield _opcodes(bench, target_of(snapshot, use.unit), facts)
-            yield _patterns(bench, use.unit, facts)
-            yield _alone(bench, use.unit, facts)
-            yield _inferred_processors(bench, use, facts)
+            yield check_opcodes(bench, target_of(snapshot, use.unit), facts)
+            yield check_patterns(bench, use.unit, facts)
+            yield check_alone(bench, use.unit, facts)
+            yield check_inferred_processors(bench, use, facts)
 
 
-def _opcodes(bench: Bench, target: Target, facts: Sequence[Compiled]) -> Result:
+def check_opcodes(bench: Bench, target: Target, facts: Sequence[Compiled]) -> Result:
     """Without added features, the processor's own page must list the opcode too."""
     result, stored = Result("compiled opcodes", target.unit, "the records"), bench.snapshot.facts
     listed = {each.name: set(each.opcodes) for each in stored.all(ProcessorFact, target.unit)}
     spelled = set().union(*listed.values())
-    implied = {f.name: (f.name, *f.implies, *f.implies_indirectly) for f in stored.all(FeatureFact, target.unit)}
+    implied = {
+        f.name: (f.name, *f.implies, *f.implies_indirectly) for f in stored.all(FeatureFact, target.unit)
+    }
     emitted = {
         (each.cpu, each.features, line.record, line.mnemonic): fact.name
         for fact in facts
@@ -45,12 +47,14 @@ def _opcodes(bench: Bench, target: Target, facts: Sequence[Compiled]) -> Result:
         form, added = target.forms[record], {each for name in features for each in implied.get(name, ())}
         requirement = target.requirement(target.gate(form).predicates)
         has_it = any(requirement.holds(own | added) for own in target.processors[cpu].modes.values())
-        is_listed = bool(features) or form.kind != "real" or mnemonic in listed[cpu] or mnemonic not in spelled
+        is_listed = (
+            bool(features) or form.kind != "real" or mnemonic in listed[cpu] or mnemonic not in spelled
+        )
         result.expect(has_it and is_listed, f"{name}: {cpu} lacks {mnemonic} ({record})")
     return result
 
 
-def _patterns(bench: Bench, unit: str, facts: Sequence[Compiled]) -> Result:
+def check_patterns(bench: Bench, unit: str, facts: Sequence[Compiled]) -> Result:
     """Later passes can rewrite an instruction, as X86's do between its integer and floating-point twins."""
     result = Result("compiled patterns", unit, "the records", required=0.98)
     code = {fact.name: fact for fact in facts if fact.compiles}
@@ -75,7 +79,7 @@ def _is_emitted(choice: Choice, fact: Compiled) -> bool:
     return any(line.mnemonic in names or line.record in names for line in lines)
 
 
-def _alone(bench: Bench, unit: str, facts: Sequence[Compiled]) -> Result:
+def check_alone(bench: Bench, unit: str, facts: Sequence[Compiled]) -> Result:
     """The indexer compiles in batches, and stores a source and a command that must give the same."""
     result = Result("compiled alone", unit, "llc and clang")
     ending = [(fact.name, each) for fact in facts for each in fact.compilations if _ends(each)]
@@ -88,7 +92,7 @@ def _alone(bench: Bench, unit: str, facts: Sequence[Compiled]) -> Result:
     return result
 
 
-def _inferred_processors(bench: Bench, use: CompilerUse, facts: Sequence[Compiled]) -> Result:
+def check_inferred_processors(bench: Bench, use: CompilerUse, facts: Sequence[Compiled]) -> Result:
     """Most processors are said to have an intrinsic because they are like one that it was compiled for."""
     result = Result("processors of intrinsics", use.unit, "llc", required=0.95)
     own = [fact for fact in facts if fact.name.startswith(subject("intrinsic", ""))]

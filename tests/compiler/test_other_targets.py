@@ -1,0 +1,57 @@
+"""Chosen intrinsics of the CPU targets, with LLVM's tests at hand and without."""
+
+import pytest
+
+from webref.compiler.subjects.generic_intrinsics import compile_generic
+from webref.compiler.subjects.own_intrinsics import compile_own
+from webref.model.compiled import Compiled
+from webref.sources.tree import FolderTree
+
+pytestmark = pytest.mark.llvm
+
+
+def compiled(findings):
+    return {each.name.partition("/")[2]: each for each in findings if isinstance(each, Compiled)}
+
+
+def operations(fact):
+    return {name for each in fact.compilations for name in each.operations}
+
+
+def test_a_baseline_gets_the_features_that_it_needs_and_does_not_count(workshop_of, cpus):
+    found = compiled(
+        compile_own(workshop_of(cpus, "X86", ["llvm.x86.avx2.pshuf.b", "llvm.x86.sse3.hadd.ps"]))
+    )
+    shuffle, sum_ = found["llvm.x86.avx2.pshuf.b"], found["llvm.x86.sse3.hadd.ps"]
+    baseline, recent = shuffle.compilations
+    assert (baseline.cpu, baseline.features, recent.features) == ("x86-64", ("avx2",), ())
+    assert [line.text for line in baseline.instructions] == ["vpshufb %ymm1, %ymm0, %ymm0"]
+    assert {"haswell", "znver3", "x86-64-v3"} <= set(shuffle.processors)
+    assert {"x86-64", "sandybridge"}.isdisjoint(shuffle.processors)
+    assert [lack.needs for lack in shuffle.lacks if "sandybridge" in lack.processors] == ["avx2"]
+    assert "core2" in sum_.processors
+
+
+@pytest.mark.parametrize("has_tests", [True, False])
+@pytest.mark.parametrize(
+    ("unit", "name", "wanted"),
+    [
+        ("RISCV", "llvm.riscv.vadd", {"vadd.vv", "vadd.vx"}),
+        ("RISCV", "llvm.riscv.aes32dsi", {"aes32dsi"}),
+        ("AArch64", "llvm.aarch64.sme.mopa", {"fmopa"}),
+    ],
+)
+def test_each_form_is_found(workshop_of, cpus, tmp_path, unit, name, wanted, has_tests):
+    options = {} if has_tests else {"tree": FolderTree(tmp_path)}
+    assert wanted <= operations(compiled(compile_own(workshop_of(cpus, unit, [name], **options)))[name])
+
+
+def test_a_library_call_is_marked_and_extra_processors_are_compiled_for(workshop_of, cpus):
+    workshop = workshop_of(cpus, "X86", ["llvm.fma"], extra_cpus=["ZnVer3", "gfx900"])
+    floats = {
+        each.cpu: each
+        for each in compiled(compile_generic(workshop))["llvm.fma"].compilations
+        if each.instance == "float"
+    }
+    assert floats["x86-64"].calls
+    assert (floats["znver3"].operations, floats["znver3"].calls) == (("vfmadd213ss",), False)
