@@ -138,3 +138,10 @@ def test_the_cache_keeps_the_newest_and_survives_damage(tmp_path):
     cache.put({b"d": b"4"})
     assert cache.get([b"d"]) == {b"d": b"4"}
     assert ResultCache(path / "below a file").get([b"d"]) == {}
+
+
+def test_an_intrinsic_that_llc_does_not_know_is_an_error(llc):
+    source = "declare float @llvm.amdgcn.new(float)\n" + function(
+        "%r = call float @llvm.amdgcn.new(float %a)"
+    )
+    assert "does not know llvm.amdgcn.new" in llc.compile(GFX900, [source])[0].error

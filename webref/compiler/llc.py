@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from webref.compiler.batches import Batcher
+from webref.compiler.batches import Batcher, Output
 from webref.tools.runner import Limits, Run, run_tool
 
 # These add each instruction's record and bytes as comments, and change nothing else.
 ANNOTATING = ("-asm-show-inst", "-show-mc-encoding")
 
 _DECLARATION = re.compile(r"^declare .*\n", re.MULTILINE)
+_CALLED_INTRINSIC = re.compile(r"^\t[a-z][^;#\n]*\b(llvm\.[a-z][\w.]+)", re.MULTILINE)
 _POSITION = re.compile(r"<stdin>:(\d+):\d+: error")
 _CALLEE = re.compile(r"@llvm\.[\w.]+\(")
 
@@ -19,6 +20,12 @@ class Llc(Batcher):
 
     def run(self, arguments: Sequence[str], sources: Sequence[str], limits: Limits) -> Run:
         return run_tool(self.tool.path, [*arguments, *ANNOTATING], "".join(_declared_once(sources)), limits)
+
+    def completed(self, output: Output, run: Run, position: int) -> Output:
+        """A tree can have an intrinsic that llc lacks, and llc then calls a function of that name."""
+        if unknown := _CALLED_INTRINSIC.search(output.assembly):
+            return Output(error=f"llc {self.tool.version} does not know {unknown[1]}, and emits a call to it")
+        return output
 
     def suspects(self, stderr: str, sources: Sequence[str]) -> list[int]:
         """The parser gives a line, and the verifier quotes each call that it refuses."""

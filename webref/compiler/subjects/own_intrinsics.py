@@ -169,7 +169,8 @@ def _on_each_processor(
                     if _has_any(workshop, setup, form.instructions or each.instructions)
                 ]
                 if not attempts and setup == default and not backend.is_one_of_many(each.name):
-                    attempts = [_moved(proof.attempt, setup) for proof in proofs.values()][:1]
+                    moved = (_moved(proof.attempt, setup) for proof in proofs.values())
+                    attempts = [one for one in moved if backend.is_worth_failing(one.module, setup)][:1]
                 if not proofs and setup == default:
                     attempts = _first_attempts(workshop, each, setup)
                 trials |= {(each, attempt): [attempt] for attempt in attempts}

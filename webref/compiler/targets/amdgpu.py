@@ -85,6 +85,11 @@ class Amdgpu(Backend):
     def is_one_of_many(self, name: str) -> bool:
         return name.startswith("llvm.amdgcn.image.")
 
+    def is_worth_failing(self, module: str, setup: Setup) -> bool:
+        """Without 16-bit types, llc fails on the types before it meets the intrinsic, or never ends."""
+        has_short_types = re.search(r"\b(?:half|bfloat|i16)\b", module)
+        return not has_short_types or "16-bit-insts" in self.machine.features_of(setup.cpu)
+
     def relaxed(self, module: str, major: int) -> tuple[str, str] | None:
         if major < _FIRST_WITH_MEMORY_HINTS:
             return "unsafe-fp-atomics", module.replace(") {", ') "amdgpu-unsafe-fp-atomics"="true" {', 1)
@@ -102,7 +107,8 @@ class R600(Backend):
     baselines = ("r600",)
     adds_features = False
     compiles_portable_code = False
-    frame = re.compile(r"(?:CF_END|PAD|(?:ALU|Fetch) clause)")
+    frame = re.compile(r"CF_END|PAD|RETURN|(?:ALU|Fetch) clause")
+    filler = re.compile(r"alu|mov|lshr|mem_rat_cacheless|-?\d", re.IGNORECASE)  # these store the result
 
     def rules(
         self, name: str, results: Sequence[IrType], parameters: Sequence[IrType], rule: Rule

@@ -122,6 +122,10 @@ class Backend:
         tried on processors that the records rule out."""
         return False
 
+    def is_worth_failing(self, module: str, setup: Setup) -> bool:
+        """Whether to ask for LLVM's words about a processor that the records rule out."""
+        return True
+
     def relaxed(self, module: str, major: int) -> tuple[str, str] | None:
         """A floating-point atomic's module with leave to be less exact, after a few words that say so."""
         return None
