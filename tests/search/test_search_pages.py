@@ -93,7 +93,7 @@ def copied(small, tmp_path):
 
 def test_any_damaged_file_is_named_with_its_cure(copied):
     read = [path for path in copied.search_folder.rglob("*") if path.suffix in (".trm", ".pst", ".toc")]
-    for path in [*read, copied.search_folder / "text/words", copied.search_folder / "entries/names"]:
+    for path in [*read, copied.search_folder / "text-0/words", copied.search_folder / "entries/names"]:
         whole = path.read_bytes()
         path.write_bytes(whole[:9])
         client = create_app(copied.folder.parent).test_client()  # which has read nothing yet

@@ -2,6 +2,8 @@ import shutil
 
 import pytest
 
+from webref.store.index import Index
+
 LONG = " + ".join(["1"] * 3000)
 # Each file defines `Target` in its first line, and uses it at the end of its second.
 AWKWARD = {
@@ -34,3 +36,45 @@ def toy(build, fixtures, tmp_path_factory):
         (tree / name).write_bytes(data)
     (tree / "Broken.td").write_text("class Whole;\nclass Half<int ;\ndef After : Whole;\n")
     return build(tree, "--td", "Toy.td")
+
+
+@pytest.fixture(scope="session")
+def whole_tree(fixtures, tmp_path_factory):
+    tree = tmp_path_factory.mktemp("whole") / "tree"
+    for folder in ("llvm/include", "clang/include"):
+        shutil.copytree(fixtures / "intrinsics" / folder, tree / folder)
+    shutil.copytree(fixtures / "whole", tree, dirs_exist_ok=True)
+    shutil.copy(fixtures / "mini/Base.td", tree / "llvm/lib/Target/Toy")
+    (tree / "llvm/test/MC/Toy/input.o").write_bytes(b"needle\0")
+    return tree
+
+
+@pytest.fixture(scope="session")
+def index_whole(webref, whole_tree, tmp_path_factory):
+    """Under its default name. A build folder stands in for the back end, which needs LLVM's own classes."""
+    built = tmp_path_factory.mktemp("build")
+    (built / "lib/Target/Toy").mkdir(parents=True)
+    (built / "lib/Target/Toy/ToyGenInstrInfo.inc").write_text("// nothing\n")
+
+    def run(*options, tree=whole_tree, index=None):
+        index = index or tmp_path_factory.mktemp("index")
+        done = webref("index", tree, "--target", "Toy", "--build-dir", built, "--index", index, *options)
+        assert done.returncode == 0, done.stderr
+        return Index(index).open(done.stdout.split()[0])
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def quick(index_whole):
+    return index_whole("--quick")
+
+
+@pytest.fixture(scope="session")
+def full(index_whole):
+    return index_whole()
+
+
+@pytest.fixture(scope="session")
+def everything(index_whole):
+    return index_whole("--all-files")

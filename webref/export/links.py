@@ -29,6 +29,8 @@ class Linker:
         self.left_out: set[str] = set()  # the paths that are linked to, and not exported
         # The path that the server would redirect to, or None where it has no such page.
         self.canonical: Callable[[str], str | None] = lambda path: None
+        # Where a stored file that is not exported can be read; None for any other path.
+        self.elsewhere: Callable[[str], str | None] = lambda path: None
         self.link = lru_cache(maxsize=50_000)(self._link)
 
     def _link(self, segments: tuple[str, ...], parameters: Parameters) -> str:
@@ -46,6 +48,10 @@ class Linker:
         if family == "symbol" and (unit := self._plan.folded.get(int(dict(parameters).get("id", -1)))):
             return SHELL + _search([("p", f"record/{unit}/{segments[-1]}")]) + "#references"
         key = page_key(path, {**dict(parameters), "start": None})
+        if family == "xref" and (address := self.elsewhere(path.partition("/")[2])):
+            return address
+        if family == "symbol" and key not in self.packed and self._plan.selection.symbol_names is not None:
+            return LEFT_OUT
         found = path if key in self.packed or path in self._plan.files else self._find(key)
         if found is None:
             return LEFT_OUT
@@ -71,7 +77,8 @@ class ExportUrls(Urls):
     def address(self, segments: Sequence[str], query: Mapping[str, Parameter], anchor: str = "") -> str:
         link = self.linker.link(tuple(segments), _given(query) if query else ())
         is_anchored = anchor and link not in (NEEDS_SERVER, LEFT_OUT)
-        return f"{self.prefix}{link}#{_quoted(anchor)}" if is_anchored else self.prefix + link
+        link = link if link.startswith("https://") else self.prefix + link
+        return f"{link}#{_quoted(anchor)}" if is_anchored else link
 
 
 def _given(query: Mapping[str, Parameter]) -> Parameters:

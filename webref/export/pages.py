@@ -12,6 +12,7 @@ from webref.export.plan import Plan
 from webref.model.errors import NotFoundError
 from webref.queries.arguments import Arguments
 from webref.queries.encodings.formats import FormatPage
+from webref.queries.source.files import upstream_url
 from webref.store.snapshot import Snapshot
 from webref.web.offline import Answer, Renderer
 
@@ -25,7 +26,7 @@ class PageWriter:
         self.linker = links.Linker(plan, snapshot.name)
         self._urls = links.ExportUrls(snapshot.name, "../", linker=self.linker)
         self.renderer = Renderer(snapshot, self._urls)
-        self.linker.canonical = self._canonical
+        self.linker.canonical, self.linker.elsewhere = self._canonical, self._elsewhere
 
     def write_fixed_pages(self) -> None:
         """The home page, and those that only an export has."""
@@ -73,6 +74,12 @@ class PageWriter:
             return self.renderer.answer(path, {}).path
         except NotFoundError:
             return None
+
+    def _elsewhere(self, path: str) -> str | None:
+        file = None if path in self.plan.selection.paths else self.snapshot.files.get(path)
+        if file is None or not self.snapshot.manifest.is_wider(file.id):
+            return None
+        return upstream_url(self.snapshot, path) or links.LEFT_OUT
 
     def _write(self, file: str, html: str) -> None:
         target = self.root / file

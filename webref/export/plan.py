@@ -7,12 +7,12 @@ from pathlib import PurePosixPath
 
 from webref.export.file_names import file_names
 from webref.export.keys import in_script_order, page_key
-from webref.export.selection import ExportedPart
+from webref.export.selection import ExportedPart, exported_symbols
 from webref.model.facts import Entry
 from webref.model.kinds import KINDS, LISTED_KINDS, UNITLESS_KINDS
 from webref.model.places import GENERATED_FOLDER, Place
 from webref.queries.matrices.page import with_layout
-from webref.queries.source.files import WHOLE_FILE_LINES, WINDOW_LINES
+from webref.queries.source.files import WINDOW_LINES, is_shown_whole
 from webref.queries.source.references import DEFINING_ROLES, PREVIEW_ROWS
 from webref.queries.source.symbol_sections import SHOWN_PRODUCTS
 from webref.store.snapshot import Snapshot
@@ -42,7 +42,7 @@ def make_plan(snapshot: Snapshot, selection: ExportedPart) -> Plan:
         *_sources(snapshot, selection),
     ]
     packed = {page_key(path) for path, is_file in pages if not is_file}
-    symbols = list(filter(selection.has_symbol, snapshot.symbols.all()))
+    symbols = exported_symbols(snapshot, selection)
     folded = _folded(snapshot, symbols)
     packed.update(_symbols(snapshot, (symbol for symbol in symbols if symbol.id not in folded)))
     packed.update(_records(snapshot, selection), _windows(snapshot, selection))
@@ -64,7 +64,8 @@ def _entries(snapshot: Snapshot, selection: ExportedPart) -> Iterator[tuple[str,
     for unit in selection.units:
         drawn = with_layout(snapshot, unit, snapshot.entries.names("opcode", unit))
         yield from ((f"matrix/{unit}/{name}", False) for name in drawn)
-    yield from ((entry_path("symbol", "", name), False) for name in snapshot.entries.names("symbol", ""))
+    for entry in filter(selection.has_entry, snapshot.entries.all("symbol", "")):
+        yield entry_path("symbol", "", entry.name), False
 
 
 def _has_file(entry: Entry) -> bool:
@@ -76,13 +77,13 @@ def _sources(snapshot: Snapshot, selection: ExportedPart) -> Iterator[tuple[str,
     for file in snapshot.files:
         if file.path in selection.paths:
             is_written = not file.path.startswith(GENERATED_FOLDER)
-            yield f"xref/{file.path}", is_written and file.line_count <= WHOLE_FILE_LINES
+            yield f"xref/{file.path}", is_written and is_shown_whole(snapshot, file)
             yield from ((f"xref/{folder}", True) for folder in PurePosixPath(file.path).parents[:-1])
 
 
 def _windows(snapshot: Snapshot, selection: ExportedPart) -> Iterator[str]:
     for file in snapshot.files:
-        if file.path in selection.paths and file.line_count > WHOLE_FILE_LINES:
+        if file.path in selection.paths and not is_shown_whole(snapshot, file):
             starts = range(WINDOW_LINES, file.line_count, WINDOW_LINES)
             yield from (page_key(f"xref/{file.path}", {"start": start}) for start in starts)
 

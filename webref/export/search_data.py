@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from webref.export import packs
 from webref.export.pages import PageWriter
-from webref.export.selection import ExportedPart
+from webref.export.selection import ExportedPart, exported_symbols
 from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS
 from webref.search.name_table import arrange, filter_members, terms_of
@@ -69,9 +69,7 @@ def _entries(snapshot: Snapshot, selection: ExportedPart) -> list[Entry]:
 
 def _definitions(snapshot: Snapshot, selection: ExportedPart) -> Iterator[tuple[str, Definition]]:
     store, ids = snapshot.symbols, {file.path: file.id for file in snapshot.files}
-    symbols = [
-        s for s in store.all() if s.definitions and s.name and not s.is_set and selection.has_symbol(s)
-    ]
+    symbols = [s for s in exported_symbols(snapshot, selection) if s.definitions and s.name and not s.is_set]
     repeated = store.uses(symbol.id for symbol in symbols if symbol.definitions > 1)
     for symbol in symbols:
         places = {(use.file, use.line) for use in repeated.get(symbol.id, ()) if use.role == "definition"}

@@ -41,9 +41,15 @@ class Outcome:
 
 
 def export_site(
-    snapshot: Snapshot, target: Path, progress: Progress, units: Sequence[str] = (), *, as_zip: bool = False
+    snapshot: Snapshot,
+    target: Path,
+    progress: Progress,
+    units: Sequence[str] = (),
+    *,
+    as_zip: bool = False,
+    all_files: bool = False,
 ) -> Outcome:
-    selection = select(snapshot, units)
+    selection = select(snapshot, units, all_files=all_files)
     with building(target, snapshot.name, as_zip=as_zip) as root:
         progress.say(f"Exporting {', '.join(selection.units)} of snapshot {snapshot.name}")
         plan = make_plan(snapshot, selection)

@@ -9,10 +9,12 @@ from msgspec import Struct
 from webref.export import packs
 from webref.export.pages import PageWriter
 from webref.export.plan import entry_path
+from webref.model.extent import group_of
 from webref.model.kinds import KINDS, Kind
 from webref.model.text import decode_text
-from webref.search.filters import belongs, processors
-from webref.search.source import reading_order
+from webref.search.file_filter import belongs
+from webref.search.file_table import FileTable
+from webref.search.filters import processors
 from webref.search.words import IDENTIFIER
 
 # A search loads whole blocks: smaller ones waste less, and compress worse.
@@ -62,14 +64,16 @@ def write_text(writer: PageWriter) -> None:
     snapshot, selection = writer.snapshot, writer.plan.selection
     units = [snapshot.unit(name) for name in selection.units]
     blocks = _Blocks(writer.root)
+    by_id = {file.id: file for file in snapshot.files}
     files = [
         {
             "id": file.id,
             "path": file.path,
+            "group": group_of(file.path),
             "units": [unit.name for unit in units if belongs(unit, file.path)],
             "pieces": list(blocks.add(snapshot.files.read(file.path) or b"")),
         }
-        for file in sorted(snapshot.files, key=reading_order)
+        for file in map(by_id.__getitem__, snapshot.cached(FileTable).in_order(by_id))
         if file.path in selection.paths
     ]
     blocks.flush()
@@ -77,6 +81,7 @@ def write_text(writer: PageWriter) -> None:
     packs.write_json(writer.root, "words", {"words": words, "blocks": [blocks.by_word[w] for w in words]})
     site = {
         "files": files,
+        "upstream": snapshot.manifest.provenance.upstream,
         "block_sizes": blocks.sizes,
         "units": [{"name": unit.name, "target": unit.target} for unit in units],
         "kinds": [_kind(name, kind) for name, kind in KINDS.items()],

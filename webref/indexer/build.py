@@ -8,10 +8,13 @@ from pathlib import Path
 from webref.indexer import reuse
 from webref.model.corpus import Generated, Unit
 from webref.model.records import RecordSet
+from webref.search.file_table import search_order
 from webref.sources.corpus import Corpus
 from webref.sources.tools import Compilers
 from webref.store.database import DATABASE_FILE
 from webref.store.snapshot import search_folder
+
+EVERY_FILE = slice(0, None)
 
 _EVALUATING_CODE = ("tablegen/*.py", "model/records.py", "model/places.py", "model/text.py")
 
@@ -66,18 +69,20 @@ class Build:
             for generated in unit.generated:
                 if generated.path == path:
                     return reuse.load(self.generated_file(unit, generated))
-        return self.corpus.tree.read(path)
+        return self.corpus.read(path)
 
     def walk(self, folder: str) -> list[str]:
         return self.corpus.tree.walk(folder)
 
     def paths(self) -> list[str]:
-        """Every file of the snapshot. A file's id is its position here."""
+        """Every file of the snapshot, in the order of search. A file's id is its position here."""
         generated = (output.path for unit in self.corpus.units for output in unit.generated)
-        return sorted({*self.corpus.files, *generated})
+        wider = self.corpus.wider.digests
+        paths = {*self.corpus.files, *wider, *generated}
+        return sorted(paths, key=lambda path: search_order(path, is_wider=path in wider))
 
-    def contents(self) -> Iterator[tuple[str, bytes]]:
-        return ((path, self.read(path) or b"") for path in self.paths())
+    def contents(self, files: slice = EVERY_FILE) -> Iterator[tuple[str, bytes]]:
+        return ((path, self.read(path) or b"") for path in self.paths()[files])
 
     def _reusable_file(self, unit: Unit, *details: object) -> Path:
         files = ((path, self.corpus.digests[path]) for path in unit.files)

@@ -14,6 +14,7 @@ from webref.indexer.build import Build
 from webref.indexer.linking import Linker
 from webref.indexer.record_uses import RecordUses, record_uses
 from webref.model.corpus import INTRINSICS, Unit
+from webref.model.extent import COMMON_CODE
 from webref.model.homes import units_of_file
 from webref.model.symbols import FileAnalysis
 from webref.model.text import decode_text
@@ -35,7 +36,7 @@ def analyse_other_files(build: Build) -> None:
     units = build.corpus.units
     known = frozenset(build.paths())
     included = {path for unit in units for path in unit.files}
-    paths = [path for path in build.corpus.files if path not in included]
+    paths = [path for path in _navigable(build) if path not in included]
     _save(build, (analyse_file(path, _text(build, path), known) for path in paths if path.endswith(".td")))
     texts = {path: _text(build, path) for path in paths if path.endswith(CPP_SUFFIXES)}
     folders = {posixpath.dirname(unit.root) for unit in units if unit.target}
@@ -62,6 +63,13 @@ def link_symbols(build: Build) -> None:
         linker.finish()
 
 
+def _navigable(build: Build) -> list[str]:
+    """A quick snapshot's files come last, so that theirs is the entry of a name that several define."""
+    is_llvm = any(unit.target for unit in build.corpus.units)
+    common = [path for path in build.corpus.wider.digests if is_llvm and path.startswith(COMMON_CODE)]
+    return [*common, *build.corpus.files]
+
+
 def _text(build: Build, path: str) -> str:
     return decode_text(build.read(path) or b"")
 
@@ -80,6 +88,6 @@ def _save(build: Build, analyses: Iterable[FileAnalysis]) -> None:
 
 
 def _saved(build: Build) -> Iterator[FileAnalysis]:
-    paths = sorted(build.corpus.files, key=lambda path: not path.endswith(CPP_SUFFIXES))
+    paths = sorted(_navigable(build), key=lambda path: not path.endswith(CPP_SUFFIXES))
     files = (_analysis_file(build, path) for path in paths)
     return (msgpack.decode(reuse.load(file), type=FileAnalysis) for file in files if file.exists())

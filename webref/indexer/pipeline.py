@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
 
-from webref.indexer import assembly, compiling, manuals, navigation, reuse
+from webref.indexer import assembly, citing, compiling, manuals, navigation, reuse
 from webref.indexer.build import Build
 from webref.indexer.jobs import Job, Progress, run_jobs
+from webref.indexer.naming import default_name
 from webref.indexer.units import evaluate_unit, generate_file, lender, store_unit
 from webref.manuals.loading import load_manuals
 from webref.model.corpus import Unit
@@ -47,10 +48,9 @@ def index_source(
     if name is not None:
         check_name(name)
     given = load_manuals(request.manuals, progress.say)
-    source = open_source(request, progress.say)
-    corpus = plan_corpus(source, request, progress.say)
-    name = name or corpus.name
+    corpus = plan_corpus(open_source(request, progress.say), request, progress.say)
     with changing(index, progress.say) as publisher:
+        name = name or default_name(corpus, publisher)
         earlier = _published(index, name)
         if (
             earlier
@@ -60,8 +60,8 @@ def index_source(
         ):
             return Outcome(earlier, was_current=True)
         if earlier and not force and (wider := _keeping_earlier(request, corpus, earlier)):
-            corpus = plan_corpus(source, wider, progress.say)
-        publisher.check_claim(name, corpus.digests, force=force)
+            corpus = plan_corpus(open_source(wider, progress.say), wider, progress.say)
+        publisher.check_claim(name, corpus.digests | corpus.wider.digests, force=force)
         compilers = compiling.compilers_for(corpus, progress.say)
         texts = manuals.chosen(given, None if force else earlier, corpus.units, progress.say)
         code = reuse.code_digest(*_INDEXING_CODE, "search/*.py", "glossary/*.*")
@@ -108,7 +108,9 @@ def _keeping_earlier(request: Request, corpus: Corpus, earlier: Snapshot) -> Req
     manifest = earlier.manifest
     planned = {unit.target for unit in corpus.units if unit.target}
     held = {unit.target for unit in manifest.units if unit.target}
-    wider = replace(request, quick=request.quick and manifest.quick)
+    wider = replace(
+        request, quick=request.quick and manifest.quick, all_files=request.all_files or manifest.all_files
+    )
     if not set(manifest.cpus) <= set(corpus.cpus):
         wider = replace(wider, cpus=(*corpus.cpus, *manifest.cpus))
     if not request.td and not held <= planned:
@@ -117,7 +119,11 @@ def _keeping_earlier(request: Request, corpus: Corpus, earlier: Snapshot) -> Req
 
 
 def _check_nothing_is_lost(earlier: Snapshot, corpus: Corpus) -> None:
-    kept = {*corpus.files, *(output.path for unit in corpus.units for output in unit.generated)}
+    kept = {
+        *corpus.files,
+        *corpus.wider.digests,
+        *(output.path for unit in corpus.units for output in unit.generated),
+    }
     names = {unit.name for unit in corpus.units}
     lost = [f"the unit {unit.name}" for unit in earlier.manifest.units if unit.name not in names]
     lost += [file.path for file in earlier.files if file.path not in kept]
@@ -147,20 +153,20 @@ def _plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
         generations += generating
         per_unit += [*needs, stores[unit]]
     full = [] if build.corpus.quick else _full_jobs(build, stores)
-    text = Job("Index the text", partial(assembly.index_source_text, build), generations)
-    files = Job("Store the files", partial(assembly.store_files, build), generations)
+    files, texts = assembly.file_jobs(build, generations)
     others = Job("Parse C++", partial(navigation.analyse_other_files, build))
     linked = [others, *stores.values(), *generations]
     symbols = Job("Link symbols", partial(navigation.link_symbols, build), linked)
-    parts = [symbols, files, *full]
+    parts = [symbols, *files, *full]
     names = Job("Index the names", partial(assembly.index_names, build), parts)
     merge = Job("Write the snapshot", partial(assembly.merge_parts, build, name, fingerprint), parts)
-    return list(dict.fromkeys([*per_unit, others, symbols, *full, text, files, names, merge]))
+    first = [] if build.corpus.quick else [others]  # with the common code, it is the longest job
+    return list(dict.fromkeys([*first, *per_unit, others, symbols, *full, *texts, *files, names, merge]))
 
 
 def _full_jobs(build: Build, catalogued: Mapping[Unit, Job]) -> list[Job]:
     """What --quick leaves out. Each job writes a `build.part` of its own, which ends up in the snapshot."""
-    return [*compiling.compile_jobs(build, catalogued)]
+    return [*compiling.compile_jobs(build, catalogued), *citing.jobs(build, catalogued)]
 
 
 def _source_size(corpus: Corpus, unit: Unit) -> int:

@@ -26,3 +26,9 @@ class Manifest(Struct, frozen=True, kw_only=True):
     quick: bool = True  # it lacks compiled code, the common code and the tests
     cpus: tuple[str, ...] = ()  # those that --cpu added
     search_files: dict[str, FileDigest] = {}  # by path in the search folder; none in the first release
+    all_files: bool = False
+    # The files that a quick snapshot would lack, as runs of ids: the first, and the one after the last.
+    wider_files: tuple[tuple[int, int], ...] = ()
+
+    def is_wider(self, file: int) -> bool:
+        return any(first <= file < end for first, end in self.wider_files)

@@ -9,9 +9,9 @@ from webref.search.text_index import write_text_index
 from webref.store.snapshot import Snapshot
 
 
-def index_text(folder: Path, contents: Iterable[tuple[str, bytes]]) -> None:
-    """Indexes the files' text. A file's id is its position in `contents`."""
-    write_text_index(folder, (data for _, data in contents))
+def index_text(folder: Path, contents: Iterable[tuple[str, bytes]], first_file: int = 0) -> None:
+    """Indexes the text of files whose ids count up from `first_file`."""
+    write_text_index(folder, (data for _, data in contents), first_file)
 
 
 def index_entries(folder: Path, entries: Iterable[Entry]) -> None:

@@ -27,7 +27,10 @@ def looks_whole(folder: Path, stored: Mapping[str, FileDigest]) -> bool:
 def _can_be_read(folder: Path, _state: object) -> bool:
     try:
         for name, (table, fields) in _FIRST_LAYOUT.items():
-            with closing(Postings(folder / name, folder.parent.name)) as postings:
+            repaired = folder / f"{name}-0"  # the first shard, as `webref repair` writes it
+            with closing(
+                Postings(repaired if repaired.exists() else folder / name, folder.parent.name)
+            ) as postings:
                 postings.table(table)
                 for field in fields:
                     _read_last_list(postings, field)

@@ -53,11 +53,12 @@ class Literal:
 
     def __init__(self, text: str, *, any_case: bool, starts: bool = False, ends: bool = False) -> None:
         self._text = folded(text) if any_case else text
-        self._any_case, self._starts, self._ends = any_case, starts, ends
-        self.fragments = _fragments(text, starts, ends)
+        self.any_case, self._starts, self._ends = any_case, starts, ends
+        self.is_word = bool(IDENTIFIER.fullmatch(text))
+        self.fragments = _fragments(text, starts, ends, any_case=any_case)
 
     def lines(self, text: Text) -> Iterator[int]:
-        searched = text.lower if self._any_case else text.exact
+        searched = text.lower if self.any_case else text.exact
         line = position = 0
         for match in self._to_end_of_line.finditer(searched):
             line += searched.count("\n", position, match.start())
@@ -65,7 +66,7 @@ class Literal:
             yield line
 
     def spans(self, line: str) -> list[Span]:
-        searched = folded(line) if self._any_case else line
+        searched = folded(line) if self.any_case else line
         found: list[Span] = []
         position = 0
         while len(found) < MAX_SPANS and (match := self._to_end_of_line.search(searched, position)):
@@ -164,12 +165,12 @@ def _wildcard(text: str, *, any_case: bool) -> Pattern:
     return Regex(r"\b" * starts + expression + r"\b" * ends, fragments, any_case=any_case)
 
 
-def _fragments(text: str, starts: bool, ends: bool) -> list[Fragment]:
-    lower = folded(text)
-    return [
-        Fragment(word[0], starts or word.start() > 0, ends or word.end() < len(lower))
-        for word in IDENTIFIER.finditer(lower)
-    ]
+def _fragments(text: str, starts: bool, ends: bool, *, any_case: bool = True) -> list[Fragment]:
+    fragments = []
+    for word in IDENTIFIER.finditer(text):
+        edges = starts or word.start() > 0, ends or word.end() < len(text)
+        fragments.append(Fragment(folded(word[0]), *edges, word[0] if all(edges) and not any_case else None))
+    return fragments
 
 
 def _characters(data: bytes) -> int:

@@ -76,6 +76,11 @@ class Postings:
 
     __del__ = close
 
+    def check_size(self, documents: int) -> None:
+        with self._reading() as reader:
+            if reader.doc_count_all() != max(documents, 1):
+                raise ValueError("the index has another number of documents")
+
     def has(self, field: str, term: str) -> bool:
         with self._reading() as reader:
             return (field, term) in reader

@@ -32,6 +32,18 @@ NAME = re.compile(r"^[\w.@:-]+$")
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 ODD_SPACE = re.compile(r"[\n-\r\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
 
+# Places in the source, as compilers, debuggers and GitHub write them
+
+FILE_AND_LINE = re.compile(
+    r"(?<![^\s\"'`(<\[,:])(?P<path>[^\s\"'`()<>\[\],:#]+\.[A-Za-z]\w*)(?::|\(|#L|\"?,? line )"
+    r"(?P<line>[0-9]{1,9})(?:-L?(?P<last>[0-9]{1,9}))?(?!\w)"
+)
+FILE_URL = re.compile(
+    r"github(?:usercontent)?\.com/[^/\s]+/[^/\s]+/(?:(?:blob|blame|raw)/)?(?:refs/\w+/)?"
+    r"(?P<revision>(?:release/)?[^/\s]+)/(?P<path>[^\s?#)>]+\.\w+)(?:\?[^\s#]*)?"
+    r"(?:#L(?P<line>[0-9]{1,9})(?:C[0-9]+)?(?:-L(?P<last>[0-9]{1,9}))?)?"
+)
+
 # Words
 
 WORD = re.compile(r"[^\W_]+")

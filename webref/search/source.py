@@ -1,34 +1,38 @@
 """Finds source lines: the index names the chunks that can match, and reading those confirms each line."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
-from webref.model.places import GENERATED_FOLDER, Place
+from webref.model.places import Place
 from webref.model.text import CHUNK_LINES, decode_text
-from webref.search.patterns import Literal, Pattern, Span, Text, pattern_of
+from webref.search.file_table import FileTable, search_order
+from webref.search.finders import Candidates, DefinitionFinder, Finder
+from webref.search.patterns import Pattern, Span, Text
 from webref.search.syntax import Query, Term
-from webref.search.text_index import TextIndex, chunk_count
-from webref.search.words import IDENTIFIER, folded
+from webref.search.text_index import TextIndex, shard_files
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
 
 MAX_SECONDS = 5.0  # of CPU time
 _BATCH = 24  # chunks in one read
-_KEPT_LINES = 3
 
 
 @dataclass(frozen=True)
 class Effort:
-    most_words: int  # that an unfinished word or a wildcard is expanded to
+    most_words: int  # that an unfinished word or a wildcard is expanded to, in each shard
     most_chunks: int  # that are read
+    patience: int = 1  # times MAX_SECONDS
 
 
 # While someone types a name, its entries are the answer and a few lines are enough.
 GLANCE = Effort(most_words=12, most_chunks=48)
 THOROUGH = Effort(most_words=1_000, most_chunks=200_000)
+# Enough to count a word that stands in every file of llvm-project.
+EXHAUSTIVE = Effort(most_words=1_000, most_chunks=1_000_000, patience=6)
 
 
 @dataclass
@@ -36,26 +40,7 @@ class FileHits:
     file: SourceFile
     lines: list[int] = field(default_factory=list)
     with_every_term: list[int] = field(default_factory=list)  # where the query has several
-    chunks: dict[int, str] = field(default_factory=dict)  # the first with a match, kept for the preview
     is_cut: bool = False
-
-
-@dataclass(eq=False)
-class _Finder:
-    """One term. `chunks` holds its candidates by file id; None means every chunk."""
-
-    pattern: Pattern
-    chunks: Mapping[int, Sequence[int]] | None
-    definitions: dict[int, set[int]] | None = None  # for `defs:`, its lines by file id
-
-    def candidates(self, file: SourceFile) -> Sequence[int]:
-        return range(chunk_count(file)) if self.chunks is None else self.chunks.get(file.id, ())
-
-    def lines(self, file: SourceFile, number: int, text: Text) -> Iterator[int]:
-        first = number * CHUNK_LINES + 1
-        if self.definitions is None:
-            return (first + line for line in self.pattern.lines(text))
-        return (line for line in self.definitions.get(file.id, ()) if first <= line < first + CHUNK_LINES)
 
 
 class SourceSearch:
@@ -64,43 +49,67 @@ class SourceSearch:
     def __init__(
         self, snapshot: Snapshot, query: Query, effort: Effort, define: Callable[[Term], list[Place]]
     ) -> None:
-        self.is_cut = False
-        self._snapshot, self._effort, self._define = snapshot, effort, define
-        self._index = snapshot.cached(TextIndex)
-        self._deadline = time.thread_time() + MAX_SECONDS
-        self._earliest_deadline = time.monotonic() + MAX_SECONDS
+        self.is_cut = self.is_exhausted = False
+        self.table = snapshot.cached(FileTable)
+        self._files, self._effort, self._define = snapshot.files, effort, define
+        self._shards = [snapshot.cached(TextIndex, files) for files in snapshot.cached(shard_files)]
+        self._starts = [shard.files.start for shard in self._shards]
+        self._deadline = time.thread_time() + MAX_SECONDS * effort.patience
+        self._earliest_deadline = time.monotonic() + MAX_SECONDS * effort.patience
         self._chunks_left = effort.most_chunks
-        self._is_exhausted = False
         self._query = query
-        self._finders: dict[Term, _Finder] = {}
+        self._finders: dict[Term, Finder] = {}
+        self._candidates: dict[tuple[Term, int], Candidates] = {}
 
     def search(self, files: Sequence[SourceFile]) -> list[FileHits]:
-        """Hand-written files come first: TableGen, then the rest, then what is generated."""
-        # A long term is the likeliest to leave no file, and so to spare the look-ups for the others.
-        for group in sorted(self._query.groups, key=lambda group: -len(group[0].text)):
-            finders = [self._finder(term) for term in group]
-            if all(finder.chunks is not None for finder in finders):
-                ids = {file_id for finder in finders for file_id in finder.chunks or ()}
-                files = [file for file in files if file.id in ids]
-            if not files or self._runs_out(0):
-                return []
-        found: list[FileHits] = []
-        for file in sorted(files, key=reading_order):
-            if self._is_exhausted:
+        """Every matching line of those files, in the order of search."""
+        shards = {self._shard_of(file.id) for file in files}
+        candidates = {file for shard in shards for file in self._files_in(shard)}
+        return list(self.read(sorted((file for file in files if file.id in candidates), key=reading_order)))
+
+    def candidates(self) -> Iterator[int]:
+        """The ids of the files that may match, in the order of search. A shard is asked in its turn."""
+        for shard in range(len(self._shards)):
+            yield from self.table.in_order(self._files_in(shard))
+
+    @property
+    def is_one_word(self) -> bool:
+        """Then the index alone lists the files, quickly."""
+        terms = self._query.terms
+        return len(terms) == 1 and not self._query.excluded and self._finder(terms[0]).is_whole_word
+
+    def cost(self, files: Iterable[int], limit: int) -> int:
+        """How many chunks `read` would take; the count stops once it is past `limit`."""
+        total, terms = 0, self._query.terms
+        for file in files:
+            total += sum(len(self._chunks(term, file)) for term in terms)
+            if total > limit:
                 break
-            hits = self._hits(file) if self._qualifies(file) else FileHits(file)
-            if hits.lines and not (found and self._is_exhausted):  # half a file is better only than none
-                found.append(hits)
-        return found
+        return total
+
+    def matching(self, files: Sequence[int]) -> list[int]:
+        """Those of the candidates that have a match, with as little reading as can be."""
+        spanned = range(self._shard_of(min(files)), self._shard_of(max(files)) + 1) if files else ()
+        is_sure = all(self._in_shard(term, shard).is_sure for shard in spanned for term in self._query.terms)
+        if is_sure and not self._query.excluded:
+            return list(files)
+        return [file for file in files if not self.is_exhausted and self._qualifies(file, self._query.groups)]
+
+    def read(self, files: Iterable[SourceFile]) -> Iterator[FileHits]:
+        """Of the candidates that have a match, until a limit is reached."""
+        groups, is_first = self._query.groups if len(self._query.groups) > 1 else [], True
+        for file in files:
+            hits = self._hits(file) if self._qualifies(file.id, groups) else FileHits(file)
+            if hits.lines and (is_first or not self.is_exhausted):  # half a file is better only than none
+                is_first = False
+                yield hits
+            if self.is_exhausted:
+                return
 
     def texts(self, hits: FileHits, lines: Sequence[int]) -> Iterator[str]:
         """The text of some of a file's lines."""
-        numbers = {(line - 1) // CHUNK_LINES for line in lines}
-        chunks = {number: text for number, text in hits.chunks.items() if number in numbers}
-        if missing := numbers - chunks.keys():
-            read = self._snapshot.files.chunks(hits.file, missing)
-            chunks |= {number: decode_text(data) for number, data in read.items()}
-        split = {number: text.split("\n") for number, text in chunks.items()}
+        chunks = self._files.chunks(hits.file, {(line - 1) // CHUNK_LINES for line in lines})
+        split = {number: decode_text(data).split("\n") for number, data in chunks.items()}
         return (split[(line - 1) // CHUNK_LINES][(line - 1) % CHUNK_LINES] for line in lines)
 
     def spans(self, line: str) -> list[Span]:
@@ -113,45 +122,74 @@ class SourceSearch:
                 merged.append((start, end))
         return merged
 
+    def renew(self) -> None:
+        """Gives a search that used up its time on counting a little more, for the lines that are shown."""
+        self.is_exhausted, self._chunks_left = False, self._effort.most_chunks
+        self._deadline = time.thread_time() + MAX_SECONDS / 5
+        self._earliest_deadline = time.monotonic() + MAX_SECONDS / 5
+
     @cached_property
     def _patterns(self) -> list[Pattern]:
         return [self._finder(term).pattern for term in self._query.terms]
 
-    def _qualifies(self, file: SourceFile) -> bool:
-        groups = self._query.groups if len(self._query.groups) > 1 else []
+    def _shard_of(self, file: int) -> int:
+        return bisect_right(self._starts, file) - 1
+
+    def _files_in(self, shard: int) -> Iterable[int]:
+        files: set[int] | None = None
+        # A long term is the likeliest to leave no file, and so to spare the look-ups for the others.
+        for group in sorted(self._query.groups, key=lambda group: -len(group[0].text)):
+            found = [self._in_shard(term, shard).chunks for term in group]
+            if None not in found:
+                own = set[int]().union(*filter(None, found))
+                files = own if files is None else files & own
+            if files == set() or self._runs_out(0):
+                return ()
+        return self._shards[shard].files if files is None else files
+
+    def _qualifies(self, file: int, groups: list[list[Term]]) -> bool:
         return (
             all(any(self._occurs(term, file) for term in group) for group in groups)
             and not any(self._occurs(term, file) for term in self._query.excluded)
-            and not self._is_exhausted
+            and not self.is_exhausted
         )
 
-    def _occurs(self, term: Term, file: SourceFile) -> bool:
-        finder = self._finder(term, must_be_sure=term in self._query.excluded)
-        chunks = self._read(file, finder.candidates(file), 1)
+    def _occurs(self, term: Term, file: int) -> bool:
+        numbers = self._chunks(term, file)
+        if not numbers or self._in_shard(term, self._shard_of(file)).is_sure:
+            return bool(numbers)
+        stored, finder = self._files.with_ids([file])[file], self._finder(term)
+        # The first chunk usually decides, so it is read alone.
+        chunks = (chunk for some in (numbers[:1], numbers[1:]) for chunk in self._read(stored, some, 1))
         return any(any(finder.lines(file, number, text)) for number, text in chunks)
 
     def _hits(self, file: SourceFile) -> FileHits:
-        groups = [[self._finder(term) for term in group] for group in self._query.groups]
-        candidates = {finder: set(finder.candidates(file)) for group in groups for finder in group}
+        groups = [
+            [(self._finder(term), set(self._chunks(term, file.id))) for term in group]
+            for group in self._query.groups
+        ]
+        numbers = sorted({number for group in groups for _, own in group for number in own})
         hits = FileHits(file)
-        for number, text in self._read(file, sorted(set().union(*candidates.values())), len(groups)):
-            by_group: list[set[int]] = [set() for _ in groups]
-            for lines, group in zip(by_group, groups, strict=True):
-                for finder in group:
-                    if number in candidates[finder]:
-                        lines.update(finder.lines(file, number, text))
-            if any(by_group) and len(hits.lines) < _KEPT_LINES:
-                hits.chunks[number] = text.exact
+        for number, text in self._read(file, numbers, len(groups)):
+            by_group = [
+                {
+                    line
+                    for finder, own in group
+                    if number in own
+                    for line in finder.lines(file.id, number, text)
+                }
+                for group in groups
+            ]
             hits.lines += sorted(set().union(*by_group))
             if len(groups) > 1:
                 hits.with_every_term += sorted(set.intersection(*by_group))
-        hits.is_cut = self.is_cut
+        hits.is_cut = self.is_exhausted or (self.is_cut and self._effort is GLANCE)
         return hits
 
     def _read(self, file: SourceFile, numbers: Sequence[int], cost: int) -> Iterator[tuple[int, Text]]:
         remaining = iter(numbers)
         while batch := list(islice(remaining, _BATCH)):
-            for number, data in self._snapshot.files.chunks(file, batch).items():
+            for number, data in self._files.chunks(file, batch).items():
                 if self._runs_out(cost):
                     return
                 yield number, Text(decode_text(data))
@@ -161,44 +199,34 @@ class SourceSearch:
         # The CPU clock is a system call, and costs a fifth of a search if each chunk reads it.
         is_late = time.monotonic() > self._earliest_deadline and time.thread_time() > self._deadline
         if self._chunks_left < 0 or is_late:
-            self.is_cut = self._is_exhausted = True
-        return self._is_exhausted
+            self.is_cut = self.is_exhausted = True
+        return self.is_exhausted
 
-    def _finder(self, term: Term, *, must_be_sure: bool = False) -> _Finder:
-        if term not in self._finders and self._runs_out(0):
-            self._finders[term] = _Finder(pattern_of(term), {})
-        elif term not in self._finders:
+    def _chunks(self, term: Term, file: int) -> Sequence[int]:
+        chunks = self._in_shard(term, self._shard_of(file)).chunks
+        return range(self.table.chunk_count(file)) if chunks is None else chunks.get(file, ())
+
+    def _in_shard(self, term: Term, shard: int) -> Candidates:
+        found = self._candidates.get((term, shard))
+        if found is None:
+            if self._runs_out(0):
+                return Candidates({}, is_sample=True)
+            may_sample = self._effort is GLANCE and term not in self._query.excluded
+            finder, most_words = self._finder(term), self._effort.most_words
+            found = finder.candidates(self._shards[shard], most_words, may_sample=may_sample)
+            self._candidates[term, shard] = found
+            self.is_cut |= found.is_sample
+        return found
+
+    def _finder(self, term: Term) -> Finder:
+        if term not in self._finders:
             self._finders[term] = (
-                self._definition_finder(term)
+                DefinitionFinder(term, self._define(term), self._files)
                 if term.field == "defs"
-                else self._text_finder(term, must_be_sure)
+                else Finder(term, self._shards)
             )
         return self._finders[term]
 
-    def _text_finder(self, term: Term, must_be_sure: bool) -> _Finder:
-        is_word = term.form == "plain" and not term.field and IDENTIFIER.fullmatch(term.text)
-        pattern = self._word_pattern(term.text) if is_word else pattern_of(term)
-        chunks = self._index.narrow(pattern.fragments, self._effort.most_words)
-        if chunks is None and self._effort is GLANCE and pattern.fragments and not must_be_sure:
-            chunks, self.is_cut = self._index.sample(pattern.fragments, self._effort.most_words), True
-        return _Finder(pattern, chunks)
 
-    def _word_pattern(self, word: str) -> Pattern:
-        """A whole identifier; where no file has that, the start of one; failing that, any part of one."""
-        is_whole = self._index.has_word(folded(word))
-        starts = is_whole or self._index.has_word_starting(folded(word))
-        return Literal(word, any_case=True, starts=starts, ends=is_whole)
-
-    def _definition_finder(self, term: Term) -> _Finder:
-        lines: dict[int, set[int]] = {}
-        for place in self._define(term):
-            if (file := self._snapshot.files.get(place.path)) and 0 < place.line <= file.line_count:
-                lines.setdefault(file.id, set()).add(place.line)
-        chunks = {key: sorted({(line - 1) // CHUNK_LINES for line in held}) for key, held in lines.items()}
-        return _Finder(
-            pattern_of(Term(term.text.rpartition("::")[2] or term.text, term.form, "full")), chunks, lines
-        )
-
-
-def reading_order(file: SourceFile) -> tuple[bool, bool, str]:
-    return file.path.startswith(GENERATED_FOLDER), not file.path.endswith(".td"), file.path
+def reading_order(file: SourceFile) -> tuple[int, bool, bool, str]:
+    return search_order(file.path)

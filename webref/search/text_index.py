@@ -1,7 +1,11 @@
 """Which chunks of which files can hold a word.
 
-A Whoosh document is one of the store's 128-line chunks, numbered in the order of the files' ids, and its
-terms are its identifiers in lower case. The table `words` lists those terms, a line each.
+The index comes in shards, so that writing it takes bounded memory and a search can stop early. The folder
+`text-N` is the shard whose first file has the id N. A Whoosh document is one of the store's 128-line chunks,
+numbered in the order of the files' ids. Its terms are its identifiers in lower case, each followed by a space
+and its own spelling where that differs. The table `words` lists the identifiers in lower case, a line each.
+
+The first release wrote one shard, `text`, whose terms have no spellings.
 """
 
 from array import array
@@ -9,20 +13,25 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
-from itertools import accumulate
+from functools import cached_property, partial
+from itertools import pairwise
 from pathlib import Path
 from string import punctuation
 
 from webref.model.text import CHUNK_LINES, decode_text, split_chunks
+from webref.search.file_table import FileTable
 from webref.search.postings import Postings, write_postings, write_table
-from webref.search.words import IDENTIFIER, folded, lines_containing
+from webref.search.words import IDENTIFIER, folded
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
 
+SHARD_WEIGHT = 6_000_000  # postings; about 250 MB while it is written
+
+_TERM_WEIGHT = 12  # what a term counts for, as it takes far more memory than a posting
 _FOLDER = "text"
 _FIELD = "word"
 _WORDS = "words"
+_MOST_SPELLINGS = 1_000
 _FEW_CHUNKS = 12  # reading these costs less than narrowing further
 _CHUNKS_PER_SCAN = 100  # and reading these, less than a scan of all words
 _MOST_FRAGMENTS = 4
@@ -37,76 +46,129 @@ class Fragment:
     text: str
     starts: bool
     ends: bool
+    spelling: str | None = None  # of a whole word whose case counts
 
 
-def write_text_index(folder: Path, contents: Iterable[bytes]) -> None:
+def distinct_words(data: bytes) -> set[str]:
+    # Dropping repeats first leaves the regular expression little to read, and in plain ASCII nothing.
+    distinct = b" ".join(set(data.translate(_WITHOUT_PUNCTUATION).split()))
+    if distinct.isascii() and (text := distinct.decode()).isprintable():
+        return set(text.split())
+    return set(IDENTIFIER.findall(decode_text(distinct)))
+
+
+def write_text_index(folder: Path, contents: Iterable[bytes], first_file: int = 0) -> None:
+    """Of files with consecutive ids. Other runs of files can be written at the same time."""
     holders: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
-    count = 0
-    for data in contents:
+    count = postings = 0
+    for file, data in enumerate(contents, first_file):
+        if postings + _TERM_WEIGHT * len(holders) > SHARD_WEIGHT:
+            _write_shard(folder / f"{_FOLDER}-{first_file}", count, holders)
+            holders.clear()
+            first_file, count, postings = file, 0, 0
         for chunk in split_chunks(data):
-            # Dropping repeats first leaves the regular expression little to read.
-            distinct = b" ".join(set(chunk.translate(_WITHOUT_PUNCTUATION).split()))
-            for word in set(IDENTIFIER.findall(folded(decode_text(distinct)))):
+            words = distinct_words(chunk)
+            for word in words:
                 holders[word].append(count)
-            count += 1
-    write_postings(folder / _FOLDER, count, {_FIELD: holders})
-    write_table(folder / _FOLDER / _WORDS, "\n".join(["", *sorted(holders), ""]).encode())
+            count, postings = count + 1, postings + len(words)
+    _write_shard(folder / f"{_FOLDER}-{first_file}", count, holders)
+
+
+def _write_shard(folder: Path, count: int, holders: dict[str, "array[int]"]) -> None:
+    terms = {_term(word): chunks for word, chunks in holders.items()}
+    write_postings(folder, count, {_FIELD: terms})
+    words = sorted({term.partition(" ")[0] for term in terms})
+    write_table(folder / _WORDS, "\n".join(["", *words, ""]).encode())
+
+
+def _term(spelling: str) -> str:
+    word = folded(spelling)
+    return word if word == spelling else f"{word} {spelling}"
+
+
+def shard_files(snapshot: Snapshot) -> list[range]:
+    """The ids of each shard's files."""
+    names = (folder.name.rpartition("-")[2] for folder in snapshot.search_folder.glob(f"{_FOLDER}-*"))
+    starts = sorted({0, *(int(name) for name in names if name.isdecimal())})
+    return [range(*ends) for ends in pairwise([*starts, snapshot.manifest.file_count])]
 
 
 class TextIndex:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._postings = Postings(snapshot.search_folder / _FOLDER, snapshot.name)
-        self._files = sorted(snapshot.files, key=lambda file: file.id)
-        self._firsts = list(accumulate(map(chunk_count, self._files), initial=0))
-        self._holders = lru_cache(maxsize=256)(self._read_holders)
+    """One shard, by default the first."""
+
+    def __init__(self, snapshot: Snapshot, files: range | None = None) -> None:
+        self.files = files = snapshot.cached(shard_files)[0] if files is None else files
+        unsharded = snapshot.search_folder / _FOLDER
+        self.knows_case = not unsharded.exists()
+        folder = unsharded.with_name(f"{_FOLDER}-{files.start}") if self.knows_case else unsharded
+        firsts = snapshot.cached(FileTable).firsts[files.start : files.stop + 1]
+        self._firsts = [first - firsts[0] for first in firsts]
+        self._postings = Postings(folder, snapshot.name)
+        self._postings.check_size(self._firsts[-1])  # a shard that is gone would leave its files to this one
 
     def has_word(self, word: str) -> bool:
-        return self._postings.has(_FIELD, word)
+        return self._postings.has(_FIELD, word) or self.has_word_starting(f"{word} ")
 
     def has_word_starting(self, prefix: str) -> bool:
         return bool(self._postings.terms_starting(_FIELD, prefix, 1))
 
     def narrow(self, fragments: Sequence[Fragment], most_words: int) -> dict[int, list[int]] | None:
         """By file id, the chunks that hold all the fragments; None where the index cannot tell."""
-        chunks: set[int] | None = None
+        chunks: list[int] | None = None
         cheapest = sorted(fragments, key=lambda part: (not part.starts, not part.ends, -len(part.text)))
         for fragment in cheapest[:_MOST_FRAGMENTS]:
             if chunks is not None and len(chunks) <= (_FEW_CHUNKS if fragment.starts else _CHUNKS_PER_SCAN):
                 break
-            holders, is_all = self._holders(fragment, most_words)
+            terms, is_all = self._terms_with(fragment, most_words)
             if is_all:
-                chunks = set(holders) if chunks is None else chunks.intersection(holders)
-        return None if chunks is None else self._by_file(sorted(chunks))
+                holders = self._holders(terms)
+                chunks = holders if chunks is None else sorted(set(chunks).intersection(holders))
+        return None if chunks is None else self._by_file(chunks)
 
     def sample(self, fragments: Sequence[Fragment], most_words: int) -> dict[int, list[int]]:
         """Some likely chunks, where there are too many words to `narrow` by."""
         longest = max(fragments, key=lambda fragment: len(fragment.text))
-        return self._by_file(self._holders(longest, most_words)[0])
+        return self._by_file(self._holders(self._terms_with(longest, most_words)[0]))
 
-    def _read_holders(self, fragment: Fragment, most_words: int) -> tuple[Sequence[int], bool]:
-        """The chunks of the first words that fit, in order, and whether those were all the words."""
-        words = self._words_with(fragment, most_words + 1)
-        chunks = {chunk for word in words[:most_words] for chunk in self._postings.documents(_FIELD, word)}
-        return array("I", sorted(chunks)), len(words) <= most_words
+    def _holders(self, terms: Sequence[str]) -> list[int]:
+        lists = [self._postings.documents(_FIELD, term) for term in terms]
+        return lists[0] if len(lists) == 1 else sorted(set().union(*lists))
 
-    def _words_with(self, fragment: Fragment, limit: int) -> list[str]:
-        if fragment.starts and fragment.ends:
-            return [fragment.text]
-        if fragment.starts:
-            return self._postings.terms_starting(_FIELD, fragment.text, limit)
-        return lines_containing(self._words, fragment.text + "\n" * fragment.ends, limit)
+    def _terms_with(self, fragment: Fragment, limit: int) -> tuple[list[str], bool]:
+        """The terms of the first words that fit, and whether those were all the words."""
+        if fragment.spelling and self.knows_case:
+            return [_term(fragment.spelling)], True
+        if fragment.starts and not fragment.ends:
+            terms = self._postings.terms_starting(_FIELD, fragment.text, limit + 1)
+            return terms[:limit], len(terms) <= limit
+        words = [fragment.text] if fragment.starts else self._words_containing(fragment, limit + 1)
+        return [term for word in words[:limit] for term in self._spellings(word)], len(words) <= limit
+
+    def _spellings(self, word: str) -> list[str]:
+        others = self._postings.terms_starting(_FIELD, f"{word} ", _MOST_SPELLINGS) if self.knows_case else []
+        return [word, *others]
+
+    def _words_containing(self, fragment: Fragment, limit: int) -> list[str]:
+        words, wanted = self._words, (fragment.text + "\n" * fragment.ends).encode()
+        found: list[str] = []
+        end = 0
+        while len(found) < limit and (at := words.find(wanted, end + 1)) >= 0:
+            end = words.find(b"\n", at)
+            found.append(words[words.rfind(b"\n", 0, at) + 1 : end].decode())
+        return found
 
     @cached_property
-    def _words(self) -> str:
-        return self._postings.table(_WORDS).decode()
+    def _words(self) -> bytes:
+        """As text, one word outside Latin-1 would make it two to four times as large."""
+        return self._postings.table(_WORDS)
 
     def _by_file(self, chunks: Sequence[int]) -> dict[int, list[int]]:
         found: dict[int, list[int]] = {}
-        at = 0
+        firsts, start, at = self._firsts, self.files.start, 0
         while at < len(chunks):
-            position = bisect_right(self._firsts, chunks[at]) - 1
-            first, end = self._firsts[position], bisect_left(chunks, self._firsts[position + 1])
-            found[self._files[position].id] = [chunk - first for chunk in chunks[at:end]]
+            position = bisect_right(firsts, chunks[at]) - 1
+            first, end = firsts[position], bisect_left(chunks, firsts[position + 1], at)
+            found[start + position] = [chunk - first for chunk in chunks[at:end]]
             at = end
         return found
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -18,6 +18,7 @@ from webref.sources.request import Request, listed_names
 from webref.sources.td_units import td_files, td_units
 from webref.sources.tools import TBLGEN, Tblgen, choose_tblgen
 from webref.sources.tree import FolderTree
+from webref.sources.wider_files import WiderFiles, as_committed, find_wider_files
 from webref.tools.finding import tool_version
 
 # By a byte order mark, or by the NULs beside the first characters.
@@ -41,6 +42,12 @@ class Corpus:
     build_dir: Path | None
     quick: bool = False
     cpus: tuple[str, ...] = ()
+    all_files: bool = False
+    wider: WiderFiles = field(default_factory=WiderFiles)  # those that are not in `files`
+
+    def read(self, path: str) -> bytes | None:
+        data = self.tree.read(path)
+        return as_committed(data) if data and path in self.wider.converted else data
 
 
 def plan_corpus(source: Source, request: Request, report: Report) -> Corpus:
@@ -58,6 +65,7 @@ def plan_corpus(source: Source, request: Request, report: Report) -> Corpus:
         if name and not source.is_committed(path, data):
             report(f"{path} is not as commit {name} has it, so the snapshot is named by its content")
             provenance, name = Provenance(llvm_version=provenance.llvm_version), None
+            source = Source(tree, provenance)
 
     if not request.td and all(unit.name != OPENCL for unit in units):
         notices.append(f"OpenCL's builtins are left out: the tree has no {layout.OPENCL_ROOT}.")
@@ -70,7 +78,13 @@ def plan_corpus(source: Source, request: Request, report: Report) -> Corpus:
     provenance = replace(provenance, tblgen_version=tblgen.version)
     built = _built_digests(build_dir, units)
     tests = [] if name else _test_stamps(tree, units)
+    wider = WiderFiles()
+    if request.all_files or not (request.quick or request.td):
+        targets = {unit.target for unit in units if unit.target}
+        wider = find_wider_files(source, targets, digests, all_files=request.all_files)
+        notices += wider.notices()
     cpus = tuple(sorted(set(listed_names(request.cpus))))
+    options = (request.quick, cpus, request.all_files)
     return Corpus(
         tree=tree,
         units=units,
@@ -79,11 +93,13 @@ def plan_corpus(source: Source, request: Request, report: Report) -> Corpus:
         tblgen=tblgen,
         provenance=provenance,
         name=name or _digest((digests, built))[:NAME_DIGITS],
-        fingerprint=_digest((units, digests, provenance, built, tests, request.quick, cpus)),
+        fingerprint=_digest((units, digests, provenance, built, tests, options, wider.digests, notices)),
         notices=tuple(notices),
         build_dir=build_dir,
         quick=request.quick,
         cpus=cpus,
+        all_files=request.all_files,
+        wider=wider,
     )
 
 
@@ -97,6 +113,8 @@ def _check_options(tree: FolderTree, request: Request) -> None:
         raise WebrefError("--td and --target exclude each other; give one, and index again for the other")
     if request.cpus and request.quick:
         raise WebrefError("--cpu names a processor to compile for, and --quick compiles nothing; drop one")
+    if request.all_files and request.quick:
+        raise WebrefError("--all-files adds files, and --quick keeps to the targets' own; drop one")
     if request.include_dirs and not request.td:
         raise WebrefError("-I only goes with --td; add --td FILE, or drop -I")
     if not request.td and not tree.has(layout.INTRINSICS_ROOT):

@@ -87,6 +87,20 @@ def clean_commit(folder: Path, selection: WantedFiles) -> tuple[str, frozenset[s
         return None
 
 
+def overlooked(folder: Path) -> list[str]:
+    """The files that are marked --assume-unchanged or --skip-worktree."""
+    return [row[2:] for row in _paths(folder, "ls-files", "-v") if row[0] != "H"]
+
+
+def ignored(folder: Path) -> list[str]:
+    """Files, and whole folders with a slash at their end; none where git tracks nothing in the folder."""
+    try:
+        listed = ("--others", "--ignored", "--exclude-standard", "--directory")
+        return _paths(folder, "ls-files", *listed) if _paths(folder, "ls-files") else []
+    except ProgramError:
+        return []
+
+
 def blob_ids(folder: Path, commit: str) -> dict[str, str]:
     return {path: blob for _, blob, path in _listing(folder, commit, "blob")}
 

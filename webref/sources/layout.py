@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from webref.model.corpus import Tree
+from webref.model.extent import TEST_SUITES, WHOLE_FOLDERS
 from webref.model.text import decode_text
 
 TARGETS = "llvm/lib/Target"
@@ -32,13 +33,6 @@ COMMON_FILES = (
     "llvm/include/llvm/CodeGen/TargetSubtargetInfo.h",
 )
 SOURCE_SUFFIXES = (".td", ".h", ".cpp", ".inc")
-COMMON_CODE = (
-    INCLUDE,
-    *(f"llvm/lib/{name}" for name in ("CodeGen", "IR", "MC", "Support", "TargetParser")),
-    "llvm/utils/TableGen",
-)
-TEST_SUITES = ("llvm/test", "clang/test")
-LIBCLC = "libclc"
 CLANG_FOLDERS = (
     "clang/include/clang/Basic",
     "clang/lib/Basic",
@@ -48,9 +42,7 @@ CLANG_FOLDERS = (
 )
 
 _READ_FILES = frozenset({*COMMON_FILES, *VERSION_FILES, INTRINSICS_CMAKE})
-_READ_PREFIXES = tuple(
-    f"{folder}/" for folder in (TARGETS, DOCS, LIBCLC, *COMMON_CODE, *TEST_SUITES, *CLANG_FOLDERS)
-)
+_QUICK_PREFIXES = (*WHOLE_FOLDERS, *(f"{folder}/" for folder in (TARGETS, *TESTS, *CLANG_FOLDERS)))
 _VERSION_PART = re.compile(r'set\(LLVM_VERSION_(MAJOR|MINOR|PATCH|SUFFIX)\s*"?([\w.-]*)"?\s*\)')
 
 
@@ -59,14 +51,16 @@ class WantedFiles:
     """The files worth unpacking: those of every target, or with `td_folders` those that --td can reach."""
 
     td_folders: tuple[str, ...] = ()
+    all_files: bool = False
+    all_tests: bool = True  # else only those that a quick snapshot quotes
 
     def __contains__(self, path: str) -> bool:
-        if path.endswith(".td") or path in VERSION_FILES:
+        if self.all_files or path.endswith(".td") or path in VERSION_FILES:
             return True
         if self.td_folders:
             in_folder = any(folder == "." or path.startswith(f"{folder}/") for folder in self.td_folders)
             return in_folder and path.endswith(SOURCE_SUFFIXES)
-        return path in _READ_FILES or path.startswith(_READ_PREFIXES)
+        return path in _READ_FILES or path.startswith(_QUICK_PREFIXES + TEST_SUITES * self.all_tests)
 
 
 def llvm_version(tree: Tree) -> str | None:

@@ -4,7 +4,7 @@ import hashlib
 import posixpath
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from webref.model.corpus import Provenance, Report
@@ -46,7 +46,7 @@ class Source:
 
 def open_source(request: Request, report: Report) -> Source:
     text = request.source.strip()
-    selection = WantedFiles(tuple(sorted({_td_folder(option) for option in request.td})))
+    selection = WantedFiles(tuple(sorted({_td_folder(option) for option in request.td})), request.all_files)
     version = release_named(text, report)
     path = Path(text).expanduser()
     if version is None and not (text and path.exists()):
@@ -54,8 +54,8 @@ def open_source(request: Request, report: Report) -> Source:
     if version is None and path.is_dir():
         tree = _tree_at(path, request)
         if request.rev is not None:
-            return _open_revision(tree, request, selection, report)
-        return _open_folder(tree, selection, report)
+            return _open_revision(tree, request, replace(selection, all_tests=not request.quick), report)
+        return _open_folder(tree, replace(selection, all_files=False), report)
     if path.suffix == ".td":
         raise WebrefError(f"SOURCE cannot be one file; give `{path.parent} --td {path.name}`")
     if request.rev is not None:
@@ -71,6 +71,7 @@ def _td_folder(option: str) -> str:
 
 
 def _cache_key(name: str, selection: WantedFiles, *details: str) -> str:
+    details += ("all files",) * selection.all_files + ("some tests",) * (not selection.all_tests)
     what = repr((_SELECTION_VERSION, selection.td_folders, details))
     return f"trees/{name}-{hashlib.sha256(what.encode()).hexdigest()[:8]}"
 
@@ -129,7 +130,16 @@ def _open_folder(tree: FolderTree, selection: WantedFiles, report: Report) -> So
         return Source(tree, Provenance(llvm_version=version))
     commit = clean[0]
     tracked = {tree.mount + path: blob for path, blob in git.blob_ids(tree.root, commit).items()}
-    return Source(tree, _commit_provenance(tree, commit, version), commit[:NAME_DIGITS], tracked)
+    source = Source(tree, _commit_provenance(tree, commit, version), commit[:NAME_DIGITS], tracked)
+    for path in (tree.mount + path for path in git.overlooked(tree.root)):
+        if (
+            path in selection
+            and (data := tree.read(path)) is not None
+            and not source.is_committed(path, data)
+        ):
+            report(f"git is told to overlook the edit of {path}, so the snapshot is named by its content")
+            return Source(tree, Provenance(llvm_version=version))
+    return source
 
 
 def _open_revision(work_tree: FolderTree, request: Request, selection: WantedFiles, report: Report) -> Source:

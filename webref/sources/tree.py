@@ -1,6 +1,7 @@
 """A folder on disk, read by paths from its root, and never left through a symbolic link."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,9 +26,13 @@ class FolderTree:
         real = self.locate(path)
         return real is not None and os.path.isfile(real)  # noqa: PTH113 (Path.is_file raises on long names)
 
+    def size(self, path: str) -> int:
+        """Of a file that `walk` gave."""
+        return (self.root / path[len(self.mount) :]).stat().st_size
+
     def read(self, path: str) -> bytes | None:
         real = self.locate(path)
-        if real is None or not self.has(path):
+        if real is None or not os.path.isfile(real):  # noqa: PTH113
             return None
         try:
             if real.stat().st_size > MAX_FILE_BYTES:
@@ -36,13 +41,13 @@ class FolderTree:
         except OSError as error:
             raise WebrefError(f"cannot read {path}: {error.strerror}; check its permissions") from error
 
-    def walk(self, folder: str) -> list[str]:
+    def walk(self, folder: str, is_skipped: Callable[[str], bool] = lambda folder: False) -> list[str]:
         files: list[str] = []
         pending = [folder.strip("/")]
         while pending:
             for path, entry in self._entries(pending.pop()):
                 if entry.is_dir(follow_symlinks=False):
-                    pending.append(path)
+                    pending += [] if is_skipped(path) else [path]
                 elif self.has(path) if entry.is_symlink() else entry.is_file():
                     files.append(path)
         return sorted(files)

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from msgspec import Struct
 
 from webref.model.text import CHUNK_LINES, decode_text, split_chunks
 from webref.store.database import EACH, Database, Writer, each
+
+_IN_FOLDER = "path >= ? AND path < ?"
 
 
 class SourceFile(Struct, frozen=True, gc=False):
@@ -18,9 +19,9 @@ class SourceFile(Struct, frozen=True, gc=False):
     line_count: int
 
 
-def write_files(writer: Writer, contents: Iterable[tuple[str, bytes]]) -> None:
-    """A file's id is its position in `contents`."""
-    for file_id, (path, data) in enumerate(contents):
+def write_files(writer: Writer, contents: Iterable[tuple[str, bytes]], first_id: int = 0) -> None:
+    """The files get their ids in the order of `contents`."""
+    for file_id, (path, data) in enumerate(contents, first_id):
         line_count = data.count(b"\n") + (bool(data) and not data.endswith(b"\n"))
         writer.insert("files", [(file_id, path, hashlib.sha256(data).hexdigest(), len(data), line_count)])
         chunks = enumerate(split_chunks(data))
@@ -28,24 +29,46 @@ def write_files(writer: Writer, contents: Iterable[tuple[str, bytes]]) -> None:
 
 
 class Files:
-    """Also a `model.corpus.Tree`."""
+    """Also a `model.corpus.Tree`. There can be 150,000, so none is held in memory for long."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def __iter__(self) -> Iterator[SourceFile]:
         """In the order of their paths."""
-        return iter(self._by_path.values())
+        return (SourceFile(*row) for row in self._database.rows("SELECT * FROM files ORDER BY path"))
 
     def get(self, path: str) -> SourceFile | None:
-        return self._by_path.get(path)
+        return self._database.cached(_read_file, "path", path) if _is_text(path) else None
 
     def with_id(self, file_id: int) -> SourceFile:
-        return self._by_id[file_id]
+        file = self._database.cached(_read_file, "id", file_id)
+        if file is None:
+            raise KeyError(file_id)
+        return file
+
+    def with_ids(self, ids: Iterable[int]) -> dict[int, SourceFile]:
+        """For many files that are needed once."""
+        rows = self._database.rows(f"SELECT * FROM files WHERE id IN {EACH}", each(ids))
+        return {row[0]: SourceFile(*row) for row in rows}
+
+    def line_counts(self) -> list[tuple[str, int]]:
+        """Each file's path and its number of lines, at the position of its id."""
+        return self._database.rows("SELECT path, line_count FROM files ORDER BY id")
 
     def walk(self, folder: str) -> list[str]:
-        prefix = folder.rstrip("/") + "/" if folder else ""
-        return [path for path in self._by_path if path.startswith(prefix)]
+        sql = f"SELECT path FROM files WHERE {_IN_FOLDER} ORDER BY path"
+        return self._database.column(sql, *_bounds(folder)) if _is_text(folder) else []
+
+    def children(self, folder: str) -> list[tuple[str, int, int]]:
+        """What is directly in a folder, with its numbers of files and lines. A folder's name ends in `/`."""
+        start, end = _bounds(folder)
+        sql = (
+            "SELECT CASE instr(rest, '/') WHEN 0 THEN rest ELSE substr(rest, 1, instr(rest, '/')) END "
+            "AS name, count(*), sum(line_count) "
+            f"FROM (SELECT substr(path, ?) AS rest, line_count FROM files WHERE {_IN_FOLDER}) GROUP BY name"
+        )
+        return self._database.rows(sql, len(start) + 1, start, end) if _is_text(folder) else []
 
     def read(self, path: str) -> bytes | None:
         file = self.get(path)
@@ -72,13 +95,20 @@ class Files:
         }
         return [chunks[chunk][at] for chunk, at in places]
 
-    @cached_property
-    def _by_path(self) -> dict[str, SourceFile]:
-        return {row[1]: SourceFile(*row) for row in self._database.rows("SELECT * FROM files ORDER BY path")}
 
-    @cached_property
-    def _by_id(self) -> dict[int, SourceFile]:
-        return {file.id: file for file in self}
+def _is_text(path: str) -> bool:
+    """A command line can hold bytes that are not UTF-8, which SQLite refuses."""
+    return path.isascii() or not any("\ud800" <= character <= "\udfff" for character in path)
+
+
+def _bounds(folder: str) -> tuple[str, str]:
+    prefix = folder.rstrip("/") + "/" if folder else ""
+    return prefix, f"{prefix}\U0010ffff"
+
+
+def _read_file(database: Database, column: str, value: str | int) -> SourceFile | None:
+    rows = database.rows(f"SELECT * FROM files WHERE {column} = ?", value)
+    return SourceFile(*rows[0]) if rows else None
 
 
 def _read_lines(database: Database, file_id: int, chunk: int) -> list[str]:

@@ -94,6 +94,10 @@ class Publisher:
         (self._index.folder / known).rename(self.work / known)
         return known
 
+    def held_files(self, name: str) -> Mapping[str, str]:
+        """The digest of every file that the name has held."""
+        return self._held(name)[1]
+
     def _claim_file(self, name: str) -> Path:
         return self._index.folder / ".names" / f"{name.lower()}.json"
 

@@ -22,6 +22,8 @@ StoredKind: TypeAlias = SymbolKind | Literal["unknown", "choice", "guess"]
 # `reference` is a symbol, and that of `include` a file. A link can lie inside a span that is not one.
 Span: TypeAlias = tuple[int, int, int, str, int]
 
+LINK_STYLES = ("definition", "reference")
+
 _COLUMNS = (
     "symbols.id, name, scope, kind, units, coalesce(path, ''), line, name_column, first_line, last_line, "
     "definitions, is_used, note FROM symbols LEFT JOIN files ON files.id = file"
@@ -174,6 +176,16 @@ class Symbols:
     def all(self) -> list[StoredSymbol]:
         return self._select("1")
 
+    def in_files(self, files: Iterable[int]) -> list[StoredSymbol]:
+        """Those that are defined there, or else first declared."""
+        return self._select(f"file IN {EACH}", each(files))
+
+    def linked_from(self, files: Iterable[int]) -> set[int]:
+        """The ids of the symbols that the files' names link to."""
+        packed = self._database.column(f"SELECT data FROM spans WHERE file IN {EACH}", each(files))
+        chunks = (self._database.unpack(_SPANS, self._database.inflate(data)) for data in packed)
+        return {span[4] for chunk in chunks for span in chunk if span[3] in LINK_STYLES}
+
     def named(self, name: str, *, any_case: bool = False) -> list[StoredSymbol]:
         """The name may be qualified by any number of its innermost scopes."""
         found = self._select(f"name = ? COLLATE NOCASE AND {_IS_THING}", name.rpartition("::")[2] or None)
@@ -231,6 +243,10 @@ class Symbols:
             by_line = self._database.cached(_read_spans, file, chunk, growth=11)
             spans += (span for line in own for span in by_line.get(line, ()))
         return spans
+
+    def has_outline(self, file: int) -> bool:
+        """Whether the file's names were read while indexing."""
+        return bool(self._database.column("SELECT 1 FROM outlines WHERE file = ?", file))
 
     def outline(self, file: int) -> Outline | None:
         """None for plain text."""

@@ -20,9 +20,17 @@ if TYPE_CHECKING:
     help="Export only this target, with Intrinsics and OpenCL. Repeatable.",
 )
 @click.option("--zip", "as_zip", is_flag=True, help="Write one archive, DIR.zip, in place of the folder.")
+@click.option("--all-files", is_flag=True, help="Also export the common code, the tests and the other files.")
 @snapshot_option
 @index_option
-def command(folder: Path, targets: tuple[str, ...], as_zip: bool, snapshot_name: str, index: "Index") -> None:
+def command(
+    folder: Path,
+    targets: tuple[str, ...],
+    as_zip: bool,
+    snapshot_name: str,
+    index: "Index",
+    all_files: bool = False,
+) -> None:
     """Write a snapshot as a static site that needs no server and no network."""
     from webref.cli.progress import showing_steps
     from webref.export.destination import archive_path
@@ -30,7 +38,7 @@ def command(folder: Path, targets: tuple[str, ...], as_zip: bool, snapshot_name:
 
     snapshot, target = index.open(snapshot_name), archive_path(folder) if as_zip else folder
     with showing_steps() as steps:
-        outcome = export_site(snapshot, target, steps, targets, as_zip=as_zip)
+        outcome = export_site(snapshot, target, steps, targets, as_zip=as_zip, all_files=all_files)
         if outcome.left_out:
             count, first = len(outcome.left_out), outcome.left_out[0]
             steps.say(f"Links to pages that are not in this export say so: {count:,}, such as {first}")

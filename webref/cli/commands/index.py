@@ -31,6 +31,9 @@ _REQUEST_OPTIONS = (
     click.option(
         "--quick", is_flag=True, help="Compile nothing, and leave out the common code and the tests."
     ),
+    click.option(
+        "--all-files", is_flag=True, help="Make every text file of SOURCE browsable and searchable."
+    ),
     click.option("--cpu", "cpus", multiple=True, metavar="NAME", help="Also compile for this processor."),
     click.option(
         "--manual",

@@ -40,7 +40,9 @@ def command(name: str | None, host: str, port: int, index: "Index", **options: A
     if request.quick:
         publish(index, request, name)
     else:
-        publish(index, replace(request, quick=True, cpus=(), manuals=()), name, is_stopgap=True)
+        publish(
+            index, replace(request, quick=True, cpus=(), manuals=(), all_files=False), name, is_stopgap=True
+        )
     indexer = SPAWNING.Process(target=_index_in_full, args=(index.folder, request, name))
     try:
         serve(index.folder, host, port, announce, workers=_WORKERS)

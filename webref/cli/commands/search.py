@@ -9,7 +9,8 @@ from webref.cli.options import index_option, json_option, snapshot_option
 from webref.cli.terminal import print_json, print_text, printable
 
 if TYPE_CHECKING:
-    from webref.queries.search.results import FoundFile, SearchPage
+    from webref.queries.search.files import FoundFile
+    from webref.queries.search.results import SearchPage
     from webref.store.index import Index
 
 
@@ -42,6 +43,7 @@ class _TakesDashes(click.Command):
 @click.argument("query", nargs=-1, required=True)
 @click.option("--start", type=click.IntRange(0), metavar="N", help="Skip the first N entries and files.")
 @click.option("--limit", type=click.IntRange(0), metavar="N", help="Print N entries and N files.")
+@click.option("--group", metavar="NAME", help="Only definitions, source, docs, tests or generated.")
 @snapshot_option
 @json_option
 @index_option
@@ -52,6 +54,7 @@ def command(
     snapshot_name: str,
     as_json: bool,
     index: "Index",
+    group: str | None = None,
 ) -> None:
     """Find entries and source lines, as the search box does.
 
@@ -67,7 +70,7 @@ def command(
     from webref.queries.search.results import search_page
 
     snapshot = index.open(snapshot_name)
-    given = {"q": " ".join(query), "start": start, "n": limit}
+    given = {"q": " ".join(query), "start": start, "n": limit, "group": group}
     arguments = Arguments({key: [str(value)] for key, value in given.items() if value is not None})
     page = search_page(snapshot, Urls(snapshot.name), arguments)
     (print_json if as_json else _print)(page)
@@ -76,7 +79,11 @@ def command(
 def _print(page: "SearchPage") -> None:
     width = max((len(entry.name) for entry in page.entries), default=0)
     unit_width = max((len(entry.unit) for entry in page.entries), default=0)
-    for entry in page.entries:
+    for place in page.location.places if page.location else ():
+        print_text(f"{place.path}:{place.line}:{place.text}")
+    if page.location and page.location.note and (page.location.places or not page.total):
+        click.echo(printable(page.location.note), err=True)
+    for entry in () if page.lists_paths else page.entries:
         about = entry.description or entry.summary
         print_text(
             f"{entry.kind:10}  {entry.name:{width}}  {entry.unit:{unit_width}}  {about[:100]}".rstrip()
@@ -87,6 +94,8 @@ def _print(page: "SearchPage") -> None:
     for file in page.files:
         if file.lines:
             _print_file(file)
+        else:
+            print_text(file.path)
     click.echo(printable(_totals(page)), err=True)
 
 
@@ -103,9 +112,16 @@ def _print_file(file: "FoundFile") -> None:
 
 
 def _totals(page: "SearchPage") -> str:
+    if page.location and page.location.places and not page.total:
+        return f"Places: {len(page.location.places)}."
     if not page.total and not page.decoders:
         return f"Nothing matches {page.query}" + (" in what was read; narrow the query" * page.truncated)
     totals = f"Entries: {page.total_entries:,}. Lines: {page.total_lines:,}. Files: {page.total_files:,}."
+    if len(page.groups) > 1:
+        counts = (f"{group.name} {group.files:,}{'+' * group.truncated}" for group in page.groups)
+        totals += f" Files by group: {', '.join(counts)}."
+    if page.counts_files:
+        return f"{totals} Only the files are all counted; to count every line, pass --limit."
     if page.truncated and not page.is_glance:
         return f"{totals} The search stopped at its limit; narrow the query."
     is_partial = (

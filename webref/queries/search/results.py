@@ -7,19 +7,25 @@ from webref.model.urls import Urls
 from webref.queries.arguments import Arguments, Window
 from webref.queries.home import Example
 from webref.queries.search.decoding import DecoderOffer, decoder_offers
-from webref.queries.search.lines import MatchedLine, matched_lines, query_of, source_search
+from webref.queries.search.files import (
+    DEFINITIONS,
+    FileSearch,
+    FoundFile,
+    FoundFiles,
+    FoundGroup,
+    chosen_group,
+    files_by_path,
+)
+from webref.queries.search.lines import query_of
+from webref.queries.source.locations import Location, left_out_by_path, location_in
 from webref.search.entries import EntrySearch
 from webref.search.filters import Filters
-from webref.search.source import GLANCE, THOROUGH
 from webref.search.syntax import FILTER_FIELDS, Query, quoted, without_fields
 from webref.store.snapshot import Snapshot
 
 ROWS_ON_A_PAGE = 50  # files, or the entries of one kind
 _OF_THE_BEST_KIND = 8
 _OF_OTHER_KINDS = 4
-_FILES_AT_A_GLANCE = 5
-_PREVIEW_LINES = 30  # shared among the files, though each shows at least _FEWEST_LINES
-_FEWEST_LINES = 3
 _DESCRIPTION_CHARACTERS = 240
 _MOST_ALTERNATIVES = 5
 
@@ -34,13 +40,6 @@ class FoundEntry(Struct):
     other_units: list[str]  # that have a class or a record of the same name
 
 
-class FoundFile(Struct):
-    path: str
-    count: int
-    lines: list[MatchedLine]
-    truncated: bool = False  # the count is a lower bound
-
-
 class SearchPage(Struct, kw_only=True):
     query: str
     entries: list[FoundEntry] = []  # best first
@@ -50,6 +49,11 @@ class SearchPage(Struct, kw_only=True):
     files: list[FoundFile] = []
     total_files: int = 0
     total_lines: int = 0
+    groups: list[FoundGroup] = []
+    counts_files: bool = False  # `total_files` is exact, but only the lines of some files were counted
+    location: Location | None = None
+    group: str | None = None  # the one that is chosen
+    lists_paths: bool = False  # the files were found by their paths alone
     total: int = 0  # of the longer list; `start` and `n` page through both
     window: Window
     truncated: bool = False
@@ -67,18 +71,23 @@ def search_page(snapshot: Snapshot, urls: Urls, arguments: Arguments) -> SearchP
     filters = Filters(snapshot, query)
     page = SearchPage(query=query.text, window=arguments.window(ROWS_ON_A_PAGE))
     page.decoders = decoder_offers(snapshot, urls, query, filters)
-    is_paged = bool(arguments.text("start") or arguments.text("n"))
+    page.location, page.group = location_in(snapshot, query.text), chosen_group(arguments)
+    is_paged = bool(arguments.text("start") or arguments.text("n") or page.group)
     if _asks_for_entries(query):
         page.is_listing = is_paged or len(filters.kinds[0]) == 1 or (any(filters.paths) and not query.groups)
         _add_entries(page, EntrySearch(snapshot, query, filters), urls)
     if _asks_for_lines(query, filters):
         page.is_glance = not is_paged and _is_answered_by(page.entries, query, filters)
-        _add_files(page, snapshot, query, filters)
+        counts_lines = bool(arguments.text("n"))
+        search = FileSearch(snapshot, query, filters, is_glance=page.is_glance, counts_lines=counts_lines)
+        _add_files(page, search.find(page.window, page.group))
     elif filters.paths[0] and not query.groups:
-        files = filters.files()
-        page.files = [FoundFile(file.path, 0, []) for file in page.window.of(files)]
-        page.total_files = len(files)
-    page.total = max(page.total_entries, page.total_files)
+        page.lists_paths = True
+        _add_files(page, files_by_path(snapshot, filters, page.window, page.group))
+    if page.group not in (None, DEFINITIONS):
+        page.entries, page.is_listing = [], False
+    page.total = max(page.total_entries if page.group in (None, DEFINITIONS) else 0, page.total_files)
+    page.location = page.location or (None if page.total else left_out_by_path(snapshot, filters.paths[0]))
     if len(query.groups) > 1 and not query.filters and not any(term.field for term in query.terms):
         is_code = any(term.form == "plain" and not term.is_name for term in query.terms)
         page.as_phrase = quoted(query.text) if is_code else None
@@ -133,20 +142,10 @@ def _add_entries(page: SearchPage, search: EntrySearch, urls: Urls) -> None:
     page.truncated |= search.is_cut
 
 
-def _add_files(page: SearchPage, snapshot: Snapshot, query: Query, filters: Filters) -> None:
-    search = source_search(snapshot, query, GLANCE if page.is_glance else THOROUGH)
-    found = search.search(filters.files())
-    # For a pasted line or a few words, the lines that have them all are the ones that were meant.
-    is_plain = not any(term.field for term in query.terms)
-    found.sort(key=lambda hits: is_plain and not hits.with_every_term)
-    shown = found[:_FILES_AT_A_GLANCE] if page.is_glance else page.window.of(found)
-    room = max(_FEWEST_LINES, 0 if page.is_glance else _PREVIEW_LINES // max(len(shown), 1))
-    for hits in shown:
-        numbers = (hits.with_every_term if is_plain else []) or hits.lines
-        lines = matched_lines(search, hits, numbers[:room])
-        page.files.append(FoundFile(hits.file.path, len(hits.lines), lines, hits.is_cut))
-    page.total_files, page.total_lines = len(found), sum(len(hits.lines) for hits in found)
-    page.truncated |= search.is_cut
+def _add_files(page: SearchPage, found: FoundFiles) -> None:
+    page.files, page.total_files, page.total_lines = found.files, found.total_files, found.total_lines
+    page.groups, page.counts_files = found.groups, found.counts_files
+    page.truncated |= found.truncated
 
 
 def _wider_queries(query: Query) -> list[Example]:

@@ -1,5 +1,7 @@
 """Folders and files."""
 
+import posixpath
+from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from msgspec import Struct
@@ -9,14 +11,18 @@ from webref.model.places import GENERATED_FOLDER
 from webref.model.symbols import Diagnostic
 from webref.queries.arguments import Arguments, Window
 from webref.queries.page import nearest
+from webref.queries.source.left_out import why_left_out
 from webref.queries.source.lines import SourceLine, read_lines
+from webref.search.file_table import FileTable
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
 from webref.store.symbols import Heading
 
 # A file of up to this many lines is shown whole, so that the browser's own find works on it.
 WHOLE_FILE_LINES = 20_000
+_WHOLE_LEXED_LINES = 4_000  # for a file that is coloured as it is asked for
 WINDOW_LINES = 512
+_MOST_NEIGHBOURS = 5_000
 # GitHub shows these as documents, without line numbers, unless it is asked for the plain text.
 _RENDERED_UPSTREAM = (".rst", ".md", ".markdown", ".csv", ".tsv", ".pod", ".svg", ".ipynb")
 
@@ -51,12 +57,20 @@ class FilePage(Struct):
 def find_file(snapshot: Snapshot, path: str) -> SourceFile:
     file = snapshot.files.get(path)
     if file is None:
-        paths = snapshot.files.walk("")
         name = path.rpartition("/")[2].lower()
-        similar = [other for other in paths if other.lower().endswith(f"/{name}")][:5] or nearest(path, paths)
-        message = f"snapshot {snapshot.name} has no file {path[:200]!r}"
+        similar = snapshot.cached(FileTable).ending_with(name)[:5] or nearest(
+            path, _neighbours(snapshot, path)
+        )
+        reason = why_left_out(snapshot, path)
+        message = f"snapshot {snapshot.name} has no file {path[:200]!r}{f': {reason}' if reason else ''}"
         raise NotFoundError(message, name, [("file", "", other) for other in similar])
     return file
+
+
+def _neighbours(snapshot: Snapshot, path: str) -> list[str]:
+    """The files below the nearest folder that exists, or the first of them."""
+    folders = (str(folder).removeprefix(".") for folder in PurePosixPath(path[:400]).parents)
+    return next(filter(None, map(snapshot.files.walk, folders)), [])[:_MOST_NEIGHBOURS]
 
 
 def upstream_url(snapshot: Snapshot, path: str) -> str | None:
@@ -69,14 +83,21 @@ def upstream_url(snapshot: Snapshot, path: str) -> str | None:
 
 def source_page(snapshot: Snapshot, path: str, arguments: Arguments) -> FolderPage | FilePage:
     path = path.strip("/")
-    if snapshot.files.get(path) is None and (paths := snapshot.files.walk(path)):
-        return FolderPage(path, _children(snapshot, path, paths))
+    if snapshot.files.get(path) is None and (children := _children(snapshot, path)):
+        return FolderPage(path, children)
     return file_page(snapshot, path, arguments)
+
+
+def is_shown_whole(snapshot: Snapshot, file: SourceFile) -> bool:
+    if file.line_count <= _WHOLE_LEXED_LINES:
+        return True
+    is_lexed = snapshot.manifest.is_wider(file.id) and not snapshot.symbols.has_outline(file.id)
+    return not is_lexed and file.line_count <= WHOLE_FILE_LINES
 
 
 def file_page(snapshot: Snapshot, path: str, arguments: Arguments) -> FilePage:
     file = find_file(snapshot, path)
-    window = arguments.window(file.line_count if file.line_count <= WHOLE_FILE_LINES else WINDOW_LINES)
+    window = arguments.window(file.line_count if is_shown_whole(snapshot, file) else WINDOW_LINES)
     if line := arguments.number("line", 0):
         window = Window((min(line, file.line_count) - 1) // window.n * window.n if window.n else 0, window.n)
     outline = snapshot.symbols.outline(file.id)
@@ -95,12 +116,9 @@ def file_page(snapshot: Snapshot, path: str, arguments: Arguments) -> FilePage:
     )
 
 
-def _children(snapshot: Snapshot, folder: str, paths: list[str]) -> list[Child]:
-    prefix = f"{folder}/" if folder else ""
-    children: dict[str, Child] = {}
-    for path in paths:
-        name, slash, _ = path.removeprefix(prefix).partition("/")
-        child = children.setdefault(name, Child(name, prefix + name, bool(slash), 0, 0))
-        child.file_count += 1
-        child.line_count += find_file(snapshot, path).line_count
-    return sorted(children.values(), key=lambda child: (not child.is_folder, child.name.lower()))
+def _children(snapshot: Snapshot, folder: str) -> list[Child]:
+    children = [
+        Child(name.rstrip("/"), posixpath.join(folder, name.rstrip("/")), name.endswith("/"), files, lines)
+        for name, files, lines in snapshot.files.children(folder)
+    ]
+    return sorted(children, key=lambda child: (not child.is_folder, child.name.lower()))

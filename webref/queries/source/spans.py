@@ -6,14 +6,17 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from webref.model.corpus import INTRINSICS
+from webref.model.extent import group_of
 from webref.model.homes import units_of_file
 from webref.model.places import GENERATED_FOLDER
 from webref.model.spellings import QUALIFIED_NAME, as_intrinsic, lists_intrinsics, record_names
+from webref.queries.source.colours import colours
 from webref.queries.source.lines import SourceLine
+from webref.queries.source.tests import links_in_test
+from webref.search.mentions import Subject
+from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
-from webref.store.symbols import Span, StoredSymbol, Symbols
-
-LINK_STYLES = ("definition", "reference")
+from webref.store.symbols import LINK_STYLES, Span, StoredSymbol, Symbols
 
 _NAME = re.compile(QUALIFIED_NAME)
 _FIRST_NAME = re.compile(r"^ *\w+")
@@ -25,6 +28,7 @@ class Marks(Struct):
     spans: list[Span]
     symbols: dict[int, StoredSymbol]  # the targets of the links
     units: list[str]  # the file's, the nearest first
+    subjects: list[Subject] = []  # the targets of the spans of style SUBJECT_STYLE, by position
 
 
 def marks(snapshot: Snapshot, path: str, lines: Sequence[SourceLine]) -> Marks:
@@ -34,12 +38,25 @@ def marks(snapshot: Snapshot, path: str, lines: Sequence[SourceLine]) -> Marks:
     units = snapshot.cached(_units, path)
     if path.startswith(GENERATED_FOLDER):
         return _generated_marks(symbols, path, lines, units)
+    if not symbols.has_outline(file.id):
+        return _lexed_marks(snapshot, file, lines, units)
     spans = symbols.spans(file.id, (line.line for line in lines))
     return Marks(spans, symbols.with_ids({span[4] for span in spans if span[3] in LINK_STYLES}), units)
 
 
 def _units(snapshot: Snapshot, path: str) -> list[str]:
     return [unit.name for unit in units_of_file(snapshot.manifest.units, path)]
+
+
+def _lexed_marks(
+    snapshot: Snapshot, file: SourceFile, lines: Sequence[SourceLine], units: list[str]
+) -> Marks:
+    if not lines:
+        return Marks([], {}, units)
+    links, subjects = links_in_test(snapshot, file, lines) if group_of(file.path) == "tests" else ([], [])
+    spans = [*colours(snapshot, file, lines), *links]
+    spans.sort(key=lambda span: (span[0], span[1]))
+    return Marks(spans, {}, units, subjects)
 
 
 def _generated_marks(symbols: Symbols, path: str, lines: Sequence[SourceLine], units: list[str]) -> Marks:

@@ -14,7 +14,7 @@ from webref.queries.page import nearest
 from webref.queries.source.files import find_file
 from webref.queries.source.lines import read_lines
 from webref.queries.source.references import DEFINING_ROLES
-from webref.queries.source.spans import LINK_STYLES, marks
+from webref.queries.source.spans import marks
 from webref.queries.source.symbol_sections import (
     USING_GROUPS,
     Grouped,
@@ -26,7 +26,7 @@ from webref.queries.source.symbol_sections import (
 )
 from webref.store.records import RecordName
 from webref.store.snapshot import Snapshot
-from webref.store.symbols import StoredSymbol, Symbols, Use
+from webref.store.symbols import LINK_STYLES, StoredSymbol, Symbols, Use
 
 _ROWS_OF_A_NAME = 1_000
 _ROWS_OF_A_SYMBOL = 300

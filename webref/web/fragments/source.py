@@ -9,12 +9,13 @@ from markupsafe import Markup
 
 from webref.model.urls import Urls
 from webref.queries.source.lines import Excerpt, SourceLine
-from webref.queries.source.spans import LINK_STYLES, marks
+from webref.queries.source.spans import marks
+from webref.queries.source.tests import SUBJECT_STYLE
 from webref.store import pacing
 from webref.store.snapshot import Snapshot
-from webref.store.symbols import Span, StoredSymbol
+from webref.store.symbols import LINK_STYLES, Span, StoredSymbol
 
-_ANCHOR_STYLES = frozenset({*LINK_STYLES, "include"})
+_ANCHOR_STYLES = frozenset({*LINK_STYLES, "include", SUBJECT_STYLE})
 _QUALIFYING_CLASSES = {"guess": " guess", "local": " local", "parameter": " local"}
 
 
@@ -105,6 +106,8 @@ class _Drawing:
     def _opening_tag(self, style: str, target: int) -> str:
         if style == "include":
             return f'<a class="include" href="{escape(self._urls.source(self._files.with_id(target).path))}">'
+        if style == SUBJECT_STYLE:
+            return f'<a class="include" href="{escape(self._urls.entry(*self._marks.subjects[target]))}">'
         if style not in LINK_STYLES:
             return f'<span class="t-{style}">'
         symbol = self._marks.symbols[target]

@@ -1,0 +1,31 @@
+"""Why a snapshot lacks a file, and the option that adds it."""
+
+import re
+
+from webref.model.corpus import INTRINSICS
+from webref.model.extent import TEST_SUITES, is_in_default, is_test_of
+from webref.model.places import GENERATED_FOLDER
+from webref.store.snapshot import Snapshot
+from webref.tools.triples import TRIPLES
+
+_IN_A_TARGET = re.compile(r"llvm/lib/Target/(\w+)/(?:.*\.(?:td|h|cpp|inc|def))?")
+_FOLDER_OF_UNIT = {"PPC": "PowerPC", "R600": "AMDGPU"}
+
+
+def why_left_out(snapshot: Snapshot, path: str) -> str | None:
+    """For a path from the tree's root; None where the snapshot would hold such a file if there were one."""
+    manifest = snapshot.manifest
+    if manifest.all_files or path.startswith(GENERATED_FOLDER):
+        return None
+    targets = {unit.target for unit in manifest.units if unit.target}
+    is_llvm = any(unit.name == INTRINSICS for unit in manifest.units) and targets
+    folder = _IN_A_TARGET.fullmatch(path) if is_llvm else None
+    if folder and folder[1] in targets:
+        return None
+    if is_llvm and is_in_default(targets, path):
+        kind = "the tests" if path.startswith(TEST_SUITES) else "the common code, the docs and libclc"
+        return f"a quick snapshot leaves out {kind}; index again without --quick" if manifest.quick else None
+    others = (_FOLDER_OF_UNIT.get(unit, unit) for unit in TRIPLES if is_llvm)
+    if target := folder[1] if folder else next((name for name in others if is_test_of(name, path)), None):
+        return f"the files of {target} are left out; index again with --target {target}, or with --all-files"
+    return "such files are left out; index again with --all-files"

@@ -1,0 +1,49 @@
+"""The little that a search needs to know of every file, by its id."""
+
+from array import array
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+
+from webref.model.extent import GROUPS, Group, group_of
+from webref.model.text import CHUNK_LINES
+from webref.store.snapshot import Snapshot
+
+
+def search_order(path: str, *, is_wider: bool = False) -> tuple[int, bool, bool, str]:
+    """By group; in each, what a quick snapshot has comes first, and TableGen before the rest."""
+    return GROUPS.index(group_of(path)), is_wider, not path.endswith(".td"), path
+
+
+class FileTable:
+    def __init__(self, snapshot: Snapshot) -> None:
+        rows = snapshot.files.line_counts()
+        self.paths = [path for path, _ in rows]
+        # The number of each file's first chunk, counted through all files, and then the number of chunks.
+        self.firsts = array("I", accumulate((-(-lines // CHUNK_LINES) for _, lines in rows), initial=0))
+        self._groups = bytes(GROUPS.index(group_of(path)) for path in self.paths)
+        # A full snapshot's ids are in the order of search; the first release's are in that of the paths.
+        self._ranks: dict[int, int] = {}
+        if snapshot.manifest.quick:
+            ordered = sorted(range(len(rows)), key=lambda file: search_order(self.paths[file]))
+            self._ranks = {file: rank for rank, file in enumerate(ordered)}
+
+    def group(self, file: int) -> Group:
+        return GROUPS[self._groups[file]]
+
+    def chunk_count(self, file: int) -> int:
+        return self.firsts[file + 1] - self.firsts[file]
+
+    def in_order(self, files: Iterable[int]) -> list[int]:
+        return sorted(files, key=self._ranks.__getitem__ if self._ranks else None)
+
+    def ending_with(self, end: str) -> list[str]:
+        """The paths whose last folders and name are those, in any case."""
+        wanted = f"/{end.lower()}"
+        found = self.in_order(at for at, path in enumerate(self.lower_paths) if path.endswith(wanted))
+        return [self.paths[file] for file in found]
+
+    @cached_property
+    def lower_paths(self) -> list[str]:
+        """Each with a slash before it."""
+        return [f"/{path.lower()}" for path in self.paths]

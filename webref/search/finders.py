@@ -1,0 +1,78 @@
+"""Where one term of a query can be, and on which lines it is."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from webref.model.places import Place
+from webref.model.text import CHUNK_LINES
+from webref.search.patterns import Literal, Pattern, Text, pattern_of
+from webref.search.syntax import Term
+from webref.search.text_index import TextIndex
+from webref.search.words import IDENTIFIER, folded
+from webref.store.files import Files
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """A term's chunks in one shard, by file id; None means every chunk."""
+
+    chunks: Mapping[int, Sequence[int]] | None
+    is_sure: bool = False  # each of them has a match
+    is_sample: bool = False  # other chunks may have one too
+
+
+class Finder:
+    def __init__(self, term: Term, shards: Sequence[TextIndex]) -> None:
+        is_word = term.form == "plain" and not term.field and IDENTIFIER.fullmatch(term.text)
+        self.pattern = _word_pattern(term.text, shards) if is_word else pattern_of(term)
+
+    @property
+    def is_whole_word(self) -> bool:
+        pattern = self.pattern
+        is_word = isinstance(pattern, Literal) and pattern.is_word
+        return is_word and pattern.fragments[0].starts and pattern.fragments[0].ends
+
+    def candidates(self, shard: TextIndex, most_words: int, *, may_sample: bool) -> Candidates:
+        fragments = self.pattern.fragments
+        needs_scan = not any(fragment.starts for fragment in fragments)
+        if may_sample and needs_scan and shard.files.start:  # the words of all shards can take 100 MB
+            return Candidates({}, is_sample=True)
+        chunks = shard.narrow(fragments, most_words)
+        if chunks is None and may_sample and fragments:
+            return Candidates(shard.sample(fragments, most_words), is_sample=True)
+        return Candidates(chunks, is_sure=chunks is not None and self._is_told_by(shard))
+
+    def lines(self, file: int, number: int, text: Text) -> Iterator[int]:
+        first = number * CHUNK_LINES + 1
+        return (first + line for line in self.pattern.lines(text))
+
+    def _is_told_by(self, shard: TextIndex) -> bool:
+        pattern = self.pattern
+        if not (isinstance(pattern, Literal) and pattern.is_word):
+            return False
+        return pattern.any_case or (shard.knows_case and pattern.fragments[0].spelling is not None)
+
+
+class DefinitionFinder(Finder):
+    def __init__(self, term: Term, places: Iterable[Place], files: Files) -> None:
+        super().__init__(Term(term.text.rpartition("::")[2] or term.text, term.form, "full"), ())
+        self._lines: dict[int, set[int]] = {}
+        for place in places:
+            if (file := files.get(place.path)) and 0 < place.line <= file.line_count:
+                self._lines.setdefault(file.id, set()).add(place.line)
+
+    def candidates(self, shard: TextIndex, most_words: int, *, may_sample: bool) -> Candidates:
+        own = ((file, lines) for file, lines in self._lines.items() if file in shard.files)
+        return Candidates(
+            {file: sorted({(line - 1) // CHUNK_LINES for line in at}) for file, at in own}, True
+        )
+
+    def lines(self, file: int, number: int, text: Text) -> Iterator[int]:
+        return (line for line in self._lines.get(file, ()) if (line - 1) // CHUNK_LINES == number)
+
+
+def _word_pattern(word: str, shards: Sequence[TextIndex]) -> Pattern:
+    """A whole identifier; where no file has that, the start of one; failing that, any part of one."""
+    is_whole = any(shard.has_word(folded(word)) for shard in shards)
+    starts = is_whole or any(shard.has_word_starting(folded(word)) for shard in shards)
+    return Literal(word, any_case=True, starts=starts, ends=is_whole)
