@@ -65,7 +65,7 @@ class Signature:
 
 def signatures(workshop: Workshop, names: Iterable[str]) -> Iterator[Signature]:
     records = workshop.intrinsic_records()
-    types = TypeReader(records, workshop.has_typed_pointers)
+    types = TypeReader(records, workshop.has_typed_pointers, workshop.major)
     for fact in Facts(workshop.intrinsics).many(Intrinsic, INTRINSICS, names).values():
         record = records[fact.record]
         slots = types.slots(record, "RetTypes") + types.slots(record, "ParamTypes")

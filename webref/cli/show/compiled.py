@@ -38,12 +38,12 @@ def _print_instance(instance: InstanceCode, compiled: Sequence[Compilation]) -> 
 
 
 def _print_processors(code: UnitCode) -> None:
-    having = [name for family in code.processors.families for name in family.processors]
-    print_text(f"Processors: {'all' if code.processors.is_all else ' '.join(having) or 'none known'}")
+    having = " ".join(code.present) if code.absences or code.unknown else "all"
+    print_text(f"Processors: {having or 'none is known to have it without added features'}")
     for absence in code.absences:
-        print_text(f"Not on {absence.processors.summary}: {absence.reason}")
-    if code.unknown.count:
-        print_text(f"Not known for {code.unknown.summary}")
+        print_text(f"Not on {absence.summary}: {absence.reason}")
+    if code.unknown:
+        print_text(f"Not known for: {' '.join(code.unknown)}")
 
 
 def _print_ir(page: IrPage) -> None:

@@ -29,7 +29,7 @@ def _print_intrinsic(page: IntrinsicPage) -> None:
     print_reading(page.reading)
     for passage in page.passages:
         print_text(f"{passage.text}  ({passage.place})\n")
-    print_text(page.declaration or "One of its types has no known spelling in IR.")
+    print_text(page.declaration or "webref cannot write its declaration. The snapshot's notices say why.")
     for parameter in page.type_parameters:
         print_text(f"{parameter.name} is {parameter.accepts}; here {parameter.instance}")
     print_code(page.compiles_to, page.compiled)

@@ -52,12 +52,17 @@ def known_forms(
     hold both a vector's and a scalar's form."""
     forms: dict[str, Form] = {}
     pointer = backend.usual_types(signature.name, "iPTRAny")[0]
+
+    def with_types(chosen: Sequence[str]) -> list[Form]:
+        instances = map(signature.instance, backend.completed_types(signature.choices, chosen))
+        return [forms.setdefault(found.suffix, Form(signature, found)) for found in instances if found]
+
     for pattern in patterns:
-        if instance := _pattern_instance(signature, pattern.types, pointer):
-            forms.setdefault(instance.suffix, Form(signature, instance)).instructions += pattern.instructions
+        instance = _pattern_instance(signature, pattern.types, pointer)
+        for form in with_types([found.suffix for found in instance.chosen]) if instance else ():
+            form.instructions += pattern.instructions
     for call in calls:
-        if instance := signature.instance(call.chosen):
-            form = forms.setdefault(instance.suffix, Form(signature, instance))
+        for form in with_types(call.chosen):
             form.constants = form.constants or call.constants
     kinds: dict[object, list[Form]] = defaultdict(list)
     for form in sorted(forms.values(), key=_rarity):

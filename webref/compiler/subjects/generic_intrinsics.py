@@ -31,17 +31,9 @@ _FAST_MATH = re.compile(r"sqrt|exp\d*|log\d*|pow|sin|cos|m(?:in|ax)(?:num|imum)|
 _FLOATS = ("f32", "f16", "f64")
 _INTEGERS = ("i32", "i16", "i64")
 _TYPES = {
-    r"vp\.(?:trunc)": "v4i16.v4i32",
-    r"vp\.[sz]ext": "v4i32.v4i16",
-    r"vp\.fptrunc": "v4f32.v4f64",
-    r"vp\.fpext": "v4f64.v4f32",
-    r"vp\.(?:fpto[su]i|l+rint)": "v4i32.v4f32",
-    r"vp\.[su]itofp": "v4f32.v4i32",
-    r"vp\.ptrtoint": "v4i64.v4p0",
-    r"vp\.inttoptr": "v4p0.v4i64",
+    r"vp\.l+rint": "v4i32.v4f32",
     r"vp\.(?:gather|scatter)": "v4i32.v4p0",
     r"[su]cmp": "i8.i32",
-    r"ptrmask": "p0.i64",
     r"vector\.extract": "v2i32.v4i32",
     r"vector\.insert": "v4i32.v2i32",
 }
@@ -75,7 +67,7 @@ def _types(signature: Signature, name: str, short_vectors: tuple[str, str]) -> I
     """The floating-point type is varied where there is one, and else the first. The others take its shape."""
     choices = signature.choices
     fixed = next((types for pattern, types in _TYPES.items() if re.fullmatch(pattern, name)), "")
-    if fixed or (signature.rule.types and "vector.reduce" not in name):
+    if fixed or (signature.rule.types and not name.startswith("vector.reduce")):
         yield (fixed or signature.rule.types).split(".")[: len(choices)]
         return
     if not choices or choices[0] == "iPTRAny":

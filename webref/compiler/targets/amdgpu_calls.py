@@ -38,16 +38,14 @@ def rules(name: str, results: Sequence[IrType], parameters: Sequence[IrType], ru
     """A function's entry swallows a wait, and saves registers around whole-wave code. A shader's does not."""
     name = name.removeprefix("llvm.amdgcn.")
     immediates = next((given for pattern, given in _IMMEDIATES.items() if re.fullmatch(pattern, name)), {})
-    uniform = _uniform(name, parameters)
-    rule = replace(rule, uniform=uniform, convention="amdgpu_gfx" if uniform else "")
+    uniform = rule.uniform | _uniform(name, parameters)
+    rule = replace(rule, uniform=uniform, convention=rule.convention or "amdgpu_gfx" * bool(uniform))
     storing = replace(rule, result_pointer=GLOBAL_POINTER)
     if _IN_KERNELS.fullmatch(name):
         found = [replace(storing, convention="amdgpu_kernel"), rule]
     elif _IN_SHADERS.fullmatch(name):
         returns_floats = all(result.scalar.kind == "float" for result in results)  # integers go to SGPRs
         found = [replace(rule if returns_floats else storing, convention="amdgpu_ps"), rule]
-    elif name == "set.inactive.chain.arg":
-        found = [replace(storing, convention="amdgpu_cs_chain", after="")]
     else:
         found = [rule]
     if not immediates:

@@ -109,6 +109,10 @@ class Backend:
         """Guesses at an overloaded type of the intrinsic, where neither patterns nor tests give one."""
         return USUAL_TYPES.get(choice, ())
 
+    def completed_types(self, choices: Sequence[str], chosen: Sequence[str]) -> list[Sequence[str]]:
+        """The instances that types from a pattern or a test stand for, where those leave something open."""
+        return [chosen]
+
     def knows_types_better(self, name: str) -> bool:
         """Whether those guesses come before the types of the catalog's example."""
         return False

@@ -51,7 +51,7 @@ class AArch64(Backend):
         return super().usual_types(name, choice)
 
     def companions(self, name: str) -> set[str]:
-        return {"sve2", "sme2", "bf16"} if re.search(r"\.s[vm]e\.", name) else {"fullfp16", "bf16"}
+        return {"sve2p1", "sme2", "bf16"} if re.search(r"\.s[vm]e\.", name) else {"fullfp16", "bf16"}
 
 
 class Arm(Backend):
@@ -86,6 +86,18 @@ class Riscv(Backend):
         if choice == "iAny":
             return ("i64", "i32", "nxv2i32")
         return (*vectors, "i32", "f32") if choice in ("vAny", "Any") else super().usual_types(name, choice)
+
+    def completed_types(self, choices: Sequence[str], chosen: Sequence[str]) -> list[Sequence[str]]:
+        """Beside a vector, an integer is a length or the like, and as wide as a register. An operand of any
+        type after the first is a vector or one element."""
+        if not any(name.startswith("nxv") for name in chosen):
+            return [chosen]
+        wide = ["i64" if choice == "iAny" else name for choice, name in zip(choices, chosen, strict=True)]
+        scalar = [
+            re.sub(r"^nxv\d+", "", name) if choice == "Any" and at else name
+            for at, (choice, name) in enumerate(zip(choices, wide, strict=True))
+        ]
+        return [wide, scalar]
 
     def knows_types_better(self, name: str) -> bool:
         return True

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct, field
 
 from webref.model.compiled import Compilation, Compiled, CompilerUse, subject
-from webref.queries.instructions.target import ProcessorSet, target_of
+from webref.queries.instructions.target import target_of
 from webref.store.snapshot import Snapshot
 
 _OPEN_ROWS = 10
@@ -19,6 +19,7 @@ class Row(Struct):
     """Compilations with the same code, or that fail in the same way."""
 
     positions: list[int]  # in the page's `compiled`
+    cpus: list[str]
     processors: list[str]  # each with its mode and its added features
     error: str = ""
     verdict: str = ""  # what a failure shows
@@ -32,7 +33,8 @@ class InstanceCode(Struct):
 
 
 class Absence(Struct):
-    processors: ProcessorSet
+    processors: tuple[str, ...]
+    summary: str
     reason: str
 
 
@@ -41,9 +43,12 @@ class UnitCode(Struct):
     compiler: str  # the tool and its version
     caveat: str  # where the tool may not be built from this tree
     instances: list[InstanceCode]
-    processors: ProcessorSet
+    present: tuple[str, ...]
     absences: list[Absence]
-    unknown: ProcessorSet
+    unknown: list[str]
+
+    def reasons(self) -> dict[str, str]:
+        return {cpu: absence.reason for absence in self.absences for cpu in absence.processors}
 
 
 class CompilesTo(Struct):
@@ -124,9 +129,12 @@ def _unit_code(snapshot: Snapshot, fact: Compiled, start: int, tool: str) -> Uni
         compiler=f"{tool} {use.version}" if use else tool,
         caveat=_caveat(snapshot, use) if use else "",
         instances=instances,
-        processors=target.set_of(fact.processors),
-        absences=[Absence(target.set_of(lack.processors), _reason(lack.needs)) for lack in fact.lacks],
-        unknown=target.set_of(target.processors.keys() - fact.processors - reasons.keys()),
+        present=fact.processors,
+        absences=[
+            Absence(lack.processors, target.set_of(lack.processors).summary, _reason(lack.needs))
+            for lack in fact.lacks
+        ],
+        unknown=[cpu for cpu in target.processors if cpu not in fact.processors and cpu not in reasons],
     )
 
 
@@ -136,8 +144,9 @@ def _rows(own: Iterable[tuple[int, Compilation]], fact: Compiled, reasons: dict[
         error = _FUNCTION_IN_ERROR.sub("", each.error or "")
         verdict = _verdict(each, fact, reasons) if each.error else ""
         code = tuple((line.label, line.text) for line in each.instructions)
-        row = rows.setdefault((code, error, verdict), Row([], [], error, verdict))
+        row = rows.setdefault((code, error, verdict), Row([], [], [], error, verdict))
         row.positions.append(position)
+        row.cpus.append(each.cpu)
         row.processors.append(processor_words(each))
     return sorted(rows.values(), key=lambda row: bool(row.error))
 

@@ -1,0 +1,85 @@
+"""Finds the forms of a target's intrinsics that compile at all.
+
+A failure costs a process, so each form is first tried where it is likeliest to work.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from webref.compiler import needs
+from webref.compiler.subjects.forms import Form
+from webref.compiler.targets.backend import Backend, Setup
+from webref.compiler.trials import Attempt, Outcome, best_outcomes
+from webref.compiler.workshop import Workshop
+
+_MOST_FORMS = 6
+_MOST_ATTEMPTS = 20
+
+
+@dataclass(eq=False)
+class OwnIntrinsic:
+    name: str
+    forms: list[Form]  # those that patterns or tests show
+    guesses: list[Form]
+    instructions: list[str]  # one of which it needs, by its patterns or a table
+    requirement: str  # of its builtin
+    proofs: dict[Form, Outcome] = field(default_factory=dict)
+
+
+def has_any(workshop: Workshop, setup: Setup, records: Sequence[str]) -> bool:
+    """True also where there are none to go by."""
+    features = workshop.features(setup)
+    return not records or any(workshop.machine.has(record, features) for record in records)
+
+
+def attempt_of(backend: Backend, setup: Setup, form: Form, module: str) -> Attempt:
+    return Attempt(backend.suited_to(module, setup), form.label, module)
+
+
+class Prover:
+    def __init__(self, workshop: Workshop) -> None:
+        self._workshop, self._backend = workshop, workshop.backend
+        if workshop.backend.adds_features:
+            self._setups = [needs.widest(workshop, workshop.setups[0])]
+        else:
+            others = (mode for setup in workshop.setups for mode in workshop.backend.other_modes(setup))
+            self._setups = [*others, *workshop.setups][::-1]
+
+    def prove(self, intrinsics: Sequence[OwnIntrinsic]) -> None:
+        """Fills in their proofs. Types are guessed only where none of the known ones compiles."""
+        known = {
+            (each, form): self._attempts(each, form)
+            for each in intrinsics
+            for form in each.forms[: 0 if self._backend.is_one_of_many(each.name) else _MOST_FORMS]
+        }
+        for (each, form), outcome in best_outcomes(self._workshop, known).items():
+            if outcome.fits:
+                each.proofs[form] = outcome
+        unproved = {each: self._remaining(each) for each in intrinsics if not each.proofs}
+        for each, outcome in best_outcomes(self._workshop, unproved).items():
+            if outcome.fits:
+                each.proofs[unproved[each][outcome.attempt]] = outcome
+
+    def _remaining(self, intrinsic: OwnIntrinsic) -> dict[Attempt, Form]:
+        """Each form's first attempt comes before any one's second."""
+        forms = [*intrinsic.guesses[:1], *intrinsic.forms[:_MOST_FORMS], *intrinsic.guesses[1:]]
+        ranked = [
+            (at, each, form) for form in forms for at, each in enumerate(self._attempts(intrinsic, form))
+        ]
+        ranked.sort(key=lambda item: item[0])
+        return {attempt: form for _, attempt, form in ranked[:_MOST_ATTEMPTS]}
+
+    def _attempts(self, intrinsic: OwnIntrinsic, form: Form) -> list[Attempt]:
+        records = form.instructions or intrinsic.instructions
+        likely = [setup for setup in self._setups if has_any(self._workshop, setup, records)]
+        probes = self._backend.probes(likely or self._setups)
+        fallbacks = self._backend.fallbacks(intrinsic.name, probes[0])
+        # Given an intrinsic that is not for it, a back end can print nonsense in place of an error.
+        suited = [] if likely else [each for each in fallbacks if has_any(self._workshop, each, records)]
+        probes = suited or [*probes, *fallbacks]
+        attempts = [
+            attempt_of(self._backend, setup, form, each)
+            for each in form.modules(self._backend)
+            for setup in probes
+        ]
+        return attempts[:_MOST_ATTEMPTS]
