@@ -25,11 +25,12 @@ _OTHERS = {
     "isVoid": "...",
     "aarch64svcount": 'target("aarch64.svcount")',
 }
+_RISCV_TUPLE = re.compile(r"triscv\.vector\.tuple_nxv(\d+)i8_(\d)t")
 _MANGLED = re.compile(r"(?:(nx)?v([1-9]\d*)(.+))|i([1-9]\d*)|p(\d+)(.*)")
 
 
 class IrType(Struct, frozen=True, cache_hash=True):
-    kind: Literal["integer", "float", "pointer", "vector", "other"]
+    kind: Literal["integer", "float", "pointer", "vector", "tuple", "other"]
     text: str
     suffix: str
     bits: int = 0
@@ -79,6 +80,8 @@ def named(name: str, typed_pointers: bool = False) -> IrType | None:
         return IrType("float", _FLOATS[name], name, _FLOAT_BITS[name])
     if name in _OTHERS:
         return IrType("other", _OTHERS[name], name)
+    if parts := _RISCV_TUPLE.fullmatch(name):
+        return IrType("tuple", f'target("riscv.vector.tuple", <vscale x {parts[1]} x i8>, {parts[2]})', name)
     match = _MANGLED.fullmatch(name)
     if match is None:
         return None

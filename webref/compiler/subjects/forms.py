@@ -41,8 +41,17 @@ class Form:
             self.constants,
             dict.fromkeys(integers[-1:], "1"),
         )
-        varied = (replace(rule, arguments=values | rule.arguments) for values in choices for rule in rules)
+        varied = (
+            replace(rule, arguments=_merged(values, rule.arguments, len(parameters)))
+            for values in choices
+            for rule in rules
+        )
         return list(dict.fromkeys(signature.module(self.instance, rule) for rule in varied))
+
+
+def _merged(values: dict[int, str], ruled: dict[int, str], count: int) -> dict[int, str]:
+    """A rule's value wins, though it may count its position from the end."""
+    return {at: value for at, value in values.items() if at - count not in ruled} | ruled
 
 
 def known_forms(
@@ -54,7 +63,9 @@ def known_forms(
     pointer = backend.usual_types(signature.name, "iPTRAny")[0]
 
     def with_types(chosen: Sequence[str]) -> list[Form]:
-        instances = map(signature.instance, backend.completed_types(signature.choices, chosen))
+        instances = map(
+            signature.instance, backend.completed_types(signature.name, signature.choices, chosen)
+        )
         return [forms.setdefault(found.suffix, Form(signature, found)) for found in instances if found]
 
     for pattern in patterns:
@@ -75,7 +86,12 @@ def guessed_forms(signature: Signature, backend: Backend, calls: Sequence[Tested
     """The catalog's example, and the target's usual types."""
     options = [backend.usual_types(signature.name, choice) for choice in signature.choices]
     positions = sorted(islice(product(*map(range, map(len, options))), _MOST_COMBINATIONS), key=_unevenness)
-    usual = ([types[at] for types, at in zip(options, chosen, strict=True)] for chosen in positions)
+    combined = ([types[at] for types, at in zip(options, chosen, strict=True)] for chosen in positions)
+    usual = (
+        each
+        for chosen in combined
+        for each in backend.completed_types(signature.name, signature.choices, chosen)
+    )
     example = [signature.example_types]
     guesses = (*usual, *example) if backend.knows_types_better(signature.name) else (*example, *usual)
     instances = {found.suffix: found for found in map(signature.instance, guesses) if found}

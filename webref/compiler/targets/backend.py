@@ -109,8 +109,10 @@ class Backend:
         """Guesses at an overloaded type of the intrinsic, where neither patterns nor tests give one."""
         return USUAL_TYPES.get(choice, ())
 
-    def completed_types(self, choices: Sequence[str], chosen: Sequence[str]) -> list[Sequence[str]]:
-        """The instances that types from a pattern or a test stand for, where those leave something open."""
+    def completed_types(
+        self, name: str, choices: Sequence[str], chosen: Sequence[str]
+    ) -> list[Sequence[str]]:
+        """The instances that a pattern's, a test's or guessed types stand for, where they leave a choice."""
         return [chosen]
 
     def knows_types_better(self, name: str) -> bool:

@@ -10,6 +10,8 @@ from webref.catalog.intrinsics.verifier_rules import Rule
 from webref.compiler.targets.backend import Backend, Setup
 from webref.model.text import natural_key
 
+_SEGMENTS = re.compile(r"\.v[ls]\w*seg(\d)")
+
 
 class X86(Backend):
     baselines = ("x86-64",)
@@ -87,17 +89,34 @@ class Riscv(Backend):
             return ("i64", "i32", "nxv2i32")
         return (*vectors, "i32", "f32") if choice in ("vAny", "Any") else super().usual_types(name, choice)
 
-    def completed_types(self, choices: Sequence[str], chosen: Sequence[str]) -> list[Sequence[str]]:
+    def completed_types(
+        self, name: str, choices: Sequence[str], chosen: Sequence[str]
+    ) -> list[Sequence[str]]:
         """Beside a vector, an integer is a length or the like, and as wide as a register. An operand of any
-        type after the first is a vector or one element."""
-        if not any(name.startswith("nxv") for name in chosen):
+        type after the first is a vector or one element. From LLVM 20, segments are held in a tuple."""
+        if (segments := _SEGMENTS.search(name)) and choices[0] == "Any":
+            usual = {"Any": f"triscv.vector.tuple_nxv8i8_{segments[1]}t", "vAny": "nxv2i32", "iPTRAny": "p0"}
+            types = [usual.get(choice, "i64") for choice in choices]
+            for mask in [at for at, choice in enumerate(choices) if choice == "vAny" and ".mask" in name][
+                -1:
+            ]:
+                types[mask] = "nxv2i1"
+            return [types]
+        if not any(each.startswith("nxv") for each in chosen):
             return [chosen]
-        wide = ["i64" if choice == "iAny" else name for choice, name in zip(choices, chosen, strict=True)]
+        wide = ["i64" if choice == "iAny" else each for choice, each in zip(choices, chosen, strict=True)]
         scalar = [
-            re.sub(r"^nxv\d+", "", name) if choice == "Any" and at else name
-            for at, (choice, name) in enumerate(zip(choices, wide, strict=True))
+            re.sub(r"^nxv\d+", "", each) if choice == "Any" and at else each
+            for at, (choice, each) in enumerate(zip(choices, wide, strict=True))
         ]
         return [wide, scalar]
+
+    def rules(
+        self, name: str, results: Sequence[IrType], parameters: Sequence[IrType], rule: Rule
+    ) -> list[Rule]:
+        """A tuple has no element type, so the last argument gives the logarithm of its width."""
+        has_tuple = any(found.kind == "tuple" for found in parameters)
+        return [replace(rule, arguments={-1: "5"}) if has_tuple else rule]
 
     def knows_types_better(self, name: str) -> bool:
         return True

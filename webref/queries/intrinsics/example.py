@@ -1,5 +1,6 @@
 """An intrinsic's example, chosen among the modules that compiled."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -9,6 +10,8 @@ from msgspec.structs import replace
 from webref.model.compiled import Compilation, Compiled
 from webref.model.intrinsics import Intrinsic
 from webref.queries.compiled.code import command, processor_words
+
+_TYPE = re.compile(r"(?:\([^()]*\)|[^, ]| (?=\S)(?<!, ))+")  # of those in an instance's label
 
 
 class ExampleUse(Struct):
@@ -27,7 +30,7 @@ def with_working_example(
         return fact, None
     source = min(by_source, key=lambda source: source.partition("\n")[0] != fact.declaration)
     uses = by_source[source]
-    types = uses[0].instance.split(", ")
+    types = _TYPE.findall(uses[0].instance)
     parameters = tuple(
         replace(each, instance=text) for each, text in zip(fact.type_parameters, types, strict=False)
     )
