@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from bench import batch, compiling, coverage, serving
+from bench import batch, compiling, coverage, machine_code, serving
 from bench.workshop import Workshop
 
 BENCHMARKS = {
@@ -23,6 +23,7 @@ BENCHMARKS = {
         batch.index_all,
         compiling.compiled_coverage,
         serving.all_targets,
+        machine_code.machine_code,
     )
 }
 

@@ -68,7 +68,7 @@ def test_forms(text, expected):
         (".byte 10", "decimal"),
         ("b f ; encoding: [A,A,0x82,0xbf]", "fixup"),
         (" [] ", "no bytes"),
-        ("0" * (MAX_PASTED_SIZE + 2), "limit of 64 KB"),
+        ("0" * (MAX_PASTED_SIZE + 2), "limit of 2 MB"),
     ],
     ids=lambda value: value[:20],
 )

@@ -93,7 +93,7 @@ def test_a_long_run_is_paged(toys, api):
         ("Little", {"bytes": "01", "cpu": "toy3"}, "nearest names are toy1, toy2"),
         ("Little", {"bytes": "01", "mode": "thumb"}, "choose from little-endian, big-endian"),
         ("Little", {"bytes": "01", "features": "+old"}, "no feature 'old'"),
-        ("Little", {"bytes": "00" * 33_000}, "64 KB"),
+        ("Little", {"bytes": "01", "syntax": "intel"}, "no syntax 'intel'"),
         ("Bare", {"bytes": "01"}, "not supported"),
     ],
 )

@@ -27,7 +27,7 @@ EDGES = [
     ("xref/Mini.td", "n", "10000", "10001"),
     ("opcode/Mini/", "q", "a" * 500, "a" * 501),
     ("table/Mini/WidthTable", "q", " ".join(map(str, range(20))), " ".join(map(str, range(21)))),
-    ("decode/Mini", "bytes", "2140" * 16384, "2140" * 16384 + "00"),
+    ("decode/Mini", "bytes", "2140 ".ljust(2 << 20, "#"), "2140 ".ljust(2 << 20, "#") + "#"),
 ]
 VISIT = """
 import json, sys

@@ -7,7 +7,20 @@ import traceback
 
 import click
 
-from webref.cli.commands import decode, diff, export, index, remove, repair, run, search, serve, show, verify
+from webref.cli.commands import (
+    decode,
+    diff,
+    encode,
+    export,
+    index,
+    remove,
+    repair,
+    run,
+    search,
+    serve,
+    show,
+    verify,
+)
 from webref.cli.commands import list as list_snapshots
 from webref.cli.terminal import printable
 from webref.model.errors import WebrefError
@@ -17,6 +30,7 @@ from webref.model.errors import WebrefError
     commands=[
         decode.command,
         diff.command,
+        encode.command,
         export.command,
         index.command,
         list_snapshots.command,

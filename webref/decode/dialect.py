@@ -9,6 +9,8 @@ from msgspec import Struct
 
 from webref.decode.match import Match
 from webref.decode.modes import BIG, Mode
+from webref.decode.packed import PackedArgument, PackedField
+from webref.decode.toolchain import Toolchain
 from webref.model.encodings import OWN_DECODER, DecodingTable, Invocation, Row
 from webref.model.places import Place
 from webref.model.records import Record
@@ -21,6 +23,21 @@ class ByteFact(Struct, gc=False):
     text: str
     record: str | None  # LLVM's name for it
     place: Place
+
+
+class BitField(Struct, gc=False):
+    name: str  # empty for bits that are fixed
+    bits: str
+    meaning: str = ""
+
+
+class BytePart(Struct, gc=False):
+    """Bytes of an instruction that has no `Inst` to draw. Its fields' bits, in order, are those bytes."""
+
+    title: str
+    bytes: str
+    fields: list[BitField]
+    meaning: str = ""
 
 
 class Dialect:
@@ -36,7 +53,9 @@ class Dialect:
     chosen_features: frozenset[str] = frozenset()
     # Namespaces whose records have, in some mode, other bits than those in memory; see `word`.
     recoded_namespaces: frozenset[str] = frozenset()
+    toolchain = Toolchain()
     example = ""  # bytes for the empty form to offer
+    example_line = ""  # and assembly
     register_prefix = ""
     uses_other_register_names = False
     # None where C++ changes plain numbers in ways that no record tells.
@@ -45,6 +64,25 @@ class Dialect:
     def __init__(self, table: DecodingTable) -> None:
         self.table = table
         self._names = cache(self._register_names)
+
+    @staticmethod
+    def byte_parts(data: bytes, mode: Mode, record: Record | None) -> list[BytePart]:
+        """One instruction's bytes taken apart, where its record has no `Inst` to draw."""
+        return []
+
+    @staticmethod
+    def opcode_name(field: str, value: int, width: int) -> str:
+        """What the target's manual calls a value of an opcode's field."""
+        return ""
+
+    @staticmethod
+    def packed_argument(name: str, count: int) -> PackedArgument | None:
+        """Of an intrinsic's or a builtin's `count` arguments, the one that holds several settings."""
+        return None
+
+    def packed(self, match: Match) -> list[PackedField]:
+        """The fields that hold several settings in one number."""
+        return []
 
     @classmethod
     def mode_of(cls, invocation: Invocation) -> Mode | None:

@@ -1,5 +1,7 @@
 """Which dialect reads a target's bytes."""
 
+import re
+
 from webref.decode.dialect import Dialect
 from webref.decode.modes import BIG, Mode
 from webref.decode.targets import arm, bpf, mips, plain, riscv, x86
@@ -23,6 +25,19 @@ class _NumberedFromTheTop(Dialect):
     """A target that numbers its bits from the most significant is most likely big-endian."""
 
     modes = (Mode("big-endian", BIG), Mode("little-endian"))
+
+
+def listed_modes(file_format: str) -> tuple[str, list[Mode]] | None:
+    """The namespace of the target whose files objdump calls so, and the modes that they can be in."""
+    for namespace, dialect in _BY_NAMESPACE.items():
+        if modes := [m for m in dialect.modes if m.listed_as and re.search(m.listed_as, file_format)]:
+            return namespace, modes
+    return None
+
+
+def is_readable(code: MachineCode) -> bool:
+    """By its records, or by LLVM's tools."""
+    return code.is_decodable or bool(dialect_of(code).modes[0].triple)
 
 
 def dialect_of(code: MachineCode) -> type[Dialect]:

@@ -10,7 +10,7 @@ from webref.decode.modes import Mode, switched_mode
 from webref.decode.settings import Setting, switched
 from webref.model.encodings import DecodingTable, MachineCode, Row
 from webref.model.errors import BadInputError, DamagedSnapshotError
-from webref.model.processors import FeatureFact, SubtargetTable
+from webref.model.processors import Condition, FeatureFact, SubtargetTable
 from webref.store.snapshot import Snapshot
 
 # Positions in `Machine.buckets`.
@@ -22,6 +22,8 @@ Shape = tuple[int, bool]
 class Machine:
     def __init__(self, snapshot: Snapshot, unit: str) -> None:
         code, table = snapshot.facts.get(MachineCode, unit, ""), snapshot.facts.get(DecodingTable, unit, "")
+        if code and not code.is_decodable:  # LLVM's tools may read it all the same
+            table = DecodingTable.empty(unit)
         if code is None or table is None:
             raise DamagedSnapshotError(
                 f"snapshot {snapshot.name} has no decoding table for {unit}; index it again"
@@ -31,12 +33,20 @@ class Machine:
         self.dialect = dialect_of(code)(table)
         self.processors = subtargets.processors if subtargets else {}
         predicates = subtargets.predicates if subtargets else {}
-        conditions = {name: predicate.condition for name, predicate in predicates.items()}
-        self.gates = [[found for name in gate if (found := conditions.get(name))] for gate in table.gates]
+        self._conditions = {name: predicate.condition for name, predicate in predicates.items()}
+        self.gates = list(map(self.conditions, table.gates))
         self.buckets: list[list[Row]] = []  # rows with the same fixed bits
         self.masks = self._group_by_mask(table.rows)
-        self._alike = cache(self._rank_alike)
+        self._alike, self._groups = cache(self._rank_alike), cache(self._group_processors)
         self.plain_setting = cache(self._setting)
+
+    def conditions(self, predicates: Sequence[str]) -> list[Condition]:
+        """What the assembler and the disassembler test of them."""
+        return [found for name in predicates if (found := self._conditions.get(name))]
+
+    @cached_property
+    def rows(self) -> dict[str, Row]:
+        return {row.name: row for row in self.table.rows}
 
     def hits(self, word: int, shape: Shape) -> Hits:
         """The buckets of this shape whose fixed bits match."""
@@ -62,17 +72,27 @@ class Machine:
         plain = self.plain_setting(cpu, switched_mode(self.dialect.modes, mode, switches))
         if not switches:
             return plain
-        features = switched(plain.features, switches, self._implies)
-        everything = frozenset(self._implies)
-        absent = everything - switched(everything, switches, self._implies)
+        features, everything = self.switched(plain.features, switches), frozenset(self._implies)
+        absent = everything - self.switched(everything, [s for s in switches if not s[0]]) - features
         return Setting(plain.mode, features, True, plain.is_processor, plain.chosen, absent=absent)
+
+    def switched(self, features: frozenset[str], switches: Sequence[tuple[bool, str]]) -> frozenset[str]:
+        return switched(features, switches, self._implies) if switches else features
+
+    def telling_features(self, cpu: str) -> frozenset[str]:
+        """Processors that agree in these read and write alike."""
+        return self._features(cpu) & self._telling_features
 
     def has_feature(self, name: str) -> bool:
         return name in self._implies
 
+    def modes_of(self, cpu: str) -> list[Mode]:
+        fitting = [mode for mode in self.dialect.modes if not cpu or mode.fits(self._features(cpu))]
+        return fitting or list(self.dialect.modes)
+
     def mode_with(self, row: Row, cpu: str) -> Mode | None:
         """A mode that does not rule the row out; None where the default does not."""
-        fitting = (mode for mode in self.dialect.modes if not cpu or mode.fits(self._features(cpu)))
+        fitting = self.modes_of(cpu)
         having = (
             mode for mode in (None, *fitting) if self.tier(row, self.plain_setting(cpu, mode)) is not None
         )
@@ -80,6 +100,9 @@ class Machine:
 
     def processor_groups(self, mode: Mode | None) -> list[tuple[Setting, list[str]]]:
         """Processors that read every byte alike share a setting."""
+        return self._groups(mode)
+
+    def _group_processors(self, mode: Mode | None) -> list[tuple[Setting, list[str]]]:
         order = (mode or self.dialect.modes[0]).order
         groups: dict[object, tuple[Setting, list[str]]] = {}
         for cpu in self.processors:
@@ -95,8 +118,7 @@ class Machine:
         if not cpu:
             mode = mode or self.dialect.modes[0]
             return Setting(mode, mode.on, chosen=chosen)
-        features = self._features(cpu)
-        fitting = [other for other in self.dialect.modes if other.fits(features)] or self.dialect.modes
+        features, fitting = self._features(cpu), self.modes_of(cpu)
         if mode and mode not in fitting:
             raise BadInputError(
                 f"{cpu} has no mode {mode.name}; choose {fitting[0].name} or another processor"
@@ -119,7 +141,7 @@ class Machine:
 
     @cached_property
     def _telling_features(self) -> frozenset[str]:
-        conditions = {condition for gate in self.gates for condition in gate}
+        conditions = filter(None, self._conditions.values())
         return self.dialect.tested_features | {name for c in conditions for name, _ in c.mentions()}
 
     @cached_property

@@ -38,6 +38,10 @@ class Match:
         return stored_bits(self.pieces)
 
     @property
+    def has_fixed_bits(self) -> bool:
+        return self.word & int(self.row.mask, 16) == int(self.row.bits, 16)
+
+    @property
     def stray_bits(self) -> int:
         """Bits that are 1 although the record leaves them unset. An assembler writes none."""
         return self.word & ~int(self.row.mask, 16) & ~sum(piece.mask for piece in self.pieces)

@@ -16,6 +16,14 @@ class ByteOrder:
     write_word: Callable[[bytes], bytes]
     starts_low: bool = False  # so that a bit has the same number in instructions of any size
 
+    @property
+    def is_big_endian(self) -> bool:
+        return self.write_word(b"01") == b"01"
+
+    def write_data(self, number: bytes) -> bytes:
+        """As `.long` does, which knows nothing of instructions' halves."""
+        return number if self.is_big_endian else number[::-1]
+
 
 def reverse_each(size: int, data: bytes) -> bytes:
     return b"".join(data[at : at + size][::-1] for at in range(0, len(data), size))
@@ -47,6 +55,8 @@ class Mode:
     barred_by: str = ""  # one that it must not have
     skips: str = ""  # a regular expression for the starts of DecoderNamespaces that are not consulted
     invoked_by: str = ""  # one that finds this mode in llvm-mc's triple and attributes
+    triple: str = ""  # empty where LLVM's tools do not know the target
+    listed_as: str = ""  # a regular expression for the file formats that objdump names in this mode
 
     def fits(self, features: frozenset[str]) -> bool:
         return (not self.needs or self.needs in features) and self.barred_by not in features

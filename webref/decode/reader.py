@@ -63,11 +63,31 @@ class Reader:
 
     def steps(self, data: bytes) -> list[Step]:
         """Cuts the bytes into instructions. Those that match nothing are stepped over."""
-        settings = [self.setting]
+        return list(self._walk(data, self.settings_for(data)))
+
+    def settings_for(self, data: bytes) -> list[Setting]:
+        """Those to try in turn. Where bytes mean nothing without a processor, the likeliest comes first."""
         if self.dialect.needs_processor and not self.setting.is_processor and self._groups:
             newest_first = (setting for setting, _ in reversed(self._groups))
-            settings = sorted(newest_first, key=lambda setting: -self._plausible_size(data, setting))
-        return list(self._walk(data, settings))
+            can_confirm = self.dialect.toolchain.can_disassemble
+            return sorted(
+                newest_first, key=lambda s: (-self._plausible_size(data, s), not can_confirm(s.features))
+            )
+        return [self.setting]
+
+    def processor_of(self, setting: Setting) -> str:
+        """One that has a setting of `settings_for`; empty for the reader's own."""
+        return next((processors[0] for other, processors in self._groups if other is setting), "")
+
+    def step(self, data: bytes, offset: int, settings: Sequence[Setting]) -> Step:
+        return self._step(data, self._spot(data, offset), settings)
+
+    def reading_as(self, data: bytes, spot: Spot, row: Row, setting: Setting) -> Reading | None:
+        """The bytes as this record, whatever its fixed bits are. None where they cannot have its size."""
+        if self.machine.shape(row) not in spot.words:
+            return None
+        match, is_valid = self._match(data, spot, row, setting)
+        return Reading(match, self._size(match), text_parts(self.dialect, match), is_valid)
 
     def reading(self, data: bytes, spot: Spot, setting: Setting) -> Reading | None:
         best = self._best(data, spot, setting)
@@ -110,8 +130,7 @@ class Reader:
         for row in self._ranked(spot.hits, self.setting):
             if row.namespace not in seen and not row.is_parser_only:
                 seen.add(row.namespace)
-                match, is_valid = self._match(data, spot, row, self.setting)
-                yield Reading(match, self._size(match), text_parts(self.dialect, match), is_valid)
+                yield from filter(None, [self.reading_as(data, spot, row, self.setting)])
 
     @cached_property
     def _groups(self) -> list[tuple[Setting, list[str]]]:
@@ -120,7 +139,7 @@ class Reader:
     def _walk(self, data: bytes, settings: Sequence[Setting]) -> Iterator[Step]:
         offset = 0
         while offset < len(data):
-            step = self._step(data, self._spot(data, offset), settings)
+            step = self.step(data, offset, settings)
             step.spot.matches.clear()  # a long run would keep them all
             yield step
             offset += step.size
@@ -130,7 +149,8 @@ class Reader:
             if best := self._best(data, spot, setting):
                 return Step(spot, self._size(best[0]), setting)
         rest = data[spot.offset : spot.offset + _MAX_TRAILING_SIZE]
-        size = self.dialect.unknown_size(rest, self.setting.mode, min(self.machine.masks)[0])
+        smallest = min(self.machine.masks)[0] if self.machine.masks else len(rest)
+        size = self.dialect.unknown_size(rest, self.setting.mode, smallest)
         return Step(spot, min(size, len(rest)), None)
 
     def _plausible_size(self, data: bytes, setting: Setting) -> int:

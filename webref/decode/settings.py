@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 
 from webref.decode.modes import Mode
 from webref.model.errors import BadInputError
-from webref.model.processors import Condition
+from webref.model.processors import Condition, all_of
 
 _SWITCH = re.compile(r"([+-]?)([^\s,]+)")
 
 Gate = Sequence[Condition]
+Switches = tuple[tuple[bool, str], ...]
 
 
 @dataclass(eq=False)
@@ -62,6 +63,27 @@ def switched(
         else:
             features = frozenset(f for f in features if f != name and name not in implies.get(f, ()))
     return features
+
+
+def needed(gate: Gate, features: frozenset[str], barred: frozenset[str]) -> frozenset[str] | None:
+    """The fewest features to add so that the gate holds; None where adding will not do."""
+    if _holds(gate, features):
+        return frozenset()
+    added = _needed(all_of(gate).simplified(), features, barred)
+    return added if added is not None and _holds(gate, features | added) else None
+
+
+def _needed(condition: Condition, features: frozenset[str], barred: frozenset[str]) -> frozenset[str] | None:
+    if condition.holds(features):
+        return frozenset()
+    if condition.operator == "feature":
+        return None if condition.feature in barred else frozenset({condition.feature})
+    parts = [_needed(part, features, barred) for part in condition.parts]
+    possible = [part for part in parts if part is not None]
+    if condition.operator == "any_of":
+        return min(possible, key=len, default=None)
+    is_possible = condition.operator == "all_of" and len(possible) == len(parts)
+    return frozenset().union(*possible) if is_possible else None
 
 
 def _decided(condition: Condition, on: frozenset[str], off: frozenset[str]) -> bool | None:

@@ -39,7 +39,7 @@ class Linker:
             return "/".join(segments)
         path = "/".join(segments[1:])
         family = family_of(path)
-        if not segments or segments[0] != self._snapshot_name or family == "decode":
+        if not segments or segments[0] != self._snapshot_name or family in ("decode", "encode"):
             return NEEDS_SERVER
         if family == "search":
             return SEARCH + _search(parameters)

@@ -111,6 +111,21 @@ class DecodingTable(Fact, kw_only=True):
     registers: dict[str, Registers]
     symbols: dict[str, dict[int, tuple[str, ...]]]  # tables of names that a target's own module needs
 
+    @classmethod
+    def empty(cls, unit: str) -> "DecodingTable":
+        lists = (
+            "rows",
+            "namespaces",
+            "syntaxes",
+            "pieces",
+            "signatures",
+            "gates",
+            "traits",
+            "formats",
+            "types",
+        )
+        return cls(unit=unit, name="", registers={}, symbols={}, **{name: [] for name in lists})
+
 
 class Invocation(Struct, frozen=True, order=True, array_like=True, gc=False):
     """What a test's RUN line tells llvm-mc."""

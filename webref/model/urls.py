@@ -99,5 +99,8 @@ class Urls:
     def decode(self, unit: str, data: str = "", cpu: str | None = None) -> str:
         return self.page("decode", unit, bytes=data, cpu=cpu)
 
+    def encode(self, unit: str, text: str = "", cpu: str | None = None) -> str:
+        return self.page("encode", unit, text=text, cpu=cpu)
+
     def diff(self, old: str, new: str, **query: Parameter) -> str:
         return self.address(("diff", old, new), query)

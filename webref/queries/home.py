@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from webref.model.errors import WebrefError
 from webref.model.facts import Notice
-from webref.queries.encodings.decode import is_decodable
+from webref.queries.encodings.requests import is_decodable
 from webref.search.health import looks_whole
 from webref.store.database import damaged_search, forbidden
 from webref.store.index import LATEST, Index, SnapshotSummary, summarise

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import msgspec
-from flask import Blueprint, g, redirect
+from flask import Blueprint, g, redirect, request
 from werkzeug.routing import BaseConverter
 from werkzeug.wrappers import Response
 
@@ -54,13 +54,13 @@ class Pages(Blueprint):
         self.views: dict[str, tuple[Callable[..., object], Template]] = {}  # by endpoint, for the export
 
     def page(
-        self, rule: str, template: Template = ""
+        self, rule: str, template: Template = "", takes_posts: bool = False
     ) -> Callable[[Callable[Concatenate[Visit, P], R]], Callable[Concatenate[Visit, P], R]]:
         """A page below /S. The view gets a `Visit`, then the rule's parts."""
 
         def register(view: Callable[Concatenate[Visit, P], R]) -> Callable[Concatenate[Visit, P], R]:
             whole = f"/<snapshot:snapshot>{rule}"
-            self._add(whole, lambda **parts: _visit(view, template, parts))
+            self._add(whole, lambda **parts: _visit(view, template, parts), takes_posts)
             self.views[f"{self.name}.{_endpoint(whole)}"] = view, template
             return view
 
@@ -76,9 +76,10 @@ class Pages(Blueprint):
 
         return register
 
-    def _add(self, rule: str, answer: Callable[..., Response]) -> None:
+    def _add(self, rule: str, answer: Callable[..., Response], takes_posts: bool = False) -> None:
+        methods = ["GET", "POST"] if takes_posts else ["GET"]
         for prefix in ("", API_PREFIX):
-            self.add_url_rule(prefix + rule, _endpoint(prefix + rule), answer)
+            self.add_url_rule(prefix + rule, _endpoint(prefix + rule), answer, methods=methods)
 
 
 def _endpoint(rule: str) -> str:
@@ -88,7 +89,8 @@ def _endpoint(rule: str) -> str:
 def redirect_to(segments: list[str]) -> Response:
     """To another page with the same query, or to its JSON twin where that was asked for."""
     prefix = API_PREFIX.split("/")[1:] if wants_json() else []
-    response = redirect(current_urls().address([*prefix, *segments], current_arguments().given))
+    status = 307 if request.method == "POST" else 302  # after a 302, a browser drops the form
+    response = redirect(current_urls().address([*prefix, *segments], current_arguments().given), status)
     response.cache_control.no_cache = True
     return response
 
@@ -102,7 +104,7 @@ def _visit(view: Callable[..., object], template: Template, parts: dict[str, Any
     snapshot = g.snapshot = index.open(asked)
     if snapshot.name != asked:
         return redirect_to([snapshot.name, *page_segments()[1:]])
-    if known := caching.not_modified(snapshot):
+    if request.method != "POST" and (known := caching.not_modified(snapshot)):
         return known
     page = view(Visit(index, snapshot, current_urls(), current_arguments()), **parts)
     if isinstance(page, EntryPage):

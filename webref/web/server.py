@@ -13,10 +13,12 @@ from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 from webref.model.errors import WebrefError
 from webref.tools.lifeline import SPAWNING, follow, lifeline
 from webref.web.app import create_app
+from webref.web.forms import MAX_BODY_SIZE
 
 # A page makes thousands of objects that die with it, so Python's default of 700 collects for nothing.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _THREADS = 8
+_LARGEST_ANSWER = 1 << 30
 _START_SECONDS = 20
 
 
@@ -64,7 +66,10 @@ def _server(listener: socket.socket, index: Path, behind_proxy: bool) -> BaseWSG
         asyncore_use_poll=True,  # select() fails on a descriptor past 1023
         ident="webref",
         clear_untrusted_proxy_headers=False,  # whether to trust them is the application's choice
-        max_request_body_size=1024,  # no route takes a body
+        # Past an overflow, waitress would spool to disk. A body somewhat too large gets our message.
+        max_request_body_size=2 * MAX_BODY_SIZE,
+        inbuf_overflow=2 * MAX_BODY_SIZE,
+        outbuf_overflow=_LARGEST_ANSWER,
     )
 
 

@@ -90,7 +90,9 @@ def _print(page: "SearchPage") -> None:
         )
     for offer in page.decoders:
         cpu = f" --cpu {offer.cpu}" if offer.cpu else ""
-        print_text(f"To decode: webref decode {shlex.quote(offer.text)} --target {offer.unit}{cpu}")
+        print_text(
+            f"To {offer.command}: webref {offer.command} {shlex.quote(offer.text)} --target {offer.unit}{cpu}"
+        )
     for file in page.files:
         if file.lines:
             _print_file(file)

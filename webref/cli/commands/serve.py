@@ -1,3 +1,4 @@
+import os
 from typing import TYPE_CHECKING
 
 import click
@@ -13,10 +14,19 @@ if TYPE_CHECKING:
 @port_option
 @click.option("--behind-proxy", is_flag=True, help="Make links from the X-Forwarded headers of one proxy.")
 @click.option("--workers", default=2, type=click.IntRange(1, 64), show_default=True, help="Processes to run.")
+@click.option(
+    "--no-tools", is_flag=True, help="Never run llvm-objdump or llvm-mc, so that nothing can be encoded."
+)
 @index_option
-def command(host: str, port: int, behind_proxy: bool, workers: int, index: "Index") -> None:
+def command(
+    host: str, port: int, behind_proxy: bool, workers: int, index: "Index", no_tools: bool = False
+) -> None:
     """Serve every snapshot in the index."""
+    from webref.decode.llvm.tools import NO_TOOLS
     from webref.web.server import serve
+
+    if no_tools:
+        os.environ[NO_TOOLS] = "1"  # the workers inherit it
 
     def announce(url: str) -> None:
         click.echo(f"Serving at {url}")

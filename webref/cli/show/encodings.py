@@ -1,3 +1,4 @@
+import shlex
 from collections.abc import Sequence
 
 from webref.cli.show import Shown
@@ -36,6 +37,11 @@ def print_layouts(encodings: OpcodeEncodings) -> None:
         for layout in encodings.layouts
     )
     print_table(rows, ("Record", "Format", "Opcode", "Processors"), "Encodings")
+    if line := encodings.try_it:
+        options = (f" --{name} {value}" for name, value in (("cpu", line.cpu), ("mode", line.mode)) if value)
+        print_text(
+            f"\nTry it: webref encode {shlex.quote(line.text)} --target {encodings.unit}{''.join(options)}"
+        )
 
 
 def print_examples(examples: Sequence[Example]) -> None:
@@ -57,7 +63,8 @@ def _print(page: FormatPage) -> None:
 def _slot_row(slot: Slot) -> tuple[object, ...]:
     names = " ".join(occupant.mnemonic or occupant.record for occupant in slot.occupants[:6])
     text = {"used": names, "other": f"(other formats) {names}", "free": "(free)"}[slot.state]
-    return *slot.fields.values(), slot.last - slot.first + 1, text
+    leading, *others = slot.fields.values()
+    return f"{slot.name} {leading:#x}" if slot.name else leading, *others, slot.last - slot.first + 1, text
 
 
 KINDS = {"encoding": Shown(format_page, _print)}

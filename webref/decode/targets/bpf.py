@@ -3,6 +3,8 @@
 from webref.decode.dialect import Dialect
 from webref.decode.match import Match
 from webref.decode.modes import ByteOrder, Mode, reverse
+from webref.decode.toolchain import Toolchain
+from webref.model.pastes.pasted import Conventions
 
 _WIDE_LOAD = 0x18
 
@@ -16,11 +18,30 @@ def _big(data: bytes) -> bytes:
     return bytes([data[0], data[1] >> 4 | data[1] << 4 & 0xF0]) + data[2:]
 
 
+class _Toolchain(Toolchain):
+    elf_machine = 247
+    pastes = Conventions(has_words=False, read_address=lambda digits: 8 * int(digits))  # slots, in decimal
+    directives = ((8, ".quad"), (1, ".byte"))
+    is_algebraic = True
+
+
 class Bpf(Dialect):
     modes = (
-        Mode("little-endian", ByteOrder("little-endian", _little, reverse)),
-        Mode("big-endian", ByteOrder("big-endian", _big, bytes), invoked_by="^bpfeb"),
+        Mode(
+            "little-endian",
+            ByteOrder("little-endian", _little, reverse),
+            triple="bpfel",
+            listed_as="bpf(le)?$",
+        ),
+        Mode(
+            "big-endian",
+            ByteOrder("big-endian", _big, bytes),
+            invoked_by="^bpfeb",
+            triple="bpfeb",
+            listed_as="bpf(be)?$",
+        ),
     )
+    toolchain = _Toolchain()
     number_prefix = None
 
     def trailing_size(self, match: Match) -> int:

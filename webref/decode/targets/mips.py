@@ -1,19 +1,39 @@
 """MIPS and microMIPS, in either byte order."""
 
+from collections.abc import Collection, Sequence
+from functools import partial
+
 from webref.decode.dialect import Dialect
 from webref.decode.modes import BIG, HIGH_HALF_FIRST, LITTLE, Mode
+from webref.decode.toolchain import Toolchain
 
 _MICRO = frozenset({"micromips"})
 _NOT_PLAIN = "MicroMips|$"  # MIPS16 has the empty namespace, and llvm-mc does not decode it either
 _IS_LITTLE, _IS_MICRO = r"^mips\w*el\b", r"(?<!-)\bmicromips"
+# llvm-objdump calls both byte orders elf32-mips.
+_big = partial(Mode, triple="mips", listed_as="(big|-)mips$")
+_little = partial(Mode, triple="mipsel", listed_as="(little|-)mips$")
+
+
+class _Toolchain(Toolchain):
+    elf_machine = 8
+    reading_features = "+mips32r2"
+    preamble = (".set noreorder",)  # or a nop would follow each branch
+
+    def triple(self, mode: Mode, features: Collection[str]) -> str:
+        return mode.triple.replace("mips", "mips64") if "gp64" in features else mode.triple
+
+    def assumed_for_writing(self, given: Collection[str]) -> Sequence[str]:
+        later = "+mips32r2", "+mips64r2", "+mips32r6", "+mips64r6"
+        return ("", *later) if "mips1" in given else later
 
 
 class Mips(Dialect):
     modes = (
-        Mode("big-endian", BIG, off=_MICRO, skips=_NOT_PLAIN),
-        Mode("little-endian", LITTLE, off=_MICRO, skips=_NOT_PLAIN, invoked_by=_IS_LITTLE),
-        Mode("micromips", BIG, on=_MICRO, skips="(?!MicroMips)", invoked_by=_IS_MICRO),
-        Mode(
+        _big("big-endian", BIG, off=_MICRO, skips=_NOT_PLAIN),
+        _little("little-endian", LITTLE, off=_MICRO, skips=_NOT_PLAIN, invoked_by=_IS_LITTLE),
+        _big("micromips", BIG, on=_MICRO, skips="(?!MicroMips)", invoked_by=_IS_MICRO),
+        _little(
             "micromips-little-endian",
             HIGH_HALF_FIRST,
             on=_MICRO,
@@ -21,6 +41,7 @@ class Mips(Dialect):
             invoked_by=f"{_IS_LITTLE}.*{_IS_MICRO}",
         ),
     )
+    toolchain = _Toolchain()
     register_prefix = "$"
     number_prefix = None
 

@@ -2,6 +2,8 @@
 
 from webref.decode.dialect import Dialect
 from webref.decode.modes import BIG, HIGH_HALF_FIRST, HIGH_WORD_FIRST, ByteOrder, Mode, reverse_each
+from webref.decode.targets import toolchains
+from webref.decode.toolchain import Toolchain
 from webref.model.encodings import Row
 
 
@@ -15,8 +17,14 @@ class _LittleEndian(Dialect):
     number_prefix = None
 
 
-class _HighHalfFirst(_LittleEndian):
-    modes = (Mode("little-endian", HIGH_HALF_FIRST),)
+class _Avr(_LittleEndian):
+    modes = (Mode("little-endian", HIGH_HALF_FIRST, triple="avr", listed_as="avr"),)
+    toolchain = toolchains.Avr()
+
+
+class _Csky(_LittleEndian):
+    modes = (Mode("little-endian", HIGH_HALF_FIRST, triple="csky", listed_as="csky"),)
+    toolchain = Toolchain(252)
 
 
 class _Arc(_LittleEndian):
@@ -27,30 +35,70 @@ class _Arc(_LittleEndian):
 
 class _Hexagon(_LittleEndian):
     # The halves of a duplex are no instructions on their own.
-    modes = (Mode("little-endian", skips="SUBINSN|MustExtend"),)
+    modes = (Mode("little-endian", skips="SUBINSN|MustExtend", triple="hexagon", listed_as="hexagon"),)
+    toolchain = toolchains.Hexagon()
+
+    def word(self, number: int, size: int, mode: Mode, is_recoded: bool) -> int | None:
+        is_duplex = not number >> 14 & 3
+        return None if is_duplex else number
 
 
 class _LoongArch(_LittleEndian):
+    modes = (Mode("little-endian", triple="loongarch64", listed_as="loongarch"),)
+    toolchain = toolchains.LoongArch()
     register_prefix = "$"
     uses_other_register_names = True
 
 
+class _Msp430(_LittleEndian):
+    modes = (Mode("little-endian", triple="msp430", listed_as="msp430"),)
+    toolchain = toolchains.Msp430()
+
+
 class _VectorEngine(_LittleEndian):
+    modes = (Mode("little-endian", triple="ve", listed_as="-ve$"),)
+    toolchain = toolchains.VectorEngine()
     register_prefix = "%"
     uses_other_register_names = True
 
 
+class _WebAssembly(_LittleEndian):
+    modes = (Mode("little-endian", triple="wasm32", listed_as="wasm"),)
+    toolchain = toolchains.WebAssembly()
+
+
+class _XCore(_LittleEndian):
+    modes = (Mode("little-endian", triple="xcore", listed_as="xcore"),)
+    toolchain = Toolchain(203)
+
+
+class _Xtensa(_LittleEndian):
+    modes = (Mode("little-endian", triple="xtensa", listed_as="xtensa"),)
+    toolchain = Toolchain(94)
+
+
 class _BigEndian(Dialect):
-    modes: tuple[Mode, ...] = (Mode("big-endian", BIG),)
     register_prefix = "%"
     number_prefix = None
 
 
+class _Lanai(_BigEndian):
+    modes = (Mode("big-endian", BIG, triple="lanai", listed_as="lanai"),)
+    toolchain = toolchains.Lanai()
+
+
 class _Sparc(_BigEndian):
-    modes = (*_BigEndian.modes, Mode("little-endian", invoked_by="^sparcel"))
+    modes = (
+        Mode("big-endian", BIG, triple="sparc", listed_as="sparc"),
+        Mode("little-endian", invoked_by="^sparcel", triple="sparcel"),
+    )
+    toolchain = toolchains.Sparc()
 
 
 class _SystemZ(_BigEndian):
+    modes = (Mode("big-endian", BIG, triple="s390x", listed_as="s390"),)
+    toolchain = toolchains.SystemZ()
+
     def unknown_size(self, data: bytes, mode: Mode, smallest: int) -> int:
         return (2, 4, 4, 6)[data[0] >> 6]
 
@@ -58,10 +106,19 @@ class _SystemZ(_BigEndian):
 class _PowerPC(_BigEndian):
     # SPE takes over the bits of the vector instructions.
     modes = (
-        Mode("big-endian", BIG, barred_by="spe", skips="SPE"),
-        Mode("little-endian", HIGH_WORD_FIRST, barred_by="spe", skips="SPE", invoked_by=r"^\w+le\b"),
-        Mode("spe", BIG, on=frozenset({"spe"}), invoked_by=r"\+spe\b"),
+        Mode("big-endian", BIG, barred_by="spe", skips="SPE", triple="powerpc64", listed_as="powerpc$"),
+        Mode(
+            "little-endian",
+            HIGH_WORD_FIRST,
+            barred_by="spe",
+            skips="SPE",
+            invoked_by=r"^\w+le\b",
+            triple="powerpc64le",
+            listed_as="powerpcle",
+        ),
+        Mode("spe", BIG, on=frozenset({"spe"}), invoked_by=r"\+spe\b", triple="powerpc"),
     )
+    toolchain = Toolchain(21)
     register_prefix = ""
 
     def precedence(self, row: Row, knows_features: bool) -> tuple[int, ...]:
@@ -70,16 +127,17 @@ class _PowerPC(_BigEndian):
 
 DIALECTS = {
     "ARC": _Arc,
-    "AVR": _HighHalfFirst,
-    "CSKY": _HighHalfFirst,
+    "AVR": _Avr,
+    "CSKY": _Csky,
     "Hexagon": _Hexagon,
-    "Lanai": _BigEndian,
+    "Lanai": _Lanai,
     "LoongArch": _LoongArch,
-    "MSP430": _LittleEndian,
+    "MSP430": _Msp430,
     "PPC": _PowerPC,
     "SP": _Sparc,
     "SystemZ": _SystemZ,
     "VE": _VectorEngine,
-    "XCore": _LittleEndian,
-    "Xtensa": _LittleEndian,
+    "WebAssembly": _WebAssembly,
+    "XCore": _XCore,
+    "Xtensa": _Xtensa,
 }

@@ -56,7 +56,7 @@ def _state(snapshot: Snapshot, segments: Sequence[str]) -> Hashable:
         path = "/".join(rest).strip("/")
         file = snapshot.files.get(path)
         return file.sha256 if file else _PRESENT if snapshot.files.walk(path) else None
-    if kind == "symbol" or kind not in (*ENTRY_KINDS, "decode") or not rest:
+    if kind == "symbol" or kind not in (*ENTRY_KINDS, "decode", "encode") or not rest:
         return _PRESENT
     if kind in UNITLESS_KINDS:
         return _entry_state(snapshot, kind, None, "/".join(rest))

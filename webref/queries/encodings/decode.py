@@ -1,200 +1,168 @@
 """The decoder's answer: pasted bytes as instructions."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
-from msgspec import Struct
+from msgspec.structs import replace
 
+from webref.decode.cutting import Cutter
+from webref.decode.dialects import listed_modes
+from webref.decode.llvm.disassembler import Segment
+from webref.decode.llvm.tools import DISASSEMBLER
 from webref.decode.machine import Machine
 from webref.decode.modes import Mode
-from webref.decode.reader import Reader, Reading, Step
-from webref.decode.settings import read_switches
-from webref.decode.text import Part
+from webref.decode.reader import Reader
 from webref.model.encodings import MachineCode
 from webref.model.errors import BadInputError
-from webref.model.pasted_bytes import read_pasted
-from webref.model.records import Record
+from webref.model.pasted_bytes import Pasted, read_pasted
+from webref.model.pastes.numbers import NotBytesError
+from webref.model.pastes.text import file_format
 from webref.queries.arguments import Window
-from webref.queries.encodings.layouts import Formats, RecordEncoding
-from webref.queries.instructions.target import target_of
-from webref.queries.page import nearest
+from webref.queries.encodings.answers import DecodePage, RefusedPage, copies_of, with_choices
+from webref.queries.encodings.encode import encode_page, looks_like_assembly
+from webref.queries.encodings.explanation import Explainer
+from webref.queries.encodings.requests import (
+    Choices,
+    DecodeRequest,
+    EncodeRequest,
+    choices_of,
+    is_decodable,
+    machine_of,
+    tools_for,
+)
+from webref.store import pacing
 from webref.store.snapshot import Snapshot
 
-_VIRTUAL_TARGETS = frozenset({"NVPTX", "SPIRV", "DirectX"})
-_MAX_FEATURES_LENGTH = 4000
+COSTLY_SIZE = 100_000  # characters
 
-
-class DecodeRequest(Struct, frozen=True):
-    bytes: str
-    cpu: str = ""
-    mode: str = ""
-    features: str = ""
-
-
-class OtherReading(Struct):
-    record: str
-    mnemonic: str | None
-    text: str
-    size: int
-    processors: list[str]
-    summary: str  # of the processors
-    needs: str  # its predicates' conditions
-
-
-class Decoded(Struct, kw_only=True):
-    """With a null `record`, these bytes match nothing."""
-
-    offset: int
-    size: int
-    bytes: str
-    record: str | None = None
-    mnemonic: str | None = None
-    text: str | None = None
-    raw_operands: list[str] = []  # C++ prints these; the text has `<field=value>` for each
-    warning: str | None = None
-    fields: dict[str, int] = {}
-    trailing: dict[str, int] = {}  # what follows the record's own bits, such as a literal
-    candidates: list[str] = []
-    readings: list[OtherReading] = []  # without a processor, all; with one, others' where it has none
-    parts: list[Part] = []
-    encoding: RecordEncoding | None = None
-
-
-class DecoderForm(Struct, kw_only=True):
-    unit: str
-    request: DecodeRequest
-    processors: list[str] = []
-    modes: list[str] = []
-    needs_processor: bool = False
-    example: DecodeRequest | None = None
-
-
-class DecodePage(DecoderForm, kw_only=True):
-    read_as: str | None = None
-    cpu: str | None = None
-    mode: str | None = None
-    instructions: list[Decoded] = []
-    total: int = 0
-    unmatched: int = 0  # bytes
-    window: Window = Window()
-
-
-class RefusedPage(DecoderForm, kw_only=True):
-    """The form again, so that the input can be mended."""
-
-    error: str
-    is_supported: bool
+# The start of a paste is enough to tell its mode by.
+_SAMPLE_BYTES, _SAMPLE_CHARACTERS = 64, 8000
 
 
 def decode_page(snapshot: Snapshot, unit: str, request: DecodeRequest, window: Window) -> DecodePage:
-    """With no bytes, the empty form."""
-    machine = _machine(snapshot, snapshot.unit(unit).name)
-    cpu, mode = find_processor(machine, request.cpu), _mode(machine, request.mode)
-    if len(request.features) > _MAX_FEATURES_LENGTH:
-        raise BadInputError(f"the features can take at most {_MAX_FEATURES_LENGTH:,} characters; name fewer")
-    reader = Reader(machine, cpu, mode, read_switches(request.features))
-    page = DecodePage(unit=machine.unit, request=request, cpu=cpu or None, window=window)
-    _fill_choices(page, machine)
+    """With no bytes, the empty form. A listing's header overrules `unit`, which can then be empty."""
+    if len(request.bytes) > COSTLY_SIZE:
+        pacing.declare_costly()
+    machine, modes = _listed_target(snapshot, unit, file_format(request.bytes[:_SAMPLE_CHARACTERS]))
+    is_elsewhere = bool(unit) and machine.unit != snapshot.unit(unit).name
+    choices = choices_of(machine, DecodeRequest("") if is_elsewhere else request)
+    page = DecodePage(unit=machine.unit, request=request, cpu=choices.cpu or None, window=window)
     if request.bytes.strip():
-        pasted, order = read_pasted(request.bytes), reader.setting.mode.order
-        data = pasted.data(order.write_word)
-        steps = reader.steps(data)
-        page.read_as, page.total = pasted.describe(order.description), len(steps)
-        is_open = reader.setting.chosen and not cpu
-        page.mode = None if is_open else reader.setting.mode.name
-        page.unmatched = sum(step.size for step in steps if step.setting is None)
-        page.instructions = _instructions(snapshot, reader, data, window.of(steps))
-    return page
+        page = _read(snapshot, machine, choices, modes, with_choices(page, machine))
+    if is_elsewhere:
+        page.notices.insert(0, f"The listing's header says that this is code for {machine.unit}.")
+    return with_choices(page, machine)
 
 
-def refused_page(snapshot: Snapshot, unit: str, request: DecodeRequest, error: str) -> RefusedPage:
+def refused_page(
+    snapshot: Snapshot, unit: str, request: DecodeRequest | EncodeRequest, error: str
+) -> RefusedPage:
     unit = snapshot.unit(unit).name
     page = RefusedPage(unit=unit, request=request, error=error, is_supported=is_decodable(snapshot, unit))
-    if page.is_supported:
-        _fill_choices(page, _machine(snapshot, unit))
+    return with_choices(page, machine_of(snapshot, unit)) if page.is_supported else page
+
+
+def _listed_target(snapshot: Snapshot, unit: str, listed_as: str) -> tuple[Machine, Sequence[Mode]]:
+    """With the modes that its header allows."""
+    units = [snapshot.unit(unit).name] if unit else []
+    if (listed := listed_modes(listed_as)) is None:
+        if not units:
+            raise BadInputError("no header of a listing names the target; name it with --target")
+        return machine_of(snapshot, unit), ()
+    for name in (*units, *(other.name for other in snapshot.manifest.units)):
+        if (code := snapshot.facts.get(MachineCode, name, "")) and code.namespace == listed[0]:
+            return machine_of(snapshot, name), listed[1]
+    raise BadInputError(f"the listing is of {listed_as}, whose target snapshot {snapshot.name} does not have")
+
+
+def _read(
+    snapshot: Snapshot, machine: Machine, choices: Choices, modes: Sequence[Mode], page: DecodePage
+) -> DecodePage:
+    text, pasted, refusal = page.request.pasted, None, None
+    try:
+        pasted = read_pasted(text, machine.dialect.toolchain.pastes)
+    except NotBytesError as error:
+        refusal = error
+    # `li a0, 0x12345678` is no message about a word.
+    if (pasted is None or pasted.is_value) and looks_like_assembly(snapshot, machine, text):
+        mode = choices.mode or (modes[0] if len(modes) == 1 else None)
+        features = page.request.features if choices.switches else ""
+        asked = EncodeRequest(text, choices.cpu, mode.name if mode else "", features, choices.syntax)
+        assembled = encode_page(snapshot, machine.unit, asked, page.window)
+        if assembled.total or pasted is None:
+            return replace(assembled, request=page.request)
+    if pasted is None:
+        assert refusal
+        raise refusal
+    mode = choices.mode or _likeliest_mode(machine, choices.cpu, modes, pasted, text)
+    _decode(snapshot, machine, replace(choices, mode=mode), pasted, page)
     return page
 
 
-def is_decodable(snapshot: Snapshot, unit: str) -> bool:
-    code = snapshot.facts.get(MachineCode, unit, "")
-    return code is not None and code.is_decodable
+def _decode(snapshot: Snapshot, machine: Machine, choices: Choices, pasted: Pasted, page: DecodePage) -> None:
+    reader, tools = Reader(machine, choices.cpu, choices.mode, choices.switches), tools_for(snapshot)
+    mode = reader.setting.mode
+    pasted = _without_padding(machine, mode, pasted)
+    data = pasted.data(mode.order.write_data if pasted.is_data else mode.order.write_word)
+    cutter = Cutter(snapshot, reader, tools, choices.setup(machine), data)
+    cuts = cutter.cut(_segments(data, pasted.origins))
+    shown = page.window.of(cuts)
+    cutter.complete(shown)
+    page.instructions = Explainer(snapshot, reader, cutter.settings, lists_readings=True).explain(shown)
+    offsets = list(accumulate((cut.size for cut in cuts), initial=0))
+    marked = None if pasted.marked is None else offsets[bisect_right(offsets, pasted.marked) - 1]
+    for decoded, offset in zip(page.instructions, page.window.of(offsets), strict=False):
+        decoded.offset, decoded.is_marked = offset, offset == marked
+    page.read_as, page.other_way = pasted.describe(mode.order.description), pasted.other_way
+    page.total, page.unmatched = len(cuts), sum(cut.size for cut in cuts if cut.is_unmatched)
+    page.mode = None if reader.setting.chosen and not choices.cpu else mode.name
+    page.syntax = choices.syntax or next(iter(page.syntaxes), None)
+    page.copies = copies_of(page.instructions, machine.dialect.toolchain, mode)
+    if any(cut.line for cut in shown):
+        page.tool = tools.command(DISASSEMBLER, cutter.disassembler.options(cutter.setup))
+    if problem := cutter.disassembler.problem:
+        cost = "the marked text is the records' own" if machine.code.is_decodable else "bytes are left unread"
+        page.notices.append(f"{problem}, so {cost}.")
+    page.is_complete = not tools.fell_short
 
 
-def _machine(snapshot: Snapshot, unit: str) -> Machine:
-    code = snapshot.facts.get(MachineCode, unit, "")
-    if unit in _VIRTUAL_TARGETS:
-        raise BadInputError(f"{unit} has no machine encoding: it is a virtual target, with nothing to decode")
-    if code is None:
-        raise BadInputError(f"{unit} has no instructions; choose a target to decode for")
-    if not code.is_decodable:
-        raise BadInputError(
-            f"decoding is not supported for {unit}: its records lack `Inst` bits or a `Size`; use llvm-mc"
+def _segments(data: bytes, origins: Sequence[tuple[int, int]]) -> list[Segment]:
+    starts = {0: 0, **dict(origins), len(data): 0}
+    return [
+        Segment(starts[start], data[start:end]) for start, end in pairwise(sorted(starts)) if end <= len(data)
+    ]
+
+
+def _without_padding(machine: Machine, mode: Mode, pasted: Pasted) -> Pasted:
+    """A register's value can hold an instruction of 16 bits."""
+    if not pasted.is_value:
+        return pasted
+    smallest = min(machine.masks)[0] if machine.masks else 2
+
+    def is_short(group: bytes) -> bool:
+        size = machine.dialect.unknown_size(mode.order.write_word(group[-2:]), mode, smallest)
+        return size == 2 and not any(group[:-2])
+
+    return replace(pasted, groups=tuple(group[-2:] if is_short(group) else group for group in pasted.groups))
+
+
+def _likeliest_mode(
+    machine: Machine, cpu: str, listed: Sequence[Mode], pasted: Pasted, text: str
+) -> Mode | None:
+    """Of those that a header allows, the one whose mnemonics the listing has. None for the default."""
+    if machine.dialect.chosen_features or not (listed or pasted.origins):
+        return None
+    fitting = machine.modes_of(cpu)
+    modes = [mode for mode in listed or fitting if mode in fitting] or listed
+    words, head = set(re.findall(r"[\w.]+", text[:_SAMPLE_CHARACTERS])), Pasted(pasted.groups[:_SAMPLE_BYTES])
+
+    def agreement(mode: Mode) -> int:
+        reader, data = Reader(machine, cpu, mode), head.data(mode.order.write_word)
+        readings = (
+            step.setting and reader.reading(data, step.spot, step.setting) for step in reader.steps(data)
         )
-    return snapshot.cached(Machine, unit)
+        return sum(reading.size for reading in readings if reading and reading.match.row.mnemonic in words)
 
-
-def _fill_choices(form: DecoderForm, machine: Machine) -> None:
-    form.processors, form.modes = list(machine.processors), [mode.name for mode in machine.dialect.modes]
-    form.needs_processor = machine.dialect.needs_processor
-    form.example = DecodeRequest(machine.dialect.example) if machine.dialect.example else None
-
-
-def find_processor(machine: Machine, given: str) -> str:
-    """A target ID such as `gfx90a:xnack-` names its processor."""
-    wanted = given.strip().partition(":")[0].lower()
-    found = next((name for name in machine.processors if name.lower() == wanted), None)
-    if wanted and found is None:
-        similar = nearest(wanted, machine.processors)
-        cure = f"the nearest names are {', '.join(similar)}" if similar else "leave it out to try them all"
-        raise BadInputError(f"{machine.unit} has no processor {given[:60]!r}; {cure}")
-    return found or ""
-
-
-def _mode(machine: Machine, given: str) -> Mode | None:
-    modes, wanted = {mode.name: mode for mode in machine.dialect.modes}, given.strip().lower()
-    if wanted and wanted not in modes:
-        raise BadInputError(f"{machine.unit} has no mode {given[:60]!r}; choose from {', '.join(modes)}")
-    return modes.get(wanted)
-
-
-def _instructions(snapshot: Snapshot, reader: Reader, data: bytes, steps: Sequence[Step]) -> list[Decoded]:
-    unit = reader.machine.unit
-    best = [reader.reading(data, step.spot, step.setting) if step.setting else None for step in steps]
-    records = snapshot.records.many(unit, {reading.match.row.name for reading in best if reading})
-    instructions = []
-    for step, reading in zip(steps, best, strict=True):
-        offset = step.spot.offset
-        decoded = Decoded(offset=offset, size=step.size, bytes=data[offset : offset + step.size].hex(" "))
-        if reading:
-            _fill(decoded, reader, reading, records[reading.match.row.name], snapshot.cached(Formats, unit))
-            decoded.candidates = [row.name for row in reader.candidates(step, reading)]
-        if not (reading and reader.setting.is_processor):
-            others = reader.readings(data, step, reading)
-            decoded.readings = [_other_reading(snapshot, reader.machine, other) for other in others]
-        instructions.append(decoded)
-    return instructions
-
-
-def _fill(decoded: Decoded, reader: Reader, reading: Reading, record: Record, formats: Formats) -> None:
-    match = reading.match
-    decoded.record, decoded.mnemonic = match.row.name, match.row.mnemonic
-    decoded.text, decoded.parts = reading.text, reading.parts
-    decoded.raw_operands = [part.operand for part in reading.parts if part.is_raw]
-    decoded.fields, decoded.trailing = match.values, reader.dialect.trailing_fields(match)
-    decoded.encoding = formats.encoding(record, reading.parts, match.word)
-    if reader.dialect.trailing_size(match) > len(match.following):
-        decoded.warning = "The bytes end before this instruction does."
-    elif not reading.is_valid:
-        decoded.warning = "The fixed bits match, but a field has a value that its operand cannot have."
-
-
-def _other_reading(snapshot: Snapshot, machine: Machine, reading: Reading) -> OtherReading:
-    row = reading.match.row
-    return OtherReading(
-        record=row.name,
-        mnemonic=row.mnemonic,
-        text=reading.text,
-        size=reading.size,
-        processors=reading.processors,
-        summary=target_of(snapshot, machine.unit).set_of(reading.processors).summary,
-        needs="; ".join(str(condition).removeprefix("all or ") for condition in machine.gates[row.gate]),
-    )
+    return max(modes, key=agreement) if len(modes) > 1 else modes[0]

@@ -8,12 +8,15 @@ from operator import or_
 
 from msgspec import Struct
 
+from webref.decode.dialect import Dialect
 from webref.decode.machine import Machine
+from webref.decode.modes import switched_mode
+from webref.decode.settings import Setting, Switches
 from webref.model.bits import Piece, field_values, stored_bits
 from webref.model.encodings import EncodingFormat, MachineCode, Row
 from webref.model.places import Place
-from webref.queries.encodings.decode import find_processor
 from webref.queries.encodings.diagram import Diagram, Drawing
+from webref.queries.encodings.requests import find_processor, find_switches
 from webref.queries.instructions.target import target_of
 from webref.queries.page import EntryPage, unknown
 from webref.store.snapshot import Snapshot
@@ -35,6 +38,7 @@ class Slot(Struct, gc=False):
     fields: dict[str, int]  # of `first`
     state: str  # used, other or free
     occupants: list[Occupant] = []
+    name: str | None = None  # what the target's manual calls the value of the leading field
 
 
 class OpcodeMap(Struct):
@@ -56,9 +60,11 @@ class FormatPage(EntryPage, kw_only=True):
     needs_processor: bool
     cpu: str | None
     opcode_map: OpcodeMap | None
+    features: str = ""
 
 
-def format_page(snapshot: Snapshot, unit: str, name: str, cpu: str = "") -> FormatPage:
+def format_page(snapshot: Snapshot, unit: str, name: str, cpu: str = "", features: str = "") -> FormatPage:
+    """`features` change the processor's, or without one stand in for it."""
     unit = snapshot.unit(unit).name
     fact = snapshot.facts.get(EncodingFormat, unit, name) or unknown(snapshot, "encoding", unit, name)
     code, target = snapshot.facts.get(MachineCode, unit, ""), target_of(snapshot, unit)
@@ -69,6 +75,11 @@ def format_page(snapshot: Snapshot, unit: str, name: str, cpu: str = "") -> Form
     processors = [processor for processor in target.processors if processor in having]
     if machine:
         cpu = find_processor(machine, cpu) or _default_processor(machine, fact, members)
+    opcodes = (
+        _opcode_map(machine, fact, members, cpu, find_switches(features))
+        if machine and members and fact.opcode
+        else None
+    )
     drawing = Drawing(fact.stored.layout(), fact.lets, bool(code and code.is_reversed), fact.opcode)
     return FormatPage(
         unit=unit,
@@ -82,7 +93,8 @@ def format_page(snapshot: Snapshot, unit: str, name: str, cpu: str = "") -> Form
         processors_summary=target.set_of(having).summary if having else "",
         needs_processor=bool(machine and machine.dialect.needs_processor),
         cpu=cpu or None,
-        opcode_map=_opcode_map(machine, fact, members, cpu) if machine and members and fact.opcode else None,
+        opcode_map=opcodes,
+        features=features,
     )
 
 
@@ -112,12 +124,15 @@ def _default_processor(machine: Machine, fact: EncodingFormat, members: Sequence
     return max(list(filter(count, named)) or machine.processors, key=count, default="")
 
 
-def _opcode_map(machine: Machine, fact: EncodingFormat, members: Sequence[Row], cpu: str) -> OpcodeMap:
-    opcode = _Opcode(fact.opcode)
-    mode = machine.mode_with(members[0], cpu)
-    setting = machine.setting(cpu, mode)
-    members = [row for row in members if machine.tier(row, setting) is not None]
-    used = _by_value(machine, opcode, members, is_other=False)
+def _opcode_map(
+    machine: Machine, fact: EncodingFormat, members: Sequence[Row], cpu: str, switches: Switches
+) -> OpcodeMap:
+    opcode = _Opcode(fact.opcode, machine.dialect)
+    setting = _setting(machine, members, cpu, switches)
+    members = [row for row in members if switches or machine.tier(row, setting) is not None]
+    used = _by_value(
+        machine, opcode, (row for row in members if machine.tier(row, setting) is not None), is_other=False
+    )
     slots = [opcode.slot(value, value, "used", found) for value, found in used.items()]
     if opcode.width > _MAX_MAPPED_BITS or not members:
         return OpcodeMap(opcode.widths, sorted(slots, key=lambda slot: slot.first), len(used), None, None)
@@ -130,12 +145,26 @@ def _opcode_map(machine: Machine, fact: EncodingFormat, members: Sequence[Row], 
     for value in used:
         states[value] = ord("u")
     other_count, free_count = states.count(b"1"), states.count(b"0")
-    # A map of several fields is sparse, so it shows only the stretches in which the format has opcodes.
-    for start in sorted({value - value % opcode.stretch for value in used}):
+    # A map of several fields is sparse, so it shows only the stretches in which the format has opcodes. With
+    # features, those of the extensions that are left out count too, as they are what has become free.
+    starts = {opcode.value(int(row.bits, 16)) // opcode.stretch * opcode.stretch for row in members}
+    for start in sorted(starts.union(opcode.custom_stretches() if switches else ())):
         slots += _rest(opcode, states, others, start)
     return OpcodeMap(
         opcode.widths, sorted(slots, key=lambda slot: slot.first), len(used), other_count, free_count
     )
+
+
+def _setting(machine: Machine, members: Sequence[Row], cpu: str, switches: Switches) -> Setting:
+    mode = switched_mode(machine.dialect.modes, None, switches)
+    if mode is None and all(machine.mode_with(row, cpu) for row in members):
+        mode = machine.mode_with(members[0], cpu)
+    setting = machine.setting(cpu, mode, switches)
+    if cpu or switches:
+        return Setting(setting.mode, setting.features, True, True, setting.chosen)
+    return Setting(
+        setting.mode, setting.features, chosen=setting.mode.on | setting.mode.off
+    )  # any processor's
 
 
 def _sharing_space(machine: Machine, fact: EncodingFormat, members: Sequence[Row]) -> Iterator[Row]:
@@ -173,8 +202,8 @@ def _rest(
 class _Opcode:
     """A format's opcode fields, read as one number with the leading field on top."""
 
-    def __init__(self, pieces: Sequence[Piece]) -> None:
-        self._pieces = pieces
+    def __init__(self, pieces: Sequence[Piece], dialect: Dialect) -> None:
+        self._pieces, self._dialect = pieces, dialect
         self.widths = {name: stored.bit_count() for name, stored in stored_bits(pieces).items()}
         self.width = sum(piece.width for piece in pieces)
         self.stretch = 1 << (self.width if len(self.widths) == 1 else [*self.widths.values()][-1])
@@ -189,7 +218,21 @@ class _Opcode:
         word, rest = 0, first
         for piece in reversed(self._pieces):
             word, rest = word | rest << piece.low & piece.mask, rest >> piece.width
-        return Slot(first, last, field_values(self._pieces, word), state, occupants)
+        values = field_values(self._pieces, word)
+        leading = next(iter(values))
+        is_one_value = len(values) > 1 or first == last
+        name = (
+            self._dialect.opcode_name(leading, values[leading], self.widths[leading]) if is_one_value else ""
+        )
+        return Slot(first, last, values, state, occupants, name or None)
+
+    def custom_stretches(self) -> Iterator[int]:
+        """The starts of those that the target's manual leaves to vendors."""
+        field, width = next(iter(self.widths.items()))
+        span = 1 << self.width - width
+        for value in range(1 << width) if span > 1 else ():
+            if self._dialect.opcode_name(field, value, width).startswith("custom"):
+                yield from range(value * span, (value + 1) * span, self.stretch)
 
     def states(self, rows: Iterable[Row]) -> bytearray:
         """For each value, `1` where some row can have it and `0` elsewhere. A row's operand can overlap the

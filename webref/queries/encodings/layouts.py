@@ -15,6 +15,7 @@ from webref.model.encodings import DecodingTable, EncodingFormat, MachineCode, R
 from webref.model.records import Record
 from webref.model.text import natural_key
 from webref.queries.encodings.diagram import Diagram, diagram_of
+from webref.queries.instructions.examples import opcode_examples
 from webref.queries.instructions.target import Target, target_of
 from webref.store.snapshot import Snapshot
 
@@ -42,12 +43,21 @@ class SharedLayout(Struct):
     processors: str  # a summary
 
 
+class TryIt(Struct):
+    """A line to start from in the assembler."""
+
+    text: str
+    cpu: str | None
+    mode: str | None
+
+
 class OpcodeEncodings(Struct):
     unit: str
     variants: dict[str, HardwareOpcode]
     layouts: list[SharedLayout]  # the plainest form's generations first
     unfolded: int  # how many of them to show at once
     total: int
+    try_it: TryIt | None = None
 
 
 class Formats:
@@ -59,11 +69,17 @@ class Formats:
         code = snapshot.facts.get(MachineCode, unit, "")
         self.is_reversed = bool(code and code.is_reversed)
         self._dialect = dialect_of(code) if code else Dialect
+        self.has_assembler = bool(self._dialect.modes[0].triple)
 
     def of(self, classes: Sequence[str]) -> EncodingFormat | None:
         """The last of the formats with the most opcode bits."""
         formats = [self.by_name[name] for name in reversed(classes) if name in self.by_name]
         return max(formats, key=lambda found: sum(piece.width for piece in found.opcode), default=None)
+
+    def bit_numbers(self, mask: int, size: int) -> list[int]:
+        """As a diagram numbers the bits of an instruction of `size` bytes, from the left."""
+        top = 8 * size - 1
+        return [top - at if self.is_reversed else at for at in range(top, -1, -1) if mask >> at & 1]
 
     def hardware_opcode(self, record: Record) -> HardwareOpcode:
         found, layout = self.of(record.classes), layout_of(record, self.is_reversed)
@@ -153,7 +169,20 @@ def opcode_encodings(
     pseudos = [target.forms[layout.records[0]].pseudos[:1] for layout in layouts]
     unfolded = pseudos.count(pseudos[0]) if pseudos and pseudos[0] else _MAX_UNFOLDED
     variants = {name: outline.opcode for name, outline in outlines.items()}
-    return OpcodeEncodings(target.unit, variants, layouts, unfolded, len(sharing))
+    return OpcodeEncodings(
+        target.unit, variants, layouts, unfolded, len(sharing), _try_it(snapshot, target.unit, mnemonic)
+    )
+
+
+def _try_it(snapshot: Snapshot, unit: str, mnemonic: str) -> TryIt | None:
+    """The newest processor's example, or else the mnemonic alone."""
+    if not snapshot.cached(Formats, unit).has_assembler:
+        return None
+    examples = opcode_examples(snapshot, unit, mnemonic)
+    newest = max(
+        examples, key=lambda example: target_of(snapshot, unit).ranks.get(example.cpu or "", -1), default=None
+    )
+    return TryIt(newest.text, newest.cpu, newest.mode) if newest else TryIt(f"{mnemonic} ", None, None)
 
 
 def _telling_first(target: Target, groups: list[list[str]]) -> list[list[str]]:

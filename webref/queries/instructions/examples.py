@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from webref.decode.dialects import dialect_of
+from webref.decode.dialects import dialect_of, is_readable
 from webref.model.encodings import MachineCode, OpcodeExamples, TestLine
 from webref.queries.instructions.target import Target, target_of
 from webref.store.snapshot import Snapshot
@@ -40,5 +40,5 @@ def _example(target: Target, code: MachineCode, line: TestLine) -> Example:
         cpu=invocation.cpu if names_processor and invocation.cpu in target.processors else None,
         mode=mode.name if mode and mode != dialect.modes[0] else None,
         attributes=invocation.attributes,
-        is_decodable=code.is_decodable,
+        is_decodable=is_readable(code),
     )

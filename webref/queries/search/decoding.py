@@ -1,18 +1,30 @@
-"""Offers the decoder for a query that is an instruction's bytes."""
+"""Offers the decoder for a query that is an instruction's bytes, and the assembler for a line of assembly."""
+
+import re
+from collections.abc import Callable
 
 from msgspec import Struct
 
+from webref.decode.vocabulary import Vocabulary
 from webref.model.errors import BadInputError
 from webref.model.pasted_bytes import looks_like_bytes
 from webref.model.urls import Urls
 from webref.queries.arguments import Window
-from webref.queries.encodings.decode import DecodeRequest, decode_page, is_decodable
+from webref.queries.encodings.answers import DecodePage
+from webref.queries.encodings.decode import decode_page
+from webref.queries.encodings.encode import encode_page
+from webref.queries.encodings.layouts import Formats
+from webref.queries.encodings.requests import DecodeRequest, EncodeRequest, is_decodable
 from webref.search.filters import Filters, processors
 from webref.search.syntax import FILTER_FIELDS, Query, without_fields
 from webref.store.snapshot import Snapshot
 
 _LINKING_WORDS = ("on", "for")
 _PREVIEWED = 3
+# A word, then something that only operands have, unlike the further words of a search.
+_WITH_OPERANDS = re.compile(
+    r"(?:\{\w+\} ?)?[a-z][\w.]*\s.*?(?:[,(\[%$#]|\b[a-z]{0,3}\d+\b|\b0x|\b[re][a-ds][xpi]\b)", re.IGNORECASE
+)
 
 
 class DecoderOffer(Struct):
@@ -20,48 +32,81 @@ class DecoderOffer(Struct):
     cpu: str | None
     text: str  # the query without the processor's name and the filters
     url: str
-    preview: list[str]  # the first instructions, where a processor is named
+    preview: list[str]  # the first instructions or their bytes, where a processor is named
+    command: str = "decode"  # or encode
 
 
 def decoder_offers(snapshot: Snapshot, urls: Urls, query: Query, filters: Filters) -> list[DecoderOffer]:
-    """A processor or a target can be given as a filter, or by its name before or after the bytes."""
+    """A processor or a target can be given as a filter, or by its name before or after the text."""
     known = snapshot.cached(processors)
     units = [unit.name for unit in snapshot.manifest.units]
-    text = without_fields(query.text, *FILTER_FIELDS)
+    whole = without_fields(query.text, *FILTER_FIELDS)
     names = {*known, *map(str.lower, units), *_LINKING_WORDS}
-    text, named = _without_names(text, names) if not looks_like_bytes(text) else (text, [])
-    if not looks_like_bytes(text):
-        return []
+    is_only_digits = re.fullmatch(r"[0-9a-f\s]*", whole, re.IGNORECASE)  # `e500` is also a processor
+    text, named = (whole, []) if is_only_digits else _without_names(whole, names)
     cpus = [pair for name in (*map(str.lower, filters.cpus[0]), *named) for pair in known.get(name, ())]
     wanted = [unit.name for unit in filters.targets[0]] or [unit for unit in units if unit.lower() in named]
-    decodable = [unit for unit in wanted or units if is_decodable(snapshot, unit)]
-    choices: list[tuple[str, str | None]] = [*dict.fromkeys(cpus)] or [(unit, None) for unit in decodable]
+    choices: list[tuple[str, str | None]] = [*dict.fromkeys(cpus)] or [(unit, None) for unit in units]
+    choices = [(unit, cpu) for unit, cpu in choices if unit in (wanted or units)]
+    if offers := [
+        _encoding(snapshot, urls, text, *each) for each in choices if _is_assembly(snapshot, each[0], text)
+    ]:
+        return offers
+    if not looks_like_bytes(text):
+        return []
     return [
-        DecoderOffer(
-            unit,
-            cpu,
-            text,
-            urls.decode(unit, text, cpu),
-            _preview(snapshot, unit, DecodeRequest(text, cpu)) if cpu else [],
-        )
-        for unit, cpu in choices
-        if unit in decodable
+        _decoding(snapshot, urls, text, unit, cpu) for unit, cpu in choices if is_decodable(snapshot, unit)
     ]
 
 
-def _preview(snapshot: Snapshot, unit: str, request: DecodeRequest) -> list[str]:
+def _is_assembly(snapshot: Snapshot, unit: str, text: str) -> bool:
+    is_instruction = _WITH_OPERANDS.match(text) and snapshot.cached(Vocabulary, unit).opcode(text)
+    return bool(is_instruction) and snapshot.cached(Formats, unit).has_assembler
+
+
+def _decoding(snapshot: Snapshot, urls: Urls, text: str, unit: str, cpu: str | None) -> DecoderOffer:
+    page = (
+        _first(lambda window: decode_page(snapshot, unit, DecodeRequest(text, cpu), window)) if cpu else None
+    )
+    texts = [each.assembly or each.text or "matches nothing" for each in page.instructions] if page else []
+    return DecoderOffer(unit, cpu, text, urls.decode(unit, text, cpu), texts + _more(page))
+
+
+def _encoding(snapshot: Snapshot, urls: Urls, text: str, unit: str, cpu: str | None) -> DecoderOffer:
+    page = (
+        _first(lambda window: encode_page(snapshot, unit, EncodeRequest(text, cpu), window)) if cpu else None
+    )
+    texts = (
+        [each.bytes for each in page.instructions] or [each.message for each in page.errors[:1]]
+        if page
+        else []
+    )
+    return DecoderOffer(unit, cpu, text, urls.encode(unit, text, cpu), texts + _more(page), "encode")
+
+
+def _first(answer: Callable[[Window], DecodePage]) -> DecodePage | None:
     try:
-        page = decode_page(snapshot, unit, request, Window(0, _PREVIEWED))
-    except BadInputError:  # the decoder's own page explains it
-        return []
-    texts = [decoded.text or "matches nothing" for decoded in page.instructions]
-    return [*texts, "…"] if page.total > _PREVIEWED else texts
+        return answer(Window(0, _PREVIEWED))
+    except BadInputError:  # the page itself explains it
+        return None
+
+
+def _more(page: DecodePage | None) -> list[str]:
+    return ["…"] if page and page.total > _PREVIEWED else []
 
 
 def _without_names(text: str, names: set[str]) -> tuple[str, list[str]]:
+    """A last operand can spell a processor, as Sparc's `v9` does."""
     words, named = text.split(" "), []
     for end in (0, -1):
         while words and (word := words[end].lower().strip("?:,")) in names:
+            if (
+                end
+                and len(words) > 1
+                and words[-2].endswith(",")
+                and not looks_like_bytes(" ".join(words[:-1]))
+            ):
+                break
             named.append(word)
             del words[end]
     return " ".join(words), named

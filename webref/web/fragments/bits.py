@@ -1,7 +1,8 @@
 """The cells of a bit diagram, and the syntax above it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from html import escape
+from itertools import count
 
 from markupsafe import Markup
 
@@ -26,9 +27,11 @@ def bit_numbers(row: Iterable[Cell]) -> Markup:
     return Markup("".join(map(_numbers, row)))
 
 
-def bit_cells(row: Iterable[Cell], urls: Urls, values: Mapping[str, object]) -> Markup:
-    """`values` are those of the fields, where an instruction was decoded."""
-    return Markup("\n".join(_cell(cell, urls, values.get(cell.name)) for cell in row))
+def bit_cells(
+    row: Iterable[Cell], urls: Urls, values: Mapping[str, object], marked: Collection[int] = ()
+) -> Markup:
+    """`values` are those of the fields, where an instruction was decoded. `marked` are bits' numbers."""
+    return Markup("\n".join(_cell(cell, urls, values.get(cell.name), marked) for cell in row))
 
 
 def _part(part: Part) -> str:
@@ -42,11 +45,11 @@ def _numbers(cell: Cell) -> str:
     return f'<th scope="col" colspan="{cell.width}"><span><i>{cell.first}</i>{last}</span></th>'
 
 
-def _cell(cell: Cell, urls: Urls, value: object) -> str:
+def _cell(cell: Cell, urls: Urls, value: object, marked: Collection[int]) -> str:
     words, title = cell.name.replace("_modifiers", "_mod").split("_"), cell.name + cell.span
     is_narrow, is_long = cell.width * 4 < len(title), cell.width * 6 < max(map(len, words))
     operand = cell.operand and f' data-operand="{escape(cell.operand)}"'
-    title, contents = title or _MEANINGS[cell.kind], _contents(cell, words, value)
+    title, contents = title or _MEANINGS[cell.kind], _contents(cell, words, value, marked)
     if place := cell.place:
         title += f", {place.path.rpartition('/')[2]}:{place.line}"
         box = f'<a href="{escape(urls.place(place))}" title="{escape(title)}">{contents}</a>'
@@ -56,10 +59,17 @@ def _cell(cell: Cell, urls: Urls, value: object) -> str:
     return f'<td colspan="{cell.width}" class="{style}"{operand}>{box}</td>'
 
 
-def _contents(cell: Cell, words: list[str], value: object) -> str:
+def _contents(cell: Cell, words: list[str], value: object, marked: Collection[int]) -> str:
+    digits = _marked(cell, marked) if marked else cell.bits
     if not cell.name:
-        return f"<samp>{cell.bits or ('?' if cell.kind == 'unset' else '…') * cell.width}</samp>"
-    bits = cell.bits and f"<samp>{cell.bits}</samp>"
+        return f"<samp>{digits or ('?' if cell.kind == 'unset' else '…') * cell.width}</samp>"
+    bits = digits and f"<samp>{digits}</samp>"
     name = (" <wbr>" if cell.width == 1 else "_<wbr>").join(map(escape, words))
     detail = f" = {value}" if not cell.span and cell.width > 2 and value is not None else cell.span
     return f"{bits}<b>{name}<wbr>{escape(detail)}</b>"
+
+
+def _marked(cell: Cell, marked: Collection[int]) -> str:
+    numbers = count(cell.first, 1 if cell.last > cell.first else -1)
+    pairs = zip(cell.bits, numbers, strict=False)
+    return "".join(f"<mark>{digit}</mark>" if number in marked else digit for digit, number in pairs)

@@ -1,14 +1,26 @@
-"""Encoding formats, and the decoder."""
+"""Encoding formats, the decoder and the assembler."""
 
-from flask import Response
+from collections.abc import Callable
+from typing import TypeVar
+
+from flask import request
+from werkzeug.wrappers import Response
 
 from webref.model.errors import BadInputError
-from webref.queries.arguments import Window
-from webref.queries.encodings.decode import DecodePage, DecodeRequest, decode_page, refused_page
+from webref.model.pastes.text import MAX_PASTED_SIZE, TOO_LARGE
+from webref.queries.arguments import Arguments, Window
+from webref.queries.encodings.answers import DecodePage, RefusedPage
+from webref.queries.encodings.decode import decode_page, refused_page
+from webref.queries.encodings.encode import encode_page
 from webref.queries.encodings.formats import FormatPage, format_page
-from webref.web.routing import Pages
+from webref.queries.encodings.requests import DecodeRequest, EncodeRequest
+from webref.store.snapshot import Snapshot
+from webref.web.forms import posted_fields
+from webref.web.routing import Pages, json_response
 from webref.web.templating import render
 from webref.web.visit import Visit, wants_json
+
+R = TypeVar("R", DecodeRequest, EncodeRequest)
 
 pages = Pages(__name__)
 
@@ -17,18 +29,56 @@ _MOST_DRAWN = 200  # instructions; each has a diagram and all its other readings
 
 @pages.page("/encoding/<unit>/<name:name>", "pages/encoding.html")
 def encoding(visit: Visit, unit: str, name: str) -> FormatPage:
-    return format_page(visit.snapshot, unit, name, visit.arguments.text("cpu"))
+    return format_page(
+        visit.snapshot, unit, name, visit.arguments.text("cpu"), visit.arguments.text("features")
+    )
 
 
-@pages.page("/decode/<unit>", "pages/decode.html")
-def decode(visit: Visit, unit: str) -> DecodePage | Response:
-    request = DecodeRequest(*map(visit.arguments.text, ("bytes", "cpu", "mode", "features")))
-    asked = visit.arguments.window()
-    window = asked if wants_json() else Window(asked.start, min(asked.n, _MOST_DRAWN))
+@pages.page("/decode/<unit>", takes_posts=True)
+def decode(visit: Visit, unit: str) -> Response:
+    return _answer(visit, unit, DecodeRequest, decode_page)
+
+
+@pages.page("/encode/<unit>", takes_posts=True)
+def encode(visit: Visit, unit: str) -> Response:
+    return _answer(visit, unit, EncodeRequest, encode_page)
+
+
+def _answer(
+    visit: Visit, unit: str, kind: type[R], query: Callable[[Snapshot, str, R, Window], DecodePage]
+) -> Response:
+    """The URL's parameters overrule a posted form's, so that a button can change one of them."""
+    asked, (paste, *options) = kind(""), kind.__struct_fields__
     try:
-        return decode_page(visit.snapshot, unit, request, window)
+        given = (posted_fields() if request.method == "POST" else {}) | request.args.to_dict(flat=False)
+        arguments = Arguments(given)
+        # Blank lines at the start count in the lines' numbers.
+        asked = kind(given.get(paste, [""])[0].rstrip(), *map(arguments.text, options))
+        window = arguments.window()
+        page = query(
+            visit.snapshot,
+            unit,
+            asked,
+            window if wants_json() else Window(window.start, min(window.n, _MOST_DRAWN)),
+        )
     except BadInputError as error:
         if wants_json():
             raise
-        page = refused_page(visit.snapshot, unit, request, str(error))
-        return Response(render("pages/decode.html", page=page), 400)
+        shown = asked if len(asked.pasted) <= MAX_PASTED_SIZE else kind("")
+        response = _drawn(refused_page(visit.snapshot, unit, shown, str(error)), 400)
+        response.cache_control.no_cache = True
+        return response
+    response = json_response(page) if wants_json() else _drawn(page, 200)
+    if request.method == "POST" or not page.is_complete:
+        response.cache_control.no_cache = True
+    return response
+
+
+def _drawn(page: DecodePage | RefusedPage, status: int) -> Response:
+    offsets = (
+        {each.address: each.offset for each in page.instructions} if isinstance(page, DecodePage) else {}
+    )
+    html = render(
+        "pages/machine_code.html", page=page, offsets=offsets, limit=MAX_PASTED_SIZE, too_large=TOO_LARGE
+    )
+    return Response(html, status, mimetype="text/html")

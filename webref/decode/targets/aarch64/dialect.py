@@ -1,11 +1,13 @@
 """AArch64: vector registers and their lists."""
 
 import re
+from collections.abc import Collection, Sequence
 
 from webref.decode.dialect import Dialect
 from webref.decode.match import Match
 from webref.decode.modes import Mode
 from webref.decode.targets.aarch64.immediates import immediate, shifted_register
+from webref.decode.toolchain import Toolchain
 from webref.model.encodings import Row
 
 _ELEMENT = re.compile(r"print(?:SVERegOp|PredicateAsCounter)<(?:'(\w)'|0)?>")
@@ -16,8 +18,24 @@ _LIST_LENGTHS = {"FPR64": 1, "FPR128": 1, "ZPR": 1, "ZPR2": 2, "ZPR3": 3, "ZPR4"
 }
 
 
+class _Toolchain(Toolchain):
+    elf_machine = 183
+    directives = ((4, ".inst"), (1, ".byte"))
+    reading_features = "+all"
+    comment = "//"
+
+    def assumed_for_writing(self, given: Collection[str]) -> Sequence[str]:
+        return ("", "+all") if given else ("+all",)
+
+    def switch_to(self, cpu: str, features: Collection[str]) -> Sequence[str]:
+        # The nop takes up a `movprfx` that ended the lines before. `.cpu` acts only with an extension.
+        return "nop", f".cpu {cpu}+fp"
+
+
 class AArch64(Dialect):
-    modes = (Mode("a64"),)
+    modes = (Mode("a64", triple="aarch64", listed_as="aarch64|arm64"),)
+    toolchain = _Toolchain()
+    example_line = "ldp x29, x30, [sp], #16"
     example = "a9bf7bfd 8b020020 d65f03c0"
     number_prefix = "#"
 

@@ -1,28 +1,47 @@
 """AMDGPU: literals and image addresses after the instruction, and which of its tables comes first."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
+from functools import partial
 
 from webref.decode.dialect import Dialect
 from webref.decode.match import Match
 from webref.decode.modes import Mode
+from webref.decode.packed import PackedField
 from webref.decode.targets.amdgpu import images as amdgpu_images
 from webref.decode.targets.amdgpu import modifiers as amdgpu_modifiers
+from webref.decode.targets.amdgpu import packed as amdgpu_packed
 from webref.decode.targets.amdgpu import sources as amdgpu_sources
-from webref.decode.targets.amdgpu.features import TESTED, WAVE32, WAVE64
+from webref.decode.targets.amdgpu.features import GFX8, TESTED, WAVE32, WAVE64
+from webref.decode.toolchain import Toolchain
 from webref.model.encodings import Row
 
 # A processor with one of these tables consults it before its generation's.
 _OVERRIDING_NAMESPACES = ("GFX10_B", "GFX80_UNPACKED", "GFX9_DL", "GFX940", "GFX90A")
 # What the first source field holds where a DPP8 word follows.
 _DPP8_MARKERS = (0xE9, 0xEA)
+_mode = partial(Mode, triple="amdgcn", listed_as="amdgpu|amdgcn")
+
+
+class _Toolchain(Toolchain):
+    elf_machine = 224
+    directives = ((4, ".long"), (1, ".byte"))
+    comment, separators = ";", ""
+    final_error = re.compile("not supported on this GPU|invalid instruction")
+
+    def can_disassemble(self, features: Collection[str]) -> bool:
+        return GFX8 in features
 
 
 class Amdgpu(Dialect):
     modes = (
-        Mode("wave32", on=frozenset({WAVE32}), off=frozenset({WAVE64}), needs="gfx10-insts"),
-        Mode("wave64", on=frozenset({WAVE64}), off=frozenset({WAVE32}), invoked_by=rf"\+{WAVE64}"),
+        _mode("wave32", on=frozenset({WAVE32}), off=frozenset({WAVE64}), needs="gfx10-insts"),
+        _mode("wave64", on=frozenset({WAVE64}), off=frozenset({WAVE32}), invoked_by=rf"\+{WAVE64}"),
     )
     example = "D3CD000A 0C1A0902"
+    example_line = "s_waitcnt vmcnt(4) lgkmcnt(0)"
+    toolchain = _Toolchain()
+    packed_argument = staticmethod(amdgpu_packed.packed_argument)
     needs_processor = True
     tested_features = TESTED
     chosen_features = frozenset({WAVE32, WAVE64})
@@ -51,6 +70,9 @@ class Amdgpu(Dialect):
         if literal is not None:
             return {"literal": literal}
         return dict(zip(amdgpu_images.trailing_addresses(match), match.following, strict=False))
+
+    def packed(self, match: Match) -> list[PackedField]:
+        return list(amdgpu_packed.packed_fields(match))
 
     def operand(self, match: Match, name: str) -> str | None:
         if name == "vcc":

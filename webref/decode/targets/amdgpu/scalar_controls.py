@@ -24,9 +24,13 @@ _DEPENDENCIES = (
 _SKIPS = ("SAME", "NEXT", *(f"SKIP_{count}" for count in range(1, 5)))
 
 
+def counter_pieces(match: Match) -> tuple[Piece, ...]:
+    return next((_COUNTS[feature] for feature in _COUNTS if feature in match.features), _FIRST_COUNTS)
+
+
 def wait_counts(match: Match, value: int) -> str:
     """A counter at its maximum waits for nothing and is left out, unless all are."""
-    pieces = next((_COUNTS[feature] for feature in _COUNTS if feature in match.features), _FIRST_COUNTS)
+    pieces = counter_pieces(match)
     counts, highest = field_values(pieces, value), stored_bits(pieces)
     waited = {name: count for name, count in counts.items() if count != highest[name]}
     return " ".join(f"{name}({count})" for name, count in (waited or counts).items())

@@ -1,0 +1,151 @@
+"""What `webref decode` and `webref encode` share: their options, their input and their output."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import zip_longest
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from webref.cli.options import index_option, json_option, snapshot_option
+from webref.cli.terminal import print_heading, print_table, print_text, printable
+from webref.model.pastes.text import MAX_PASTED_SIZE
+from webref.model.text import decode_text
+
+if TYPE_CHECKING:
+    from webref.decode.packed import PackedField
+    from webref.queries.encodings.answers import Compared, Decoded, DecodePage, Nearest
+
+F = TypeVar("F", bound=Callable[..., None])
+
+_WIDEST_COLUMN = 64
+_OPTIONS = (
+    click.option("--cpu", default="", metavar="NAME", help="The processor. Default: show how they differ."),
+    click.option(
+        "--mode", default="", metavar="NAME", help="Such as wave64, thumb, rv32, 32-bit or big-endian."
+    ),
+    click.option("--features", default="", metavar="LIST", help="Features to turn on or off, as in -mattr."),
+    click.option("--syntax", default="", metavar="NAME", help="For X86: att or intel."),
+    snapshot_option,
+    json_option,
+    index_option,
+)
+
+
+def machine_options(command: F) -> F:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def given_texts(words: tuple[str, ...], *options: str) -> list[str]:
+    """The paste, then the options. Of the input, only enough is read to tell that it is past the limit."""
+    is_input = words == ("-",)
+    text = decode_text(sys.stdin.buffer.read(4 * MAX_PASTED_SIZE + 4)) if is_input else " ".join(words)
+    # An argument's bytes that are not UTF-8 arrive as surrogates, which JSON cannot hold.
+    return [part.encode(errors="replace").decode() for part in (text.rstrip(), *options)]
+
+
+def print_machine_code(page: "DecodePage") -> None:
+    setting = " ".join(filter(None, (page.cpu, page.mode, page.syntax)))
+    print_text(f"Read as {page.read_as}{f' ({setting})' if setting else ''}.")
+    for notice in page.notices:
+        print_text(notice)
+    if page.enabled:
+        print_text(f"Turned on {', '.join(page.enabled)}, which the text needs.")
+    print_columns(row for decoded in page.instructions for row in _rows(decoded, page))
+    if any(decoded.raw_operands and not decoded.assembly for decoded in page.instructions):
+        print_text("Where LLVM prints an operand with C++, <field=value> gives its raw field instead.")
+    if page.other_way:
+        print_text(
+            f"It can also be read as {page.other_way.read_as}: {' '.join(page.other_way.bytes.split())}"
+        )
+    if len(page.instructions) == 1:
+        _print_fields(page.instructions[0])
+        if copies := page.copies:
+            ways = ("Bytes", copies.bytes), ("Words", copies.words), ("Source", copies.directives)
+            print_table((way for way in ways if way[1]), title="To copy")
+    for compared in page.compared:
+        _print_compared(compared)
+    for error in page.errors:
+        click.echo(printable(f"line {error.line}: {error.message}"), err=True)
+
+
+def print_columns(rows: Iterable[Sequence[object]]) -> None:
+    """As `print_table`, which takes minutes over a long listing, and would fold its lines."""
+    cells = [[printable(str(cell or "")) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip_longest(*cells, fillvalue="")]
+    for row in cells:
+        padded = (cell.ljust(min(width, _WIDEST_COLUMN)) for cell, width in zip(row, widths, strict=False))
+        click.echo("  ".join(padded).rstrip())
+
+
+def _rows(decoded: "Decoded", page: "DecodePage") -> Iterator[tuple[object, ...]]:
+    first, others = (decoded.readings[:1], decoded.readings[1:]) if decoded.record else ([], decoded.readings)
+    notes = (
+        decoded.target is not None and f"-> {decoded.target:#x}",
+        decoded.is_marked and "<== marked",
+        decoded.text and not decoded.assembly and "(by the records alone)",
+        decoded.cpu != page.cpu and decoded.cpu and f"on {decoded.cpu}",
+        *(reading.summary for reading in first),
+        decoded.warning,
+    )
+    lead = decoded.headline or "(matches nothing)"
+    yield (
+        f"{decoded.address:04x}",
+        decoded.bytes,
+        lead,
+        decoded.record,
+        " ".join(note for note in notes if note),
+    )
+    if decoded.text and decoded.text != lead and not decoded.fixups:
+        yield "", "by its record", decoded.text
+    for fixup in decoded.fixups:
+        yield "", "fixup", fixup.value, fixup.kind, f"[{fixup.pattern}]"
+    if near := decoded.nearest:
+        yield "", "nearest", near.text, near.record, _off_bits(near)
+    if decoded.other_modes:
+        yield "", "an instruction in", ", ".join(decoded.other_modes)
+    for other in others:
+        yield "", "or" if decoded.record else "elsewhere", other.text, other.record, other.summary
+
+
+def _off_bits(near: "Nearest") -> str:
+    bits = ", ".join(map(str, near.off_bits))
+    return (
+        f"stray bits {bits} in the unused {', '.join(near.unused_fields)}"
+        if near.unused_fields
+        else f"bits off: {bits}"
+    )
+
+
+def _print_fields(decoded: "Decoded") -> None:
+    if decoded.needs:
+        print_text(f"It needs {decoded.needs}.")
+    parts = [
+        (
+            part.bytes,
+            part.title,
+            part.meaning or " ".join(f"{f.name}={f.bits}" for f in part.fields if f.name),
+        )
+        for part in decoded.byte_parts
+    ]
+    print_table(parts, title="Bytes")
+    fields = {} if parts else decoded.fields | decoded.trailing
+    print_table(((name, value, hex(value)) for name, value in fields.items()), title="Fields")
+    for packed in decoded.packed:
+        rows = ((part.name, part.value, f"bits {part.bits}") for part in packed.parts)
+        print_table(rows, title=f"{_packed(packed)} holds {packed.holds}")
+
+
+def _print_compared(compared: "Compared") -> None:
+    print_heading(f"\nLine {compared.line}: {compared.text}")
+    encodings = (
+        (each.bytes, " ".join([each.text, *map(_packed, each.packed)]), each.syntax, each.summary)
+        for each in compared.encodings
+    )
+    print_columns([*encodings, *(("refused", each.message, "", each.summary) for each in compared.refusals)])
+
+
+def _packed(packed: "PackedField") -> str:
+    return f"{packed.field} = {packed.value:#x}"

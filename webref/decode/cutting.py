@@ -1,0 +1,131 @@
+"""Cuts bytes into instructions: as llvm-objdump does, and by the records where it has no answer."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from webref.decode.llvm.disassembler import Disassembler, Line, Lines, Segment
+from webref.decode.llvm.setup import Setup
+from webref.decode.llvm.tools import Tools, side_by_side
+from webref.decode.nearest import Neighbours
+from webref.decode.reader import Reader, Step
+from webref.decode.settings import Setting, needed
+from webref.store.snapshot import Snapshot
+
+# These keep the cost of a paste of garbage near that of llvm-objdump's pass over it.
+_MOST_SECOND_OPINIONS = 5000
+_MOST_NEAREST = 100
+_MOST_OTHER_SETUPS = 16
+
+
+@dataclass(slots=True)
+class Cut:
+    """One instruction, or bytes that are none."""
+
+    segment: Segment
+    at: int
+    size: int
+    setup: Setup
+    line: Line | None = None  # where llvm-objdump read it
+    record: str = ""  # where llvm-mc named it
+    is_unmatched: bool = False
+
+    @property
+    def data(self) -> bytes:
+        return self.segment.data[self.at : self.at + self.size]
+
+    @property
+    def address(self) -> int:
+        return self.segment.address + self.at
+
+
+class Cutter:
+    def __init__(self, snapshot: Snapshot, reader: Reader, tools: Tools, asked: Setup, sample: bytes) -> None:
+        """Where a processor is needed and `asked` has none, the `sample` of bytes chooses one."""
+        self._snapshot, self._machine, self.reader = snapshot, reader.machine, reader
+        self._asked = asked
+        self.disassembler = Disassembler(self._machine, tools)
+        self.settings = reader.settings_for(sample)
+        self.setup = self._setup_of(self.settings[0])
+        self._opinions, self._nearest = _MOST_SECOND_OPINIONS, _MOST_NEAREST
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return self._snapshot.cached(Neighbours, self._machine.unit)
+
+    def cut(self, segments: Sequence[Segment]) -> list[Cut]:
+        listed = self.disassembler.lines(self.setup, segments)
+        return [cut for pair in zip(segments, listed, strict=True) for cut in self._cuts(*pair)]
+
+    def complete(self, cuts: Sequence[Cut]) -> None:
+        """Asks the tools what only the shown instructions need: a second reading, and their records."""
+        again, by_setup = defaultdict(list), defaultdict(list)
+        for cut in cuts:
+            if cut.line is None and not cut.is_unmatched:
+                again[self._setup_for(cut)].append(cut)
+        side_by_side(lambda pair: self._read_again(*pair), list(again.items())[:_MOST_OTHER_SETUPS])
+        for cut in cuts:
+            if cut.line:
+                by_setup[cut.setup].append(cut)
+        side_by_side(lambda pair: self._name_records(*pair), list(by_setup.items()))
+
+    def _cuts(self, segment: Segment, lines: Lines) -> Iterator[Cut]:
+        at = 0
+        while at < len(segment.data):
+            line = lines.get(at)
+            if line and not line.is_refusal:
+                cut = Cut(segment, at, line.size, self.setup, line)
+            elif line and (self._opinions <= 0 or not self._machine.code.is_decodable):
+                cut = Cut(segment, at, line.size, self.setup, is_unmatched=True)
+            else:
+                self._opinions -= 1
+                step = self.reader.step(segment.data, at, self.settings)
+                size = (
+                    step.size if step.setting else max(self._unmatched_size(step), line.size if line else 0)
+                )
+                cut = Cut(segment, at, size, self.setup, is_unmatched=step.setting is None)
+            yield cut
+            at += cut.size
+
+    def _unmatched_size(self, step: Step) -> int:
+        """Stray bits do not change an instruction's length, and its second word is no instruction."""
+        if self._nearest > 0 and any(size > step.size for size, _ in step.spot.words):
+            self._nearest -= 1
+            near = self.neighbours.nearest(step.spot, self.settings[0])
+            if near and near.is_stray:
+                return max(near.row.size, step.size)
+        return step.size
+
+    def _setup_of(self, setting: Setting) -> Setup:
+        asked, machine = self._asked, self._machine
+        if asked.cpu:
+            return asked
+        if cpu := self.reader.processor_of(setting):
+            return replace(asked, cpu=cpu, mode=setting.mode)
+        given = machine.switched(frozenset(), asked.switches) - asked.mode.on
+        return asked.assuming(machine, machine.dialect.toolchain.assumed_for_reading(given))
+
+    def _setup_for(self, cut: Cut) -> Setup:
+        """Without a processor, one that has what the records take the bytes for."""
+        data = cut.data
+        step = self.reader.step(data, 0, self.settings)
+        reading = self.reader.reading(data, step.spot, step.setting) if step.setting else None
+        if reading is None or self.setup.cpu:
+            return self._setup_of(step.setting or self.settings[0])
+        setting = self.reader.setting
+        gate = self._machine.gates[reading.match.row.gate]
+        return self._asked.enabling(needed(gate, setting.features, setting.mode.off | setting.absent) or ())
+
+    def _read_again(self, setup: Setup, cuts: Sequence[Cut]) -> None:
+        listed = self.disassembler.lines(setup, [Segment(cut.address, cut.data) for cut in cuts])
+        for cut, lines in zip(cuts, listed, strict=True):
+            if (line := lines.get(0)) and line.size == cut.size and not line.is_refusal:
+                cut.setup, cut.line = setup, line
+
+    def _name_records(self, setup: Setup, cuts: Sequence[Cut]) -> None:
+        records = self.disassembler.records(setup, list(dict.fromkeys(cut.data for cut in cuts)))
+        for cut in cuts:
+            cut.record = records.get(cut.data, "")

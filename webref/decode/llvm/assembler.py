@@ -1,0 +1,188 @@
+"""Runs llvm-mc on statements, and tells what became of each."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from webref.decode.llvm.disassembler import RECORD
+from webref.decode.llvm.setup import Setup
+from webref.decode.llvm.statements import Statement, original_names
+from webref.decode.llvm.tools import ASSEMBLER, Tools, side_by_side
+from webref.decode.machine import Machine
+from webref.decode.vocabulary import Vocabulary
+from webref.model.errors import BadInputError
+
+# No statement can hold a word that starts with a dot, so none can imitate these labels.
+_MARK = ".Lstatement"
+_MARKED = re.compile(rf"^{re.escape(_MARK)}(\d+)?\w*:\n", re.MULTILINE)
+_ENCODING = re.compile(r"encoding: \[(.*)\]")
+_FIXUP = re.compile(r"fixup \w - offset: \d+, value: (.*), (?:kind|relocation type): (.*)")
+_MESSAGE = re.compile(r"^<stdin>:(\d+):\d+: (error|note): (.*)", re.MULTILINE)
+_NO_TARGET = re.compile(r"unable to get target|does not support assembly parsing")
+_FATAL = re.compile(r"LLVM ERROR: (.*)")
+_SYMBOL = re.compile(r"(?<![\w.$@%:])[A-Za-z_][\w.$]*+(?![(:])")
+
+
+class Fixup(Struct, frozen=True):
+    """Bits that wait for a symbol's address. They are 0 in the bytes."""
+
+    value: str
+    kind: str
+    pattern: str  # the bytes as llvm-mc shows them, with a letter for those bits
+
+
+@dataclass(frozen=True, slots=True)
+class Emitted:
+    data: bytes
+    text: str
+    record: str
+    fixups: tuple[Fixup, ...]
+    open_bits: bytes  # a mask of the fixups' bits
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A pseudo-instruction can emit several instructions."""
+
+    setup: Setup
+    emitted: tuple[Emitted, ...] = ()
+    error: str = ""
+
+    @property
+    def data(self) -> bytes:
+        return b"".join(each.data for each in self.emitted)
+
+
+Job = tuple[Setup, Sequence[Statement]]
+
+
+class Assembler:
+    def __init__(self, machine: Machine, tools: Tools, vocabulary: Vocabulary, labels: set[str]) -> None:
+        """`labels` are those that the listing defines, which may look like registers."""
+        self._machine, self._tools, self._toolchain = machine, tools, machine.dialect.toolchain
+        self._vocabulary, self._labels = vocabulary, labels
+
+    def assemble(self, jobs: Sequence[Job]) -> list[list[Outcome]]:
+        return side_by_side(lambda job: self._assemble(*job), jobs)
+
+    def for_each(self, setups: Sequence[Setup], statements: Sequence[Statement]) -> list[list[Outcome]]:
+        """For setups that differ only in their processors: in one run, where a directive can switch."""
+        switches = [self._toolchain.switch_to(s.cpu, s.features(self._machine)) for s in setups]
+        found: Sequence[list[Outcome] | None] = [None] * len(setups)
+        if len(setups) > 1 and all(switches):
+            parts = [(setup, lines, statements) for setup, lines in zip(setups, switches, strict=True)]
+            found = self._run(replace(setups[0], cpu=""), parts)[0] or found
+        missing = [(setup, statements) for setup, own in zip(setups, found, strict=True) if own is None]
+        apart = iter(self.assemble(missing))
+        return [next(apart) if own is None else own for own in found]
+
+    def _assemble(self, setup: Setup, statements: Sequence[Statement]) -> list[Outcome]:
+        found, failure, may_be_one_line = self._run(setup, [(setup, (), statements)])
+        if found:
+            return found[0] or []
+        if may_be_one_line and len(statements) > 1:
+            half = len(statements) // 2
+            return self._assemble(setup, statements[:half]) + self._assemble(setup, statements[half:])
+        if may_be_one_line:
+            words = (word for word in _SYMBOL.findall(statements[0].text) if not word.islower())
+            failure = self._misspelled_register(list(words)) or failure
+        return [Outcome(setup, error=failure)] * len(statements)
+
+    def _run(
+        self, setup: Setup, parts: Sequence[tuple[Setup, Sequence[str], Sequence[Statement]]]
+    ) -> tuple[list[list[Outcome] | None], str, bool]:
+        """Each part's outcomes, or None where its directive was refused. If the run failed, there are no
+        parts, but the reason and whether one line may be the cause."""
+        toolchain = self._toolchain
+        lines = [*toolchain.preamble, *toolchain.syntax_directives(setup.syntax)]
+        owners: dict[int, int] = {}  # the statement's position, by its line in the input
+        directive_lines, position = [], 0
+        for _, directives, statements in parts:
+            directive_lines.append(
+                {len(lines) + at for at, line in enumerate(directives, 1) if line[0] == "."}
+            )
+            lines += directives
+            for statement in statements:
+                lines.append(f"{_MARK}{position}:")
+                for line in statement.text.split("\n"):
+                    lines.append(line)
+                    owners[len(lines)] = position
+                position += 1
+            lines.append(f"{_MARK}_end{len(lines)}:")
+        options = ["--show-encoding", "--show-inst", *toolchain.assembler_options]
+        done = self._tools.run(
+            ASSEMBLER, [*options, *setup.invocation(self._machine).options()], "\n".join(lines) + "\n"
+        )
+        if _NO_TARGET.search(done.stderr[:1000]) and not done.stdout:
+            raise BadInputError(f"this {ASSEMBLER} has no assembler for {self._machine.unit}")
+        fatal = _FATAL.search(done.stderr)
+        if done.status < 0 or fatal:
+            crash = fatal[1] if fatal else f"{ASSEMBLER} crashed on this line"
+            return [], done.stopped or crash, not done.stopped
+        messages, refused = _messages(done.stderr, owners)
+        pieces = _MARKED.split(done.stdout)
+        printed = {int(at): text for at, text in zip(pieces[1::2], pieces[2::2], strict=True) if at}
+        positions = iter(range(position))
+        outcomes = [
+            [
+                self._outcome(own, printed.get(at, ""), messages.get(at))
+                for _, at in zip(statements, positions, strict=False)
+            ]
+            for own, _, statements in parts
+        ]
+        return (
+            [
+                None if numbers & refused else own
+                for numbers, own in zip(directive_lines, outcomes, strict=True)
+            ],
+            "",
+            False,
+        )
+
+    def _outcome(self, setup: Setup, printed: str, error: str | None) -> Outcome:
+        if error:
+            return Outcome(setup, error=original_names(error))
+        pieces = _ENCODING.split(printed)
+        emitted = tuple(_emitted(*pieces[at - 1 : at + 2]) for at in range(1, len(pieces), 2) if pieces[at])
+        symbols = [name for each in emitted for fixup in each.fixups for name in _SYMBOL.findall(fixup.value)]
+        error = self._misspelled_register(symbols) if emitted else f"{ASSEMBLER} gives no bytes for this line"
+        return Outcome(setup, error=error) if error else Outcome(setup, emitted)
+
+    def _misspelled_register(self, symbols: Sequence[str]) -> str:
+        for name in symbols:
+            if name.lower() in self._vocabulary.registers and name not in self._labels:
+                return f"{name} spells a register, but is taken for a symbol; check its case and its prefix"
+        return ""
+
+
+def _messages(stderr: str, owners: dict[int, int]) -> tuple[dict[int, str], set[int]]:
+    """Each statement's first error with its notes, and all the lines that have one."""
+    found, refused = defaultdict[int, list[str]](list), set()
+    for digits, kind, message in _MESSAGE.findall(stderr):
+        if kind == "error":
+            refused.add(int(digits))
+        owner = owners.get(int(digits))
+        if owner is not None and (kind == "note") == (owner in found) and message not in found[owner]:
+            found[owner].append(message)
+    return {owner: f"{first} {'; '.join(notes)}".strip() for owner, (first, *notes) in found.items()}, refused
+
+
+def _emitted(before: str, pattern: str, comments: str) -> Emitted:
+    """The instruction stands on the line of its encoding, up to the comment's sign."""
+    text = original_names(" ".join(before.rpartition("\n")[2].split()[:-1]))
+    record = RECORD.search(comments)
+    fixups = tuple(Fixup(original_names(value), kind, pattern) for value, kind in _FIXUP.findall(comments))
+    values, masks = zip(*map(_byte, pattern.split(",")), strict=True)
+    return Emitted(bytes(values), text, record[1] if record else "", fixups, bytes(masks))
+
+
+def _byte(written: str) -> tuple[int, int]:
+    """Its value and its open bits, from `0x6f`, `0bAAAA0000`, `A` or `0x97'A'`, which names none."""
+    if written.startswith("0x"):
+        return int(written[2:4], 16), 0
+    bits = written[2:] if written.startswith("0b") else written * 8
+    return int(re.sub("[^1]", "0", bits), 2), int(re.sub("[^0]", "1", bits.replace("1", "0")), 2)

@@ -1,0 +1,172 @@
+"""Decides how to run the assembler where the user leaves the syntax, the mode or the processor open."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+
+from msgspec.structs import replace
+
+from webref.decode.llvm.assembler import Assembler, Outcome
+from webref.decode.llvm.setup import Setup
+from webref.decode.llvm.statements import Statement
+from webref.decode.machine import Machine
+from webref.decode.modes import Mode
+from webref.decode.settings import needed
+from webref.decode.vocabulary import Vocabulary
+
+MAX_COMPARED = 20  # statements that are tried on every processor
+
+_MAX_ATTEMPTS = 6  # for one statement
+_MAX_CHOICES_OF_FEATURES = 3
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What processors that assemble alike make of the compared statements."""
+
+    processors: list[str]
+    outcomes: list[Outcome]
+
+
+class Encoder:
+    def __init__(
+        self, machine: Machine, assembler: Assembler, vocabulary: Vocabulary, asked: Setup, is_mode_open: bool
+    ) -> None:
+        self._machine, self._assembler, self._vocabulary = machine, assembler, vocabulary
+        self._toolchain, self._asked, self._is_mode_open = machine.dialect.toolchain, asked, is_mode_open
+        self._known: dict[tuple[Setup, Statement], Outcome] = {}
+        self._attempts = cache(self._attempts_for)
+
+    def syntaxes(self, statements: Sequence[Statement]) -> list[str]:
+        """For each, by its own text or else by the others'. Empty where none of them tells."""
+        if self._asked.syntax or not self._toolchain.syntaxes:
+            return [self._asked.syntax] * len(statements)
+        own = [self._toolchain.syntax_of(each.written, self._vocabulary.registers) for each in statements]
+        usual = next(iter(Counter(filter(None, own)).most_common(1)), ("", 0))[0]
+        return [syntax or usual for syntax in own]
+
+    def encode(
+        self, statements: Sequence[Statement], syntaxes: Sequence[str], trials: Sequence[Trial] = ()
+    ) -> list[Outcome]:
+        """All in one mode: the first that refuses the fewest. `trials` choose a processor."""
+        asked = self._asked
+        if self._machine.dialect.needs_processor and not asked.cpu:
+            newest_first = trials[::-1]
+            ranked = sorted(newest_first, key=lambda trial: _refusals(trial.outcomes))
+            asked, *rest = (trial.outcomes[0].setup for trial in ranked)
+            return self._in_turn(statements, [self._elsewhere(asked, rest, each) for each in statements])
+        best: list[Outcome] = []
+        for mode in self._modes(asked.cpu):
+            setups = {syntax: replace(asked, mode=mode, syntax=syntax) for syntax in set(syntaxes)}
+            pairs = zip(statements, syntaxes, strict=True)
+            found = self._in_turn(
+                statements, [self._attempts(setups[syntax], self._gates(each)) for each, syntax in pairs]
+            )
+            best = min(best or found, found, key=_refusals)
+            if not self._may_mend(best):
+                break
+        return best
+
+    def compare(self, statements: Sequence[Statement]) -> list[Trial]:
+        """On each processor, in its first mode that refuses the fewest. The oldest come first."""
+        groups, found = self._processor_groups(), dict[str, list[Outcome]]()
+        for mode in self._machine.dialect.modes:
+            cpus = [
+                cpu
+                for cpu in groups
+                if mode in self._modes(cpu) and (cpu not in found or self._may_mend(found[cpu]))
+            ]
+            setups = [replace(self._asked, cpu=cpu, mode=mode) for cpu in cpus]
+            for setup, outcomes in zip(setups, self._assembler.for_each(setups, statements), strict=True):
+                self._known.update(
+                    ((setup, each), outcome) for each, outcome in zip(statements, outcomes, strict=True)
+                )
+                found[setup.cpu] = min(found.get(setup.cpu, outcomes), outcomes, key=_refusals)
+        return [Trial(groups[cpu], found[cpu]) for cpu in groups if cpu in found]
+
+    def _processor_groups(self) -> dict[str, list[str]]:
+        """By the one that stands for them. Where a run does for all, each stands for itself."""
+        machine, alike = self._machine, defaultdict(list)
+        has_generations = any(processor.family for processor in machine.processors.values())
+        for cpu, processor in machine.processors.items():
+            if processor.family or not has_generations:  # else it is a placeholder
+                alike[cpu if self._toolchain.switch_to(cpu, ()) else machine.telling_features(cpu)].append(
+                    cpu
+                )
+        return {cpus[0]: cpus for cpus in alike.values()}
+
+    def _modes(self, cpu: str) -> list[Mode]:
+        """Another byte order refuses the same lines, so it is never tried."""
+        first, fitting = self._asked.mode, self._machine.modes_of(cpu)
+        if not self._is_mode_open:
+            return [first] if first in fitting else []
+        return [mode for mode in fitting if mode.order.is_big_endian == first.order.is_big_endian]
+
+    def _may_mend(self, outcomes: Sequence[Outcome]) -> bool:
+        final = self._toolchain.final_error
+        return any(outcome.error and not (final and final.search(outcome.error)) for outcome in outcomes)
+
+    def _gates(self, statement: Statement) -> tuple[tuple[str, ...], ...]:
+        is_open = not self._asked.cpu and self._toolchain.assembler_checks_features
+        opcode = self._vocabulary.opcode(statement.written) if is_open else None
+        return opcode.gates if opcode else ()
+
+    def _elsewhere(self, lead: Setup, others: Sequence[Setup], statement: Statement) -> list[Setup]:
+        """The leading processor, then those that took the statement or have its opcode."""
+        opcode = self._vocabulary.opcode(statement.written)
+
+        def may_take(setup: Setup) -> bool:
+            known = self._known.get((setup, statement))
+            return not known.error if known else opcode is not None and setup.cpu in opcode.processors
+
+        return [lead, *islice(filter(may_take, others), _MAX_ATTEMPTS - 1)]
+
+    def _attempts_for(self, setup: Setup, gates: tuple[tuple[str, ...], ...]) -> list[Setup]:
+        """With no processor, features that an opcode's gates ask for are turned on, the fewest first."""
+        return (
+            [setup]
+            if setup.cpu
+            else list(islice(dict.fromkeys(self._with_features(setup, gates)), _MAX_ATTEMPTS))
+        )
+
+    def _with_features(self, setup: Setup, gates: tuple[tuple[str, ...], ...]) -> Iterator[Setup]:
+        machine = self._machine
+        given = machine.switched(frozenset(), setup.switches) - setup.mode.on
+        barred = setup.mode.off | machine.setting("", setup.mode, setup.switches).absent
+        for assumed in self._toolchain.assumed_for_writing(given):
+            base = setup.assuming(machine, assumed)
+            features = base.features(machine)
+            if not (setup.mode.barred_by and setup.mode.barred_by in features):
+                lacking = (needed(machine.conditions(gate), features, barred) for gate in gates)
+                choices = sorted(dict.fromkeys(each for each in lacking if each is not None), key=len)
+                yield from map(base.enabling, choices[:_MAX_CHOICES_OF_FEATURES] or [frozenset()])
+
+    def _in_turn(self, statements: Sequence[Statement], attempts: Sequence[Sequence[Setup]]) -> list[Outcome]:
+        """Each statement's first attempt that succeeds, or else its first."""
+        found: dict[Statement, Outcome] = {}
+        for turn in range(_MAX_ATTEMPTS):
+            pending = [
+                (setups[turn], statement)
+                for statement, setups in zip(statements, attempts, strict=True)
+                if turn < len(setups) and (not turn or found[statement].error)
+            ]
+            jobs = defaultdict(list)
+            for setup, statement in pending:
+                if (setup, statement) not in self._known:
+                    jobs[setup].append(statement)
+            for (setup, own), outcomes in zip(
+                jobs.items(), self._assembler.assemble(list(jobs.items())), strict=True
+            ):
+                self._known.update(
+                    ((setup, each), outcome) for each, outcome in zip(own, outcomes, strict=True)
+                )
+            for setup, statement in pending:
+                if not turn or not self._known[setup, statement].error:
+                    found[statement] = self._known[setup, statement]
+        return [found[statement] for statement in statements]
+
+
+def _refusals(outcomes: Sequence[Outcome]) -> int:
+    return sum(bool(outcome.error) for outcome in outcomes)

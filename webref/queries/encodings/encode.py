@@ -1,0 +1,189 @@
+"""The assembler's answer: lines of assembly as the decoder shows instructions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from webref.decode.cutting import Cut
+from webref.decode.llvm.assembler import Assembler, Emitted, Outcome
+from webref.decode.llvm.disassembler import Disassembler, Lines, Segment
+from webref.decode.llvm.encoder import MAX_COMPARED, Encoder
+from webref.decode.llvm.setup import Setup
+from webref.decode.llvm.statements import LineError, Source, Statement
+from webref.decode.llvm.tools import ASSEMBLER, Tools, side_by_side
+from webref.decode.machine import Machine
+from webref.decode.reader import Reader
+from webref.decode.vocabulary import Vocabulary
+from webref.model.errors import BadInputError
+from webref.queries.arguments import Window
+from webref.queries.encodings.answers import Decoded, DecodePage, copies_of, with_choices
+from webref.queries.encodings.comparison import Comparison
+from webref.queries.encodings.explanation import Explainer, lacking
+from webref.queries.encodings.layouts import Formats
+from webref.queries.encodings.requests import Choices, EncodeRequest, choices_of, machine_of, tools_for
+from webref.queries.instructions.target import target_of
+from webref.store import pacing
+from webref.store.snapshot import Snapshot
+
+_SAMPLE_CHARACTERS = 4000
+_COSTLY_STATEMENTS = 1000
+
+
+class _Placed(NamedTuple):
+    statement: Statement
+    setup: Setup
+    emitted: Emitted
+    offset: int
+    segment: Segment
+
+
+def encode_page(snapshot: Snapshot, unit: str, request: EncodeRequest, window: Window) -> DecodePage:
+    """With no text, the empty form. A line that is refused is one of `errors`, and costs no other."""
+    machine, tools = machine_of(snapshot, unit), tools_for(snapshot)
+    choices = choices_of(machine, request)
+    page = with_choices(
+        DecodePage(unit=machine.unit, request=request, cpu=choices.cpu or None, window=window), machine
+    )
+    if not machine.dialect.modes[0].triple:
+        raise BadInputError(f"{ASSEMBLER} does not know {machine.unit}, so its assembly cannot be encoded")
+    if not request.text.strip():
+        return page
+    source = Source(request.text, machine.dialect.toolchain)
+    if not source.statements and not source.errors:
+        raise BadInputError("there is no instruction to encode, only labels and comments")
+    if not tools.find(ASSEMBLER):
+        raise BadInputError(f"assembly cannot be encoded: {tools.why_missing(ASSEMBLER)}")
+    if len(source.statements) > _COSTLY_STATEMENTS:
+        pacing.declare_costly()
+    outcomes = _assemble(snapshot, machine, tools, choices, source, page) if source.statements else []
+    pairs = list(zip(source.statements, outcomes, strict=True))
+    refused = (
+        LineError(each.line, outcome.error, each.written[:200]) for each, outcome in pairs if outcome.error
+    )
+    errors = sorted([*source.errors, *refused])
+    page.errors, page.error_count = errors[: max(window.n, Window().n)], len(errors)
+    page.read_as = f"{len(pairs):,} line{'s' * (len(pairs) != 1)} of assembly"
+    placed = list(_placed(pairs))
+    shown = window.of(placed)
+    page.instructions = _instructions(snapshot, machine, tools, shown, page)
+    page.total = len(placed) - len(shown) + len(page.instructions)
+    if placed:
+        lead = placed[0].setup
+        page.mode, page.syntax = lead.mode.name, lead.syntax or next(iter(page.syntaxes), None)
+        page.enabled = sorted({name for each in placed for name in each.setup.enabled})
+        page.copies = copies_of(page.instructions, machine.dialect.toolchain, lead.mode)
+        options = [option for option in lead.invocation(machine).options() if not option.endswith("=")]
+        page.tool = tools.command(ASSEMBLER, options)
+    page.is_complete = not tools.fell_short
+    return page
+
+
+def looks_like_assembly(snapshot: Snapshot, machine: Machine, text: str) -> bool:
+    """Whether at least half of its first lines start with one of the unit's mnemonics."""
+    toolchain, vocabulary = machine.dialect.toolchain, snapshot.cached(Vocabulary, machine.unit)
+    lines = [each.written for each in Source(text[:_SAMPLE_CHARACTERS], toolchain).statements]
+    known = sum(bool(vocabulary.opcode(line)) or (toolchain.is_algebraic and "=" in line) for line in lines)
+    return bool(machine.dialect.modes[0].triple and known) and 2 * known >= len(lines)
+
+
+def _assemble(
+    snapshot: Snapshot, machine: Machine, tools: Tools, choices: Choices, source: Source, page: DecodePage
+) -> list[Outcome]:
+    """Also fills in how the first lines fare on other processors and in another syntax."""
+    vocabulary, toolchain = snapshot.cached(Vocabulary, machine.unit), machine.dialect.toolchain
+    assembler = Assembler(machine, tools, vocabulary, source.labels)
+    encoder = Encoder(machine, assembler, vocabulary, choices.setup(machine), choices.mode is None)
+    statements, first = source.statements, source.statements[:MAX_COMPARED]
+    syntaxes = encoder.syntaxes(statements)
+    is_open = not choices.cpu and (machine.dialect.needs_processor or not choices.switches)
+    trials = encoder.compare(first) if is_open and toolchain.assembler_checks_features else []
+    # Where no line tells its syntax, each syntax gives a result.
+    ways = [[each] * len(statements) for each in toolchain.syntaxes if not any(syntaxes)] or [syntaxes]
+    results = side_by_side(lambda way: encoder.encode(statements, way, trials), ways)
+    results.sort(key=lambda outcomes: sum(bool(outcome.error) for outcome in outcomes))
+    comparison = Comparison(snapshot, machine, is_open)
+    compared = (
+        comparison.of(each, [own[at] for own in results], [(t.processors, t.outcomes[at]) for t in trials])
+        for at, each in enumerate(first)
+    )
+    page.compared = list(filter(None, compared))
+    if page.compared and len(statements) > len(first):
+        page.notices.append(f"Only the first {len(first)} lines are compared across processors and syntaxes.")
+    if toolchain.assembler_checks_features:
+        return results[0]
+    if target_of(snapshot, machine.unit).is_unresolved:
+        page.notices.append("This snapshot cannot tell which processors have an instruction; index it again.")
+    return [_checked(snapshot, machine, outcome) for outcome in results[0]] if choices.cpu else results[0]
+
+
+def _checked(snapshot: Snapshot, machine: Machine, outcome: Outcome) -> Outcome:
+    """For an assembler that takes any instruction on any processor."""
+    target, features = target_of(snapshot, machine.unit), outcome.setup.features(machine)
+    lack = next(filter(None, (lacking(target, each.record, features) for each in outcome.emitted)), "")
+    return (
+        Outcome(outcome.setup, error=f"{outcome.setup.cpu} lacks this instruction, which {lack}")
+        if lack
+        else outcome
+    )
+
+
+def _placed(pairs: Sequence[tuple[Statement, Outcome]]) -> Iterator[_Placed]:
+    offset = address = 0
+    for statement, outcome in pairs:
+        address = address if statement.address is None else statement.address
+        for emitted in outcome.emitted:
+            yield _Placed(statement, outcome.setup, emitted, offset, Segment(address, emitted.data))
+            offset, address = offset + len(emitted.data), address + len(emitted.data)
+
+
+def _instructions(
+    snapshot: Snapshot, machine: Machine, tools: Tools, shown: Sequence[_Placed], page: DecodePage
+) -> list[Decoded]:
+    disassembler, by_setup = Disassembler(machine, tools), defaultdict(list)
+    for each in shown:
+        by_setup[each.setup].append(each)
+    listed = side_by_side(
+        lambda s: disassembler.lines(s, [each.segment for each in by_setup[s]]), list(by_setup)
+    )
+    formats, instructions = snapshot.cached(Formats, machine.unit), []
+    for (setup, own), lines in zip(by_setup.items(), listed, strict=True):
+        reader = Reader(machine, setup.cpu, setup.mode, setup.all_switches)
+        cuts = [
+            (each, cut) for each, found in zip(own, lines, strict=True) for cut in _cuts(machine, each, found)
+        ]
+        explainer = Explainer(snapshot, reader, [reader.setting], lists_readings=False)
+        for (each, cut), decoded in zip(cuts, explainer.explain([cut for _, cut in cuts]), strict=True):
+            decoded.offset, decoded.cpu = each.offset + cut.at, setup.cpu or None
+            decoded.line, decoded.source = each.statement.line, each.statement.written
+            _add_fixups(decoded, each, cut, formats)
+            instructions.append(decoded)
+    if disassembler.problem:
+        page.notices.append(f"{disassembler.problem}, so the text is the records' own.")
+    return sorted(instructions, key=lambda decoded: decoded.offset)
+
+
+def _add_fixups(decoded: Decoded, placed: _Placed, cut: Cut, formats: Formats) -> None:
+    """The zeros in a fixup's place mean nothing, so the line as it was written leads."""
+    own = slice(cut.at, cut.at + cut.size)
+    fixups = (replace(each, pattern=",".join(each.pattern.split(",")[own])) for each in placed.emitted.fixups)
+    decoded.fixups = [fixup for fixup in fixups if not fixup.pattern.islower()]
+    if decoded.fixups:
+        mask = placed.setup.mode.order.read_instruction(placed.emitted.open_bits[own])
+        decoded.open_bits, decoded.target = formats.bit_numbers(int.from_bytes(mask), cut.size), None
+    if not decoded.headline or (decoded.fixups and cut.size == len(placed.emitted.data)):
+        decoded.headline = placed.statement.written
+
+
+def _cuts(machine: Machine, placed: _Placed, lines: Lines) -> list[Cut]:
+    """llvm-objdump splits a `call` or a packet into its instructions. It also splits off X86's `lock`."""
+    whole = Cut(placed.segment, 0, len(placed.emitted.data), placed.setup, record=placed.emitted.record)
+    if not lines or any(line.is_refusal for line in lines.values()):
+        return [whole]
+    if len(lines) > 1 and machine.code.is_decodable:
+        return [Cut(placed.segment, at, line.size, placed.setup, line) for at, line in lines.items()]
+    whole.line = lines[min(lines)]._replace(
+        size=whole.size, printed=" ".join(line.printed for line in lines.values())
+    )
+    return [whole]

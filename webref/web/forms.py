@@ -1,0 +1,36 @@
+"""The fields of a form that is too long for a URL."""
+
+from io import BytesIO
+
+from flask import request
+from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.formparser import parse_form_data
+
+from webref.model.errors import BadInputError
+from webref.model.pastes.text import MAX_PASTED_SIZE, TOO_LARGE
+from webref.model.text import decode_text
+
+# A line break is the worst case: a browser sends it as six bytes.
+MAX_BODY_SIZE = 8 * MAX_PASTED_SIZE
+
+_MAX_FIELDS = 20
+_FIELDS = "webref.fields"
+
+
+def posted_fields() -> dict[str, list[str]]:
+    """All in memory, uploaded files too. Kept, as a request that waits for its turn starts afresh."""
+    if _FIELDS not in request.environ:
+        try:
+            _, form, files = parse_form_data(
+                request.environ,
+                stream_factory=lambda *_, **__: BytesIO(),
+                max_form_memory_size=MAX_BODY_SIZE,
+                max_content_length=MAX_BODY_SIZE,
+                max_form_parts=_MAX_FIELDS,
+            )
+        except RequestEntityTooLarge:
+            raise BadInputError(TOO_LARGE) from None
+        uploaded = {name: [decode_text(file.read())] for name, file in files.items()}
+        request.environ[_FIELDS] = uploaded | form.to_dict(flat=False)
+    fields: dict[str, list[str]] = request.environ[_FIELDS]
+    return fields
