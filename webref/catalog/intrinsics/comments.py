@@ -5,27 +5,24 @@ The list of parameter types often stands in a class, and reaches `Intrinsic` thr
 """
 
 import re
-import textwrap
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from operator import attrgetter
 
 from webref.catalog.context import Context
+from webref.catalog.intrinsics.remarks import numbered_notes, place_of, preface, quote_above, remark_on
 from webref.model.intrinsics import Quote
 from webref.model.places import Place
 from webref.model.records import Record
 from webref.tablegen import syntax
-from webref.tablegen.comments import comment_above
-from webref.tablegen.lexer import COMMENT
 from webref.tablegen.unit_syntax import Inclusion, parse_unit
 
 _MOST_PIECES = 12
 _STATED_FIELDS = ((1, "ParamTypes"), (2, "IntrProperties"))  # by their place among Intrinsic's arguments
 _SYNOPSIS = re.compile(r"(?:\.[if]\d+)?(?:((?:\s+<\w+>)+)|\(([^()]+)\))")
-_LEADS_NEXT = re.compile(r",[ \t]*/\*.*?\*/[ \t]*\w")  # a, /*name=*/ b
-_LEADING_NAME = re.compile(r"([A-Za-z_]\w*)(?:$|\n|[(:/,]| [-(=] ?)")
+_LEADING_NAME = re.compile(r"%?([A-Za-z_]\w*(?:[ -][A-Za-z]\w*){0,2})(?:\.?$|\.?\n|[(:/,]|\. | [-(=])")
+_PROSE = re.compile(r"\b(?:an|the|to|of|for|in|on|or|and|if|is|by|with|be|not|todo|fixme)\b", re.IGNORECASE)
+_CAST = re.compile(r"(?:inttoptr|ptrtoint|bitcast|[sz]ext|trunc)\((\w+)\)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -48,14 +45,15 @@ class _Item:
     note: Quote | None
 
 
-# The lists that a piece of a concatenation can be; None where it can be any.
-_Piece = list[list[_Item]] | None
+# The lists that a piece of a concatenation can be; or an item, where it can be any number of such.
+_Piece = list[list[_Item]] | _Item
+_Notes = tuple[Quote | None, ...]
 
 
 @dataclass(frozen=True)
 class Commentary:
     above: tuple[Quote, ...]
-    notes: tuple[Quote | None, ...]  # one for each argument
+    notes: _Notes  # one for each argument
     signature_place: Place
     attributes_place: Place
 
@@ -88,7 +86,9 @@ class Comments:
         places = [self._stated_at(record, field, given[at : at + 1]) for at, field in _STATED_FIELDS]
         has_notes = len(given) > 1 and not _is_bare_list(given[1])
         notes = self._notes(given[1], types) if has_notes else (None,) * len(types)
-        return Commentary(tuple(self._above(first, record)), notes, places[0], places[1])
+        prefaces = [quote for each in given[:2] if (quote := preface(each.source, each.value))]
+        explained, others = _with_prefaces(notes, prefaces)
+        return Commentary((*self._above(first, record), *others), explained, places[0], places[1])
 
     def _stated_at(self, record: Record, name: str, given: list[_Bound]) -> Place:
         """A `let`; else the list that is passed to `Intrinsic`; else, for a default, the definition."""
@@ -96,17 +96,17 @@ class Comments:
         if field and not (field.path == home.path and base.line <= field.line <= base.last_line):
             return field.place
         is_passed = given and not given[0].is_default
-        return _place(given[0].source, given[0].value.start) if is_passed else record.place
+        return place_of(given[0].source, given[0].value.start) if is_passed else record.place
 
     def _above(self, first: Place, record: Record) -> Iterator[Quote]:
         own = self._statements.get(first)
-        quotes = (own and _quote_above(*own), *map(self._class_comment, record.parents))
+        quotes = (own and quote_above(*own), *map(self._class_comment, record.parents))
         return (quote for quote in quotes if quote)
 
     def _read_class_comment(self, name: str) -> Quote | None:
         """The root file's classes, such as `Intrinsic`, say nothing of any one intrinsic."""
         found = self._classes.get(name)
-        return _quote_above(*found) if found and found[0].path != self._root else None
+        return quote_above(*found) if found and found[0].path != self._root else None
 
     def _base_arguments(
         self, parents: Sequence[syntax.ClassRef], source: Inclusion, arguments: dict[str, _Bound]
@@ -131,41 +131,39 @@ class Comments:
                 return found
         return None
 
-    def _notes(self, parameters: _Bound, types: list[str]) -> tuple[Quote | None, ...]:
+    def _notes(self, parameters: _Bound, types: list[str]) -> _Notes:
         """An argument has a note only where every way to line the lists up gives it the same one."""
         pieces = self._pieces(parameters)
-        has_notes = any(item.note for piece in pieces for items in piece or () for item in items)
+        has_notes = any(item.note for piece in pieces for items in _lists(piece, 1) for item in items)
         ways = list(_alignments(pieces, types)) if has_notes and len(pieces) <= _MOST_PIECES else []
         columns = [set(column) for column in zip(*ways, strict=True)] or [{None} for _ in types]
         return tuple(column.pop() if len(column) == 1 else None for column in columns)
 
-    def _pieces(self, bound: _Bound) -> list[_Piece]:
+    def _pieces(self, bound: _Bound, note: Quote | None = None) -> list[_Piece]:
         value = bound.value
         if isinstance(value, syntax.ListValue):
             return [[[self._item(bound, value, at) for at in range(len(value.items))]]]
         if isinstance(value, syntax.Operation) and value.operator == "!listconcat":
-            return [piece for operand in value.operands for piece in self._pieces(bound.part(operand))]
+            notes = (remark_on(bound.source, value.operands, at) for at in range(len(value.operands)))
+            parts = map(self._pieces, map(bound.part, value.operands), notes)
+            return [piece for pieces in parts for piece in pieces]
         if isinstance(value, syntax.Operation) and value.operator == "!if":
             ways = [self._pieces(bound.part(operand)) for operand in value.operands[1:]]
-            if all(len(way) == 1 and way[0] for way in ways):
-                return [[items for way in ways for items in way[0] or ()]]
-        return [None]
+            if all(len(way) == 1 and isinstance(way[0], list) for way in ways):
+                return [[items for way in ways for items in _lists(way[0], 0)]]
+        return [_Item(None, note)]
 
     def _item(self, bound: _Bound, items: syntax.ListValue, at: int) -> _Item:
-        value, text = bound.part(items.items[at]).value, bound.source.file.text
+        value = bound.part(items.items[at]).value
         name = value.text if isinstance(value, syntax.Name) and value.text in self._types else None
-        start = items.items[at].start
-        before = text[text.rfind("\n", 0, start) + 1 : start]
-        is_alone = "]" not in before and (at == 0 or items.items[at - 1].end < start - len(before))
-        end = items.items[at].end
-        is_own = text.startswith((" /*", "/*"), end) or (is_alone and not _LEADS_NEXT.match(text, end))
-        return _Item(name, _comment_after(bound.source, end) if is_own else None)
+        return _Item(name, remark_on(bound.source, items.items, at))
 
 
 def argument_name(note: Quote | None) -> str:
-    """`rsrc` for "rsrc(SGPR)", and nothing for a note that starts as prose."""
-    match = _LEADING_NAME.match(note.text.removeprefix("%")) if note else None
-    return match[1] if match else ""
+    """`rsrc` for "rsrc(SGPR)", `M0` for "IntToPtr(M0)", `wave_done` for "wave done, set to 1", and nothing
+    for a note that starts as prose."""
+    match = (_CAST.match(note.text) or _LEADING_NAME.match(note.text)) if note else None
+    return re.sub("[ -]", "_", match[1]) if match and not _PROSE.search(match[1]) else ""
 
 
 def names_in_synopsis(name: str, comments: Sequence[Quote], count: int) -> list[str]:
@@ -178,44 +176,40 @@ def names_in_synopsis(name: str, comments: Sequence[Quote], count: int) -> list[
     return []
 
 
-def _alignments(pieces: list[_Piece], types: list[str]) -> Iterator[tuple[Quote | None, ...]]:
+def _with_prefaces(notes: _Notes, prefaces: list[Quote]) -> tuple[_Notes, list[Quote]]:
+    """A comment above the lists can number the arguments, or start with one's name. The others are left."""
+    explained, others = list(notes), []
+    names = list(map(argument_name, notes))
+    for quote in prefaces:
+        numbered = [(at, note) for at, note in numbered_notes(quote) if 0 <= at < len(notes)]
+        for at, note in numbered:
+            explained[at] = explained[at] or note
+        name = argument_name(quote)
+        if not numbered and name and name in names and (own := notes[names.index(name)]):
+            explained[names.index(name)] = Quote(f"{quote.text}\n{own.text}", quote.place)
+        elif not numbered:
+            others.append(quote)
+    return tuple(explained), others
+
+
+def _lists(piece: _Piece, longest: int) -> list[list[_Item]]:
+    return piece if isinstance(piece, list) else [[piece] * length for length in range(longest + 1)]
+
+
+def _alignments(pieces: list[_Piece], types: list[str]) -> Iterator[_Notes]:
     if not pieces:
         yield from () if types else [()]
         return
-    any_list = [[_Item(None, None)] * length for length in range(len(types) + 1)]
-    for items in any_list if pieces[0] is None else pieces[0]:
+    for items in _lists(pieces[0], len(types)):
         if len(items) <= len(types) and all(item.type in (None, types[at]) for at, item in enumerate(items)):
             for rest in _alignments(pieces[1:], types[len(items) :]):
                 yield (*(item.note for item in items), *rest)
 
 
-def _quote_above(source: Inclusion, statement: syntax.Statement) -> Quote | None:
-    text = comment_above(source.file, statement)
-    return Quote(text, Place(source.path, statement.line - text.count("\n") - 1)) if text else None
-
-
 def _is_bare_list(bound: _Bound) -> bool:
     """Most lists have no comment, which this tells cheaply."""
     value, text = bound.value, bound.source.file.text
-    return isinstance(value, syntax.ListValue) and "/" not in text[value.start : text.find("\n", value.end)]
-
-
-def _place(source: Inclusion, offset: int) -> Place:
-    return Place(source.path, source.file.position(offset)[0])
-
-
-def _comment_after(source: Inclusion, end: int) -> Quote | None:
-    """The comment that ends an item's line, with the lines that run on under it."""
-    file, lines = source.file, list[str]()
-    first = bisect_left(file.marked, end, key=attrgetter("start"))
-    margin = 0
-    for at in range(first, len(file.marked)):
-        token = file.marked[at]
-        gap, column = file.text[end : token.start], file.position(token.start)[1]
-        runs_on = not gap.strip() and gap.count("\n") == 1 and column >= margin - 1
-        if token.kind != COMMENT or not (runs_on if lines else not gap.strip(" \t,[])")):
-            break
-        lines.append(token.text.removesuffix("*/").lstrip("/*").rstrip())
-        end, margin = token.end, margin or column
-    text = textwrap.dedent("\n".join(lines)).strip()
-    return Quote(text, _place(source, file.marked[first].start)) if text else None
+    return (
+        isinstance(value, syntax.ListValue)
+        and "/" not in text[text.rfind("\n", 0, value.start) + 1 : text.find("\n", value.end)]
+    )
