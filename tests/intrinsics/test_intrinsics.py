@@ -226,3 +226,78 @@ def test_an_unknown_type_or_a_broken_list_costs_that_fact_alone(catalog_of, tree
     assert "__builtin_toy_swap" in damaged.of(model.Builtin)
     odd, broken = damaged.notices()
     assert "llvm.odd" in odd and "Builtins.td" in broken
+
+
+BUILTINS = "clang/include/clang/Basic/Builtins"
+NEWER_LIST = """class NamePrefix<string text> { string Spelling = text; }
+def Prefix : NamePrefix<"__builtin_toy_">;
+class Builtin<string prototype> {
+  list<string> Spellings = [NAME];
+  string Prototype = prototype;
+  NamePrefix RequiredNamePrefix = Prefix;
+}
+def swap : Builtin<"int(int, _Constant int)">;
+let RequiredNamePrefix = ? in def _toy_bare : Builtin<"void()">;
+include "clang/Basic/BuiltinsToyExtra.td"
+"""
+
+
+def test_a_td_list_gives_its_prefix_and_the_lists_that_it_includes(catalog_of, tree):
+    (tree / f"{BUILTINS}Toy.def").unlink()
+    (tree / f"{BUILTINS}Toy.td").write_text(NEWER_LIST)
+    (tree / f"{BUILTINS}ToyExtra.td").write_text('\ndef extra : Builtin<"void()">;\n')
+    newer = catalog_of(tree)
+    assert {name: fact.place for name, fact in newer.of(model.Builtin).items() if "toy" in name} == {
+        "__builtin_toy_swap": Place(f"{BUILTINS}Toy.td", 8),
+        "_toy_bare": Place(f"{BUILTINS}Toy.td", 9),
+        "__builtin_toy_extra": Place(f"{BUILTINS}ToyExtra.td", 2),
+    }
+    assert ("__builtin_toy_swap", "llvm.toy.swap", "record") in newer.links(model.EMITS)
+    assert newer.notices() == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "notice"),
+    [
+        (f"{BUILTINS}Toy.def", 'NEW_BUILTIN(__builtin_toy_x, "v")', "finds no builtin in"),
+        (
+            f"{BUILTINS}Toy.def",
+            'BUILTIN(__builtin_toy_x, "v!", "")',
+            "cannot read the type of __builtin_toy_x",
+        ),
+        ("llvm/docs/LangRef.rst", "<h4>llvm.ctlz</h4>", "finds none in llvm/docs/LangRef.rst"),
+        ("llvm/docs/ToyUsage.rst", "Intrinsics\n----------\n\nllvm.toy.fetch: fetches.", "cannot read"),
+    ],
+)
+def test_a_file_of_an_unknown_form_is_a_notice(catalog_of, tree, path, text, notice):
+    (tree / path).write_text(text + "\n")
+    assert [notice in each for each in catalog_of(tree).notices()] == [True]
+
+
+@pytest.mark.parametrize(
+    ("table", "line"),
+    [
+        ("| Name | Does |\n|---|---|\n| `llvm.toy.fetch` | Fetches *one*. |", 5),
+        (":::{list-table} Ops\n* - llvm.toy.fetch\n  - Fetches *one*.\n:::", 4),
+        (
+            "```{eval-rst}\n.. table:: Ops\n\n  ============== ====\n  llvm.toy.fetch Fetches *one*.\n"
+            "  ============== ====\n```",
+            7,
+        ),
+    ],
+)
+def test_markdown_manuals_describe_intrinsics(catalog_of, tree, table, line):
+    shutil.rmtree(tree / "llvm/docs")
+    (tree / "llvm/docs").mkdir()
+    (tree / "llvm/docs/ToyUsage.md").write_text(f"# Intrinsics\n\n{table}\n")
+    (tree / "llvm/docs/LangRef.md").write_text(
+        "#### '`llvm.ctlz.*`' Intrinsic\n\n##### Syntax:\n\n```\n"
+        "declare i8 @llvm.ctlz.i8(i8 <bits>, i1 <zero>)\n```\n\n##### Overview:\n\nTallies.\n"
+    )
+    catalog = catalog_of(tree)
+    ctlz, fetch = (catalog.of(model.Intrinsic)[name] for name in ("llvm.ctlz", "llvm.toy.fetch"))
+    assert (ctlz.description, ctlz.signature("f")) == ("Tallies.", "T0 f(T0 bits, i1 zero)")
+    assert [(each.text, each.target, each.place.line) for each in fetch.passages] == [
+        ("Fetches one.", "Toy", line)
+    ]
+    assert catalog.notices() == []

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from webref.catalog.builtins.macros import read_rows
 from webref.catalog.builtins.signatures import BuiltinPrototype, attribute_words, decode_type, split_prototype
 from webref.catalog.context import Context
+from webref.catalog.intrinsics.names import some_of
 from webref.model.corpus import INTRINSICS, Unit
 from webref.model.errors import RecordShapeError, WebrefError
 from webref.model.facts import Notice
@@ -41,6 +42,8 @@ def listed_builtins(context: Context) -> Iterator[Builtin | Notice]:
             yield Notice(
                 context.unit.name, f"webref finds no builtin in {path}, as it does not know its form."
             )
+        if unread := [each.name for each in builtins if each.prototype and not each.signature]:
+            yield Notice(context.unit.name, f"webref cannot read the type of {some_of(unread)} in {path}.")
         for builtin in builtins:
             if builtin.name not in seen and _owner(context, builtin.name) == context.unit:
                 seen.add(builtin.name)
@@ -89,7 +92,7 @@ def _from_records(context: Context, path: str) -> Iterator[Builtin]:
         place = Place(record.origin[0].path, record.origin[0].line)
         codes = "".join(records[name].string("Mangling") for name in record.refs("Attributes"))
         prefix = records.get(record.ref("RequiredNamePrefix"))
-        for name, prototype in _instances(record):
+        for name, prototype in _instances(record) if place.path in context.files else ():
             yield _builtin(
                 context,
                 prefix.string("Spelling") + name if prefix else name,

@@ -8,7 +8,7 @@ from webref.catalog.context import Context
 from webref.catalog.encodings.formats import format_members
 from webref.catalog.encodings.machine_code import Encoded
 from webref.catalog.instructions.records import Instruction
-from webref.catalog.instructions.register_classes import RegisterSets
+from webref.catalog.instructions.register_classes import RegisterSets, classes_by_mode, is_register_class
 from webref.catalog.positions import Positions
 from webref.catalog.processors.availability import Availability
 from webref.catalog.targets.known import target_hooks
@@ -122,7 +122,8 @@ class _Builder:
         signature.types[name] = self._types[record.name]
 
     def _registers(self, register_class: Record) -> Registers:
-        types = (self._records.get(name) for name in register_class.refs("RegTypes")[:1])
+        classes = classes_by_mode(self._records, register_class)
+        types = (self._records.get(name) for each in classes for name in each.refs("RegTypes")[:1])
         width = max((kind.integer("Size") or 0 for kind in types if kind), default=0)
         if not self._hooks.numbers_registers_by_encoding:
             return Registers(width, ())
@@ -152,7 +153,7 @@ def _printed(assembly: str) -> str:
 
 def _operand_type(records: RecordSet, name: str) -> OperandType:
     record = records[name]
-    register_class = name if "RegisterClass" in record.classes else record.ref("RegClass")
+    register_class = name if is_register_class(record) else record.ref("RegClass")
     methods = map(record.string, ("PrintMethod", "DecoderMethod", "EncoderMethod", "OperandType"))
     print_method, decoder_method, encoder_method, operand_type = methods
     return OperandType(name, print_method, decoder_method, encoder_method, operand_type, register_class or "")

@@ -19,15 +19,18 @@ class InstructionInfo(Struct, frozen=True, gc=False):
 
 def read_instruction_info(text: str) -> dict[str, InstructionInfo]:
     """By record. A row is `{ 7, …, 0|(1ULL<<MCID::MayLoad), 0x2ULL },  // Inst #7 = NAME`, and from LLVM 22
-    its comment is only the name. A row counts only if the enumeration gives that name the same number."""
+    its comment is only the name. It can then be that of a record that adapts a standard pseudo to the target,
+    so names come from the enumeration. A row that contradicts the enumeration is left out."""
     numbers = dict(_ENUMERATOR.findall(text.partition("INSTRUCTION_LIST_END")[0]))
+    names = {number: name for name, number in numbers.items()}
     flags_in = cache(lambda cell: tuple(_FLAG.findall(cell)))
     found = {}
     last_row_end = text.find("\n", text.rfind(_ROW_END))
     for line, row in enumerate(text[:last_row_end].split("\n"), 1):
         cells, mark, comment = row.rpartition(_ROW_END)
-        name = comment.rpartition(" = ")[2].strip()
-        if mark and (number := _ROW_START.match(cells)) and number[1] == numbers.get(name):
+        start = _ROW_START.match(cells) if mark and "ULL" in cells else None
+        number = start[1] if start else ""
+        if number in names and numbers.get(comment.rpartition(" = ")[2].strip(), number) == number:
             flags = flags_in(cells[cells.find("MCID::") : cells.rfind(")")])
-            found[name] = InstructionInfo(int(number[1]), flags, line)
+            found[names[number]] = InstructionInfo(int(number), flags, line)
     return found

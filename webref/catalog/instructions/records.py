@@ -12,6 +12,9 @@ from webref.model.instructions import Operand, Syntax, operands_of
 from webref.model.records import Record, RecordSet
 from webref.model.values import Ref
 
+# From LLVM 22 such a record gives a standard pseudo the target's pointer class. It is no opcode of its own.
+_ADAPTER = "TargetSpecializedStandardPseudoInstruction"
+
 
 @dataclass(slots=True, eq=False)
 class Instruction:
@@ -40,7 +43,8 @@ class Instructions:
     def __init__(self, context: Context) -> None:
         records = context.records
         self._hooks = context.shared(target_hooks)
-        self.by_name = {record.name: self._read(record) for record in records.of_class("Instruction")}
+        own = (record for record in records.of_class("Instruction") if _ADAPTER not in record.classes)
+        self.by_name = {record.name: self._read(record) for record in own}
         for pseudo, real in (*self._hooks.pseudo_real_pairs(), *_expansions(records)):
             if pseudo.name in self.by_name and real.name in self.by_name:
                 self.by_name[pseudo.name].reals += (real.name,)

@@ -12,12 +12,14 @@ from webref.model.values import Dag, Ref, Value
 
 MAX_SEQUENCE_LENGTH = 100_000
 
+_BY_MODE = "RegClassByHwMode"  # from LLVM 22
 _NUMBER_FORMAT = re.compile(r"%[diu]")
 
 
 def derive(context: Context) -> Iterator[RegisterClassFact]:
     sets = RegisterSets(context.records)
-    for record in context.records.of_class("RegisterClass"):
+    for record in chain(*map(context.records.of_class, ("RegisterClass", _BY_MODE))):
+        classes = classes_by_mode(context.records, record)
         try:
             members = tuple((name, sets.assembly_name(name)) for name in sets.members(record.name))
         except RecordShapeError:
@@ -25,13 +27,22 @@ def derive(context: Context) -> Iterator[RegisterClassFact]:
         yield RegisterClassFact(
             unit=context.unit.name,
             name=record.name,
-            widths=_widths(context.records, record),
-            value_types=tuple(record.refs("RegTypes")),
+            widths=tuple(sorted({width for each in classes for width in _widths(context.records, each)})),
+            value_types=tuple(dict.fromkeys(name for each in classes for name in each.refs("RegTypes"))),
             members=members,
         )
 
 
-def _widths(records: RecordSet, register_class: Record) -> tuple[int, ...]:
+def is_register_class(record: Record) -> bool:
+    return "RegisterClass" in record.classes or _BY_MODE in record.classes
+
+
+def classes_by_mode(records: RecordSet, record: Record) -> list[Record]:
+    """The register classes that it stands for in the hardware modes; for a plain one, itself."""
+    return [records[name] for name in record.refs("Objects")] if _BY_MODE in record.classes else [record]
+
+
+def _widths(records: RecordSet, register_class: Record) -> list[int]:
     if by_mode := records.get(register_class.ref("RegInfos")):
         sizes = [records[name].integer("RegSize") for name in by_mode.refs("Objects")]
     elif size := register_class.integer("Size"):
@@ -39,7 +50,7 @@ def _widths(records: RecordSet, register_class: Record) -> tuple[int, ...]:
     else:
         types = [name for name in register_class.refs("RegTypes")[:1] if name != "untyped"]
         sizes = [records[name].integer("Size") for name in types]
-    return tuple(sorted({size for size in sizes if size}))
+    return [size for size in sizes if size]
 
 
 class RegisterSets:
@@ -64,6 +75,8 @@ class RegisterSets:
             raise RecordShapeError(f"there is no register {name}")
         if "RegisterClass" in record.classes:
             return self._evaluate(record.value("MemberList"))
+        if _BY_MODE in record.classes:
+            return self._evaluate(record.value("Objects"))
         if "RegisterTuples" not in record.classes:
             return [name]
         # Tuples are no records: tblgen makes them, and names each after its parts.

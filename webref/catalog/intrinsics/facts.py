@@ -10,8 +10,8 @@ from webref.catalog.intrinsics.calls import read_test_calls
 from webref.catalog.intrinsics.comments import Commentary, Comments, argument_name, names_in_synopsis
 from webref.catalog.intrinsics.examples import Example, write_example
 from webref.catalog.intrinsics.manuals import Manuals
-from webref.catalog.intrinsics.names import families, ir_name, named_builtin, unit_of
-from webref.catalog.intrinsics.refusals import some_of, without_refused
+from webref.catalog.intrinsics.names import families, ir_name, named_builtin, some_of, unit_of
+from webref.catalog.intrinsics.refusals import without_refused
 from webref.catalog.intrinsics.types import Slot, TypeReader, describe
 from webref.catalog.targets.known import intrinsic_hooks
 from webref.model.corpus import INTRINSICS

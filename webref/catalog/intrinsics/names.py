@@ -48,6 +48,11 @@ def named_builtin(record: Record) -> Quote | None:
     return next((Quote(name, Place(first.path, first.line)) for name in names if name), None)
 
 
+def some_of(names: Sequence[str]) -> str:
+    """For a notice."""
+    return names[0] + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")
+
+
 def families(prefixes: dict[str, str]) -> dict[str, str]:
     """Takes each name's TargetPrefix. A family is the first two words after it, or else the first one,
     that another intrinsic shares."""

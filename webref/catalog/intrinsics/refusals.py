@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from webref.catalog.intrinsics.names import some_of
 from webref.model.corpus import INTRINSICS, Provenance
 from webref.model.facts import Notice
 from webref.model.intrinsics import Intrinsic
@@ -33,10 +34,6 @@ def without_refused(
             reason = refused[first].partition("\n")[0].rpartition(": error: ")[2]
             text = f"There is no {lost} for {some_of(sorted(names))}"
             yield Notice(INTRINSICS, f"{text}, as llvm-as refuses the one that webref writes: {reason}")
-
-
-def some_of(names: Sequence[str]) -> str:
-    return names[0] + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")
 
 
 def _assemble(assembler: Path, module: str) -> str:

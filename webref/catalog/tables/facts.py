@@ -22,6 +22,7 @@ _NUMERIC_ORDER_SINCE = 17
 def derive(context: Context) -> Iterator[Finding]:
     unit, output = context.unit.name, context.unit.generated_by(TABLES_BACK_END)
     lines = GeneratedLines(output.path, context.text(output.path) or "") if output else None
+    tables = []
     for name, compute in _declared(context):
         try:
             table = compute(name)
@@ -30,8 +31,17 @@ def derive(context: Context) -> Iterator[Finding]:
             continue
         if lines:
             lines.add_to(table)
+        tables.append(table)
         yield table
         yield _entry(table)
+    if (
+        output
+        and any(table.records for table in tables)
+        and not any(table.generated_lines for table in tables)
+    ):
+        yield Notice(
+            unit, f"Tables have no links to their generated rows: webref finds none in {output.path}."
+        )
 
 
 def _declared(context: Context) -> Iterator[tuple[str, Callable[[str], Table]]]:
