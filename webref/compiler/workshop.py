@@ -150,7 +150,10 @@ class Workshop:
     def _statements(self, setup: Setup, output: Output) -> list[assembly.Statement]:
         whole = assembly.read_function(output.assembly, self.backend.terminator)
         inner = assembly.without_frame(whole, self._frame(setup))
-        return [statement for statement in inner if not self.backend.frame.match(statement.text)]
+        # What is otherwise part of a return stays where the IR asks for it, as for `_mm256_zeroupper`.
+        return [
+            each for each in inner if not self.backend.frame.match(each.text) or f".{each.text}(" in output.ir
+        ]
 
     def _frame(self, setup: Setup) -> list[assembly.Statement]:
         plain = Setup(setup.triple, setup.cpu, setup.mode, switches=setup.switches)

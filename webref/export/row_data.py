@@ -5,7 +5,7 @@ from collections import defaultdict
 from webref.export import packs
 from webref.export.pages import PageWriter
 from webref.queries.arguments import MAX_COUNT
-from webref.queries.listing import ListPage, filter_text
+from webref.queries.listing import ListPage, filter_text, listed_entries
 from webref.queries.tables.page import TablePage, load_table, row_texts
 from webref.store.snapshot import Snapshot
 
@@ -24,7 +24,7 @@ def write_rows(writer: PageWriter, path: str, name: str) -> None:
 
 
 def _of_list(snapshot: Snapshot, page: ListPage) -> dict[str, object]:
-    entries = snapshot.entries.all(page.kind, page.unit or None)
+    entries = listed_entries(snapshot, page.kind, page.unit)
     facets: defaultdict[str, defaultdict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for position, entry in enumerate(entries):
         for facet, values in entry.facets.items():

@@ -12,6 +12,7 @@ from webref.export.plan import entry_path
 from webref.model.extent import group_of
 from webref.model.kinds import KINDS, Kind
 from webref.model.text import decode_text
+from webref.queries.other_targets import hints_by_pattern
 from webref.search.file_filter import belongs
 from webref.search.file_table import FileTable
 from webref.search.filters import processors
@@ -86,6 +87,7 @@ def write_text(writer: PageWriter) -> None:
         "units": [{"name": unit.name, "target": unit.target} for unit in units],
         "kinds": [_kind(name, kind) for name, kind in KINDS.items()],
         "processors": sorted(homes[0][1] for homes in processors(snapshot).values()),
+        "hints": hints_by_pattern(snapshot),
     }
     packs.write_json(writer.root, "site", site)
 

@@ -1,12 +1,13 @@
 """One run of the indexer as its jobs see it: the corpus, and where each product lies."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from webref.indexer import reuse
 from webref.model.corpus import Generated, Unit
+from webref.model.places import GENERATED_FOLDER
 from webref.model.records import RecordSet
 from webref.search.file_table import search_order
 from webref.sources.corpus import Corpus
@@ -28,6 +29,7 @@ class Build:
     work: Path
     reusable: Path
     compilers: Compilers = field(default_factory=Compilers)
+    headers: Mapping[str, Path] = field(default_factory=dict)  # Clang's, by their paths in the snapshot
 
     @property
     def folder(self) -> Path:
@@ -69,6 +71,8 @@ class Build:
             for generated in unit.generated:
                 if generated.path == path:
                     return reuse.load(self.generated_file(unit, generated))
+        if path.startswith(GENERATED_FOLDER) and path in self.headers:
+            return self.headers[path].read_bytes()
         return self.corpus.read(path)
 
     def walk(self, folder: str) -> list[str]:
@@ -78,7 +82,7 @@ class Build:
         """Every file of the snapshot, in the order of search. A file's id is its position here."""
         generated = (output.path for unit in self.corpus.units for output in unit.generated)
         wider = self.corpus.wider.digests
-        paths = {*self.corpus.files, *wider, *generated}
+        paths = {*self.corpus.files, *wider, *generated, *self.headers}
         return sorted(paths, key=lambda path: search_order(path, is_wider=path in wider))
 
     def contents(self, files: slice = EVERY_FILE) -> Iterator[tuple[str, bytes]]:

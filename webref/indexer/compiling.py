@@ -42,7 +42,7 @@ _SUMMARY_PART = "with-code"
 
 def compilers_for(corpus: Corpus, report: Report) -> Compilers:
     """None where there is nothing to compile, as finding them can mean a download."""
-    if corpus.quick or not _compiled_units(corpus):
+    if corpus.quick or not compiled_units(corpus):
         return Compilers()
     return find_compilers(corpus.tblgen, corpus.build_dir, report)
 
@@ -62,7 +62,7 @@ def compile_jobs(build: Build, catalogued: Mapping[Unit, Job]) -> list[Job]:
             partial(_compile, build, unit, subjects, Share(number, WORKERS)),
             [catalogued[unit], *intrinsics, *checks],
         )
-        for unit in (_compiled_units(build.corpus) if build.compilers.llc else ())
+        for unit in (compiled_units(build.corpus) if build.compilers.llc else ())
         for subjects in COMPILED
         for number in range(WORKERS)
     ]
@@ -89,7 +89,7 @@ def open_workshop(build: Build, unit: Unit, share: Share | None = None) -> Works
     )
 
 
-def _compiled_units(corpus: Corpus) -> list[Unit]:
+def compiled_units(corpus: Corpus) -> list[Unit]:
     has_intrinsics = any(unit.name == INTRINSICS for unit in corpus.units)
     is_llvm = has_intrinsics and corpus.provenance.llvm_version
     return [unit for unit in corpus.units if is_llvm and unit.target and unit.name in TRIPLES]
@@ -124,7 +124,7 @@ def _compile(build: Build, unit: Unit, subjects: str, share: Share) -> None:
 def _sum_up(build: Build) -> None:
     findings: list[Finding] = [Notice("", text) for text in build.compilers.notices]
     findings += _entries_with_processors(build)
-    for unit in _compiled_units(build.corpus) if build.compilers.llc else ():
+    for unit in compiled_units(build.corpus) if build.compilers.llc else ():
         findings += _uses(build, open_workshop(build, unit))
     with writing(build.part(_SUMMARY_PART)) as writer:
         write_findings(writer, findings)

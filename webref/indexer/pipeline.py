@@ -1,13 +1,13 @@
 """From a request to a published snapshot."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
 
-from webref.indexer import assembly, citing, compiling, manuals, navigation, reuse
+from webref.indexer import assembly, c_intrinsics, citing, compiling, manuals, navigation, reuse
 from webref.indexer.build import Build
 from webref.indexer.jobs import Job, Progress, run_jobs
 from webref.indexer.naming import default_name
@@ -63,16 +63,18 @@ def index_source(
             corpus = plan_corpus(open_source(wider, progress.say), wider, progress.say)
         publisher.check_claim(name, corpus.digests | corpus.wider.digests, force=force)
         compilers = compiling.compilers_for(corpus, progress.say)
+        headers = c_intrinsics.header_files(corpus, compilers)
         texts = manuals.chosen(given, None if force else earlier, corpus.units, progress.say)
         code = reuse.code_digest(*_INDEXING_CODE, "search/*.py", "glossary/*.*")
-        fingerprint = reuse.digest(
-            [corpus.fingerprint, code, manuals.digest(texts), *compiling.identities(compilers)]
-        )
+        tools = (*compiling.identities(compilers), *c_intrinsics.digests(headers))
+        fingerprint = reuse.digest([corpus.fingerprint, code, manuals.digest(texts), *tools])
         if earlier and not force:
             if earlier.manifest.fingerprint == fingerprint and earlier.search_folder.is_dir():
                 return Outcome(earlier, was_current=True)
-            _check_nothing_is_lost(earlier, corpus)
-        build = Build(corpus, uuid.uuid4().hex[:16], publisher.work, cache_folder() / "units", compilers)
+            _check_nothing_is_lost(earlier, corpus, headers)
+        build = Build(
+            corpus, uuid.uuid4().hex[:16], publisher.work, cache_folder() / "units", compilers, headers
+        )
         build.search_folder.mkdir(parents=True)
         manuals.hand_over(build.work, texts)
         run_jobs(_plan_jobs(build, name, fingerprint), publisher.work, progress)
@@ -118,8 +120,9 @@ def _keeping_earlier(request: Request, corpus: Corpus, earlier: Snapshot) -> Req
     return None if wider == request else wider
 
 
-def _check_nothing_is_lost(earlier: Snapshot, corpus: Corpus) -> None:
+def _check_nothing_is_lost(earlier: Snapshot, corpus: Corpus, headers: Iterable[str]) -> None:
     kept = {
+        *headers,
         *corpus.files,
         *corpus.wider.digests,
         *(output.path for unit in corpus.units for output in unit.generated),
@@ -166,7 +169,11 @@ def _plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
 
 def _full_jobs(build: Build, catalogued: Mapping[Unit, Job]) -> list[Job]:
     """What --quick leaves out. Each job writes a `build.part` of its own, which ends up in the snapshot."""
-    return [*compiling.compile_jobs(build, catalogued), *citing.jobs(build, catalogued)]
+    return [
+        *c_intrinsics.jobs(build, catalogued),
+        *compiling.compile_jobs(build, catalogued),
+        *citing.jobs(build, catalogued),
+    ]
 
 
 def _source_size(corpus: Corpus, unit: Unit) -> int:

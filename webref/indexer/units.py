@@ -27,7 +27,7 @@ def lender(units: tuple[Unit, ...], unit: Unit) -> Unit | None:
 
 def evaluate_unit(build: Build, unit: Unit) -> None:
     def produce() -> bytes:
-        records = _evaluate(build, unit)
+        records = evaluate_root(build, unit)
         add_digests(records)
         add_labels(records)
         return pickle.dumps(records, pickle.HIGHEST_PROTOCOL)
@@ -42,7 +42,7 @@ def generate_file(build: Build, unit: Unit, generated: Generated) -> None:
 def unit_context(build: Build, unit: Unit) -> Context:
     corpus, records = build.corpus, build.records(unit)
     context = Context(
-        unit, records, build, corpus.files, corpus.units, corpus.provenance, partial(_evaluate, build)
+        unit, records, build, corpus.files, corpus.units, corpus.provenance, partial(evaluate_root, build)
     )
     context.manuals = manuals.handed(build.work, unit)
     context.find_tool = partial(tool_beside, corpus.tblgen, corpus.build_dir)
@@ -62,7 +62,7 @@ def store_unit(build: Build, unit: Unit) -> None:
         build.incomplete_mark(unit).touch()
 
 
-def _evaluate(build: Build, unit: Unit) -> RecordSet:
+def evaluate_root(build: Build, unit: Unit) -> RecordSet:
     return evaluate(unit, build.corpus.tree, partial(dump_records, build.corpus.tblgen))
 
 

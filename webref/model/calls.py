@@ -8,6 +8,8 @@ from webref.model.facts import Fact
 
 # From a builtin's or a C intrinsic's `subject` to an intrinsic that its compiled call has in its IR.
 CALLS = "calls intrinsic"
+# From a C intrinsic's `subject` to a builtin that its definition calls.
+WRAPS = "wraps builtin"
 
 
 class Parameter(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -17,10 +19,27 @@ class Parameter(Struct, frozen=True, omit_defaults=True, gc=False):
     range: tuple[int, int] | None = None  # its lowest and highest value, where Clang states them
     rule: str = ""  # what else Clang says of a wrong value
 
+    @property
+    def values(self) -> str:
+        return " from {} to {}".format(*self.range) if self.range else self.rule and f": {self.rule}"
+
 
 class Declaration(Struct, frozen=True, omit_defaults=True, gc=False):
     returns: str
     parameters: tuple[Parameter, ...]
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        return tuple(parameter.type for parameter in self.parameters)
+
+    @property
+    def constants(self) -> list[str]:
+        """A sentence for each parameter that must be a constant."""
+        return [
+            f"{each.name or f'Argument {number}'} must be a constant{each.values}."
+            for number, each in enumerate(self.parameters, 1)
+            if each.is_constant
+        ]
 
     def text(self, name: str) -> str:
         parameters = ", ".join(declarator(each.type, each.name) for each in self.parameters)

@@ -37,6 +37,7 @@ class Entry(Struct, kw_only=True, omit_defaults=True):
     facets: dict[str, tuple[str, ...]] = {}  # what its list filters by; the facet `cpu` also serves `cpu:`
     # Where the facet `cpu` comes from compiling: the processors known to lack it. The others are unknown.
     lacking: tuple[str, ...] = ()
+    part_of: str = ""  # the entry that stands for it in lists; search finds it only by its name's start
 
     @property
     def is_foreign(self) -> bool:

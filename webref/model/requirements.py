@@ -22,7 +22,7 @@ def all_of(requirements: Iterable[str]) -> str:
     parts = (
         part for whole in conditions for part in (whole.parts if whole.operator == "all_of" else [whole])
     )
-    return _written(_joined("all_of", list(dict.fromkeys(parts))))
+    return written(_joined("all_of", list(dict.fromkeys(parts))))
 
 
 def to_add(condition: Condition, held: Collection[str], barred: Collection[str] = ()) -> list[str] | None:
@@ -58,9 +58,9 @@ def _joined(operator: str, parts: list[Condition]) -> Condition:
     return Condition("any_of" if operator == "any_of" else "all_of", tuple(parts))
 
 
-def _written(condition: Condition) -> str:
+def written(condition: Condition) -> str:
     if condition.operator == "feature":
         return condition.feature
     if condition.operator == "any_of":
-        return "|".join(map(_written, condition.parts))
-    return ",".join(f"({_written(part)})" if part.parts else _written(part) for part in condition.parts)
+        return "|".join(map(written, condition.parts))
+    return ",".join(f"({written(part)})" if part.parts else written(part) for part in condition.parts)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from webref.model.c_intrinsics import C_INTRINSIC
 from webref.model.errors import BadInputError
 from webref.model.facts import Entry
 from webref.model.text import natural_key
@@ -41,7 +42,7 @@ class _Listing:
     """A list prepared for filtering: each facet's value has the set of its entries' positions."""
 
     def __init__(self, snapshot: Snapshot, kind: str, unit: str) -> None:
-        self.entries = snapshot.entries.all(kind, unit or None)
+        self.entries = listed_entries(snapshot, kind, unit)
         self.texts = [filter_text(entry) for entry in self.entries]
         self.members: dict[str, dict[str, set[int]]] = {}
         for position, entry in enumerate(self.entries):
@@ -60,9 +61,14 @@ class _Listing:
         return set().union(*(at for value, at in self.members[facet].items() if value.lower() in wanted))
 
 
+def listed_entries(snapshot: Snapshot, kind: str, unit: str) -> list[Entry]:
+    return [entry for entry in snapshot.entries.all(kind, unit or None) if not entry.part_of]
+
+
 def filter_text(entry: Entry) -> str:
     """What the words of a filter are looked for in."""
-    return " ".join((entry.name, *entry.aliases[:8], entry.description[:200])).lower()
+    parts = entry.variants if entry.kind == C_INTRINSIC else ()
+    return " ".join((entry.name, *entry.aliases[:8], *parts, entry.description[:200])).lower()
 
 
 def list_page(snapshot: Snapshot, kind: str, unit: str, arguments: Arguments) -> ListPage:

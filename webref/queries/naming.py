@@ -6,6 +6,7 @@ from itertools import islice
 from webref.model.errors import DamagedSnapshotError, NotFoundError
 from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS
+from webref.queries.other_targets import target_hint
 from webref.search.name_table import NameTable
 from webref.search.ranking import Ranker, in_order
 from webref.search.rules import WRAPPING
@@ -33,8 +34,10 @@ def entries_called(snapshot: Snapshot, name: str, kind: str | None, unit: str | 
     if spelled or exact:
         return spelled or exact
     place = f"{unit} in snapshot {snapshot.name}" if unit else f"snapshot {snapshot.name}"
-    nearest = [] if unit else _nearest(snapshot, name[:_LONGEST_QUOTED], kind)
+    nearest = [] if unit else nearest_names(snapshot, name[:_LONGEST_QUOTED], kind)
     cure = f"the nearest names are {', '.join(nearest)}" if nearest else "try `webref search`"
+    if hint := target_hint(snapshot, name):
+        cure = hint.sentence
     raise NotFoundError(f"{place} has no {kind or 'entry'} called {name[:_LONGEST_QUOTED]!r}; {cure}")
 
 
@@ -53,7 +56,7 @@ def _spelled(snapshot: Snapshot, name: str) -> list[Entry]:
     return sorted(copies, key=lambda entry: not (entry.unit and f"{entry.unit}::" in name))  # `X86::ADD`
 
 
-def _nearest(snapshot: Snapshot, name: str, kind: str | None) -> list[str]:
+def nearest_names(snapshot: Snapshot, name: str, kind: str | None) -> list[str]:
     table = snapshot.cached(NameTable)
     allowed = table.members(f"kind:{kind}") if kind else table.all
     ranked = in_order(Ranker(snapshot, allowed).tiers(name), allowed)

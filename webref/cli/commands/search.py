@@ -88,6 +88,8 @@ def _print(page: "SearchPage") -> None:
         print_text(
             f"{entry.kind:10}  {entry.name:{width}}  {entry.unit:{unit_width}}  {about[:100]}".rstrip()
         )
+    if page.target_hint:
+        print_text(f"{page.target_hint.text} {page.target_hint.command}")
     for offer in page.decoders:
         cpu = f" --cpu {offer.cpu}" if offer.cpu else ""
         print_text(

@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 
 from webref.cli.show import Shown
+from webref.cli.show.c_intrinsics import print_c_intrinsics, print_ir
 from webref.cli.show.compiled import print_code
 from webref.cli.show.descriptions import print_reading
 from webref.cli.terminal import print_heading, print_table, print_text
@@ -18,6 +19,7 @@ def print_selected_by(selected: SelectedBy) -> None:
         ("IR", selected.ir),
     ):
         print_table(((link.name, link.how, link.place or link.instance) for link in links), title=title)
+    print_c_intrinsics(selected.c_intrinsics)
     if names := [link.name for links in selected.as_part.values() for link in links]:
         print_text(f"\nIn the code of: {' '.join(names)}")
     rows = ((each.place, readable_value(each.source, selected.mentions)) for each in selected.patterns)
@@ -27,6 +29,8 @@ def print_selected_by(selected: SelectedBy) -> None:
 def _print_intrinsic(page: IntrinsicPage) -> None:
     print_heading(f"{page.name}  ({page.target_unit or page.target} intrinsic, {page.place})")
     print_reading(page.reading)
+    if page.target_hint:
+        print_text(f"{page.target_hint.text} {page.target_hint.command}")
     for passage in page.passages:
         print_text(f"{passage.text}  ({passage.place})\n")
     print_text(page.declaration or "webref cannot write its declaration. The snapshot's notices say why.")
@@ -46,6 +50,7 @@ def _print_intrinsic(page: IntrinsicPage) -> None:
     if page.unlisted_builtin:
         builtins.append((page.unlisted_builtin.text, "", "named by its record, but in no indexed list"))
     print_table(builtins, title="Clang builtins")
+    print_c_intrinsics(page.c_intrinsics)
     for found in page.nodes[:1]:
         nodes = (*found.dag_nodes, *found.generic_opcodes)
         print_table(
@@ -83,13 +88,18 @@ def _print_builtin(page: BuiltinPage) -> None:
         print_text(
             f"Requires: {''.join(word.text for word in definition.requirement) or 'no target feature'}"
         )
-        if builtin.constant_arguments:
+        if definition.call:
+            for sentence in definition.call.declaration.constants:
+                print_text(sentence)
+            print_ir(definition.call.ir)
+        elif builtin.constant_arguments:
             print_text(f"Constant arguments, from 0: {', '.join(map(str, builtin.constant_arguments))}")
         print_table(((each.name, each.how, each.place) for each in definition.intrinsics), title="Intrinsics")
         if not page.compiled:
             _print_opcodes([opcode for each in definition.intrinsics for opcode in each.opcodes])
         if not definition.intrinsics:
             _print_code(definition.codegen)
+    print_c_intrinsics(page.c_intrinsics)
     print_code(page.compiles_to, page.compiled)
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from webref.cli.show import (
     Shown,
+    c_intrinsics,
     classes,
     compiled,
     encodings,
@@ -17,6 +18,7 @@ from webref.cli.show import (
 )
 
 _TABLES: tuple[Any, ...] = (
+    c_intrinsics.KINDS,
     classes.KINDS,
     compiled.KINDS,
     encodings.KINDS,

@@ -2,22 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache, partial
 
 from webref.catalog.builtins.signatures import split_prototype
-from webref.compiler.clang.c_types import c_type, standard_includes
-from webref.compiler.clang.calls import Call
-from webref.compiler.clang.compiling import C, CallCompiler, Outcome
+from webref.compiler.clang.c_types import c_type, prototype_of, standard_includes
+from webref.compiler.clang.calls import C, Call
+from webref.compiler.clang.compiling import CallCompiler, intrinsic_links
 from webref.compiler.clang.targets.dialect import Dialect
 from webref.compiler.clang.targets.known import dialect_of
-from webref.compiler.findings import compiled_findings, principal_mnemonics
-from webref.compiler.targets.backend import Setup
+from webref.compiler.findings import compiled_findings
 from webref.compiler.workshop import Workshop
-from webref.model.calls import CALLS, BuiltinCall, Declaration, Parameter
+from webref.model.calls import BuiltinCall, Declaration, Parameter
 from webref.model.compiled import subject
-from webref.model.corpus import INTRINSICS
-from webref.model.facts import Finding, Link
+from webref.model.facts import Finding
 from webref.model.intrinsics import Builtin, feature_names
 from webref.model.requirements import parse_requirement
 from webref.store.facts import Facts
@@ -30,7 +27,7 @@ def compile_builtins(workshop: Workshop) -> Iterator[Finding]:
         return
     compiler = CallCompiler(dialect_of(workshop))
     calls = _legal_calls(compiler, _share(workshop))
-    outcomes = on_each_processor(compiler, calls)
+    outcomes = compiler.on_each_processor(calls)
     ruled_out = cache(partial(_ruled_out, workshop))
     for call, own in zip(calls, outcomes, strict=True):
         compilations = [outcome.compilation for outcome in own]
@@ -41,46 +38,13 @@ def compile_builtins(workshop: Workshop) -> Iterator[Finding]:
                 unit=workshop.unit.name, name=call.name, declaration=call.declaration, ir=best.ir
             )
             intrinsics = (name for outcome in accepted for name in outcome.intrinsics)
-            yield from intrinsic_links(workshop.unit.name, subject(KIND, call.name), list(intrinsics))
-
-
-def on_each_processor(compiler: CallCompiler, calls: Sequence[Call]) -> list[list[Outcome]]:
-    """Each call's outcomes. Another mode of a processor counts where it changes the answer."""
-    workshop = compiler.workshop
-    found: list[list[Outcome]] = [[] for _ in calls]
-    for setup in workshop.setups:
-        usual = compiler.compile(calls, _attempts(compiler.dialect, setup))
-        for own, outcome in zip(found, usual, strict=True):
-            own += filter(None, [outcome])
-        for mode in workshop.backend.other_modes(setup):
-            for own, first, other in zip(found, usual, compiler.compile(calls, [mode]), strict=True):
-                if first and other and _answer(workshop, first) != _answer(workshop, other):
-                    own.append(other)
-    return found
-
-
-def intrinsic_links(unit: str, source: str, intrinsics: Sequence[str]) -> Iterator[Link]:
-    for name in dict.fromkeys(intrinsics):
-        yield Link(relation=CALLS, source_unit=unit, source=source, target_unit=INTRINSICS, target=name)
-
-
-def _answer(workshop: Workshop, outcome: Outcome) -> list[str] | None:
-    compilation = outcome.compilation
-    return None if compilation.error else principal_mnemonics(workshop, compilation)
+            yield from intrinsic_links(workshop.unit.name, subject(KIND, call.name), intrinsics)
 
 
 def _share(workshop: Workshop) -> list[Builtin]:
     """Those that need the same features stay together, as they share a process."""
     builtins = Facts(workshop.catalog).all(Builtin, workshop.unit.name)
     return workshop.share.of(sorted(builtins, key=lambda builtin: builtin.features))
-
-
-def _attempts(dialect: Dialect, setup: Setup) -> list[Setup]:
-    own = [setup, *dialect.other_setups(setup)]
-    if not dialect.microsoft_triple:
-        return own
-    windows = (replace(each, triple=dialect.microsoft_triple.format(each.triple)) for each in own)
-    return [*own, *windows]
 
 
 def _legal_calls(compiler: CallCompiler, builtins: Sequence[Builtin]) -> list[Call]:
@@ -90,8 +54,8 @@ def _legal_calls(compiler: CallCompiler, builtins: Sequence[Builtin]) -> list[Ca
 
 def _call(dialect: Dialect, builtin: Builtin) -> Call | None:
     """None where the list does not give its arguments' types."""
-    written = dialect.prototypes.get(builtin.name) or builtin.signature.replace(builtin.name, "", 1)
-    prototype = split_prototype(written.replace("(void)", "()"))
+    chosen = dialect.prototypes.get(builtin.name)
+    prototype = split_prototype(chosen) if chosen else prototype_of(builtin)
     if prototype is None or prototype.parameters == ["..."]:
         return None
     typedefs: dict[str, None] = {}
@@ -103,9 +67,9 @@ def _call(dialect: Dialect, builtin: Builtin) -> Call | None:
     declaration = Declaration(c_type(prototype.result, typedefs), parameters)
     # Clang wants to see a declaration of those that a library's header would declare.
     declared = [f"{declaration.text(builtin.name)};"] if builtin.header else []
-    head = (*standard_includes(written), *typedefs, *declared)
+    head = (*standard_includes(prototype.text("")), *typedefs, *declared)
     requires = dialect.requirement(builtin.features)
-    return dialect.prepared(Call(builtin.name, declaration, head, requires=requires, options=C))
+    return dialect.prepared(Call(builtin.name, declaration, head, requires=requires))
 
 
 def _ruled_out(workshop: Workshop, requires: str) -> dict[str, str]:

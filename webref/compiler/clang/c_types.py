@@ -2,6 +2,9 @@
 
 import re
 
+from webref.catalog.builtins.signatures import BuiltinPrototype, split_prototype
+from webref.model.intrinsics import Builtin
+
 _VECTOR = re.compile(r"_(Ext)?Vector<(\d+), *([^<>]+)>")
 _SCALABLE = re.compile(r"_ScalableVector<(\d+), *([^<>]+)>")
 _SPACE = re.compile(r"address_space<(\d+)>")
@@ -13,6 +16,10 @@ _STANDARD_TYPES = {
 _SHORT_WORDS = {"unsigned": "u", "signed": "s", "__fp16": "half", "_Float16": "float16_", "__bf16": "bfloat"}
 _SCALABLE_KINDS = {"__bf16": "Bfloat", "__fp16": "Float", "float": "Float", "double": "Float"}
 _SCALABLE_GRANULE_BITS = 128
+
+
+def prototype_of(builtin: Builtin) -> BuiltinPrototype | None:
+    return split_prototype(builtin.signature.replace(builtin.name, "", 1).replace("(void)", "()"))
 
 
 def c_type(text: str, typedefs: dict[str, None]) -> str:

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 from webref.compiler.batches import FUNCTION
 from webref.model.calls import Declaration, declarator
 
+C = ("-xc", "-ffreestanding")
 UNKNOWN_TYPE = "?"  # a result that clang has yet to be asked for
 
 
@@ -21,7 +22,7 @@ class Call:
     requires: str = ""  # features, as Clang writes them
     prefix: str = ""  # stands before the wrapper's result
     attributes: str = ""  # stand after its parameters
-    options: tuple[str, ...] = ()  # of clang's, beginning with the language
+    options: tuple[str, ...] = C  # of clang's, beginning with the language
 
     def passing(self, values: Mapping[int, str]) -> "Call":
         return replace(self, values={**self.values, **values})

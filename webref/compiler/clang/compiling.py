@@ -2,23 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from webref.compiler.batches import Output
-from webref.compiler.clang.calls import Call
+from webref.compiler.clang.calls import C, Call
 from webref.compiler.clang.constants import Prober
 from webref.compiler.clang.driver import Clang
 from webref.compiler.clang.targets.dialect import Dialect
+from webref.compiler.findings import principal_mnemonics
 from webref.compiler.targets.backend import Setup
+from webref.model.calls import CALLS
 from webref.model.compiled import Compilation
 from webref.model.corpus import INTRINSICS
+from webref.model.facts import Link
 from webref.model.intrinsics import without_suffix
 from webref.model.requirements import all_of, parse_requirement, to_add
 from webref.store.facts import Entries
-
-C = ("-xc", "-ffreestanding")
 
 _TO_ASSEMBLY = ("-O2", "-fomit-frame-pointer", "-S", "-o", "-", "-")
 _LACKING = re.compile(r"(?:needs|requires) target feature '?([\w.,|()-]+)")
@@ -46,13 +47,18 @@ class CallCompiler:
         assert workshop.clang
         self.clang = Clang(workshop.clang, workshop.llc.tool, workshop.cache)
         self.target_options = cache(self._target_options)
-        self._with_features = cache(self._add_features)
+        self.with_features = cache(self._add_features)
 
     def arguments(self, setup: Setup, options: Sequence[str]) -> tuple[str, ...]:
         """All but what to do. Options that name a GPU's processor take the triple's place."""
         if any("{cpu}" in option for option in options):
             return (*(option.format(cpu=setup.cpu) for option in options), *raw_features(setup.switches))
         return f"--target={setup.triple}", *self.target_options(setup), *options
+
+    def fewest(self, features: Sequence[str]) -> tuple[str, ...]:
+        """Without those that another implies. Clang has a few that the records lack."""
+        machine = self.workshop.machine
+        return *machine.fewest(features), *(name for name in features if name not in machine.features)
 
     def prober(self, arguments: Sequence[str]) -> Prober:
         return Prober(self.clang, arguments, self.dialect.remedy)
@@ -68,6 +74,27 @@ class CallCompiler:
                     del pending[at]
         return outcomes
 
+    def on_each_processor(self, calls: Sequence[Call]) -> list[list[Outcome]]:
+        """Each call's outcomes. Another mode of a processor counts where it changes the answer."""
+        found: list[list[Outcome]] = [[] for _ in calls]
+        for setup in self.workshop.setups:
+            usual = self.compile(calls, self._attempts(setup))
+            for own, outcome in zip(found, usual, strict=True):
+                own += filter(None, [outcome])
+            for mode in self.workshop.backend.other_modes(setup):
+                for own, first, other in zip(found, usual, self.compile(calls, [mode]), strict=True):
+                    if first and other and self._answer(first) != self._answer(other):
+                        own.append(other)
+        return found
+
+    def _attempts(self, setup: Setup) -> list[Setup]:
+        own, windows = [setup, *self.dialect.other_setups(setup)], self.dialect.microsoft_triple
+        return [*own, *(replace(each, triple=windows.format(each.triple)) for each in own if windows)]
+
+    def _answer(self, outcome: Outcome) -> list[str] | None:
+        compilation = outcome.compilation
+        return None if compilation.error else principal_mnemonics(self.workshop, compilation)
+
     def _settled(self, calls: dict[int, Call], setup: Setup) -> dict[int, Outcome]:
         """Tries again while clang names features that can be added."""
         found: dict[int, Outcome] = {}
@@ -80,7 +107,7 @@ class CallCompiler:
     def _attempt(self, calls: dict[int, Call], base: Setup) -> Iterator[tuple[int, Outcome]]:
         groups: dict[tuple[Setup, tuple[str, ...]], dict[int, Call]] = defaultdict(dict)
         for at, call in calls.items():
-            if setup := self._with_features(base, call.requires):
+            if setup := self.with_features(base, call.requires):
                 groups[setup, call.options][at] = call
         for (setup, options), group in groups.items():
             arguments = (*self.arguments(setup, options), *_TO_ASSEMBLY)
@@ -93,9 +120,10 @@ class CallCompiler:
                     yield at, Outcome(call, setup, compilation, output.ir, self._intrinsics(output))
 
     def _asking_more(self, outcome: Outcome) -> Call | None:
-        call, lacking = outcome.call, _LACKING.search(outcome.compilation.error or "")
+        call, error = outcome.call, outcome.compilation.error or ""
+        lacking = _LACKING.search(error)
         if not lacking or not self.workshop.backend.adds_features:
-            return None
+            return self.dialect.remedy(call, error)
         wider = all_of((call.requires, self.dialect.requirement(lacking[1])))
         return replace(call, requires=wider) if wider != all_of([call.requires]) else None
 
@@ -103,12 +131,10 @@ class CallCompiler:
         """Where features are never added, clang is left to say what the processor lacks."""
         if not self.workshop.backend.adds_features:
             return setup
-        held, machine = self.workshop.features(setup), self.workshop.machine
-        added = to_add(parse_requirement(requires), held, self.dialect.fixed_features)
-        if added is None:
-            return None
-        unknown = (name for name in added if name not in machine.features)
-        return replace(setup, features=(*machine.fewest((*setup.features, *added)), *unknown))
+        added = to_add(
+            parse_requirement(requires), self.workshop.features(setup), self.dialect.fixed_features
+        )
+        return None if added is None else replace(setup, features=self.fewest((*setup.features, *added)))
 
     def _target_options(self, setup: Setup) -> list[str]:
         """The driver refuses some features' names, and takes others to mean something else."""
@@ -126,6 +152,11 @@ class CallCompiler:
     def _intrinsics(self, output: Output) -> tuple[str, ...]:
         names = (without_suffix(callee, self._intrinsic_names) for callee in output.callees)
         return tuple(dict.fromkeys(filter(None, names)))
+
+
+def intrinsic_links(unit: str, source: str, intrinsics: Iterable[str]) -> Iterator[Link]:
+    for name in dict.fromkeys(intrinsics):
+        yield Link(relation=CALLS, source_unit=unit, source=source, target_unit=INTRINSICS, target=name)
 
 
 def raw_features(features: Sequence[str]) -> list[str]:

@@ -21,7 +21,7 @@ _INTEGER = re.compile(
     r"(?:const |unsigned |signed |long )*"
     r"(?:int|long|short|char|unsigned|_Bool|bool|enum \w+|u?int\d+_t|size_t|__tile|_MM_\w+_ENUM)"
 )
-_NOT_CONSTANT = re.compile(r"constant (?:integer|expression)|integer constant")
+_NOT_CONSTANT = re.compile(r"constant (?:integer|expression)|integer constant|must be constant")
 _RANGE = re.compile(rf"argument value {_TOO_LARGE} is outside the valid range \[(-?\d+), (-?\d+)\]")
 _RULE = re.compile(r"argument (?:should|must) be (?!a constant)(.*)")
 _RESULT = re.compile(r"initializing 'struct result' with an expression of incompatible type '(.*?)'")
@@ -39,12 +39,20 @@ class Prober:
         """A call that cannot be made legal comes back as near to it as it got."""
         found = [call.passing(_missing_values(call)) for call in calls]
         errors = self._errors(dict(enumerate(found)))
-        mended = {at: fix for at, said in errors.items() if (fix := self.remedy(found[at], said[0]))}
-        errors = self._retried(found, mended, errors)
-        variable = {at: found[at] for at, said in errors.items() if any(map(_NOT_CONSTANT.search, said))}
-        errors = self._retried(found, self._with_constants(variable), errors)
-        self._retried(found, self._with_other_values({at: found[at] for at in errors}), errors)
+        errors = self._retried(found, self._mended(found, errors), errors)
+        unsure = {
+            at: call
+            for at, call in enumerate(found)
+            if any(map(_NOT_CONSTANT.search, errors.get(at, ()))) or call.values.keys() & _integers(call)
+        }
+        errors = self._retried(found, self._with_constants(unsure), errors)
+        errors = self._retried(found, self._mended(found, errors), errors)
+        for at, call in self._with_other_values({at: found[at] for at in errors}).items():
+            found[at] = call
         return self._with_results(self._with_ranges(found))
+
+    def _mended(self, calls: list[Call], errors: dict[int, list[str]]) -> dict[int, Call]:
+        return {at: mended for at, said in errors.items() if (mended := self.remedy(calls[at], said[0]))}
 
     def _retried(
         self, found: list[Call], changed: dict[int, Call], errors: dict[int, list[str]]
@@ -56,9 +64,7 @@ class Prober:
     def _with_constants(self, calls: dict[int, Call]) -> dict[int, Call]:
         """Clang does not say which argument it means, so each integer in turn is the only variable one."""
         trials = {
-            (at, position): call.passing(
-                {other: _FIRST_VALUE for other in _integers(call) if other != position}
-            )
+            (at, position): _varying(call, position)
             for at, call in calls.items()
             for position in _integers(call)
         }
@@ -116,8 +122,14 @@ def _constants(call: Call) -> list[int]:
 
 
 def _integers(call: Call) -> list[int]:
-    types = (parameter.type for parameter in call.declaration.parameters)
+    types = call.declaration.types
     return [at for at, name in enumerate(types) if _INTEGER.fullmatch(name) and at not in _constants(call)]
+
+
+def _varying(call: Call, position: int) -> Call:
+    values = dict.fromkeys(_integers(call), _FIRST_VALUE) | dict(call.values)
+    del values[position]
+    return replace(call, values=values)
 
 
 def _missing_values(call: Call) -> dict[int, str]:

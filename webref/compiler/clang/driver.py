@@ -23,14 +23,13 @@ from webref.store.results import ResultCache
 from webref.tools.runner import Limits, Run, run_tool
 
 _ALL_ERRORS = (
-    "-w",
     "-ferror-limit=0",
     "-fno-caret-diagnostics",
     "-fno-spell-checking",
     "-fno-crash-diagnostics",
 )
 # The first pass of every pipeline sees the module as the front end left it, before any intrinsic is folded.
-_TO_IR = ("-emit-llvm", "-fno-discard-value-names", "-mllvm", "-print-before=annotation2metadata")
+_TO_IR = ("-w", "-emit-llvm", "-fno-discard-value-names", "-mllvm", "-print-before=annotation2metadata")
 _ERROR = re.compile(r"^<stdin>:(\d+):\d+: (?:fatal )?error: (.*)", re.MULTILINE)
 _SUBTARGET = re.compile(r'"target-(cpu|features)"="([^"]+)"')
 _LLC_OPTIONS = {"cpu": "-mcpu", "features": "-mattr"}
@@ -75,8 +74,8 @@ class Clang(Batcher):
         return header_folder(self.tool)
 
     def ask(self, arguments: Sequence[str], source: str = "", *, is_kept: bool = True) -> Run:
-        """One run that compiles nothing. Its answer is not kept where it depends on files beside clang's."""
-        key = hashlib.blake2b(msgpack.encode((self._identity, "ask", arguments, source))).digest()
+        """One run, as it is. Do not keep an answer that depends on other files than clang's own."""
+        key = hashlib.blake2b(msgpack.encode((self._identity, _ALL_ERRORS, arguments, source))).digest()
         if is_kept and (cached := self._cache.get([key])):
             return msgpack.decode(cached[key], type=Run)
         run = run_tool(self.tool.path, [*_ALL_ERRORS, *arguments], source, _ASKING)
@@ -98,6 +97,7 @@ class Clang(Batcher):
             text, ends = _joined(left, is_c="-xc" in arguments)
             run = run_tool(self.tool.path, [*arguments, *_ALL_ERRORS, *_TO_IR], text, limits)
             settled = _refused(run.stderr, list(left), ends) if run.status else self._lowered(run, list(left))
+            settled = settled or self._failure_of_all(arguments, left)
             if not settled:
                 break
             outputs |= settled
@@ -106,6 +106,13 @@ class Clang(Batcher):
 
     def settled(self, run: Run, count: int) -> tuple[dict[int, Output], int]:
         return (run.outputs, 0) if isinstance(run, _SettlingRun) else super().settled(run, count)
+
+    def _failure_of_all(self, arguments: Sequence[str], sources: Mapping[int, str]) -> dict[int, Output]:
+        """Where the options or the lines that all share are at fault, halving would not end soon."""
+        first, *others = (source.rpartition("\n\n")[0].split("\n") for source in sources.values())
+        shared = [line for line in first if all(line in other for other in others)]
+        error = re.search(r"\berror: .*", self.ask(arguments, "\n".join(shared)).stderr)
+        return dict.fromkeys(sources, Output(error=error[0])) if error else {}
 
     def _lowered(self, run: Run, positions: Sequence[int]) -> dict[int, Output]:
         emitted, optimised = Module(run.stderr), Module(run.stdout)

@@ -17,7 +17,7 @@ class X86(Backend):
     baselines = ("x86-64",)
     recent_needs = frozenset({"64bit"})
     frame = re.compile(r"vzeroupper$")
-    filler = re.compile(r"(?:nop|mov|movabs|v?movap[sd]|v?movdqa(?:32|64)?|kmov[bwdq]|push|pop)$")
+    filler = re.compile(r"(?:nop|mov|movabs|v?movap[sd]|v?movdqa(?:32|64)?|kmov[bwdq]|movd?q2d?q|push|pop)$")
     withheld = re.compile(
         r".*-mode|soft-float|.*(?:retpoline|lvi|slow|fast|prefer|tuning).*|egpr|ndd|nf|ppx|push2pop2"
     )

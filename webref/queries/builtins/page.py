@@ -13,10 +13,12 @@ from webref.model.errors import NotFoundError
 from webref.model.intrinsics import FEATURE_NAME, HOW_LINKED, Builtin, Intrinsic
 from webref.model.places import Place
 from webref.queries.builtins.emission import links_from
+from webref.queries.c_intrinsics.links import wrapping
 from webref.queries.compiled.code import CompilesTo, PageCode, code_of, compiled_facts
 from webref.queries.intrinsics.page import Code, SelectedInstruction, instructions_of, quoted_code
 from webref.queries.intrinsics.selection import Opcode, can_reach, compiled_opcodes, known_opcodes, selections
 from webref.queries.matrices.page import layouts_among
+from webref.queries.other_targets import target_hint
 from webref.queries.page import EntryPage, fields_of, nearest
 from webref.store.snapshot import Snapshot
 
@@ -57,6 +59,7 @@ class BuiltinPage(EntryPage, kw_only=True):
     compiles_to: CompilesTo = field(default_factory=CompilesTo)
     reading: str | None = None
     matrices: Sequence[tuple[str, str]] = ()
+    c_intrinsics: Sequence[str] = ()  # that call it
 
 
 def builtin_page(snapshot: Snapshot, name: str) -> BuiltinPage:
@@ -77,6 +80,7 @@ def builtin_page(snapshot: Snapshot, name: str) -> BuiltinPage:
         intrinsics=list(dict.fromkeys(each.name for each in emitted)),
         instructions=instructions_of(opcodes),
         definitions=definitions,
+        c_intrinsics=wrapping(snapshot, first.name),
         reading=spelled_out(INTRINSICS, first.name),
         matrices=layouts_among(snapshot, ((o.unit, o.mnemonic) for o in opcodes)),
     )
@@ -102,6 +106,8 @@ def _find(snapshot: Snapshot, written: str) -> list[Builtin]:
     }
     similar = nearest(plain, units)
     hint = f"; the nearest names are {', '.join(similar)}" if similar else ""
+    if elsewhere := target_hint(snapshot, plain):
+        similar, hint = [], f"; {elsewhere.sentence}"
     message = f"snapshot {snapshot.name} has no Clang builtin {plain[:200]!r}{hint}"
     raise NotFoundError(message, written, [("builtin", units[name], name) for name in similar])
 
@@ -127,16 +133,16 @@ def _definition(snapshot: Snapshot, builtin: Builtin, own: list[Opcode] | None) 
             )
     return Definition(
         builtin,
-        _requirement(snapshot, builtin),
+        requirement_words(snapshot, builtin.unit, builtin.features),
         emitted,
         quoted_code(snapshot, builtin.codegen),
         snapshot.facts.get(BuiltinCall, builtin.unit, builtin.name),
     )
 
 
-def _requirement(snapshot: Snapshot, builtin: Builtin) -> list[Word]:
+def requirement_words(snapshot: Snapshot, unit: str, requirement: str) -> list[Word]:
     joiners = {",": " and ", "|": " or "}
     return [
-        Word(joiners.get(part, part), snapshot.entries.get("feature", builtin.unit, part) is not None)
-        for part in re.findall(rf"{FEATURE_NAME.pattern}|\S", builtin.features)
+        Word(joiners.get(part, part), snapshot.entries.get("feature", unit, part) is not None)
+        for part in re.findall(rf"{FEATURE_NAME.pattern}|\S", requirement)
     ]

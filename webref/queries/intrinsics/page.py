@@ -20,11 +20,13 @@ from webref.model.intrinsics import (
 )
 from webref.model.places import Place
 from webref.queries.builtins.emission import links_emitting
+from webref.queries.c_intrinsics.links import calling
 from webref.queries.compiled.code import CompilesTo, PageCode, code_of, compiled_facts
 from webref.queries.intrinsics.example import ExampleUse, with_working_example
 from webref.queries.intrinsics.nodes import UnitNodes, generic_nodes
 from webref.queries.intrinsics.selection import Linked, Opcode, known_opcodes, linked_source, selections
 from webref.queries.matrices.page import layouts_among
+from webref.queries.other_targets import TargetHint, target_hint
 from webref.queries.page import EntryPage, fields_of, unknown
 from webref.queries.source.lines import Excerpt, excerpt
 from webref.store.snapshot import Snapshot
@@ -81,6 +83,8 @@ class IntrinsicPage(IntrinsicDefinition, EntryPage, kw_only=True):
     nodes: Sequence[UnitNodes] = ()
     reading: str | None = None
     matrices: Sequence[tuple[str, str]] = ()
+    c_intrinsics: Sequence[str] = ()  # whose compiled call has it
+    target_hint: TargetHint | None = None
 
 
 def _spellings(snapshot: Snapshot) -> dict[str, str]:
@@ -118,6 +122,8 @@ def intrinsic_page(snapshot: Snapshot, name: str) -> IntrinsicPage:
         **fields_of(fact, IntrinsicDefinition),
         **fields_of(code_of(snapshot, compiled, untried=_untried(fact, target_unit)), PageCode),
         example_use=example_use,
+        c_intrinsics=calling(snapshot, fact.name),
+        target_hint=target_hint(snapshot, fact.name) if is_unchecked else None,
         nodes=generic_nodes(snapshot, fact.name) if fact.target == GENERIC else [],
         enumerator=fact.enumerator,
         target_unit=target_unit,

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from webref.model.c_intrinsics import C_INTRINSIC
 from webref.model.compiled import Compiled
 from webref.model.corpus import INTRINSICS
 from webref.model.facts import Link
@@ -21,6 +22,7 @@ from webref.model.intrinsics import (
 from webref.model.places import Place
 from webref.model.records import Field, Record
 from webref.queries.builtins.emission import links_emitting
+from webref.queries.c_intrinsics.links import plainest_first
 from webref.queries.compiled.links import BY_COMPILING, emitted_records, having_code, producers
 from webref.queries.records.values import Mentions, mentions
 from webref.store.snapshot import Snapshot
@@ -71,6 +73,7 @@ class SelectedBy(Struct):
     mentions: Mentions
     ir: list[Linked] = []
     as_part: dict[str, list[Linked]] = {}  # by kind: what has the opcode among others in its code
+    c_intrinsics: list[str] = []  # first those whose whole code it is
 
 
 def selected_by(snapshot: Snapshot, unit: str, record_names: Iterable[str], mnemonic: str = "") -> SelectedBy:
@@ -95,7 +98,12 @@ def selected_by(snapshot: Snapshot, unit: str, record_names: Iterable[str], mnem
         len(producing),
         mentioned,
         whole["ir"],
-        {kind: links for kind, links in parts.items() if links},
+        {kind: links for kind, links in parts.items() if links and kind != C_INTRINSIC},
+        [
+            name
+            for found in (whole, parts)
+            for name in plainest_first(each.name for each in found[C_INTRINSIC])
+        ],
     )
 
 
@@ -168,7 +176,8 @@ def _not_guessed(snapshot: Snapshot, unit: str, links: list[Link]) -> list[Link]
 
 def _compiling_to(snapshot: Snapshot, unit: str, mnemonic: str) -> tuple[_ByKind, _ByKind]:
     """What compiles to the opcode alone, and what has it among others."""
-    whole, parts = ({kind: list[Linked]() for kind in ("builtin", "intrinsic", "ir")} for _ in range(2))
+    kinds = (C_INTRINSIC, "builtin", "intrinsic", "ir")
+    whole, parts = ({kind: list[Linked]() for kind in kinds} for _ in range(2))
     for each in producers(snapshot, unit, mnemonic):
         owner = unit if each.kind == "builtin" else INTRINSICS
         links = (whole if each.how == BY_COMPILING else parts).get(each.kind, [])

@@ -6,6 +6,7 @@ from webref.model.kinds import EntryKind
 from webref.model.urls import Urls
 from webref.queries.arguments import Arguments, Window
 from webref.queries.home import Example
+from webref.queries.other_targets import TargetHint, hint_for_search
 from webref.queries.search.decoding import DecoderOffer, decoder_offers
 from webref.queries.search.files import (
     DEFINITIONS,
@@ -61,6 +62,7 @@ class SearchPage(Struct, kw_only=True):
     is_glance: bool = False  # only the first files were read, as the entries are the answer
     as_phrase: str | None = None  # the query that finds several words of code as one text
     alternatives: list[Example] = []  # wider queries, where this one finds nothing
+    target_hint: TargetHint | None = None
 
     def narrowed_to(self, kind: str) -> str:
         return f"{without_fields(self.query, 'kind')} kind:{kind}".strip()
@@ -91,6 +93,9 @@ def search_page(snapshot: Snapshot, urls: Urls, arguments: Arguments) -> SearchP
     if len(query.groups) > 1 and not query.filters and not any(term.field for term in query.terms):
         is_code = any(term.form == "plain" and not term.is_name for term in query.terms)
         page.as_phrase = quoted(query.text) if is_code else None
+    page.target_hint = hint_for_search(
+        snapshot, query.text, [(each.kind, each.name) for each in page.entries]
+    )
     if not page.total:
         page.alternatives = _wider_queries(query)
     return page

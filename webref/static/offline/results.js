@@ -91,6 +91,14 @@ offline.results = (() => {
     })];
   }
 
+  // As queries/other_targets.py gives it.
+  function targetHint(rows, { table, site, query }) {
+    const held = rows.slice(0, ROWS_ON_A_PAGE).filter((row) => site.kinds[table.kinds[row]].name !== "intrinsic");
+    const names = (query.text.match(/[\w.]+/g) ?? []).filter((name) => !held.some((row) => table.names[row] === name));
+    const [, hint] = site.hints.find(([pattern]) => names.some((name) => name.match(`^(?:${pattern})`))) ?? [];
+    return hint && element("p.notice", {}, hint.text, " ", element("code", {}, hint.command));
+  }
+
   const nothing = (text) => [
     text
       ? [element("h2", {}, "Nothing matches ", element("code", {}, text.slice(0, 200))), element("p", {}, "Try fewer words, or a part of the name.")]
@@ -121,6 +129,7 @@ offline.results = (() => {
     const pageAt = (to) => searchLink(query.text, { lines: "all", ...(to && { start: to }) });
     return [
       query.text.match(offline.rules.HEX_BYTES) && element("p.notice", {}, "To decode instruction bytes, use ", needsServer("the decoder"), "."),
+      targetHint(rows, context),
       entrySections(rows, context),
       wantsLines && isGlance && element("h2", {}, "Source lines ", element("a.all", { href: pageAt(0) }, "search every file")),
       (found.files.length > 0 || found.isCut) && fileSections(found, context),

@@ -2,6 +2,7 @@
 
 from webref.web.pages import (
     builtins,
+    c_intrinsics,
     classes,
     descriptions,
     diff,
@@ -22,6 +23,7 @@ from webref.web.pages import (
 
 ALL_PAGES = (
     builtins.pages,
+    c_intrinsics.pages,
     classes.pages,
     descriptions.pages,
     diff.pages,

@@ -6,6 +6,8 @@ from dataclasses import replace
 from typing import ClassVar
 
 from webref.compiler.clang.calls import Call
+from webref.compiler.clang.headers.header import Variant
+from webref.compiler.clang.targets.arm_headers import Acle, HalfFloats, Mve, Neon, Sme, Sve
 from webref.compiler.clang.targets.dialect import Dialect
 from webref.compiler.targets.backend import Setup
 
@@ -20,6 +22,8 @@ _EXTENSIONS = {
     "jsconv": "jscvt",
     "complxnum": "fcma",
 }
+# A shift by 1 would become an addition.
+_SHIFTS = {r"^vshl[qd]?_n_": {1: "3"}}
 _EXCLUSIVE_ACCESSES = {
     **{f"__builtin_arm_{name}": "int(int *)" for name in ("ldrex", "ldaex")},
     **{f"__builtin_arm_{name}": "int(int, int *)" for name in ("strex", "stlex")},
@@ -27,10 +31,12 @@ _EXCLUSIVE_ACCESSES = {
 
 
 class AArch64(Dialect):
+    headers = (Neon(Variant("neon")), HalfFloats(), Sve(), Sme(), Acle(Variant(), Variant("tme")))
     microsoft_triple = "aarch64-windows-msvc"
     prototypes: ClassVar[Mapping[str, str]] = _EXCLUSIVE_ACCESSES
     values: ClassVar[Mapping[str, Mapping[int, str]]] = {
-        r"_arm_[rw]sr(?:64|p)?$": {0: '"tpidr_el0"'},
+        **_SHIFTS,
+        r"_arm_[rw]sr(?:64|p|f|f64)?$": {0: '"tpidr_el0"'},
         r"_arm_[rw]sr128$": {0: '"ttbr0_el1"'},
         r"^__(?:dmb|dsb|isb|break|getReg|hlt)$": {0: "15"},
         r"_(?:Read|Write)StatusReg$": {0: "0x5e82"},
@@ -44,6 +50,14 @@ class AArch64(Dialect):
             yield [f"-march=armv{max(versions, default='8')}-a{added}"]
         yield [f"-mcpu={setup.cpu}{added}"]
 
+    def requirement(self, text: str) -> str:
+        return re.sub(r"arch=arm(v[\d.]+)-a", r"\1a", text)
+
+    def remedy(self, call: Call, error: str) -> Call | None:
+        if "from a streaming function" not in error or call.attributes:
+            return None
+        return replace(call, attributes="__arm_streaming", requires="sme")
+
     def prepared(self, call: Call) -> Call:
         """Clang's list does not say that transactions need a feature."""
         call = super().prepared(call)
@@ -51,11 +65,17 @@ class AArch64(Dialect):
 
 
 class Arm(Dialect):
+    headers = (
+        Neon(Variant("neon"), Variant("neon,v8", "cortex-a53")),
+        Mve(),
+        Acle(Variant(), Variant("v8", "cortex-a53")),
+    )
     microsoft_triple = "thumbv7-windows-msvc"
     prototypes: ClassVar[Mapping[str, str]] = _EXCLUSIVE_ACCESSES
     values: ClassVar[Mapping[str, Mapping[int, str]]] = {
-        r"_arm_[rw]srp?$": {0: '"cp15:0:c13:c0:2"'},
-        r"_arm_[rw]sr64$": {0: '"cp15:0:c2"'},
+        **_SHIFTS,
+        r"_arm_[rw]sr[pf]?$": {0: '"cp15:0:c13:c0:2"'},
+        r"_arm_[rw]srf?64$": {0: '"cp15:0:c2"'},
         r"^__(?:dmb|dsb|isb)$": {0: "15"},
     }
 

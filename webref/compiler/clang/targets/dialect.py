@@ -5,11 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from webref.compiler.clang.calls import Call
+from webref.compiler.clang.headers.header import Header
 from webref.compiler.targets.backend import Setup
 from webref.compiler.workshop import Workshop
 
 
 class Dialect:
+    headers: Sequence[Header] = ()
     cpu_option = "-mcpu"
     microsoft_triple = ""  # for the builtins that only Microsoft's dialect of C has
     # Features that come with the triple or the processor, and that no flag adds.

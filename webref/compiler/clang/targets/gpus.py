@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from webref.compiler.clang.calls import Call
 from webref.compiler.clang.targets.dialect import Dialect
+from webref.compiler.clang.targets.gpu_headers import Cuda, GpuIntrin, Hip
 from webref.compiler.targets.backend import Setup
 
 _RESOURCE = "__amdgpu_buffer_rsrc_t"
@@ -15,6 +16,7 @@ _SCALAR = "UNIFORM(int)"
 
 
 class Amdgpu(Dialect):
+    headers = (Hip(), GpuIntrin())
     values: ClassVar[Mapping[str, Mapping[int, str]]] = {
         r"_fence$": {0: "__ATOMIC_SEQ_CST", 1: '"agent"'},
         r"_atomic_(?:inc|dec)\d+$": {2: "__ATOMIC_RELAXED", 3: '"agent"'},
@@ -37,13 +39,14 @@ class Amdgpu(Dialect):
         return [*super().processor_options(setup), "-nogpulib"]
 
     def prepared(self, call: Call) -> Call:
-        types = [parameter.type for parameter in call.declaration.parameters]
+        types = call.declaration.types
         call = super().prepared(call)
         call = call.passing({at: f"UNIFORM({name})" for at, name in enumerate(types) if name == _RESOURCE})
         return replace(call, head=(*call.head, _UNIFORM)) if "UNIFORM" in call.expression else call
 
 
 class Nvptx(Dialect):
+    headers = (Cuda(), GpuIntrin())
     cpu_option = "-march"
     values: ClassVar[Mapping[str, Mapping[int, str]]] = {r"^__nvvm_bar_sync$": {0: "1"}}
 

@@ -1,17 +1,69 @@
 """The targets that need only a few words."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 
+from webref.compiler.clang.headers.header import Header, Variant, kin_by_parts
 from webref.compiler.clang.targets.dialect import Dialect
 from webref.compiler.targets.backend import Setup
+from webref.model.c_intrinsics import Kin
+
+
+class Altivec(Header):
+    name = "altivec.h"
+    variants = (
+        Variant("altivec", "pwr6"),
+        Variant("vsx", "pwr7"),
+        *(Variant(f"power{number}-vector", f"pwr{number}") for number in (8, 9, 10)),
+    )
+    private = re.compile(r"(?!vec_)")
+
+
+class Simd128(Header):
+    name = "wasm_simd128.h"
+    private = re.compile(r"(?!wasm_)")
+
+    def public_type(self, type_name: str) -> str:
+        return re.sub(r"__[iuf]\d+x\d+", "v128_t", type_name)
+
+    def kin(self, name: str) -> tuple[str, Kin]:
+        _, shape, operation = (*name.split("_", 2), "", "")[:3]
+        return operation, Kin(name, element=shape, width="128")
+
+
+class Lsx(Header):
+    name = "lsxintrin.h"
+    variants = (Variant("lsx"),)
+    bits = 128
+
+    def public_type(self, type_name: str) -> str:
+        suffixes = {"f32": "", "f64": "d"}
+        return re.sub(r"v\d+([iuf]\d+)", lambda v: f"__m{self.bits}{suffixes.get(v[1], 'i')}", type_name)
+
+    def kin(self, name: str) -> tuple[str, Kin]:
+        family, *parts = name.removeprefix("__").split("_")[1:] or [""]
+        return family, kin_by_parts(name, parts, r"[bhwdq]u?|s", "", str(self.bits))
+
+
+class Lasx(Lsx):
+    name = "lasxintrin.h"
+    variants = (Variant("lasx"),)
+    bits = 256
+
+    def files(self, read: Callable[[str], str | None]) -> list[str]:
+        return [self.name]
 
 
 class PowerPc(Dialect):
+    headers = (Altivec(),)
+
     def advice(self, options: Sequence[str]) -> list[str]:
         return list(options)
 
 
 class LoongArch(Dialect):
+    headers = (Lsx(), Lasx())
+
     def processor_options(self, setup: Setup) -> list[str]:
         """Clang has its own name for the baseline."""
         return [f"-march={'loongarch64' if setup.cpu.startswith('generic') else setup.cpu}"]
@@ -21,7 +73,7 @@ class LoongArch(Dialect):
 
 
 class WebAssembly(Dialect):
-    pass
+    headers = (Simd128(),)
 
 
 class Mips(Dialect):

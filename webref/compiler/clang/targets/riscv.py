@@ -1,13 +1,33 @@
-"""RISC-V's builtins."""
+"""RISC-V's builtins, and its headers of scalar intrinsics."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
+from webref.compiler.clang.headers.header import Header, Variant
 from webref.compiler.clang.targets.dialect import Dialect
+from webref.compiler.clang.targets.riscv_vector import Vector
 from webref.compiler.targets.backend import Setup
+from webref.model.c_intrinsics import Kin
+
+
+class Bitmanip(Header):
+    name = "riscv_bitmanip.h"
+    variants = tuple(map(Variant, ("zbb", "zbc", "zbkb", "zbkc", "zbkx")))
+    has_widths = True
+
+    def kin(self, name: str) -> tuple[str, Kin]:
+        family, _, bits = name.rpartition("_")
+        return (family, Kin(name, width=bits)) if bits.isdigit() else ("", Kin(name))
+
+
+class Crypto(Header):
+    name = "riscv_crypto.h"
+    variants = tuple(map(Variant, ("zknd", "zkne", "zknh", "zksed", "zksh")))
+    has_widths = True
 
 
 class Riscv(Dialect):
+    headers = (Vector(), Bitmanip(), Crypto())
     prototypes: ClassVar[Mapping[str, str]] = {
         "__builtin_riscv_ntl_load": "int(int *)",
         "__builtin_riscv_ntl_store": "void(int *, int)",

@@ -1,0 +1,191 @@
+"""riscv_vector.h declares next to nothing: the compiler makes each function when it is first named.
+
+So the likely names are worked out from riscv_vector.td, and clang says which exist, and with what types.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from msgspec.structs import replace
+
+from webref.compiler.clang.headers.functions import split_function_type
+from webref.compiler.clang.headers.header import (
+    Declared,
+    Header,
+    Origin,
+    Overload,
+    Variant,
+    kin_by_parts,
+    record_place,
+)
+from webref.compiler.clang.targets.riscv_types import suffixes
+from webref.compiler.machine import Machine
+from webref.model.c_intrinsics import Kin
+from webref.model.calls import Declaration, Parameter
+from webref.model.compiled import Line
+from webref.model.places import Place
+from webref.model.records import Record, RecordSet
+
+_PREFIX = "__riscv_"
+_BUILTIN = "__builtin_rvv_"
+_POLICIES = ("", "_m", "_tu", "_tum", "_tumu", "_mu")
+_NAMES_AT_ONCE = 30_000
+_FOUND = re.compile(rf"UsingShadowDecl .* '({_PREFIX}\w+)' '(.*)'")
+_TYPE = r"(?:[iufe]|bf)\d+(?:mf?\d(?:x\d)?)?|b\d+"
+_SHAPE = re.compile(r"([a-z]+\d+)(mf?\d)?(x\d)?")
+_USUAL_TYPES = re.compile(r"_[iuf]32m1(?:x\d)?(?:_|$)")
+_POLICY = re.compile(r"(?:_rm)?_(?:m|tu|tum|tumu|mu)$|_rm$")
+_IN_ONE_REGISTER = re.compile(r"_[a-z]+\d+m1(?:_b\d+)?$")
+_INDEXED = re.compile(rf"{_PREFIX}v[gs]et_v_")  # the range of their index differs from name to name
+_SETTING = re.compile(r"vseti?vli .*\be(\d+), (mf?\d)")
+_NO_FEATURES = {"experimental": "", "rv64": "64bit"}
+
+
+@dataclass(frozen=True)
+class _Likely:
+    name: str
+    overloaded: str
+    builtin: str
+    record: Record
+
+
+class Vector(Header):
+    name = "riscv_vector.h"
+    table = "riscv_vector.td"
+    variants = (Variant("v"),)
+    shares_pages = True
+
+    def checking_features(self, machine: Machine, records: RecordSet | None) -> Sequence[str]:
+        asked = {name for record in _builtins(records) for name in _listed_features(record)}
+        spellings = (f"{start}{name}" for name in sorted({*asked, "zvfh"}) for start in ("", "experimental-"))
+        return [name for name in spellings if name in machine.features]
+
+    def undeclared(self, records: RecordSet, dump: Callable[[Sequence[str]], str]) -> Iterator[Declared]:
+        likely = list(_likely_names(records))
+        types = _ask_for(list({name: None for each in likely for name in (each.name, each.overloaded)}), dump)
+        # Older lists leave it unsaid that arithmetic on halves takes more than moving them does.
+        names_zvfh = any("zvfh" in _listed_features(record) for record in _builtins(records))
+        overloads: dict[str, dict[str, Overload]] = defaultdict(dict)
+        for each in likely:
+            if each.name in types:
+                text = types[each.name][0]
+                requires = _requirement(each.record, text, "zvfhmin" if names_zvfh else "zvfh")
+                declaration = _declaration(text, *map(each.record.flag, ("HasVL", "HasFRMRoundModeOp")))
+                overload = Overload(declaration, requires, self.variants[0], each.builtin)
+                overloads[each.name].setdefault(text, overload)
+                if text in types.get(each.overloaded, ()):
+                    overloads[each.overloaded].setdefault(text, overload)
+        for name, own in overloads.items():
+            builtins = tuple(dict.fromkeys(overload.builtin for overload in own.values()))
+            yield Declared(name=name, overloads=list(own.values()), builtins=builtins)
+
+    def origins(self, records: RecordSet, declared: Sequence[Declared]) -> Mapping[str, Origin]:
+        found: dict[str, Origin] = {}
+        origin = cache(lambda record: Origin(record_place(record)))
+        for each in _likely_names(records):
+            found.setdefault(each.name, origin(each.record))
+            found.setdefault(each.overloaded, origin(each.record))
+        for code in filter(None, (record.field("HeaderCode") for record in records.of_class("RVVHeader"))):
+            for offset, line in enumerate(code.value.split("\n")):
+                if macro := re.match(r"#define (\w+)", line):
+                    found[macro[1]] = Origin(Place(code.path, code.line + offset))
+        return found
+
+    def kin(self, name: str) -> tuple[str, Kin]:
+        family, *parts = name.removeprefix(_PREFIX).split("_")
+        kin = kin_by_parts(name, parts, _TYPE, "m|tu|tum|tumu|mu" if parts[1:] else "tu|tum|tumu|mu")
+        first, _, others = kin.element.partition("_")
+        if kin.policy.startswith("m_") or (kin.policy == "m" and parts[-1] != "m"):  # as in vcpop_m_b8
+            kin = replace(kin, form=f"m_{kin.form}".rstrip("_"), policy=kin.policy[2:])
+        if shape := _SHAPE.fullmatch(first):
+            # The mask type of a comparison follows from the rest.
+            others = re.sub(r"^b\d+$", "", others) if shape[2] else others
+            element = "_".join(filter(None, (shape[1] + (shape[3] or ""), others)))
+            kin = replace(kin, element=element, width=shape[2] or "")
+        return _PREFIX + family, kin
+
+    def to_compile(self, declared: Sequence[Declared]) -> Iterator[tuple[Declared, Overload]]:
+        """One name of each builtin, the name of each page, and more where the type is likely to matter."""
+        of_builtin: dict[str, list[Declared]] = defaultdict(list)
+        for each in declared:
+            if each.is_macro or "_" not in each.name.removeprefix(_PREFIX):
+                yield from super().to_compile([each])
+            elif each.name.startswith(_POLICY.sub("", each.builtins[0].replace(_BUILTIN, _PREFIX))):
+                of_builtin[each.builtins[0]].append(each)
+        for builtin, names in of_builtin.items():
+            usual = next((each for each in names if _USUAL_TYPES.search(each.name)), names[0])
+            is_plain = not _POLICY.search(builtin) and "seg" not in builtin
+            for each in names:
+                if (
+                    each is usual
+                    or (is_plain and _IN_ONE_REGISTER.search(each.name))
+                    or _INDEXED.match(each.name)
+                ):
+                    yield each, each.overloads[0]
+
+    def timed_records(self, line: Line, code: Sequence[Line]) -> tuple[str, ...]:
+        """The real instruction has only the worst case of its pseudos, one for each grouping."""
+        settings = [found for each in code[: code.index(line)] if (found := _SETTING.match(each.text))]
+        if not settings:
+            return (line.record,)
+        pseudo = f"Pseudo{line.record}_{settings[-1][2].upper()}"
+        return f"{pseudo}_E{settings[-1][1]}", pseudo, line.record
+
+
+def _builtins(records: RecordSet | None) -> list[Record]:
+    return records.of_class("RVVBuiltin") if records else []
+
+
+def _listed_features(record: Record) -> list[str]:
+    names = (name.lower() for name in record.strings("RequiredFeatures"))
+    return list(filter(None, (_NO_FEATURES.get(name, name) for name in names)))
+
+
+def _requirement(record: Record, function_type: str, for_halves: str) -> str:
+    features = _listed_features(record)
+    if re.search("_[fF]loat16", function_type) and not any(name.startswith("zvfh") for name in features):
+        features.append(for_halves)
+    if re.search("_bfloat16|__bf16", function_type) and not any("bf" in name for name in features):
+        features.append("zvfbfmin")
+    return ",".join(("v", *features))
+
+
+def _likely_names(records: RecordSet) -> Iterator[_Likely]:
+    for record in _builtins(records):
+        name = record.string("Name")
+        overloaded = record.string("OverloadedName") or name.partition("_")[0]
+        rounding = "_rm" * record.flag("HasFRMRoundModeOp")
+        policies = _POLICIES if record.flag("HasMasked") else ("", "_tu")
+        for suffix, overloaded_suffix in suffixes(record):
+            for policy in policies:
+                yield _Likely(
+                    f"{_PREFIX}{name}{suffix}{rounding}{policy}",
+                    f"{_PREFIX}{overloaded}{overloaded_suffix}{policy.removesuffix('_m')}",
+                    f"{_BUILTIN}{name}{rounding}{policy}",
+                    record,
+                )
+
+
+def _ask_for(names: Sequence[str], dump: Callable[[Sequence[str]], str]) -> dict[str, list[str]]:
+    """The types of those that exist."""
+    types: dict[str, list[str]] = defaultdict(list)
+    for start in range(0, len(names), _NAMES_AT_ONCE):
+        lines = [f"using ::{name};" for name in names[start : start + _NAMES_AT_ONCE]]
+        for name, text in _FOUND.findall(dump(lines)):
+            types[name].append(text)
+    return types
+
+
+@cache
+def _declaration(function_type: str, has_length: bool, has_rounding: bool) -> Declaration:
+    """With the header's names for the vector types."""
+    returns, listed = split_function_type(function_type.replace("__rvv_", "v"))
+    parameters = [Parameter(name) for name in listed.split(", ") if name]
+    if has_length and parameters:
+        parameters[-1] = replace(parameters[-1], name="vl")
+    if has_rounding:
+        parameters[-2] = replace(parameters[-2], name="frm", is_constant=True)
+    return Declaration(returns, tuple(parameters))

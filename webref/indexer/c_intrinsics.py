@@ -1,0 +1,57 @@
+"""The jobs that read and compile the C intrinsics, and the files that those add to a snapshot."""
+
+import hashlib
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+from webref.compiler.clang.driver import header_folder
+from webref.compiler.clang.headers.facts import c_intrinsics, headers_of
+from webref.indexer.build import Build
+from webref.indexer.compiling import compiled_units, open_workshop
+from webref.indexer.jobs import Job
+from webref.indexer.units import evaluate_root
+from webref.model.corpus import INTRINSICS, Unit
+from webref.sources.corpus import Corpus
+from webref.sources.tools import Compilers
+from webref.store.database import writing
+from webref.store.facts import write_findings
+
+
+def header_files(corpus: Corpus, compilers: Compilers) -> dict[str, Path]:
+    """The headers and their .td files, by their paths in the snapshot."""
+    if not compilers.clang or not compilers.llc:
+        return {}
+    folder = header_folder(compilers.clang)
+    headers = (
+        files for unit in compiled_units(corpus) for files in headers_of(unit, folder, corpus.tree).values()
+    )
+    return {path: real for files in headers for path, real in files.shown().items()}
+
+
+def digests(files: Mapping[str, Path]) -> list[tuple[str, str]]:
+    return [(path, hashlib.sha256(real.read_bytes()).hexdigest()) for path, real in files.items()]
+
+
+def jobs(build: Build, catalogued: Mapping[Unit, Job]) -> list[Job]:
+    """One for each unit. Dealing its names into shares would have each share parse every header again."""
+    if not build.compilers.clang or not build.compilers.llc:
+        return []
+    folder = header_folder(build.compilers.clang)
+    intrinsics = [job for unit, job in catalogued.items() if unit.name == INTRINSICS]
+    return [
+        Job(
+            f"Compile {unit.name}'s C intrinsics",
+            partial(_compile, build, unit),
+            [catalogued[unit], *intrinsics],
+        )
+        for unit in compiled_units(build.corpus)
+        if headers_of(unit, folder, build.corpus.tree)
+    ]
+
+
+def _compile(build: Build, unit: Unit) -> None:
+    workshop = open_workshop(build, unit)
+    findings = c_intrinsics(workshop, build.corpus.tree, partial(evaluate_root, build))
+    with writing(build.part(f"c-intrinsics-{unit.name}")) as writer:
+        write_findings(writer, findings if workshop.setups else ())

@@ -1,0 +1,49 @@
+"""From a builtin, an intrinsic or an opcode back to the C intrinsics that lead to it."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from webref.model.c_intrinsics import C_INTRINSIC, CIntrinsics, Documentation
+from webref.model.calls import CALLS, WRAPS
+from webref.model.compiled import BECOMES, subject
+from webref.model.facts import Link
+from webref.model.places import Place
+from webref.store.snapshot import Snapshot
+
+_SUBJECT = subject(C_INTRINSIC, "")
+
+
+class Documented(Struct):
+    name: str
+    documentation: Documentation
+    place: Place | None
+
+
+def wrapping(snapshot: Snapshot, builtin: str) -> list[str]:
+    return _sources(snapshot.links.incoming(WRAPS, [builtin]))
+
+
+def calling(snapshot: Snapshot, intrinsic: str) -> list[str]:
+    return _sources(snapshot.links.incoming(CALLS, [intrinsic]))
+
+
+def documented_c_intrinsics(snapshot: Snapshot, unit: str, mnemonic: str) -> list[Documented]:
+    """Those that compile to this instruction alone, and that their header documents; the plainest first."""
+    names = _sources(snapshot.links.incoming(BECOMES, [mnemonic], unit))
+    described = [
+        name for name in names if (e := snapshot.entries.get(C_INTRINSIC, unit, name)) and e.description
+    ]
+    facts = snapshot.facts.many(CIntrinsics, unit, described)
+    members = (facts[name].members[0] for name in described if name in facts)
+    return [Documented(each.name, each.documentation, each.place) for each in members if each.documentation]
+
+
+def plainest_first(names: Iterable[str]) -> list[str]:
+    return sorted(set(names), key=lambda name: (name.count("_"), len(name), name))
+
+
+def _sources(links: Iterable[Link]) -> list[str]:
+    return plainest_first(
+        link.source.removeprefix(_SUBJECT) for link in links if link.source.startswith(_SUBJECT)
+    )
