@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
+from msgspec import structs
+
 from webref.compiler.batches import Output
 from webref.compiler.clang.calls import C, Call
 from webref.compiler.clang.constants import Prober
@@ -33,6 +35,10 @@ class Outcome:
     compilation: Compilation
     ir: str  # empty where clang refused the call
     intrinsics: tuple[str, ...]
+
+    @property
+    def answer(self) -> tuple[str, ...] | None:
+        return None if self.compilation.error else self.compilation.operations
 
     @property
     def shortfall(self) -> tuple[bool, bool]:
@@ -83,17 +89,13 @@ class CallCompiler:
                 own += filter(None, [outcome])
             for mode in self.workshop.backend.other_modes(setup):
                 for own, first, other in zip(found, usual, self.compile(calls, [mode]), strict=True):
-                    if first and other and self._answer(first) != self._answer(other):
+                    if first and other and first.answer != other.answer:
                         own.append(other)
         return found
 
     def _attempts(self, setup: Setup) -> list[Setup]:
         own, windows = [setup, *self.dialect.other_setups(setup)], self.dialect.microsoft_triple
         return [*own, *(replace(each, triple=windows.format(each.triple)) for each in own if windows)]
-
-    def _answer(self, outcome: Outcome) -> list[str] | None:
-        compilation = outcome.compilation
-        return None if compilation.error else principal_mnemonics(self.workshop, compilation)
 
     def _settled(self, calls: dict[int, Call], setup: Setup) -> dict[int, Outcome]:
         """Tries again while clang names features that can be added."""
@@ -117,6 +119,8 @@ class CallCompiler:
                 # A name that clang does not know as a builtin here compiles to a call of that name.
                 if call.name not in output.callees:
                     compilation = self.workshop.compilation(setup, "clang", arguments, source, output)
+                    operations = tuple(principal_mnemonics(self.workshop, compilation))
+                    compilation = structs.replace(compilation, operations=operations)
                     yield at, Outcome(call, setup, compilation, output.ir, self._intrinsics(output))
 
     def _asking_more(self, outcome: Outcome) -> Call | None:

@@ -66,6 +66,7 @@ class Members:
         alike = self._lowerings.of_builtins(declared)
         asked = [each.call.requires for each in outcomes] or [each.requires for each in declared.overloads]
         requires, features = self._requirement(min(asked, key=len))
+        compiled, processors = self._checked(name, tuple(self._compilations(declared, outcomes)))
         shown = (self._in_tree or {}).get(name)
         is_lacking = self._in_tree is not None and shown is None
         source = shown or declared
@@ -80,7 +81,7 @@ class Members:
             requires=requires,
             features=features,
             flags=self._flags(replace(best.setup if best else self._workshop.setups[0], features=features)),
-            processors=None if self._workshop.backend.adds_features else self._processors(name, outcomes),
+            processors=processors,
             documentation=documentation(self._files.lines(source.file, bool(shown)), source.line)
             if source.file and not self._header.table
             else None,
@@ -89,7 +90,7 @@ class Members:
                 dict.fromkeys(each for found in (*outcomes, *alike) for each in found.intrinsics)
             ),
             ir=best.ir if best else "",
-            compiled=tuple(self._compilations(declared, outcomes)),
+            compiled=compiled,
             compiled_as=alike[0].call.name if alike and not outcomes else "",
             timed=self._timed(outcomes),
         )
@@ -150,11 +151,14 @@ class Members:
         )
         return tuple(self._header.flags(dialect.advice(options)))
 
-    def _processors(self, name: str, outcomes: Sequence[Outcome]) -> tuple[str, ...]:
-        findings = compiled_findings(
-            self._workshop, C_INTRINSIC, name, [each.compilation for each in outcomes]
-        )
-        return next(found.processors for found in findings if isinstance(found, Compiled))
+    def _checked(
+        self, name: str, compiled: tuple[Compilation, ...]
+    ) -> tuple[tuple[Compilation, ...], tuple[str, ...] | None]:
+        """Where no feature turns it on, only its code tells which processors have it."""
+        if self._workshop.backend.adds_features:
+            return compiled, None
+        findings = compiled_findings(self._workshop, C_INTRINSIC, name, compiled)
+        return next((each.compilations, each.processors) for each in findings if isinstance(each, Compiled))
 
     def _timed(self, outcomes: Sequence[Outcome]) -> tuple[tuple[str, tuple[str, ...]], ...]:
         """Of its first declaration. The time of a function that it calls is not known."""
