@@ -13,6 +13,7 @@ from webref.catalog.instructions.operand_syntax import derive as operand_syntax
 from webref.catalog.instructions.patterns import derive as patterns
 from webref.catalog.instructions.register_classes import derive as register_classes
 from webref.catalog.instructions.table import derive as instruction_table
+from webref.catalog.instructions.written import derive as written_syntax
 from webref.catalog.intrinsics.calls import derive as intrinsic_tests
 from webref.catalog.intrinsics.facts import derive as intrinsics
 from webref.catalog.intrinsics.nodes import derive as generic_nodes
@@ -60,6 +61,7 @@ DERIVERS: dict[str, Callable[[Context], Iterable[Finding]]] = {
     "processors": processors,
     "register classes": register_classes,
     "tables": tables,
+    "written syntax": written_syntax,
     "vendors' texts": vendor_texts,
 }
 

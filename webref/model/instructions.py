@@ -11,6 +11,7 @@ from webref.model.places import Place
 from webref.model.records import Field, Record
 from webref.model.values import Dag, Ref, parse_value
 
+OPERAND_IN_SYNTAX = re.compile(r"\$(?:(\w+)|\{(\w+)[^}]*\})")
 _TIE = re.compile(r"\$([\w.]+)\s*=\s*\$([\w.]+)")
 
 # The code generator emits a `codegen-only` record, but the assembler and the disassembler do not know it.
@@ -72,6 +73,31 @@ class Syntax(Struct, frozen=True, gc=False):
     text: str
     dialect: str  # the assembler variant that it is written for, if it is not for all
     place: Place
+
+
+class Token(Struct, frozen=True, array_like=True, gc=False):
+    """A piece of an instruction as a person writes it."""
+
+    text: str
+    role: Literal["text", "operand", "optional"] = "text"
+    takes: str = ""  # an operand's type, or its kind of register
+
+    def __str__(self) -> str:
+        return (
+            f"[{self.text}]" if self.role == "optional" else ":".join(filter(None, (self.text, self.takes)))
+        )
+
+
+class WrittenForm(Struct, frozen=True, array_like=True, gc=False):
+    tokens: tuple[Token, ...]
+    records: tuple[str, ...]  # of those that are written so, one for each set of predicates
+
+
+class WrittenSyntax(Fact, kw_only=True):
+    """Named by the mnemonic."""
+
+    kind: ClassVar[str] = "written syntax"
+    forms: tuple[WrittenForm, ...]
 
 
 class Gate(Struct, frozen=True, gc=False):
@@ -137,6 +163,12 @@ class OpcodeFact(Fact, kw_only=True):
 def operands_of(record: Record) -> tuple[Operand, ...]:
     """Outputs first, as in a MachineInstr."""
     return _operands(record.field("OutOperandList"), True) + _operands(record.field("InOperandList"), False)
+
+
+def plain_syntax(text: str) -> str:
+    """An assembly string without its dollar signs, and with a space between operands that touch."""
+    spaced = re.sub(r"(?<=[\w}])(?=\$)", " ", text.partition(" ")[2])
+    return OPERAND_IN_SYNTAX.sub(r"\1\2", f"{text.partition(' ')[0]} {spaced}".strip())
 
 
 def ties_of(record: Record) -> dict[str, str]:

@@ -11,6 +11,7 @@ from webref.model.facts import Fact
 from webref.model.places import Place
 
 SCHEDULE = "schedule"  # the name of a unit's one fact
+_PLACEHOLDER_CYCLES = 100
 
 
 class Condition(Struct, frozen=True, gc=False):
@@ -37,6 +38,12 @@ class Case(Struct, frozen=True, gc=False):
     resources: tuple[tuple[str, int], ...]  # each with the cycles for which it is held
     writes: tuple[Cost, ...]
     early_read: Cost | None
+    throughput: float | None = None  # cycles for each instruction, where many independent ones follow
+
+    @property
+    def is_placeholder(self) -> bool:
+        """Models give this figure to what is microcoded or was never measured."""
+        return self.cycles == _PLACEHOLDER_CYCLES
 
 
 class Timing(Struct, frozen=True, gc=False):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 from webref.verify.bench import Bench
 
@@ -17,6 +18,11 @@ _COMMENT = re.compile(r"\s(?:;|#|//|@|!) .*")
 _RECORD = re.compile(r"<MCInst #\d+ (\w+)")
 
 
+class Figures(NamedTuple):
+    latency: int
+    throughput: float | None
+
+
 class Mca:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
@@ -28,19 +34,25 @@ class Mca:
         return {line: name for line, name in self._records(triple, processor, first).items() if line in first}
 
     def latencies(self, triple: str, processor: str, lines: Iterable[str]) -> dict[str, int | None]:
+        return {
+            line: found.latency if found else None
+            for line, found in self.figures(triple, processor, lines).items()
+        }
+
+    def figures(self, triple: str, processor: str, lines: Iterable[str]) -> dict[str, Figures | None]:
         """Leaves out the lines that llvm-mca refuses, and has None for those on or near which it crashes,
         as LLVM 19's does on AMDGPU's buffer instructions. A failed run is halved to find them."""
         ordered = sorted(lines)
         flags = [f"--mtriple={triple}", f"--mcpu={processor}", *_FLAGS, *self._optional_flags]
         done = self._bench.run("llvm-mca", flags, "".join(f"{line}\n" for line in ordered))
         if done.returncode == 0:
-            return dict(_read_latencies(done.stdout))
+            return dict(_read_figures(done.stdout))
         if done.returncode < 0 and len(ordered) <= _FEWEST_AFTER_A_CRASH:
             return dict.fromkeys(ordered)
         if len(ordered) <= 1 or _NO_MODEL in done.stderr:
             return {}
         first, second = ordered[: len(ordered) // 2], ordered[len(ordered) // 2 :]
-        return self.latencies(triple, processor, first) | self.latencies(triple, processor, second)
+        return self.figures(triple, processor, first) | self.figures(triple, processor, second)
 
     def _records(self, triple: str, processor: str, lines: Iterable[str]) -> dict[str, str]:
         flags = [f"--triple={triple}", f"--mcpu={processor}", "--show-inst"]
@@ -61,11 +73,15 @@ def _plain(line: str) -> str:
     return " ".join(_COMMENT.sub("", line).split())
 
 
-def _read_latencies(report: str) -> dict[str, int]:
-    """From the table under `Instruction Info`, whose second column is the latency."""
+def _read_figures(report: str) -> dict[str, Figures]:
+    """From the table under `Instruction Info`, whose second and third columns these are."""
     heading = re.search(r"^(\[1\] +\[2\] .*)Instructions:\n", report, re.MULTILINE)
     if heading is None:
         return {}
     rows = report[heading.end() :].partition("\n\n")[0].split("\n")
     cells = ((row[: len(heading[1])].split(), row[len(heading[1]) :]) for row in rows)
-    return {_plain(text): int(numbers[1]) for numbers, text in cells if numbers[1:] and numbers[1].isdigit()}
+    return {
+        _plain(text): Figures(int(numbers[1]), float(numbers[2]) if numbers[2][0].isdigit() else None)
+        for numbers, text in cells
+        if numbers[2:] and numbers[1].isdigit()
+    }

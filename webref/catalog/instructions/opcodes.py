@@ -3,14 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from webref.catalog.context import Context
 from webref.catalog.instructions.records import Instruction, Instructions
 from webref.catalog.instructions.spellings import Spellings
 from webref.catalog.instructions.table import instruction_table
+from webref.catalog.instructions.written import SyntaxWriter
 from webref.catalog.processors.features import feature_demands
 from webref.catalog.targets.known import target_hooks
 from webref.model.facts import Entry, Finding
-from webref.model.instructions import FLAGS, Alias, OpcodeFact
+from webref.model.instructions import FLAGS, Alias, OpcodeFact, plain_syntax
 
 _FACET_FLAGS = ("MayLoad", "MayStore", "UnmodeledSideEffects", "Convergent", "Branch", "Call", "Compare")
 
@@ -26,6 +29,7 @@ class _Opcodes:
         self._instructions = context.shared(Instructions)
         self._hooks = context.shared(target_hooks)
         self._spellings = context.shared(Spellings)
+        self._writer = context.shared(SyntaxWriter)
         self._table = context.shared(instruction_table)
         self._demands = context.shared(feature_demands)
         self._aliases: dict[str, list[Alias]] = defaultdict(list)
@@ -119,10 +123,9 @@ class _Opcodes:
     def _summary(self, fact: OpcodeFact, members: list[Instruction]) -> str:
         if fact.is_alias:
             alias = next(alias for alias in fact.aliases if alias.mnemonic == fact.name)
-            return f"{alias.syntax} → {alias.target or alias.record}"
+            return f"{plain_syntax(alias.syntax)} → {alias.target or alias.record}"
         plainest = min([member for member in members if member.is_real] or members, key=self._plainness)
-        syntax = self._table.forms[plainest.name].syntax
-        return "" if syntax is None else self._table.syntaxes[syntax].text
+        return "".join(str(replace(token, takes="")) for token in self._writer.tokens(plainest))
 
 
 def _doubt(undecided: set[str], processors: tuple[str, ...]) -> str:

@@ -15,7 +15,7 @@ from webref.catalog.operations.bindings import Binding, own_binding, result_bind
 from webref.catalog.operations.references import ON_MEMORY
 from webref.catalog.operations.trees import Node, UnreadableError
 from webref.catalog.operations.writing import Vocabulary, Writer
-from webref.model.instructions import ties_of
+from webref.model.instructions import OPERAND_IN_SYNTAX, ties_of
 from webref.model.operations import Formula, Operation, Term
 from webref.model.places import Place
 from webref.model.records import Record
@@ -25,7 +25,6 @@ MOST_FORMULAS = 8
 _MOST_TYPINGS = 3
 # RISC-V repeats a pattern for each of some fifty vector types, and reading them all would take minutes.
 _MOST_OF_A_SHAPE = 8
-_OPERAND_IN_SYNTAX = re.compile(r"\$\{?(\w+)")
 _LONE_LEAF = re.compile(r"\((\w+):\$?(\w+)\)")  # the name of a dag's operator is lost in parsing
 
 
@@ -93,7 +92,7 @@ class _Reader:
         is_own = pattern is record
         binding, statements = self._own(record) if is_own else self._selected(pattern, instruction)
         syntax = self._instructions.syntax(written)
-        in_syntax = _OPERAND_IN_SYNTAX.findall(syntax.text if syntax else "")
+        in_syntax = list(map("".join, OPERAND_IN_SYNTAX.findall(syntax.text if syntax else "")))
         writer = Writer(self._vocabulary, binding, self._written_names(record, written.record, in_syntax))
         terms: list[Term] = []
         for results, value in statements:

@@ -1,18 +1,16 @@
 """What a list of SchedWrites and SchedReads costs in one scheduling model."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from webref.catalog.scheduling.resources import Resources, held_resources
 from webref.model.records import Record, RecordSet
 from webref.model.scheduling import Case, Condition, Cost
 
 # Variants multiply. ARM's load-multiples have hundreds of cases, which tell a reader nothing.
 MAX_CASES = 24
-
-_HELD_FIELDS = ("ReleaseAtCycles", "ResourceCycles")  # the second until LLVM 17
 
 
 class _UnstatedError(Exception):
@@ -25,8 +23,10 @@ class _Branch(NamedTuple):
 
 
 class Scheduler:
-    def __init__(self, records: RecordSet, model: str) -> None:
+    def __init__(self, records: RecordSet, model: str, major: int = 0) -> None:
+        """`major` is LLVM's version."""
         self._records = records
+        self._resources = Resources(records, model, major)
         self._aliases = {
             alias.ref("MatchRW"): records[alias.ref("AliasRW") or ""]
             for alias in records.of_class("SchedAlias")
@@ -87,13 +87,16 @@ class Scheduler:
         reads = (read for run in branch.operands for read in run if "SchedRead" in read.classes)
         early = max(filter(None, map(self._early_read, reads)), key=lambda cost: cost.cycles, default=None)
         slowest = max(sum(costs[write].cycles for write in run) for run in results)
+        descriptions = list(map(self._description, writes))
+        micro_ops = sum(description.integer("NumMicroOps") or 0 for description in descriptions)
         return Case(
             conditions=tuple(self._condition(name) for name, holds in branch.truths.items() if holds),
             cycles=slowest + (early.cycles if early else 0),
-            micro_ops=sum(self._description(write).integer("NumMicroOps") or 0 for write in writes),
-            resources=_resources(map(self._description, writes)),
+            micro_ops=micro_ops,
+            resources=held_resources(descriptions),
             writes=tuple(costs.values()),
             early_read=early,
+            throughput=self._resources.throughput(descriptions, micro_ops),
         )
 
     def _description(self, record: Record) -> Record:
@@ -142,15 +145,3 @@ def _in_sequence(branches: list[_Branch]) -> list[_Branch]:
 
 def _unconditional(case: Case) -> Case:
     return replace(case, conditions=())
-
-
-def _resources(descriptions: Iterable[Record]) -> tuple[tuple[str, int], ...]:
-    held: Counter[str] = Counter()
-    for description in descriptions:
-        names = description.refs("ProcResources")
-        releases = next(filter(None, map(description.items, _HELD_FIELDS)), (1,) * len(names))
-        acquires = description.items("AcquireAtCycles") or (0,) * len(names)
-        for name, release, acquire in zip(names, releases, acquires, strict=False):
-            if isinstance(release, int) and isinstance(acquire, int):
-                held[name] += release - acquire
-    return tuple((+held).items())

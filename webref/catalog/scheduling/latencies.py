@@ -13,6 +13,7 @@ from webref.model.facts import Finding, Notice
 from webref.model.places import Place
 from webref.model.records import Record, RecordSet
 from webref.model.scheduling import SCHEDULE, Model, Profile, Schedule, Timing
+from webref.sources.layout import major_of
 
 # The targets whose latencies were found to agree with llvm-mca's.
 CHECKED_TARGETS = frozenset({"AArch64", "AMDGPU", "ARM", "Lanai", "Mips", "PPC", "RISCV", "SystemZ", "X86"})
@@ -21,8 +22,8 @@ CHECKED_TARGETS = frozenset({"AArch64", "AMDGPU", "ARM", "Lanai", "Mips", "PPC",
 class _ModelReader:
     """Finds the reads and writes that a model gives an instruction."""
 
-    def __init__(self, records: RecordSet, model: str, sets: InstructionSets) -> None:
-        self._scheduler = Scheduler(records, model)
+    def __init__(self, records: RecordSet, model: str, sets: InstructionSets, major: int) -> None:
+        self._scheduler = Scheduler(records, model, major)
         self.overrides: dict[str, Record] = {}
         for override in records.of_class("InstRW"):
             if override.ref("SchedModel") == model:
@@ -62,10 +63,10 @@ def derive(context: Context) -> Iterator[Finding]:
         yield Schedule(unit=unit.name, name=SCHEDULE, withheld=reason)
     else:
         sets = InstructionSets(record.name for record in records.of_class("Instruction"))
-        readers = {}
+        readers, major = {}, major_of(context.provenance.tblgen_version or "99")
         for model in models:
             try:
-                readers[model] = _ModelReader(records, model.name, sets)
+                readers[model] = _ModelReader(records, model.name, sets, major)
             except RecordShapeError as error:
                 yield Notice(unit.name, f"The latencies of {model.name} are not stated: {error}.")
         yield _schedule(context, readers)

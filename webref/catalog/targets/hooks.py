@@ -42,6 +42,21 @@ class TargetHooks:
         """An assembly string and its AsmVariantName, as pages show them."""
         return text, dialect
 
+    def written_syntax(self, record: Record) -> str:
+        """Its assembly string with what the printer's C++ adds. Empty where `syntax` says it all."""
+        return ""
+
+    def operand_words(self, name: str, types: Mapping[str, Record | None], pseudo: Record) -> tuple[str, str]:
+        """What to call an operand of an assembly string, and what it takes. `pseudo` may be the record."""
+        kind = types.get(name)
+        if kind is None:
+            return name, ""
+        return name, (kind.ref("RegClass") or kind.ref("Type") or "") if kind.is_anonymous else kind.name
+
+    def optional_words(self, name: str, kind: Record) -> str:
+        """How an optional operand is written; empty where it never is."""
+        return name
+
     def pseudo_real_pairs(self) -> Iterable[tuple[Record, Record]]:
         """Each pseudo with a record that it is emitted as, beyond what PseudoInstExpansion states."""
         return ()

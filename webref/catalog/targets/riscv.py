@@ -1,6 +1,6 @@
 """What is particular to RISC-V."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from webref.catalog.targets.hooks import TargetHooks
 from webref.model.instructions import Operand, operands_of
@@ -17,6 +17,14 @@ class Riscv(TargetHooks):
         for pseudo in self.records.of_class("RISCVVPseudo"):
             if (real := self.records.get(pseudo.ref("BaseInstr"))) and real is not pseudo:
                 yield pseudo, real
+
+    def operand_words(self, name: str, types: Mapping[str, Record | None], pseudo: Record) -> tuple[str, str]:
+        name, takes = super().operand_words(name, types, pseudo)
+        return (f"({name})", "") if takes == "GPRMemZeroOffset" else (name, takes)
+
+    def optional_words(self, name: str, kind: Record) -> str:
+        """Their printers write the comma."""
+        return {"vm": ", v0.t", "frm": ", frm"}.get(name, name)
 
     def is_source_modifier(self, complex_pattern: Record) -> bool:
         return complex_pattern.name == "VLOp"

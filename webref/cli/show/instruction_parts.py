@@ -51,7 +51,8 @@ def print_signature(signature: OperandList) -> None:
 
 
 def _operand_cells(operand: OperandRow) -> tuple[str | None, ...]:
-    notes = (operand.tied_to and f"tied to ${operand.tied_to}", "early clobber" * operand.is_early_clobber)
+    notes = [operand.tied_to and f"tied to ${operand.tied_to}", "early clobber" * operand.is_early_clobber]
+    notes += (f"or {other.register_class} in {other.record}" for other in operand.other_classes)
     return (
         "out" if operand.is_output else "in",
         f"${operand.name}" if operand.name else "…",

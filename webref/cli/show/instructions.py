@@ -14,10 +14,8 @@ def _print_opcode(page: OpcodePage) -> None:
     print_text(str(page.defined_at))
     print_reading(page.reading)
     print_explanation(page.explanation)
-    syntaxes = (
-        (row.text, row.dialect, row.needs and f"needs {row.needs}", row.processors) for row in page.syntaxes
-    )
-    print_table(syntaxes, title="Syntax")
+    forms = ((row.text, row.needs and f"needs {row.needs}", row.processors) for row in page.written)
+    print_table(forms, title="Syntax")
     print_table(((text,) for text in page.operation), title="Operation (where LLVM uses it; it may do more)")
     if page.formulas.needs_indexing:
         print_text("This snapshot has no formulas. Index it again to get them.")
@@ -41,7 +39,7 @@ def _print_opcode(page: OpcodePage) -> None:
     print_syntax(page.documented)
     print_latencies(page.latencies)
     print_selected_by(page.selected_by)
-    aliases = ((row.syntax, row.record or row.target, row.processors) for row in page.aliases)
+    aliases = ((row.written, row.record or row.target, row.processors) for row in page.aliases)
     print_table(aliases, ("Written", "Stands for", "Processors"), "Aliases")
     print_further(page.documents, page.matrices)
 

@@ -5,5 +5,7 @@ from webref.queries.instructions.operand_syntax import DocumentedSyntax
 
 
 def print_syntax(syntax: DocumentedSyntax) -> None:
-    lines = (line for lines in syntax.generations.values() for line in lines)
-    print_table(((line.generation, line.encoding, line.text) for line in lines), title="Syntax by generation")
+    rows = (
+        (", ".join(names), line.encoding, line.text) for names, lines in syntax.merged() for line in lines
+    )
+    print_table(rows, title="Syntax by generation")

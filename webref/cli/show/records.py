@@ -6,7 +6,7 @@ from webref.cli.show.scheduling import print_latencies
 from webref.cli.terminal import print_heading, print_table, print_text
 from webref.model.registers import RegisterClassFact
 from webref.queries.instructions.parts import width_in_words
-from webref.queries.records.record import RecordPage, record_page
+from webref.queries.records.record import FieldValue, RecordPage, record_page
 from webref.queries.records.roles import InstructionDetails
 from webref.queries.records.values import readable_value
 
@@ -26,10 +26,15 @@ def _print(page: RecordPage) -> None:
     )
     print_table(steps, title="Origin" if page.origin_is_complete else "Origin (may be incomplete)")
     fields = (
-        (name, f"{field.path.rpartition('/')[2]}:{field.line}", readable_value(field, page.mentions))
+        (name, f"{field.path.rpartition('/')[2]}:{field.line}", _value(field, page))
         for name, field in sorted(page.fields.items(), key=lambda item: item[1].is_default)
     )
     print_table(fields, title="Fields")
+
+
+def _value(field: FieldValue, page: RecordPage) -> str:
+    text = ", ".join(name for name, _ in field.parts) or readable_value(field, page.mentions)
+    return f"{field.number}: {text}" if field.number else text
 
 
 def _print_register_class(registers: RegisterClassFact) -> None:

@@ -7,10 +7,11 @@ from webref.queries.scheduling.latency import Latencies, ModelLatency
 
 
 def print_latencies(latency: Latencies) -> None:
-    if latency.withheld:
-        print_text(f"\n{latency.withheld}")
+    if reason := latency.withheld or latency.misleading:
+        print_text(f"\n{reason}")
+        return
     rows = (row for model in latency.models for row in _rows(model))
-    headers = ("Model", "Cycles", "When", "Resources", "Processors")
+    headers = ("Model", "Cycles", "Throughput", "When", "Resources", "Processors")
     print_table(rows, headers, "Latency (LLVM's model, not a measurement)")
 
 
@@ -24,4 +25,5 @@ def _rows(model: ModelLatency) -> Iterator[tuple[object, ...]]:
             resources = ", ".join(
                 name if held == 1 else f"{name} for {held}" for name, held in case.resources
             )
-            yield model.model, case.cycles, ", ".join(records + when), resources, model.summary
+            figures = ("not measured", None) if case.is_placeholder else (case.cycles, case.throughput)
+            yield model.model, *figures, ", ".join(records + when), resources, model.summary

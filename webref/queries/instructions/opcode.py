@@ -1,13 +1,12 @@
 """An opcode: one mnemonic with all its variants."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec import Struct
 
 from webref.glossary.reading import spelled_out
 from webref.model.descriptions import Cited
-from webref.model.instructions import Alias, Gate, OpcodeFact, Syntax
+from webref.model.instructions import Alias, OpcodeFact, plain_syntax
 from webref.model.places import Place
 from webref.queries.descriptions.hardware import documents
 from webref.queries.descriptions.passages import Explanation, opcode_explanation
@@ -22,6 +21,7 @@ from webref.queries.instructions.availability import (
 from webref.queries.instructions.examples import Example, opcode_examples
 from webref.queries.instructions.operand_syntax import DocumentedSyntax, documented_syntax
 from webref.queries.instructions.operation import Formulas, opcode_formulas
+from webref.queries.instructions.syntax import WrittenRow, syntax_rows, written_rows
 from webref.queries.instructions.target import ProcessorSet, Target, target_of
 from webref.queries.instructions.variants import VariantGroup, variant_groups
 from webref.queries.intrinsics.selection import SelectedBy, selected_by
@@ -45,6 +45,10 @@ class AliasRow(Struct):
     processors: str  # a summary
     place: Place
 
+    @property
+    def written(self) -> str:
+        return plain_syntax(self.syntax)
+
 
 class OpcodePage(EntryPage, kw_only=True):
     records: tuple[str, ...]
@@ -55,6 +59,7 @@ class OpcodePage(EntryPage, kw_only=True):
     examples: list[Example]
     is_alias: bool
     defined_at: Place
+    written: list[WrittenRow]
     syntaxes: list[instruction.SyntaxRow]
     availability: Availability | None  # None where the unit has no processors
     spelling_table: list[Spelling]
@@ -110,13 +115,14 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
         examples=opcode_examples(snapshot, unit, fact.name),
         is_alias=fact.is_alias,
         defined_at=fact.aliases[0].place if fact.is_alias else Place(origin.path, origin.line),
-        syntaxes=_syntaxes(target, _emitted(target, fact.records), fact.processors),
+        written=written_rows(snapshot, target, fact, _emitted(target, fact.records)),
+        syntaxes=syntax_rows(target, _emitted(target, fact.records), fact.processors),
         availability=found if target.processors else None,
         spelling_table=_spelling_table(snapshot, target, fact, printed),
         flags=instruction.flags(target, fact.leading, records),
         flags_are_declared=target.table.info_path is None,
         flags_are_of_pseudos=bool(target.forms[first].reals),
-        signature=instruction.signature(snapshot, unit, records[first]),
+        signature=instruction.opcode_signature(snapshot, target, records[first], fact.leading[1:]),
         twins=instruction.twins(target, [first]),
         aliases=[_alias_row(target, alias) for alias in fact.aliases],
         documented=documented_syntax(snapshot, unit, fact.name),
@@ -154,29 +160,6 @@ def _with_pseudos(target: Target, names: Sequence[str]) -> list[str]:
     return list(
         dict.fromkeys([*emitted, *(pseudo for name in emitted for pseudo in target.forms[name].pseudos)])
     )
-
-
-def _syntaxes(target: Target, names: Sequence[str], everyone: Sequence[str]) -> list[instruction.SyntaxRow]:
-    """The plainest first. Processors and features are named where they are not the whole opcode's."""
-    first: dict[str, Syntax] = {}
-    gates: dict[str, set[Gate]] = defaultdict(set)
-    for form in map(target.forms.__getitem__, names):
-        if syntax := target.syntax(form):
-            first.setdefault(syntax.text, syntax)
-            gates[syntax.text].add(target.gate(form))
-    users = {text: target.set_of({p for gate in own for p in gate.processors}) for text, own in gates.items()}
-    needs = {text: target.needs(gate.predicates for gate in own) for text, own in gates.items()}
-    needs = needs if len(set(needs.values())) > 1 else {}
-    ordered = sorted(
-        first.values(), key=lambda s: (bool(s.dialect), -users[s.text].count, len(s.text), s.text)
-    )
-    notes = {
-        text: some.summary for text, some in users.items() if everyone and 0 < some.count != len(everyone)
-    }
-    return [
-        instruction.SyntaxRow(s.text, s.dialect, s.place, notes.get(s.text, ""), needs.get(s.text))
-        for s in ordered
-    ]
 
 
 def _spelling_table(

@@ -10,12 +10,14 @@ from webref.model.places import Place
 from webref.model.processors import Condition
 from webref.model.records import Record
 from webref.model.registers import RegisterClassFact
-from webref.queries.instructions.target import Target
+from webref.queries.instructions.target import Target, target_of
+from webref.queries.records.giving import given_at
 from webref.store.records import RecordName
 from webref.store.snapshot import Snapshot
 
 _EARLY_CLOBBER = re.compile(r"@earlyclobber\s+\$([\w.]+)")
 _OPERAND_IN_SYNTAX = re.compile(r"(\$\w+|\$\{[^}]*\})")
+_MOST_ALIKE = 8
 
 
 class SyntaxRow(Struct):
@@ -30,6 +32,15 @@ class SyntaxRow(Struct):
         return _OPERAND_IN_SYNTAX.split(self.text)
 
 
+class OtherClass(Struct):
+    """The registers that an operand takes in another record of the same shape."""
+
+    register_class: str
+    width: str
+    record: str
+    processors: str  # a summary
+
+
 class OperandRow(Struct):
     name: str
     is_output: bool
@@ -40,6 +51,7 @@ class OperandRow(Struct):
     value_type: str | None  # of an operand that is no register
     tied_to: str | None
     is_early_clobber: bool
+    other_classes: list[OtherClass] = []
 
 
 class Registers(Struct):
@@ -73,21 +85,49 @@ class Twin(Struct):
 
 
 def signature(snapshot: Snapshot, unit: str, record: Record) -> OperandList:
-    lists = [record.field(name) for name in ("OutOperandList", "InOperandList")]
-    constraints = record.field("Constraints")
+    pseudo = pseudo_of(snapshot, unit, record)
+
+    def place(name: str) -> Place:
+        return given_at(snapshot, unit, record, name, pseudo)
+
+    def registers(name: str) -> Registers | None:
+        return Registers(record.refs(name), place(name)) if record.refs(name) else None
+
     return OperandList(
         record=record.name,
         operands=_operand_rows(snapshot, unit, record),
-        places=list(dict.fromkeys(field.place for field in lists if field)),
-        constraints=constraints.place if constraints and record.string("Constraints") else None,
-        implicit_uses=_registers(record, "Uses"),
-        implicit_defs=_registers(record, "Defs"),
+        places=list(dict.fromkeys(map(place, filter(record.field, ("OutOperandList", "InOperandList"))))),
+        constraints=place("Constraints") if record.string("Constraints") else None,
+        implicit_uses=registers("Uses"),
+        implicit_defs=registers("Defs"),
     )
 
 
-def _registers(record: Record, name: str) -> Registers | None:
-    field, names = record.field(name), record.refs(name)
-    return Registers(names, field.place) if field and names else None
+def opcode_signature(
+    snapshot: Snapshot, target: Target, record: Record, others: Sequence[str]
+) -> OperandList:
+    """A pseudo's, with the registers that other pseudos take in its place, as VGPRs in an MFMA."""
+    found, own = signature(snapshot, target.unit, record), target.forms[record.name]
+    alike = [name for name in others if target.forms[name].reals and target.forms[name].size == own.size]
+    for other in snapshot.records.many(target.unit, alike[:_MOST_ALIKE]).values():
+        rows = _operand_rows(snapshot, target.unit, other)
+        if [row.name for row in rows] != [row.name for row in found.operands]:
+            continue
+        having = target.set_of(target.gate(target.forms[other.name]).processors)
+        for ours, theirs in zip(found.operands, rows, strict=True):
+            known = (ours.register_class, *(each.register_class for each in ours.other_classes))
+            if theirs.register_class and theirs.register_class not in known:
+                summary = "" if target.forms[other.name].gate == own.gate else having.summary
+                ours.other_classes.append(
+                    OtherClass(theirs.register_class, theirs.width, other.name, summary)
+                )
+    return found
+
+
+def pseudo_of(snapshot: Snapshot, unit: str, record: Record) -> Record | None:
+    """The one that a real form is made from."""
+    form = target_of(snapshot, unit).forms.get(record.name)
+    return snapshot.records.get(unit, form.pseudos[0]) if form and len(form.pseudos) == 1 else None
 
 
 def _operand_rows(snapshot: Snapshot, unit: str, record: Record) -> list[OperandRow]:

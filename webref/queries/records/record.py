@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from webref.model.corpus import INTRINSICS
 from webref.model.places import Place
@@ -10,6 +11,7 @@ from webref.model.records import Field, Record
 from webref.model.registers import RegisterClassFact
 from webref.queries.instructions.target import target_of
 from webref.queries.page import EntryPage, unknown
+from webref.queries.records.bit_fields import bits_number, number_in_words, set_parts
 from webref.queries.records.roles import InstructionDetails, OwnPage, instruction_details, own_page
 from webref.queries.records.values import Mentions, mentions
 from webref.queries.scheduling.latency import record_latency
@@ -17,6 +19,7 @@ from webref.queries.source.lines import Excerpt, excerpt
 from webref.queries.source.references import References, record_references
 from webref.store.snapshot import Snapshot
 
+_TARGET_FLAGS = "TSFlags"
 _EMPTY_VALUES = frozenset({"0", "?", '""', "[]"})
 
 
@@ -34,6 +37,8 @@ class FieldValue(Struct, frozen=True, gc=False, cache_hash=True):
     line: int
     via: tuple[Place, ...]
     is_default: bool  # empty or zero, and so folded away
+    number: str = ""  # of bits that are all known
+    parts: tuple[tuple[str, Place], ...] = ()  # of flags that are set bit by bit: those that are not zero
 
 
 class RecordPage(EntryPage, kw_only=True):
@@ -72,7 +77,7 @@ def find_record(snapshot: Snapshot, unit: str, name: str) -> tuple[str, Record]:
 
 def record_page(snapshot: Snapshot, unit: str, name: str) -> RecordPage:
     unit, record = find_record(snapshot, unit, name)
-    fields = {field.name: _field_value(field) for field in record.fields()}
+    fields = {field.name: _explained(snapshot, field) for field in record.fields()}
     page = RecordPage(
         unit=unit,
         name=name,
@@ -105,8 +110,17 @@ def _add_instruction(snapshot: Snapshot, page: RecordPage, record: Record) -> No
         page.latency = record_latency(snapshot, page.unit, record.name)
 
 
+def _explained(snapshot: Snapshot, field: Field) -> FieldValue:
+    value = _field_value(field)
+    if value.number and field.name == _TARGET_FLAGS:
+        number = bits_number(field) or 0
+        return replace(value, number=f"{number:#x}", parts=tuple(set_parts(snapshot, field, number)))
+    return value
+
+
 @lru_cache(maxsize=1 << 13)
 def _field_value(field: Field) -> FieldValue:
     is_blank_bits = field.type.startswith("bits<") and set(field.value) <= set("{}0?, ")
     is_default = is_blank_bits or field.value in _EMPTY_VALUES
-    return FieldValue(field.type, field.value, field.path, field.line, field.via, is_default)
+    number = "" if is_default or (known := bits_number(field)) is None else number_in_words(known)
+    return FieldValue(field.type, field.value, field.path, field.line, field.via, is_default, number)

@@ -12,6 +12,7 @@ from webref.queries.instructions.availability import Availability, availability
 from webref.queries.instructions.target import Target, target_of
 from webref.queries.instructions.variants import Variant, variant
 from webref.queries.intrinsics.selection import SelectedBy, selected_by
+from webref.queries.records.giving import instead_of
 from webref.queries.scheduling.latency import Latencies, latencies
 from webref.store.snapshot import Snapshot
 
@@ -61,26 +62,41 @@ def _intrinsic_names(snapshot: Snapshot) -> dict[str, str]:
 
 def instruction_details(snapshot: Snapshot, target: Target, record: Record) -> InstructionDetails:
     form, path = target.forms[record.name], target.table.info_path
-    gate, syntax = target.gate(form), target.syntax(form)
+    gate = target.gate(form)
     of_reals = (target.gate(target.forms[name]).predicates for name in form.reals)
     gates = tuple(sorted({gate.predicates + predicates for predicates in of_reals})) or (gate.predicates,)
     return InstructionDetails(
         kind=form.kind,
         size=form.size,
         numbered_at=Place(path, form.info_line) if path and form.info_line else None,
-        syntax=instruction.SyntaxRow(syntax.text, syntax.dialect, syntax.place, "") if syntax else None,
+        syntax=_syntax_row(snapshot, target, record),
         availability=snapshot.cached(_availability, target.unit, gate.processors, gates),
         mode=gate.mode,
         flags=instruction.flags(target, [record.name], {record.name: record}),
         flags_are_declared=not form.info_line,
         signature=instruction.signature(snapshot, target.unit, record),
-        encoding=record_encoding(snapshot, target.unit, record),
+        encoding=_encoding(snapshot, target.unit, record),
         latencies=latencies(snapshot, target.unit, [record.name]),
         selected_by=selected_by(snapshot, target.unit, [record.name, *form.pseudos]),
         pseudos=[variant(target, name) for name in form.pseudos],
         reals=[variant(target, name) for name in form.reals],
         twins=instruction.twins(target, [record.name, *form.pseudos[:1]]),
     )
+
+
+def _syntax_row(snapshot: Snapshot, target: Target, record: Record) -> instruction.SyntaxRow | None:
+    if syntax := target.syntax(target.forms[record.name]):
+        pseudo = instruction.pseudo_of(snapshot, target.unit, record)
+        place = instead_of(snapshot, target.unit, record, syntax.place, pseudo)
+        return instruction.SyntaxRow(syntax.text, syntax.dialect, place, "")
+    return None
+
+
+def _encoding(snapshot: Snapshot, unit: str, record: Record) -> RecordEncoding | None:
+    encoding = record_encoding(snapshot, unit, record)
+    for fact in encoding.byte_facts if encoding else ():
+        fact.place = instead_of(snapshot, unit, record, fact.place)
+    return encoding
 
 
 def _availability(

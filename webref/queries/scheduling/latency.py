@@ -4,10 +4,19 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from webref.model.instructions import operands_of
 from webref.model.places import Place
+from webref.model.records import Record
 from webref.model.scheduling import SCHEDULE, Case, Schedule
-from webref.queries.instructions.target import target_of
+from webref.queries.instructions.target import Target, target_of
+from webref.queries.records.giving import given_at
 from webref.store.snapshot import Snapshot
+
+_WRITES = "SchedRW"
+_NO_RESULT = (
+    "It has no result, only effects that LLVM does not model, such as waiting. "
+    "So the scheduling models do not say how long it takes."
+)
 
 
 class LatencyRow(Struct):
@@ -29,6 +38,22 @@ class Latencies(Struct):
     unit: str
     withheld: str  # why none is stated
     models: list[ModelLatency]
+    misleading: str = ""  # why pages leave out what the models state
+
+    @property
+    def lacks_throughput(self) -> bool:
+        """As a snapshot from before it was worked out does."""
+        return any(
+            case.throughput is None for model in self.models for row in model.rows for case in row.cases
+        )
+
+    def span(self, models: Iterable[ModelLatency]) -> str:
+        """The least and the most cycles in some of the models; empty where none is worth stating."""
+        cases = (case for model in models for row in model.rows for case in row.cases)
+        cycles = sorted({case.cycles for case in cases if not case.is_placeholder})
+        if not cycles or self.misleading:
+            return ""
+        return f"{cycles[0]} to " * (len(cycles) > 1) + f"{cycles[-1]} cycle" + "s" * (cycles[-1] != 1)
 
 
 def unit_schedule(snapshot: Snapshot, unit: str) -> Schedule:
@@ -68,4 +93,20 @@ def latencies(snapshot: Snapshot, unit: str, records: Iterable[str]) -> Latencie
         for model in schedule.models
         if any(rows.get(model.name, ()))
     ]
-    return Latencies(unit, schedule.withheld, models)
+    shown = [row for model in models for row in model.rows]
+    fetched = snapshot.records.many(unit, {row.records[0] for row in shown})
+    given = {
+        name: given_at(snapshot, unit, each, _WRITES) for name, each in fetched.items() if each.refs(_WRITES)
+    }
+    for row in shown:
+        if (own := fetched[row.records[0]].field(_WRITES)) and own.place == row.place:
+            row.place = given.get(row.records[0], row.place)
+    is_idle = bool(fetched) and all(_only_has_effects(target_of(snapshot, unit), r) for r in fetched.values())
+    return Latencies(unit, schedule.withheld, models, _NO_RESULT if is_idle else "")
+
+
+def _only_has_effects(target: Target, record: Record) -> bool:
+    form = target.forms[record.name]
+    flags = {flag for name in (record.name, *form.pseudos) for flag in target.flags(target.forms[name])}
+    has_result = record.refs("Defs") or any(operand.is_output for operand in operands_of(record))
+    return "UnmodeledSideEffects" in flags and not has_result

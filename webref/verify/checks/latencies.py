@@ -1,4 +1,4 @@
-"""Latencies against llvm-mca's, on sampled lines of LLVM's own tests and a processor of each model."""
+"""Latency and throughput against llvm-mca's, on lines of LLVM's own tests and a processor of each model."""
 
 from collections.abc import Iterator
 
@@ -8,12 +8,13 @@ from webref.queries.scheduling.latency import unit_schedule
 from webref.tools.triples import TRIPLES
 from webref.verify.assembler import why_not_comparable
 from webref.verify.bench import Bench
-from webref.verify.mca import Mca
+from webref.verify.mca import Figures, Mca
 from webref.verify.result import Result
 
 _TOOL = "llvm-mca"
 _SAMPLED_MNEMONICS = 800
 _AGREEING = 0.99
+_ROUNDING = 0.011
 # On these processors, this share of the sample must have a latency at all.
 _COVERED_PROCESSORS = ("gfx90a", "gfx942", "gfx1030", "gfx1100")
 _COVERED = 0.9
@@ -65,7 +66,8 @@ def _check(mca: Mca, schedule: Schedule, processor: str, lines: list[str]) -> It
             coverage.expect(line in stated, f"{name} has no latency on {processor}")
         yield coverage
     result = Result(f"latencies, {processor}", schedule.unit, _TOOL, _AGREEING)
-    theirs = mca.latencies(triple, processor, stated) if stated else {}
+    figures = mca.figures(triple, processor, stated) if stated else {}
+    theirs = {line: found.latency if found else None for line, found in figures.items()}
     for line, timing in stated.items():
         ours, other = [case.cycles for case in timing.cases], theirs.get(line)
         # llvm-mca cannot choose between cases whose conditions are C++; it refuses those lines.
@@ -75,6 +77,20 @@ def _check(mca: Mca, schedule: Schedule, processor: str, lines: list[str]) -> It
     if not result.checked:
         result.not_run = f"{_TOOL} answers none of the sampled lines for {processor}"
     yield result
+    if (throughput := _check_throughput(schedule.unit, processor, stated, figures)).checked:
+        yield throughput
+
+
+def _check_throughput(
+    unit: str, processor: str, stated: dict[str, Timing], figures: dict[str, Figures | None]
+) -> Result:
+    result = Result(f"throughput, {processor}", unit, _TOOL, _AGREEING)
+    for line, timing in stated.items():
+        ours = [case.throughput for case in timing.cases if case.throughput is not None]
+        if ours and (found := figures.get(line)) and found.throughput is not None:
+            agrees = any(abs(each - found.throughput) <= _ROUNDING for each in ours)
+            result.expect(agrees, f"{line}: webref has {ours}, {_TOOL} {found.throughput}")
+    return result
 
 
 def _timing(schedule: Schedule, record: str, processor: str) -> Timing | None:

@@ -37,5 +37,16 @@ def _row(links: Links, name: str, field: FieldValue, mentions: Mentions) -> str:
     places = ' <span class="muted">→</span> '.join([*map(links.place, field.via), links.place(field)])
     return (
         f'<tr id="field-{escape(name)}" data-row><th scope="row">{head}</th>'
-        f"<td>{links.value(value_parts(field, mentions))}</td><td>{places}</td></tr>"
+        f"<td>{_value(links, field, mentions)}</td><td>{places}</td></tr>"
     )
+
+
+def _value(links: Links, field: FieldValue, mentions: Mentions) -> str:
+    text = links.value(value_parts(field, mentions))
+    if not field.number:
+        return text
+    number = f"<code><b>{field.number}</b></code>"
+    if field.parts:
+        bits = f'<details class="inline"><summary>Bit by bit</summary>{text}</details>'
+        return f"{number} {links.named_lines(field.parts)}{bits}"
+    return f'{number} <span class="muted">{text}</span>'

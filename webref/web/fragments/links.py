@@ -25,6 +25,11 @@ class Links:
     def place(self, at: Located) -> Markup:
         return self.line(at.path, at.line)
 
+    def named_lines(self, lines: Iterable[tuple[str, Located]]) -> Markup:
+        targets = ((escape(name), escape(self._urls.place(at))) for name, at in lines)
+        links = "".join(f'<a class="name" href="{target}">{name}</a> ' for name, target in targets)
+        return Markup(f'<span class="names">{links}</span>')
+
     def entry(self, kind: str, unit: str, name: str) -> Markup:
         return Markup(self._entry(kind, unit, name))
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from webref.catalog.context import Context
-from webref.catalog.targets.amdgpu import availability, decoding, docs, intrinsics, opcodes
+from webref.catalog.instructions.assembly_strings import leading_word, syntax_of
+from webref.catalog.targets.amdgpu import availability, decoding, docs, intrinsics, opcodes, syntax
 from webref.catalog.targets.amdgpu.hardware import gpus
 from webref.catalog.targets.hooks import TargetHooks
 from webref.model.descriptions import Hardware
@@ -33,6 +34,18 @@ class Amdgpu(TargetHooks):
 
     def syntax(self, text: str, dialect: str) -> tuple[str, str]:
         return opcodes.spaced(text), opcodes.special_dialect(dialect)
+
+    def written_syntax(self, record: Record) -> str:
+        text = syntax_of(record.string("AsmString"))
+        if not leading_word(text):
+            return ""
+        return opcodes.spaced(decoding.completed_syntax(record, self._reader.traits(record), text))
+
+    def operand_words(self, name: str, types: Mapping[str, Record | None], pseudo: Record) -> tuple[str, str]:
+        return syntax.operand_words(self.records, name, types, pseudo)
+
+    def optional_words(self, name: str, kind: Record) -> str:
+        return syntax.modifier_words(self.records, name, kind)
 
     def pseudo_real_pairs(self) -> Iterable[tuple[Record, Record]]:
         return opcodes.pseudo_real_pairs(self.records)

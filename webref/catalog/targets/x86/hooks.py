@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from webref.catalog.targets import triple_modes
 from webref.catalog.targets.hooks import TargetHooks
+from webref.catalog.targets.x86.operands import manual_word
 from webref.catalog.targets.x86.unstated import Unstated
 from webref.model.processors import Predicate
 from webref.model.records import Record
@@ -16,6 +17,10 @@ class X86(TargetHooks):
     intrinsic_prefixes = ("x86",)
     subtarget_header = "X86Subtarget.h"
     renamed_getters: ClassVar[Mapping[str, str]] = {"hasLAHFSAHF": "canUseLAHFSAHF"}
+
+    def operand_words(self, name: str, types: Mapping[str, Record | None], pseudo: Record) -> tuple[str, str]:
+        _, takes = super().operand_words(name, types, pseudo)
+        return name, manual_word(takes) or takes
 
     def modes(self, features: frozenset[str]) -> dict[str, frozenset[str]]:
         return triple_modes.modes(self.records, features)
