@@ -77,6 +77,8 @@ def test_each_processor_gets_the_types_that_suit_it(api, llvm, tool):
     assert page["example_use"]["processors"]
     assert {"gfx1101", "gfx1201"} <= set(page["processors"])
     assert "gfx942" not in page["processors"]
+    absences = page["compiles_to"]["units"][0]["absences"]
+    assert {each["reason"] for each in absences} == {"it needs gfx11-insts"}
 
 
 def test_a_failure_says_what_is_known(client_of, llvm):

@@ -1,7 +1,7 @@
 """A unit's processors, features and instructions, as the catalog stored them."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
 from webref.model.instructions import InstructionTable
@@ -23,6 +23,7 @@ class Machine:
         self._forms = self._table.forms if self._table else {}
         self._opcodes = frozenset(entries.names("opcode", unit))
         self.has = cache(self._has)
+        self._meeting = cache(self._processors_meeting)
         self.having = cache(self._having)
         # The others only tune the code.
         self.gating = frozenset(name for found in self._requirements.values() for name, _ in found.mentions())
@@ -52,11 +53,19 @@ class Machine:
     def unmet(self, record: str, features: Collection[str]) -> list[Condition]:
         return [part for condition in self.conditions(record) for part in condition.unmet(features)]
 
-    def lacked(self, records: Iterable[str], cpu: str) -> str:
-        """In words, what a processor falls short of for the most widespread of the instructions."""
-        features = self.features_of(cpu)
-        unmet = (self.unmet(each, features) for each in sorted(records, key=lambda r: -len(self.having(r))))
-        return " and ".join(dict.fromkeys(map(str, next(filter(None, unmet), []))))
+    def lacked(self, records: Sequence[str], cpu: str) -> str:
+        """In words, what the instructions ask for that the processor has in no mode, and that all processors
+        with any of them have. Empty where no feature tells them apart."""
+        forms = (self._forms[name] for name in records if name in self._forms)
+        gates = {
+            self._forms[name].gate: name
+            for name in (*records, *(r for f in forms for r in f.reals))
+            if name in self._forms
+        }
+        holders = frozenset().union(*map(self.having, records))
+        unmet = (part for name in gates.values() for part in self.unmet(name, self.features_of(cpu)))
+        telling = [part for part in dict.fromkeys(unmet) if self._tells_apart(part, cpu, holders)]
+        return " and ".join(f"({part})" if part.parts[1:] and telling[1:] else str(part) for part in telling)
 
     def flags(self, record: str) -> set[str]:
         """With those of the pseudos that it is emitted for."""
@@ -80,6 +89,14 @@ class Machine:
         for gate, count in Counter(form.gate for form in self._forms.values()).items():
             counts.update(dict.fromkeys(self._table.gates[gate].processors if self._table else (), count))
         return counts
+
+    def _tells_apart(self, condition: Condition, cpu: str, holders: frozenset[str]) -> bool:
+        return cpu not in self._meeting(condition) and holders <= self._meeting(condition)
+
+    def _processors_meeting(self, condition: Condition) -> frozenset[str]:
+        return frozenset(
+            name for name, each in self.processors.items() if any(map(condition.holds, each.modes.values()))
+        )
 
     def _has(self, record: str, features: frozenset[str]) -> bool:
         reals = self._forms[record].reals if record in self._forms else ()

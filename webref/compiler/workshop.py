@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, TypeVar
 
@@ -111,7 +111,8 @@ class Workshop:
     def compile_ir(self, setup: Setup, modules: Sequence[tuple[str, str]]) -> list[Compilation]:
         """Takes the name of each instance, and its module."""
         sources = [source for _, source in modules]
-        outputs = self.llc.compile(setup.llc_arguments, sources)
+        batches = [sources] if self.backend.can_batch else [[source] for source in sources]
+        outputs = (each for batch in batches for each in self.llc.compile(setup.llc_arguments, batch))
         return [
             self.compilation(setup, "llc", setup.llc_arguments, source, output, instance)
             for (instance, source), output in zip(modules, outputs, strict=True)
@@ -127,7 +128,7 @@ class Workshop:
         instance: str = "",
     ) -> Compilation:
         """Reads what a `Batcher` gave."""
-        statements = [] if output.error else self._statements(setup, output)
+        statements = [] if output.error else self._statements(setup, output, output.ir or source)
         mnemonic = self.machine.mnemonic
         return Compilation(
             unit=self.unit.name,
@@ -147,16 +148,18 @@ class Workshop:
             calls=self._calls(statements),
         )
 
-    def _statements(self, setup: Setup, output: Output) -> list[assembly.Statement]:
+    def _statements(self, setup: Setup, output: Output, ir: str) -> list[assembly.Statement]:
         whole = assembly.read_function(output.assembly, self.backend.terminator)
         inner = assembly.without_frame(whole, self._frame(setup))
-        # What is otherwise part of a return stays where the IR asks for it, as for `_mm256_zeroupper`.
+        # What is otherwise part of a return stays where the IR asks for it, as `vzeroupper` or `s_endpgm`.
         return [
-            each for each in inner if not self.backend.frame.match(each.text) or f".{each.text}(" in output.ir
+            each
+            for each in inner
+            if not self.backend.frame.match(each.text) or f".{each.text.rpartition('_')[2]}(" in ir
         ]
 
     def _frame(self, setup: Setup) -> list[assembly.Statement]:
-        plain = Setup(setup.triple, setup.cpu, setup.mode, switches=setup.switches)
+        plain = replace(setup, features=())
         if plain not in self._frames:
             empty = self._empty_function(plain).assembly
             self._frames[plain] = assembly.read_function(empty, self.backend.terminator)

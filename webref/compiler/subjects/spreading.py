@@ -71,7 +71,7 @@ def with_needed_features(
 def _distinct_proofs(workshop: Workshop, intrinsic: OwnIntrinsic) -> dict[Form, Outcome]:
     """One form for each kind of code, and for each set of processors whose patterns select it."""
     kinds: dict[object, Form] = {}
-    for form, proof in intrinsic.proofs.items():
+    for form, proof in sorted(intrinsic.proofs.items(), key=lambda item: bool(item[1].compilation.mode)):
         having = frozenset().union(*map(workshop.machine.having, form.instructions))
         kind = tuple(principal_mnemonics(workshop, proof.compilation)), proof.attempt.setup, having
         kinds.setdefault(kind, form)

@@ -52,6 +52,10 @@ class Amdgpu(Backend):
             return names
         return sorted(names, key=lambda name: len(self.machine.features_of(name)))
 
+    def setup(self, cpu: str) -> Setup:
+        options = ("--amdhsa-code-object-version=6",) if cpu.endswith("-generic") else ()
+        return Setup(self.triple, cpu, options=options)
+
     def other_modes(self, setup: Setup) -> list[Setup]:
         others = list(self.machine.processors[setup.cpu].modes)[1:]
         return [
@@ -106,6 +110,7 @@ class R600(Backend):
 
     baselines = ("r600",)
     adds_features = False
+    can_batch = False
     compiles_portable_code = False
     frame = re.compile(r"CF_END|PAD|RETURN|(?:ALU|Fetch) clause")
     filler = re.compile(r"alu|mov|lshr|mem_rat_cacheless|-?\d", re.IGNORECASE)  # these store the result

@@ -47,6 +47,7 @@ class Backend:
     recent_needs: frozenset[str] = frozenset()  # features that the recent processor must have
     adds_features = True  # whether an entry may have features that the processor lacks
     terminator = ""  # of a statement, where one can span lines
+    can_batch = True  # whether a function's code is the same whatever comes before it
     # Lines that only receive arguments or return, beyond those of an empty function.
     frame = re.compile(r"(?!)")
     # Instructions that move, wait or pad. They are shown, but are not what something "compiles to".

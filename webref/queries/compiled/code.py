@@ -118,7 +118,9 @@ def _unit_code(snapshot: Snapshot, fact: Compiled, start: int, tool: str) -> Uni
         by_instance[each.instance].append((position, each))
     instances: list[InstanceCode] = []
     shown = 0
-    for label, own in sorted(by_instance.items(), key=lambda item: all(each.error for _, each in item[1])):
+    for label, own in sorted(
+        by_instance.items(), key=lambda item: min((bool(each.error), bool(each.mode)) for _, each in item[1])
+    ):
         rows = _rows(own, fact, reasons)
         shown += len(rows)
         operations = list(dict.fromkeys(name for _, each in reversed(own) for name in each.operations))

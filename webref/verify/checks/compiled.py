@@ -12,6 +12,7 @@ from webref.verify.bench import Bench
 from webref.verify.result import Result
 
 _SAMPLE = 60
+_EMPTY = "define void @example() {\n  ret void\n}\n"
 _LABEL = re.compile(r"[.$]L?\w*\d")
 
 
@@ -101,7 +102,10 @@ def check_inferred_processors(bench: Bench, use: CompilerUse, facts: Sequence[Co
         working = (each for each in fact.compilations if each.error is None)
         tries = dict.fromkeys((_for_processor(each, cpu), each.source) for each in working)
         compiles = any(bench.run("llc", arguments, source).returncode == 0 for arguments, source in tries)
-        result.expect(compiles, f"{fact.name} does not compile for {cpu}")
+        if compiles or any(bench.run("llc", arguments, _EMPTY).returncode == 0 for arguments, _ in tries):
+            result.expect(compiles, f"{fact.name} does not compile for {cpu}")
+        else:
+            result.excuse("the processor needs another triple or further options")
     result.applies, result.not_run = bool(claims), "" if claims else "none is inferred"
     return result
 
