@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from webref.decode.machine import Machine
 from webref.decode.reader import Reader
 from webref.decode.settings import read_switches
-from webref.model.encodings import ByteSamples, Invocation
+from webref.model.encodings import ByteSamples, DecodingTable, Invocation
 from webref.queries.instructions.target import target_of
 from webref.store.snapshot import Snapshot
 from webref.tools.triples import TRIPLES
@@ -27,12 +27,14 @@ _AMDGPU_REGISTER = re.compile(
 
 
 def run(bench: Bench) -> Iterator[Result]:
-    for samples in bench.snapshot.facts.all(ByteSamples):
-        if samples.unit in TRIPLES:
-            machine = bench.snapshot.cached(Machine, samples.unit)
+    for unit in (unit for unit in bench.snapshot.manifest.units if unit.name in TRIPLES):
+        if samples := bench.snapshot.facts.get(ByteSamples, unit.name, ""):
+            machine = bench.snapshot.cached(Machine, unit.name)
             yield from _check(bench, machine, samples)
-            for sweep in SWEEPS.get(samples.unit, ()):
+            for sweep in SWEEPS.get(unit.name, ()):
                 yield from sweep(bench, machine, samples)
+        elif bench.snapshot.facts.get(DecodingTable, unit.name, ""):
+            yield Result("decoding", unit.name, TOOL, not_run="the snapshot has no bytes from llvm/test/MC")
 
 
 def _check(bench: Bench, machine: Machine, samples: ByteSamples) -> list[Result]:
