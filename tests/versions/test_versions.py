@@ -81,6 +81,10 @@ def test_an_operand_whose_class_depends_on_the_mode(snapshot, major, api):
     assert api(snapshot, "decode/Pebble", bytes="36")["instructions"][0]["text"] == "where r1, r2"
 
 
+def test_another_name_for_a_processor(snapshot, api):
+    assert api(snapshot, "opcode/Pebble/fetch")["processors"] == ["boulder", "rock"]
+
+
 def test_declarations(snapshot, major):
     mmx = "x86_mmx" if major == 19 else "<1 x i64>"
     expected = {

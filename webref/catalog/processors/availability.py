@@ -6,7 +6,7 @@ unless the target's hooks have its getters read.
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 
@@ -31,6 +31,7 @@ class Processor:
     features: frozenset[str]  # records' names, closed under Implies
     modes: dict[str, frozenset[str]]  # its features in each way that it can run; the default comes first
     family: str  # its generation, where the target has such
+    alias: Record | None = None  # the ProcessorAlias that gives `record` this name
 
 
 class Availability:
@@ -48,7 +49,8 @@ class Availability:
         self._mattr = cache(
             lambda features: frozenset(feature_name(self._records[name]) for name in features)
         )
-        found = (self._processor(record) for record in self._records.of_class("Processor"))
+        found = [self._processor(record) for record in self._records.of_class("Processor")]
+        found += _aliases(self._records.of_class("ProcessorAlias"), found)
         self.processors = {p.name: p for p in sorted(found, key=_by_family) if p.name}
 
     def closure(self, features: Iterable[str]) -> frozenset[str]:
@@ -191,6 +193,16 @@ class Availability:
 def feature_name(feature: Record) -> str:
     """As in -mattr."""
     return feature.string("Name") or feature.name
+
+
+def _aliases(aliases: list[Record], processors: list[Processor]) -> list[Processor]:
+    """From LLVM 20 a name such as apple-m1 is no Processor of its own."""
+    by_name = {processor.name: processor for processor in processors}
+    return [
+        replace(meant, name=alias.string("Name"), alias=alias)
+        for alias in aliases
+        if (meant := by_name.get(alias.string("Alias")))
+    ]
 
 
 def _by_family(processor: Processor) -> tuple[object, ...]:

@@ -38,7 +38,7 @@ def derive(context: Context) -> Iterator[Finding]:
             unit=unit,
             name=name,
             record=record.name,
-            place=record.place,
+            place=(processor.alias or record).place,
             family=processor.family,
             scheduling_model=record.ref("SchedModel"),
             features=tuple(sorted(_held_features(records, record), key=lambda held: held.name)),
