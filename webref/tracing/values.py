@@ -1,0 +1,85 @@
+"""TableGen values that know which edited lines they depend on."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from webref.model.places import Place
+
+if TYPE_CHECKING:
+    from webref.tracing.instances import Instance
+
+
+class UntraceableError(Exception):
+    """The evaluation met something that it does not know, so it names no line."""
+
+
+class Role(IntEnum):
+    """How an edit reaches a value. A later role counts only where the earlier ones explain nothing."""
+
+    VALUE = 0  # it is computed from the edited text
+    CHOICE = 1  # the edit names a class or a multiclass that it comes through
+    POSITION = 2  # the edit is in a list of arguments or elements, where it may have shifted the others
+    NONE = 3
+
+
+Edits: TypeAlias = frozenset[tuple[Role, Place]]
+NO_EDITS: Edits = frozenset()
+
+
+class Traced(NamedTuple):
+    value: "int | str | Bits | Items | Dag | Instance | None"  # None is unset, or depends on what is
+    edits: Edits = NO_EDITS  # besides those of its parts
+
+    def after(self, edits: Edits) -> "Traced":
+        return Traced(self.value, self.edits | edits) if edits else self
+
+
+class Bits(tuple[Traced, ...]):
+    """The least significant first."""
+
+
+class Items(tuple[Traced, ...]):
+    """A list."""
+
+
+class Dag(NamedTuple):
+    operator: Traced
+    args: tuple[Traced, ...]
+    names: tuple[Traced, ...]
+
+
+def parts_of(value: object) -> tuple[Traced, ...]:
+    if isinstance(value, Dag):
+        return (value.operator, *value.args, *value.names)
+    return value if isinstance(value, Bits | Items) else ()
+
+
+def all_edits(values: Iterable[Traced]) -> Edits:
+    """Those of the values and of their parts, but not of the records that they refer to."""
+    found = NO_EDITS
+    for each in values:
+        found = found | each.edits if each.edits else found
+        if isinstance(each.value, tuple):
+            found |= all_edits(parts_of(each.value))
+    return found
+
+
+def number(traced: Traced) -> int | None:
+    value = traced.value
+    if not isinstance(value, Bits):
+        return value if isinstance(value, int) else None
+    known = [bit.value for bit in value if isinstance(bit.value, int)]
+    return sum(bit << at for at, bit in enumerate(known)) if len(known) == len(value) else None
+
+
+def signed(value: int) -> int:
+    """TableGen's integers have 64 bits."""
+    return (value + (1 << 63)) % (1 << 64) - (1 << 63)
+
+
+def bit_of(traced: Traced, position: int) -> Traced:
+    value = traced.value
+    if isinstance(value, Bits):
+        return value[position].after(traced.edits)
+    return Traced(value >> position & 1 if isinstance(value, int) else None, traced.edits)
