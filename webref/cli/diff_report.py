@@ -1,13 +1,15 @@
 """The diff as text for a terminal, or as Markdown for a review comment."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from webref.queries.diff.blame import Cause, EditedLine
+from webref.queries.diff.comparison import Subject
 from webref.queries.diff.details import SignatureChange, narrowed
-from webref.queries.diff.page import ChangedRecord, DiffPage, Group, ReclassedRecord
+from webref.queries.diff.groups import Group
+from webref.queries.diff.page import ChangedRecord, DiffPage, ReclassedRecord
 
 T = TypeVar("T")
 
@@ -44,9 +46,8 @@ def _code_span(text: str) -> str:
     return f"{fence}{padding}{text}{padding}{fence}"
 
 
-def _counted(group: tuple[str, int]) -> str:
-    change, count = group
-    return f"{count:,} record{'s' * (count != 1)}: {change}"
+def _records(count: int) -> str:
+    return f"{count:,} record{'s' * (count != 1)}"
 
 
 @dataclass
@@ -61,25 +62,25 @@ class _Report:
         yield f"Records from {code(page.old)} to {code(page.new)}: {outcome}."
         for notice in page.notices:
             yield f"\n{code(notice)}"
-        counts: Counter[str] = Counter()
-        for group in page.groups:  # values that differ only outside the changed part read the same
-            counts[self._group(group)] += group.count
-        merged = len(page.groups) - len(counts)
-        yield from self._section("Identical changes", "groups", counts.most_common(), _counted, merged)
+        yield from self._section("Identical changes", "groups", page.groups, self._group)
+        yield from self._section("Edited lines", "edited_lines", page.edited_lines, self._edited_line)
         yield from self._section("Changed signatures", "signatures", page.signatures, self._signature)
         yield from self._section("Changed", "changed", page.changed, self._changed)
-        for key, subjects in (("added", page.added), ("removed", page.removed)):
+        for key, subjects, causes in (
+            ("added", page.added, page.added_at),
+            ("removed", page.removed, page.removed_at),
+        ):
             yield from self._section(
-                key.title(), key, subjects, lambda s: code(f"{s.unit} {s.label or s.name}")
+                key.title(), key, list(zip(subjects, causes, strict=True)), self._subject
             )
         yield from self._section("Same values, other classes", "reclassed", page.reclassed, self._reclassed)
         title, files = "Changed files that no unit evaluates", page.unevaluated_files
         yield from self._section(title, "unevaluated_files", files, lambda f: f"{code(f.path)} ({f.status})")
 
     def _section(
-        self, title: str, key: str, items: Sequence[T], describe: Callable[[T], str], merged: int = 0
+        self, title: str, key: str, items: Sequence[T], describe: Callable[[T], str]
     ) -> Iterator[str]:
-        style, total = self.style, self.page.totals[key] - merged
+        style, total = self.style, self.page.totals[key]
         if total:
             yield f"\n{style.heading}{title} ({total:,})"
         shown = used = 0
@@ -99,10 +100,20 @@ class _Report:
         return f"{self.style.code(field)} {was} to {now}"
 
     def _group(self, group: Group) -> str:
-        cause = group.cause
+        causes = " and ".join(map(self._cause, group.causes)) + " (for the first)" * group.is_sampled
+        return f"{_records(group.count)}: {self._change(group.field, group.old, group.new)}, {causes}"
+
+    def _cause(self, cause: Cause) -> str:
         verb = "set" if not cause.is_edited else "edited" if cause.snapshot == self.page.new else "removed"
-        place = self.style.code(f"{cause.path}:{cause.line}")
-        return f"{self._change(group.field, group.old, group.new)}, {verb} at {place}"
+        return f"{verb} at {self.style.code(f'{cause.path}:{cause.line}')}"
+
+    def _edited_line(self, line: EditedLine) -> str:
+        place = self.style.code(f"{line.path}:{line.line}")
+        return f"{place}{', removed,' * line.is_removed} changes {_records(line.records)}"
+
+    def _subject(self, item: tuple[Subject, Cause]) -> str:
+        subject, cause = item
+        return f"{self.style.code(f'{subject.unit} {subject.label or subject.name}')}, {self._cause(cause)}"
 
     def _changed(self, record: ChangedRecord) -> str:
         changes = [self._change(name, *values) for name, values in record.fields.items()]

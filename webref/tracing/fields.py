@@ -60,7 +60,7 @@ class Fields(Expressions):
 
     def inline_record(self, reference: syntax.ClassRef, scope: Scope) -> Traced:
         base = self.program.classes[reference.name.text]
-        record = Instance(None, self._ancestors(base))
+        record = Instance(None, self.program.ancestors(base))
         own = self.applied(reference, base, scope, record)
         record.layers = [Layer(self.program.writes(base), {None: own})]
         return Traced(record, self.edits(scope, reference.start, reference.name.end))
@@ -125,11 +125,6 @@ class Fields(Expressions):
         else:
             value = self.value(slot.value, replace(scope, fields=())) if slot.value else Traced(None)
         return self.converted(value, slot.type).after(shifted)
-
-    def _ancestors(self, base: Located) -> set[str]:
-        assert isinstance(base.statement, syntax.Class)
-        parents = (self.program.classes[parent.name.text] for parent in base.statement.parents)
-        return {base.statement.name.text}.union(*map(self._ancestors, parents))
 
     def _writes(self, record: Instance, name: str) -> list[_Applied]:
         return [(write, layer) for layer in self.layers(record) for write in layer.writes.get(name, ())]

@@ -91,6 +91,11 @@ class Program:
             count = len(parents) if isinstance(located.statement, syntax.Multiclass) else 0
         return parents[:count], parents[count:]
 
+    def ancestors(self, located: Located) -> set[str]:
+        """The classes of the records that it makes."""
+        own = {located.statement.name.text} if isinstance(located.statement, syntax.Class) else set()
+        return own.union(*(self.ancestors(self.classes[each.name.text]) for each in self.parents(located)[1]))
+
     def _assignments(self, located: Located) -> Iterator[tuple[str, Write]]:
         earlier: frozenset[str] = frozenset()
         for parent in self.parents(located)[1]:

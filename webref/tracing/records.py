@@ -78,9 +78,11 @@ class Records(Fields):
         if not isinstance(located.statement, syntax.Def):
             raise UntraceableError("a defm in a defset")
         for made in self._expand(located, (), Scope(located.source), ()):
-            record = self.global_value(str(made.name.value))
-            if record is None:
-                raise UntraceableError("an anonymous record in a defset")
+            record = self.global_value(str(made.name.value)) or Traced(
+                Instance(None, self.program.ancestors(located))
+            )
+            if isinstance(record.value, Instance) and record.value.name is None:
+                self.fill(record.value, made)
             yield record
 
     def _made(self, origin: tuple[Step, ...]) -> dict[str, list[Made]]:

@@ -1,6 +1,7 @@
 """The edited lines behind one unit's changed, added and removed records."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -38,10 +39,15 @@ class Side(NamedTuple):
 
 
 class Blamed(NamedTuple):
-    """Both are empty where webref cannot tell."""
+    """The first two are empty where webref cannot tell."""
 
     edited: tuple[Place, ...] = ()  # lines of the new files
     removed: tuple[Place, ...] = ()  # lines that only the old files have
+    # Also the lines that may have a part in it, each with whether it is the old side's.
+    involved: frozenset[tuple[Place, bool]] = frozenset()
+
+    def places(self) -> list[tuple[Place, bool]]:
+        return [*((place, False) for place in self.edited), *((place, True) for place in self.removed)]
 
 
 class Tracer:
@@ -55,10 +61,12 @@ class Tracer:
         )
 
     def added(self, record: Record) -> Blamed:
-        return self._blamed(lambda: NO_EDITS, lambda: _record_edits(self._evaluators[1], record))
+        blamed = self._blamed(lambda: NO_EDITS, lambda: _record_edits(self._evaluators[1], record))
+        return _with_own_lines(blamed, record, is_old=False)
 
     def removed(self, record: Record) -> Blamed:
-        return self._blamed(lambda: _record_edits(self._evaluators[0], record), lambda: NO_EDITS)
+        blamed = self._blamed(lambda: _record_edits(self._evaluators[0], record), lambda: NO_EDITS)
+        return _with_own_lines(blamed, record, is_old=True)
 
     @cached_property
     def _evaluators(self) -> tuple[Records, Records]:
@@ -72,17 +80,26 @@ class Tracer:
         """What the value is made of now comes first. Only then counts what it was made of, and has lost."""
         try:
             now = in_new()
-            if places := _in_role(now, Role.VALUE) or _in_role(now, Role.CHOICE):
-                return Blamed(places)
-            was, survivors = in_old(), self._evaluators[0].edited.survivors
+            edited = _in_role(now, Role.VALUE) or _in_role(now, Role.CHOICE)
+            was = NO_EDITS if edited else in_old()
         except _MISREAD:
             return Blamed()
         lost = _in_role(was, Role.VALUE) or _in_role(was, Role.CHOICE)
-        if not lost and (places := _in_role(now, Role.POSITION)):
-            return Blamed(places)
-        lost = lost or _in_role(was, Role.POSITION)
-        edited = sorted({survivors[place] for place in lost if place in survivors})
-        return Blamed(tuple(edited), tuple(place for place in lost if place not in survivors))
+        edited = edited or (() if lost else _in_role(now, Role.POSITION))
+        lost = lost or (() if edited else _in_role(was, Role.POSITION))
+        survivors = self._evaluators[0].edited.survivors
+        edited = edited or tuple(sorted({survivors[place] for place in lost if place in survivors}))
+        involved = frozenset(
+            (place, is_old) for is_old, edits in ((False, now), (True, was)) for _, place in edits
+        )
+        removed = tuple(place for place in lost if place not in survivors)
+        return Blamed(edited, removed, involved)
+
+
+def _with_own_lines(blamed: Blamed, record: Record, *, is_old: bool) -> Blamed:
+    places = {place for field in record.fields() for place in (field.place, *field.via)}
+    places.update(Place(step.path, step.line) for step in record.origin)
+    return blamed._replace(involved=blamed.involved.union((place, is_old) for place in places))
 
 
 def _in_role(edits: Edits, role: Role) -> tuple[Place, ...]:
@@ -132,12 +149,9 @@ def _record_edits(records: Records, record: Record) -> Edits:
         records.fill(instance, made)
         if not record.is_anonymous or _in_role(instance.existence, Role.VALUE):
             return instance.existence
-        fields = [
-            (records.field(instance, field.name), record.value(field.name)) for field in record.fields()
-        ]
-        if all(agrees(*field) for field in fields):
+        if all(agrees(records.field(instance, name), record.value(name)) for name in record.layout):
             return instance.existence.union(
-                *(each for field, _ in fields for each in _differing(records, field, None, None))
+                *_differing(records, Traced(replace(instance, name=None)), None, None)
             )
     raise UntraceableError(record.name)
 

@@ -1,14 +1,29 @@
-"""Finds the edited source line behind a changed field."""
+"""The edited source lines behind a diff's changes."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
 
 from msgspec import Struct
-from rapidfuzz.distance import Indel
 
+from webref.model.corpus import INTRINSICS
 from webref.model.places import Place
 from webref.model.records import Record
-from webref.model.text import decode_text, split_lines
+from webref.queries.diff.comparison import Comparison, Subject
+from webref.store import pacing
 from webref.store.snapshot import Snapshot
+from webref.tracing.tracer import Blamed, Side, Tracer
+
+# Changed fields. Each takes about a millisecond, and two releases differ in 100,000.
+MAX_TRACED = 5_000
+# Stand for the field of a record that only one side has.
+ADDED, REMOVED = "+", "-"
+
+_BATCH = 500
+
+# A record, and one of its fields.
+Key = tuple[Subject, str]
 
 
 class Cause(Struct, frozen=True):
@@ -21,58 +36,100 @@ class Cause(Struct, frozen=True):
     is_edited: bool
 
 
+class EditedLine(Struct, frozen=True):
+    path: str
+    line: int
+    is_removed: bool  # then `line` is the old file's
+    records: int  # that it changes, adds or removes
+
+
+@dataclass
+class Traces:
+    blamed: dict[Key, Blamed] = field(default_factory=dict)
+    is_whole: bool = True  # every change of the diff was traced
+
+    @property
+    def explains_all(self) -> bool:
+        return self.is_whole and all(each.edited or each.removed for each in self.blamed.values())
+
+    def lines(self) -> list[EditedLine]:
+        subjects: dict[tuple[Place, bool], set[Subject]] = defaultdict(set)
+        for (subject, _), blamed in self.blamed.items():
+            for place, is_removed in blamed.places():
+                subjects[place, is_removed].add(subject)
+        return [EditedLine(at.path, at.line, gone, len(subjects[at, gone])) for at, gone in sorted(subjects)]
+
+
+def keys_of(comparison: Comparison) -> Iterator[Key]:
+    yield from (
+        (subject, change.field) for subject, changes in comparison.changed.items() for change in changes
+    )
+    yield from ((subject, ADDED) for subject in comparison.added)
+    yield from ((subject, REMOVED) for subject in comparison.removed)
+
+
 class Blame:
     def __init__(self, old: Snapshot, new: Snapshot) -> None:
         self._snapshots = old, new
-        self._edits: dict[str, tuple[set[int], set[int]]] = {}
 
     def cause(self, unit: str, name: str, field: str) -> Cause:
-        """A line that the new snapshot added, else one that it dropped, among those that decide the value."""
-        old, new = (snapshot.records.many(unit, [name])[name] for snapshot in self._snapshots)
-        for suspects in (_setters, _statements):
-            for side, record in ((1, new), (0, old)):
-                for place in suspects(record, field):
-                    if place.line in self._edited(place.path)[side]:
-                        return self._quote(side, place, is_edited=True)
-        side, record = (1, new) if new.field(field) else (0, old)
-        return self._quote(side, next(_setters(record, field)), is_edited=False)
+        key = Subject(unit, name, "", ""), field
+        return self.causes(key, self.trace([key]).get(key, Blamed()))[0]
 
-    def _edited(self, path: str) -> tuple[set[int], set[int]]:
-        """The lines that only the old file has, and those that only the new one has. A move is no edit."""
-        if path not in self._edits:
-            old, new = (_lines(snapshot, path) for snapshot in self._snapshots)
-            edits = Indel.editops(old, new)
-            dropped = {edit.src_pos: old[edit.src_pos] for edit in edits if edit.tag == "delete"}
-            added = {edit.dest_pos: new[edit.dest_pos] for edit in edits if edit.tag == "insert"}
-            moved = set(dropped.values()) & set(added.values())
-            self._edits[path] = (
-                {at + 1 for at, text in dropped.items() if text not in moved},
-                {at + 1 for at, text in added.items() if text not in moved},
+    def trace(self, keys: Iterable[Key]) -> dict[Key, Blamed]:
+        """One unit at a time, as its parse trees take much memory. One that a side lacks has no edits."""
+        by_unit: dict[str, list[Key]] = defaultdict(list)
+        for key in dict.fromkeys(keys):
+            by_unit[key[0].unit].append(key)
+        shared = set.intersection(*({unit.name for unit in s.manifest.units} for s in self._snapshots))
+        return {
+            key: blamed
+            for unit, own in by_unit.items()
+            for key, blamed in (
+                self._of_unit(unit, own) if unit in shared else dict.fromkeys(own, Blamed()).items()
             )
-        return self._edits[path]
+        }
 
-    def _quote(self, side: int, place: Place, *, is_edited: bool) -> Cause:
-        snapshot = self._snapshots[side]
+    def causes(self, key: Key, blamed: Blamed) -> list[Cause]:
+        """The edited lines, or else the line that sets the value or makes the record."""
+        if found := [
+            self._quote(not is_removed, place, is_edited=True) for place, is_removed in blamed.places()
+        ]:
+            return found
+        subject, name = key
+        old, new = (snapshot.records.get(subject.unit, subject.name) for snapshot in self._snapshots)
+        is_new = name == ADDED or (name != REMOVED and bool(new and new.field(name)))
+        record = new if is_new else old
+        assert record is not None
+        setter = record.field(name) or record.origin[0]
+        return [self._quote(is_new, Place(setter.path, setter.line), is_edited=False)]
+
+    def _of_unit(self, unit: str, keys: list[Key]) -> Iterator[tuple[Key, Blamed]]:
+        tracer = Tracer(*(_side(snapshot, unit) for snapshot in self._snapshots))
+        for start in range(0, len(keys), _BATCH):
+            batch = keys[start : start + _BATCH]
+            old, new = (s.records.many(unit, {subject.name for subject, _ in batch}) for s in self._snapshots)
+            for subject, name in batch:
+                pacing.check()
+                if name in (ADDED, REMOVED):
+                    blamed = (
+                        tracer.added(new[subject.name])
+                        if name == ADDED
+                        else tracer.removed(old[subject.name])
+                    )
+                else:
+                    blamed = tracer.changed(old[subject.name], new[subject.name], name)
+                yield (subject, name), blamed
+
+    def _quote(self, is_new: bool, place: Place, *, is_edited: bool) -> Cause:
+        snapshot = self._snapshots[is_new]
         file = snapshot.files.get(place.path)
         text = "".join(snapshot.files.lines(file, place.line, place.line)) if file else ""
         return Cause(snapshot.name, place.path, place.line, text.strip()[:200], is_edited)
 
 
-def _lines(snapshot: Snapshot, path: str) -> list[str]:
-    """Without indentation and trailing comments, which change no value."""
-    text = decode_text(snapshot.files.read(path) or b"")
-    return [line.partition("//")[0].strip() for line in split_lines(text)]
+def _side(snapshot: Snapshot, unit: str) -> Side:
+    def outline(name: str) -> Record | None:
+        return snapshot.records.get(unit, name) or snapshot.records.get(INTRINSICS, name)
 
-
-def _setters(record: Record, field: str) -> Iterator[Place]:
-    if found := record.field(field):
-        yield from (found.place, *found.via, *(place for _, _, place in found.bit_lets))
-
-
-def _statements(record: Record, _field: str) -> Iterator[Place]:
-    """Their arguments can decide any field; the lines of a body that set other fields cannot."""
-    set_elsewhere = {place for other in record.fields() for place in (other.place, *other.via)}
-    for step in record.origin:
-        last = step.line if step.kind == "multiclass" else max(step.line, step.last_line)
-        body = (Place(step.path, line) for line in range(step.line + 1, last + 1))
-        yield from (Place(step.path, step.line), *(place for place in body if place not in set_elsewhere))
+    return Side(snapshot.unit(unit), snapshot.files, cache(outline))

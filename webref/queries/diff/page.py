@@ -1,25 +1,29 @@
 """The diff as people read it: filtered, grouped and paged."""
 
 from collections import Counter
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Callable, Hashable, Iterable
+from itertools import islice
+from typing import TypeVar
 
 from msgspec import Struct
 
 from webref.model.corpus import OPENCL
 from webref.model.kinds import UNITLESS_KINDS
-from webref.model.places import GENERATED_FOLDER
+from webref.model.places import GENERATED_FOLDER, Place
 from webref.queries.arguments import Arguments, Window
-from webref.queries.diff.blame import Blame, Cause
-from webref.queries.diff.comparison import Comparison, FieldChange, Subject, compare
+from webref.queries.diff import groups
+from webref.queries.diff.blame import ADDED, MAX_TRACED, REMOVED, Blame, Cause, EditedLine, Traces, keys_of
+from webref.queries.diff.comparison import Comparison, Subject, compare
 from webref.queries.diff.details import LayoutChange, SignatureChange, layout_changes, signature_changes
+from webref.queries.diff.files import FileChange, changed_files, is_evaluated
+from webref.queries.diff.groups import Group
 from webref.store import pacing
 from webref.store.cache import CACHE
 from webref.store.snapshot import Snapshot
 from webref.store.weighing import weigh
 
-MAX_GROUPS = 30
-_GROUP_EXAMPLES = 3
+T = TypeVar("T")
+
 _BYTES_PER_COMPARED_RECORD = 2_000
 
 
@@ -28,6 +32,7 @@ class ChangedRecord(Struct, gc=False):
     name: str
     kind: str
     fields: dict[str, tuple[str | None, str | None]]
+    edits: dict[str, tuple[Place, ...]] = {}  # by field, the new side's lines that cause it
 
 
 class ReclassedRecord(Struct):
@@ -36,23 +41,6 @@ class ReclassedRecord(Struct):
     label: str
     lost: list[str]
     gained: list[str]
-
-
-class Group(Struct):
-    """One change that several records share. `cause` is that of the first."""
-
-    id: int
-    field: str
-    old: str | None
-    new: str | None
-    count: int
-    examples: list[Subject]
-    cause: Cause
-
-
-class FileChange(Struct):
-    path: str
-    status: str  # added, removed or changed
 
 
 class DiffPage(Struct, kw_only=True):
@@ -72,21 +60,34 @@ class DiffPage(Struct, kw_only=True):
     layouts: list[LayoutChange]  # of the first records in `changed`
     signatures: list[SignatureChange]
     unevaluated_files: list[FileChange]
+    files: list[FileChange] = []
+    edited_lines: list[EditedLine] = []  # only where every change was traced
+    added_at: list[Cause] = []  # for each of `added`
+    removed_at: list[Cause] = []
 
 
 def diff_page(old: Snapshot, new: Snapshot, arguments: Arguments, window: Window) -> DiffPage:
-    pacing.declare_costly()  # one comparison at a time, so that a crowd of readers cannot multiply its memory
-    whole, signatures = CACHE.get(
-        new.database, (_compared, old.manifest.build_id), lambda: _compared(old, new), weigh
-    )
-    blame = Blame(old, new)
+    whole, signatures = _comparison(old, new)
+    blame, traces = Blame(old, new), whole_traces(old, new)
     shown = _filtered(whole, arguments, _records_about(arguments.text("about"), old, new))
-    sizes = Counter(chain.from_iterable(shown.changed.values()))
-    files = _unevaluated_files(old, new)
+    shown = _of_group(_of_edit(shown, arguments, traces), whole, arguments, traces)
+    sets = groups.alike(shown)
+    listed = Comparison(
+        window.of(shown.added), window.of(shown.removed), dict(window.of(list(shown.changed.items())))
+    )
+    if traces is None:
+        keys = (*groups.samples(sets), *keys_of(listed))
+        traces = _cached(old, new, keys, lambda: Traces(blame.trace(keys), is_whole=False))
+    largest, group_count = groups.largest_groups(sets, traces, blame)
+    every_file = changed_files(old, new)
+    files = [
+        f for f in every_file if not is_evaluated(f.path, old, new) and not _is_generated(f.path, old, new)
+    ]
+    edited_lines = traces.lines() if traces.is_whole else []
     totals = {name: len(getattr(shown, name)) for name in ("added", "removed", "changed", "reclassed")}
     signatures = _signatures_shown(signatures, shown, arguments.text("q").lower())
     totals["signatures"] = len(signatures)
-    subjects, changed = whole.subjects(), window.of(list(shown.changed))
+    subjects, changed = whole.subjects(), list(listed.changed)
     relaid = (s for s in changed if any(change.field == "Inst" for change in shown.changed[s]))
     return DiffPage(
         old=old.name,
@@ -94,14 +95,21 @@ def diff_page(old: Snapshot, new: Snapshot, arguments: Arguments, window: Window
         is_different=bool(whole.added or whole.removed or whole.changed),
         notices=list(_notices(old, new)),
         facets={"unit": Counter(s.unit for s in subjects), "kind": Counter(s.kind for s in subjects)},
-        totals=totals | {"groups": len(sizes), "unevaluated_files": len(files)},
+        totals=totals
+        | {"groups": group_count, "edited_lines": len(edited_lines), "unevaluated_files": len(files)},
         total=max(totals.values()),
         window=window,
-        groups=[_group(change, count, shown, blame) for change, count in sizes.most_common(MAX_GROUPS)],
-        added=window.of(shown.added),
-        removed=window.of(shown.removed),
+        groups=largest,
+        added=listed.added,
+        removed=listed.removed,
         changed=[
-            ChangedRecord(s.unit, s.name, s.kind, {c.field: (c.old, c.new) for c in shown.changed[s]})
+            ChangedRecord(
+                s.unit,
+                s.name,
+                s.kind,
+                {c.field: (c.old, c.new) for c in shown.changed[s]},
+                {c.field: traces.blamed[s, c.field].edited for c in shown.changed[s]},
+            )
             for s in changed
         ],
         reclassed=[
@@ -111,7 +119,28 @@ def diff_page(old: Snapshot, new: Snapshot, arguments: Arguments, window: Window
         layouts=list(layout_changes(old, new, relaid)),
         signatures=window.of(signatures),
         unevaluated_files=files,
+        files=every_file,
+        edited_lines=edited_lines,
+        added_at=[blame.causes((s, ADDED), traces.blamed[s, ADDED])[0] for s in listed.added],
+        removed_at=[blame.causes((s, REMOVED), traces.blamed[s, REMOVED])[0] for s in listed.removed],
     )
+
+
+def whole_traces(old: Snapshot, new: Snapshot) -> Traces | None:
+    """None where there are too many changes to trace them all."""
+    keys = list(islice(keys_of(_comparison(old, new)[0]), MAX_TRACED + 1))
+    if len(keys) > MAX_TRACED:
+        return None
+    return _cached(old, new, "traces", lambda: Traces(Blame(old, new).trace(keys)))
+
+
+def _comparison(old: Snapshot, new: Snapshot) -> tuple[Comparison, list[SignatureChange]]:
+    return _cached(old, new, "comparison", lambda: _compared(old, new))
+
+
+def _cached(old: Snapshot, new: Snapshot, key: Hashable, compute: Callable[[], T]) -> T:
+    pacing.declare_costly()  # one comparison at a time, so that a crowd of readers cannot multiply its memory
+    return CACHE.get(new.database, (_cached, old.manifest.build_id, key), compute, weigh)
 
 
 def _compared(old: Snapshot, new: Snapshot) -> tuple[Comparison, list[SignatureChange]]:
@@ -144,38 +173,60 @@ def _records_about(page: str, *snapshots: Snapshot) -> set[str]:
 
 def _filtered(whole: Comparison, arguments: Arguments, names: set[str]) -> Comparison:
     unit, kind, text = (arguments.text(key).lower() for key in ("unit", "kind", "q"))
-    group = arguments.number("group", -1)
 
     def wanted(subject: Subject) -> bool:
         is_named = text in (subject.label or subject.name).lower() and (not names or subject.name in names)
         return is_named and unit in ("", subject.unit.lower()) and kind in ("", subject.kind)
 
     changed = {subject: changes for subject, changes in whole.changed.items() if wanted(subject)}
-    if group >= 0:
-        members = {s: [change for change in changes if change.id == group] for s, changes in changed.items()}
-        return Comparison(changed={subject: changes for subject, changes in members.items() if changes})
     reclassed = {subject: classes for subject, classes in whole.reclassed.items() if wanted(subject)}
     return Comparison(
         list(filter(wanted, whole.added)), list(filter(wanted, whole.removed)), changed, reclassed
     )
 
 
-def _group(change: FieldChange, count: int, shown: Comparison, blame: Blame) -> Group:
-    members = (subject for subject, changes in shown.changed.items() if change in changes)
-    examples = [next(members) for _ in range(min(count, _GROUP_EXAMPLES))]
-    cause = blame.cause(examples[0].unit, examples[0].name, change.field)
-    return Group(change.id, change.field, change.old, change.new, count, examples, cause)
+def _of_edit(shown: Comparison, arguments: Arguments, traces: Traces | None) -> Comparison:
+    """`edit` is a `path:line` of the new side, or with `side=old` of the old."""
+    edit, is_old = arguments.text("edit"), arguments.text("side") == "old"
+    if not edit or traces is None:
+        return shown
+    keys = {
+        key
+        for key, each in traces.blamed.items()
+        if edit in map(str, each.removed if is_old else each.edited)
+    }
+    changed = (
+        (s, [change for change in changes if (s, change.field) in keys])
+        for s, changes in shown.changed.items()
+    )
+    return Comparison(
+        [subject for subject in shown.added if (subject, ADDED) in keys],
+        [subject for subject in shown.removed if (subject, REMOVED) in keys],
+        {subject: changes for subject, changes in changed if changes},
+    )
 
 
-def _unevaluated_files(old: Snapshot, new: Snapshot) -> list[FileChange]:
-    """Changes that the records cannot show."""
-    evaluated = {path for snapshot in (old, new) for unit in snapshot.manifest.units for path in unit.files}
-    before, after = ({file.path: file.sha256 for file in snapshot.files} for snapshot in (old, new))
-    return [
-        FileChange(path, "added" if path not in before else "removed" if path not in after else "changed")
-        for path in sorted((before.keys() | after.keys()) - evaluated)
-        if before.get(path) != after.get(path) and not _is_generated(path, old, new)
-    ]
+def _of_group(
+    shown: Comparison, whole: Comparison, arguments: Arguments, traces: Traces | None
+) -> Comparison:
+    """`group` is the id of a change, and `part` chooses among its causes."""
+    wanted, part = arguments.number("group", -1), arguments.number("part", 0)
+    if wanted < 0:
+        return shown
+    change = next((each for changes in whole.changed.values() for each in changes if each.id == wanted), None)
+    found = next(
+        (s for s in groups.alike(shown) if change and groups.shown(s.change) == groups.shown(change)), None
+    )
+    if found is None:
+        return Comparison()
+    members = (
+        [s for each in found.parts(traces)[part - 1 : part] for s in each]
+        if part and traces
+        else found.members
+    )
+    return Comparison(
+        changed={s: [c for c in shown.changed[s] if c.field == found.change.field] for s in members}
+    )
 
 
 def _is_generated(path: str, *snapshots: Snapshot) -> bool:

@@ -3,7 +3,8 @@
 from werkzeug.wrappers import Response
 
 from webref.queries.diff.details import marked_against, narrowed
-from webref.queries.diff.page import DiffPage, diff_page
+from webref.queries.diff.files import FileDiffPage, file_diff_page, is_evaluated
+from webref.queries.diff.page import DiffPage, diff_page, whole_traces
 from webref.queries.diff.versions import VersionsPage, versions_page
 from webref.web.routing import Pages, redirect_to
 from webref.web.visit import current_arguments, current_index, wants_json
@@ -11,6 +12,7 @@ from webref.web.visit import current_arguments, current_index, wants_json
 pages = Pages(__name__)
 pages.add_app_template_global(marked_against)
 pages.add_app_template_global(narrowed)
+pages.add_app_template_global(lambda name: current_index().open(name), "opened")
 
 
 @pages.site_page("/diff/<old>/<new>", "pages/diff.html")
@@ -20,6 +22,17 @@ def diff(old: str, new: str) -> DiffPage | Response:
         return redirect_to(["diff", before.name, after.name])
     arguments = current_arguments()
     return diff_page(before, after, arguments, arguments.window(2000 if wants_json() else 50))
+
+
+@pages.site_page("/diff/<old>/<new>/file/<name:path>", "pages/file_diff.html")
+def file_diff(old: str, new: str, path: str) -> FileDiffPage | Response:
+    before, after = current_index().open(old), current_index().open(new)
+    if (before.name, after.name) != (old, new):
+        return redirect_to(["diff", before.name, after.name, "file", *path.split("/")])
+    traces = whole_traces(before, after) if is_evaluated(path, before, after) else None
+    return file_diff_page(
+        before, after, path, current_arguments().window(2000 if wants_json() else 40), traces
+    )
 
 
 @pages.site_page("/-/versions/<snapshot:current>/", "pages/versions.html")

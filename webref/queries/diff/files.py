@@ -1,0 +1,154 @@
+"""The text of what changed between two snapshots' files."""
+
+from collections.abc import Iterator, Sequence
+from difflib import Match, SequenceMatcher
+from itertools import groupby
+
+from msgspec import Struct
+from rapidfuzz.distance import Indel, Levenshtein
+
+from webref.model.errors import NotFoundError
+from webref.model.places import Place
+from webref.model.text import decode_text, split_lines
+from webref.queries.arguments import Window
+from webref.queries.diff.blame import Traces
+from webref.queries.source.lines import SourceLine
+from webref.store.snapshot import Snapshot
+
+MAX_HUNK_LINES = 500  # a longer one is cut into several
+
+_CONTEXT = 3
+# Indel aligns lines best, but takes a bit of memory for each pair of them.
+_MOST_PAIRS = 1 << 29
+
+
+class FileChange(Struct):
+    path: str
+    status: str  # added, removed or changed
+
+
+class Run(Struct):
+    """Lines with one sign. A removed line has its old number, and the others their new."""
+
+    sign: str
+    lines: list[SourceLine]
+    counts: dict[int, int] = {}  # by line, the records that it changes
+    is_idle: bool = False  # the edit changes no record
+
+    def noted_apart(self) -> list[list[SourceLine]]:
+        """Each line with a count by itself, and the others in stretches."""
+        return [
+            list(lines)
+            for _, lines in groupby(self.lines, lambda each: each.line * (each.line in self.counts))
+        ]
+
+
+class Hunk(Struct):
+    old_start: int
+    new_start: int
+    lines: list[str]
+    runs: list[Run]
+
+
+class FileDiffPage(Struct, kw_only=True):
+    old: str
+    new: str
+    path: str
+    status: str  # also `same`
+    hunks: list[Hunk]
+    total: int
+    window: Window
+
+
+def changed_files(old: Snapshot, new: Snapshot) -> list[FileChange]:
+    before, after = ({file.path: file.sha256 for file in snapshot.files} for snapshot in (old, new))
+    return [
+        FileChange(path, "added" if path not in before else "removed" if path not in after else "changed")
+        for path in sorted(before.keys() | after.keys())
+        if before.get(path) != after.get(path)
+    ]
+
+
+def is_evaluated(path: str, *snapshots: Snapshot) -> bool:
+    return any(path in unit.files for snapshot in snapshots for unit in snapshot.manifest.units)
+
+
+def file_diff_page(
+    old: Snapshot, new: Snapshot, path: str, window: Window, traces: Traces | None
+) -> FileDiffPage:
+    had, has = (snapshot.files.read(path) for snapshot in (old, new))
+    if had is None and has is None:
+        raise NotFoundError(f"neither {old.name} nor {new.name} has the file {path[:200]!r}")
+    hunks = hunks_of(*(split_lines(decode_text(data or b"")) for data in (had, has)))
+    shown = window.of(hunks)
+    if traces:
+        _add_effects(shown, path, traces)
+    return FileDiffPage(
+        old=old.name,
+        new=new.name,
+        path=path,
+        status="added" if had is None else "removed" if has is None else "same" if had == has else "changed",
+        hunks=shown,
+        total=len(hunks),
+        window=window,
+    )
+
+
+def hunks_of(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
+    """Unlike in a patch, a side without lines in the hunk starts at the line that follows."""
+    hunks: list[Hunk] = []
+    for group in _Aligned(old, new).get_grouped_opcodes(_CONTEXT):
+        rows = list(_rows(group, old, new))
+        for start in range(0, len(rows), MAX_HUNK_LINES):
+            hunk = Hunk(rows[start][1], rows[start][2], [], [])
+            for sign, old_line, new_line, text in rows[start : start + MAX_HUNK_LINES]:
+                hunk.lines.append(sign + text)
+                if not hunk.runs or hunk.runs[-1].sign != sign:
+                    hunk.runs.append(Run(sign, []))
+                hunk.runs[-1].lines.append(SourceLine(old_line if sign == "-" else new_line, text))
+            hunks.append(hunk)
+    return hunks
+
+
+class _Aligned(SequenceMatcher[str]):
+    """difflib's grouping into hunks, with an alignment that is quick on the largest files."""
+
+    def __init__(self, old: Sequence[str], new: Sequence[str]) -> None:
+        super().__init__()
+        numbers: dict[str, int] = {}
+        sides = [[numbers.setdefault(line, len(numbers)) for line in side] for side in (old, new)]
+        is_small = len(old) * len(new) <= _MOST_PAIRS
+        edits = Indel.editops(*sides) if is_small else Levenshtein.editops(*sides, score_hint=64)
+        self._blocks = edits.as_matching_blocks()
+
+    def get_matching_blocks(self) -> list[Match]:
+        return [Match(block.a, block.b, block.size) for block in self._blocks]
+
+
+def _rows(
+    group: Sequence[tuple[str, int, int, int, int]], old: Sequence[str], new: Sequence[str]
+) -> Iterator[tuple[str, int, int, str]]:
+    for tag, old_start, old_end, new_start, new_end in group:
+        if tag == "equal":
+            yield from (
+                (" ", old_start + at - new_start + 1, at + 1, new[at]) for at in range(new_start, new_end)
+            )
+        else:
+            yield from (("-", at + 1, new_start + 1, old[at]) for at in range(old_start, old_end))
+            yield from (("+", old_end + 1, at + 1, new[at]) for at in range(new_start, new_end))
+
+
+def _add_effects(hunks: list[Hunk], path: str, traces: Traces) -> None:
+    """An edit is idle only where every change has its cause, and no line of the edit took part in one."""
+    counts = {(each.line, each.is_removed): each.records for each in traces.lines() if each.path == path}
+    involved = set().union(*(blamed.involved for blamed in traces.blamed.values()))
+    is_sure = traces.explains_all
+    for hunk in hunks:
+        for is_edit, runs in groupby(hunk.runs, lambda run: run.sign != " "):
+            edit = list(runs) if is_edit else []
+            lines = [(line.line, run.sign == "-") for run in edit for line in run.lines]
+            for run in edit:
+                own = ((line.line, counts.get((line.line, run.sign == "-"))) for line in run.lines)
+                run.counts = {line: count for line, count in own if count}
+            if edit and is_sure:
+                edit[-1].is_idle = involved.isdisjoint((Place(path, line), gone) for line, gone in lines)
