@@ -113,7 +113,16 @@ def test_every_changed_field_names_an_edit_that_it_depends_on_and_no_other(side,
         assert set() < {place.line for place in each.edited} <= causes, (name, field)
 
 
-TWO = "class C { int V = 0; }\nclass D : C { let V = 7; }\ndef A : C {\n  let V = 1;\n}\ndef B : C {\n  let V = 2;\n}\n"
+TWO = """\
+class C { int V = 0; }
+class D : C { let V = 7; }
+def A : C {
+  let V = 1;
+}
+def B : C {
+  let V = 2;
+}
+"""
 ARGUMENTS = "class P<int a, int b = 5> { int V = b; }\ndef A : P<1,\n  2>;\n"
 
 
