@@ -19,7 +19,7 @@ _ABOUT_VALUES = re.compile(
     r"Known|Mask|Disjoint|Bits|NaN|Flags\(|ExtValue|Constant(SD|FP)|ExtensionType|VT\("
 )
 _NEVER = re.compile(r"\s*(\(void\)\s*N;)?\s*return false;\s*")
-_ALWAYS = re.compile(r"\s*(return true;\s*)?")
+_ABOUT_THE_NODE = re.compile(r"\b(N|Imm|Op|Node|Operands)\b")
 
 
 class UnreadableError(Exception):
@@ -95,7 +95,8 @@ class Unfolder:
         code = fragment.string("PredicateCode") + fragment.string("ImmediateCode")
         if _NEVER.fullmatch(code):
             raise UnreadableError
-        is_idle = _ALWAYS.fullmatch(code) or (_ABOUT_COST.search(code) and not _ABOUT_VALUES.search(code))
+        is_about_cost = _ABOUT_COST.search(code) and not _ABOUT_VALUES.search(code)
+        is_idle = is_about_cost or not _ABOUT_THE_NODE.search(code)
         if is_idle and not any(map(fragment.flag, _MEMORY_FLAGS)):
             if body := _plainest(fragment):
                 return body

@@ -22,8 +22,21 @@ def draw_strip(
     notes: Mapping[str, str] | None = None,
 ) -> Markup:
     """Takes processors' names. `notes` has, by name, why one lacks the thing or how it has it."""
+    # Thousands of instructions share a few hundred sets of processors.
+    reasons = tuple(notes.items()) if notes else ()
+    return snapshot.cached(_drawn, urls, unit, frozenset(present), frozenset(unknown), reasons)
+
+
+def _drawn(
+    snapshot: Snapshot,
+    urls: Urls,
+    unit: str,
+    present: frozenset[str],
+    unknown: frozenset[str],
+    notes: tuple[tuple[str, str], ...],
+) -> Markup:
     target = target_of(snapshot, unit)
-    strip = processor_strip(target, set(present), set(unknown), notes or {})
+    strip = processor_strip(target, present, unknown, dict(notes))
     links = snapshot.cached(_links, urls, target.unit)
     runs = " ".join(_run(run, links) for run in strip.runs)
     families = "".join(
