@@ -1,22 +1,15 @@
 """The prose about an opcode or an OpenCL builtin, the most authoritative first."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec import Struct
 
 from webref.model.descriptions import Edition, VendorText, VendorTexts
-from webref.model.instructions import OpcodeFact
 from webref.model.places import Place
 from webref.queries.descriptions.manuals import manuals_page
 from webref.queries.instructions.target import target_of
-from webref.queries.source.lines import excerpt
 from webref.store.snapshot import Snapshot
-
-_MOST_COMMENT_LINES = 12
-# Rules, notes to self, and code that is commented out.
-_NO_PROSE = re.compile(r"[-=*/]{4}|\b(TODO|FIXME|XXX)\b|\bdefm?\b.*[:;]|^End\b")
 
 
 class Passage(Struct, kw_only=True):
@@ -46,31 +39,6 @@ class Explanation(Struct):
 def explanation(snapshot: Snapshot, unit: str, name: str, *further: Passage) -> Explanation:
     vendors = _vendor_passages(snapshot, unit, name)
     return Explanation([*vendors, *further], manuals_page(snapshot).missing.get(unit))
-
-
-def opcode_explanation(snapshot: Snapshot, opcode: OpcodeFact, defined_at: Place) -> Explanation:
-    comments = () if opcode.is_alias else _comment_above(snapshot, defined_at, [opcode.name, *opcode.leading])
-    return explanation(snapshot, opcode.unit, opcode.name, *comments)
-
-
-def _comment_above(snapshot: Snapshot, place: Place, names: list[str]) -> Iterator[Passage]:
-    """The comment that ends on the line before. Only one that has a name is a description."""
-    first = max(1, place.line - _MOST_COMMENT_LINES)
-    above = [
-        line.text.strip() for line in excerpt(snapshot, place.path, first, place.line, place.line).lines[:-1]
-    ]
-    comment: list[str] = []
-    while above and above[-1].startswith("//"):
-        comment.insert(0, above.pop().removeprefix("//").strip())
-    text = " ".join(filter(None, comment))
-    if text and not any(map(_NO_PROSE.search, comment)):
-        words = set(re.findall(r"[\w.]*\w", text.lower()))
-        yield Passage(
-            text=text,
-            source="the comment at its definition",
-            place=Place(place.path, place.line - len(comment)),
-            is_description=any(name.lower() in words for name in names),
-        )
 
 
 def _vendor_passages(snapshot: Snapshot, unit: str, name: str) -> Iterator[Passage]:

@@ -9,7 +9,8 @@ from webref.model.descriptions import Cited
 from webref.model.instructions import Alias, OpcodeFact, plain_syntax
 from webref.model.places import Place
 from webref.queries.descriptions.hardware import documents
-from webref.queries.descriptions.passages import Explanation, opcode_explanation
+from webref.queries.descriptions.opcodes import opcode_explanation
+from webref.queries.descriptions.passages import Explanation
 from webref.queries.encodings.layouts import OpcodeEncodings, opcode_encodings
 from webref.queries.instructions import parts as instruction
 from webref.queries.instructions.availability import (
