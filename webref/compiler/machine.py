@@ -54,18 +54,17 @@ class Machine:
         return [part for condition in self.conditions(record) for part in condition.unmet(features)]
 
     def lacked(self, records: Sequence[str], cpu: str) -> str:
-        """In words, what the instructions ask for that the processor has in no mode, and that all processors
-        with any of them have. Empty where no feature tells them apart."""
-        forms = (self._forms[name] for name in records if name in self._forms)
-        gates = {
-            self._forms[name].gate: name
-            for name in (*records, *(r for f in forms for r in f.reals))
-            if name in self._forms
-        }
-        holders = frozenset().union(*map(self.having, records))
-        unmet = (part for name in gates.values() for part in self.unmet(name, self.features_of(cpu)))
-        telling = [part for part in dict.fromkeys(unmet) if self._tells_apart(part, cpu, holders)]
-        return " and ".join(f"({part})" if part.parts[1:] and telling[1:] else str(part) for part in telling)
+        """In words, the rarest thing that the instructions ask for, of those that all processors with any of
+        them have and that this one has in no mode. Empty where no feature tells them apart."""
+        known = [name for name in records if name in self._forms]
+        forms = (*known, *(real for name in known for real in self._forms[name].reals))
+        by_gate = {self._forms[name].gate: name for name in forms}
+        holders = frozenset().union(*map(self.having, known))
+        unmet = (part for name in by_gate.values() for part in self.unmet(name, self.features_of(cpu)))
+        telling = (
+            part for part in unmet if cpu not in self._meeting(part) and holders <= self._meeting(part)
+        )
+        return str(min(telling, key=lambda part: len(self._meeting(part)), default=""))
 
     def flags(self, record: str) -> set[str]:
         """With those of the pseudos that it is emitted for."""
@@ -89,9 +88,6 @@ class Machine:
         for gate, count in Counter(form.gate for form in self._forms.values()).items():
             counts.update(dict.fromkeys(self._table.gates[gate].processors if self._table else (), count))
         return counts
-
-    def _tells_apart(self, condition: Condition, cpu: str, holders: frozenset[str]) -> bool:
-        return cpu not in self._meeting(condition) and holders <= self._meeting(condition)
 
     def _processors_meeting(self, condition: Condition) -> frozenset[str]:
         return frozenset(

@@ -29,14 +29,14 @@ class Form:
         return label(self.instance)
 
     def modules(self, backend: Backend) -> list[str]:
-        """With a test's immediates, then with plain ones. Some back ends want a constant where the record
+        """With a test's immediates but no flag set, then with plain ones. Some back ends want a constant where the record
         does not say so, and the last modules have one for every integer that can be."""
         signature, parameters = self.signature, self.signature.parameters(self.instance)
         rules = backend.rules(signature.name, signature.results(self.instance), parameters, signature.rule)
         integers = [at for at, found in enumerate(parameters) if found.kind == "integer" and found.bits > 1]
         immediates = [at for at in range(len(parameters)) if signature.properties.is_constant(at)]
         choices = (
-            {at: value for at, value in self.constants.items() if at in immediates},
+            {at: value for at, value in self.constants.items() if at in immediates and at in integers},
             {at: "1" for at in integers if at in immediates},
             self.constants,
             dict.fromkeys(integers[-1:], "1"),
