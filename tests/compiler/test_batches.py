@@ -145,3 +145,9 @@ def test_an_intrinsic_that_llc_does_not_know_is_an_error(llc):
         "%r = call float @llvm.amdgcn.new(float %a)"
     )
     assert "does not know llvm.amdgcn.new" in llc.compile(GFX900, [source])[0].error
+
+
+def test_a_cpu_that_no_target_has_is_refused(webref, fixtures, tmp_path):
+    done = webref("index", fixtures / "mini", "--td", "Mini.td", "--cpu", "gfx9999", "--index", tmp_path)
+    assert done.returncode != 0
+    assert "--cpu gfx9999 is not a processor" in done.stderr

@@ -3,8 +3,11 @@
 import subprocess
 
 import pytest
+from msgspec.structs import replace
 
 from webref.model.compiled import Support
+from webref.queries.intrinsics.page import intrinsic_page
+from webref.store.snapshot import Snapshot
 
 pytestmark = pytest.mark.llvm
 
@@ -136,6 +139,17 @@ def test_the_terminal_shows_it(webref, llvm):
     shown = webref("show", "atomicrmw", "--index", llvm.folder.parent, "--snapshot", llvm.name).stdout
     assert "gfx942\n      global_atomic_add_f32 v0, v[0:1], v2, off sc0\n" in shown
     assert "(loops)" in shown
+
+
+def test_a_tree_that_the_compiler_was_not_built_from_gets_a_caveat(llvm):
+    def caveat(**changes):
+        snapshot = Snapshot(llvm.folder)
+        snapshot.manifest = replace(llvm.manifest, provenance=replace(llvm.manifest.provenance, **changes))
+        return intrinsic_page(snapshot, "llvm.fma").compiles_to.units[0].caveat
+
+    assert caveat() == ""
+    assert "--build-dir" in caveat(is_release=False)
+    assert "19.1.0" in caveat(llvm_version="19.1.0")
 
 
 def test_a_quick_snapshot_says_how_to_get_the_code(api, cpus):

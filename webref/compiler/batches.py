@@ -102,15 +102,20 @@ class Batcher(ABC):
                 sources = [batch[at] for at in left if at >= last] + sources
                 size = min(max(2 * last, self.smallest_batch), self.largest_batch)
             else:
-                for part in _split(batch, self._suspects(run, batch)):
+                for part in self._parts(run, batch):
                     yield from self._settle(arguments, part)
         if passed:
             yield from self._settle(arguments, passed)
 
-    def _suspects(self, run: Run, batch: Sequence[str]) -> list[int]:
+    def _parts(self, run: Run, batch: list[str]) -> list[list[str]]:
+        """Each suspect alone, and then the rest. Where the rest may be to blame, it is halved."""
         if run.ran_out_of_cpu:
-            return [int(at) for at in _LAST_FUNCTION.findall(run.stderr)[-1:]]
-        return self.suspects(run.stderr, _renamed(batch))
+            suspects = [int(at) for at in _LAST_FUNCTION.findall(run.stderr)[-1:]]
+        else:
+            suspects = self.suspects(run.stderr, _renamed(batch))
+        rest = [each for at, each in enumerate(batch) if at not in suspects]
+        middle = len(rest) // 2 if run.ran_out_of_cpu or not suspects else 0
+        return [*([batch[at]] for at in suspects), rest[:middle], rest[middle:]]
 
     def _run_renamed(self, arguments: Sequence[str], batch: Sequence[str]) -> Run:
         limits = Limits(_SECONDS, _MEMORY, _OUTPUT, self.cpu_seconds + len(batch) // _SOURCES_A_SECOND)
@@ -131,13 +136,6 @@ def tool_identity(tool: Compiler) -> list[object]:
 
 def _renamed(batch: Sequence[str]) -> list[str]:
     return [_OWN_NAME.sub(f"{FUNCTION}_{at}_", source) for at, source in enumerate(batch)]
-
-
-def _split(batch: list[str], suspects: Sequence[int]) -> list[list[str]]:
-    """Each suspect alone, and then the rest; with no suspects, two halves."""
-    if not suspects:
-        return [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
-    return [*([batch[at]] for at in suspects), [each for at, each in enumerate(batch) if at not in suspects]]
 
 
 def _attributed(run: Run, count: int) -> tuple[dict[int, Output], int]:

@@ -29,8 +29,8 @@ class Form:
         return label(self.instance)
 
     def modules(self, backend: Backend) -> list[str]:
-        """With a test's immediates but no flag set, then with plain ones. Some back ends want a constant where the record
-        does not say so, and the last modules have one for every integer that can be."""
+        """With a test's immediates but no flag set, then with plain ones. Some back ends want a constant
+        where the record does not say so, which the last modules give them."""
         signature, parameters = self.signature, self.signature.parameters(self.instance)
         rules = backend.rules(signature.name, signature.results(self.instance), parameters, signature.rule)
         integers = [at for at, found in enumerate(parameters) if found.kind == "integer" and found.bits > 1]
