@@ -21,9 +21,12 @@ class Llc(Batcher):
     def run(self, arguments: Sequence[str], sources: Sequence[str], limits: Limits) -> Run:
         return run_tool(self.tool.path, [*arguments, *ANNOTATING], "".join(_declared_once(sources)), limits)
 
-    def completed(self, output: Output, run: Run, position: int) -> Output:
+    def compile(self, arguments: Sequence[str], sources: Sequence[str]) -> list[Output]:
+        return [self._unless_unknown(output) for output in super().compile(arguments, sources)]
+
+    def _unless_unknown(self, output: Output) -> Output:
         """A tree can have an intrinsic that llc lacks, and llc then calls a function of that name."""
-        if unknown := _CALLED_INTRINSIC.search(output.assembly):
+        if "llvm." in output.assembly and (unknown := _CALLED_INTRINSIC.search(output.assembly)):
             return Output(error=f"llc {self.tool.version} does not know {unknown[1]}, and emits a call to it")
         return output
 
