@@ -29,6 +29,8 @@ def read(body):
         ("foo a\n// ONE: foo  a, b ; encoding: [0x01,0x02]\n", [("foo a, b", 7, "0102", "one")]),
         ("foo a, #1 // why\r\n// TWO-NEXT: encoding: [0x01]\r\n", [("foo a, #1", 6, "01", "two")]),
         ("# ALL: foo [a]!\n# ONE: encoding: [0x01]\nfoo a\n", [("foo [a]!", 6, "01", "one")]),
+        ("# ALL: foo\n# ONE: encoding: [0x01]\nfoo a, b\n", [("foo a, b", 6, "01", "one")]),
+        ("# ALL: foo a\n# ONE: encoding: [0x01]\n{evex} foo  a\n", [("{evex} foo a", 6, "01", "one")]),
         ("foo a // ALL: [0x01]\n", [("foo a", 6, "01", "one")]),
         ("// ERR: foo a ; encoding: [0x01]\n", [("foo a", 6, "01", None)]),
         ("// ONE: foo{{(_e32)?}} a ; encoding: [0x01]\n", [(None, None, "01", "one")]),

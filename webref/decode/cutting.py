@@ -16,7 +16,7 @@ from webref.decode.settings import Setting, needed
 from webref.store.snapshot import Snapshot
 
 # These keep the cost of a paste of garbage near that of llvm-objdump's pass over it.
-_MOST_SECOND_OPINIONS = 5000
+_MOST_SECOND_OPINIONS = 1000  # in which the records find nothing better
 _MOST_NEAREST = 100
 _MOST_OTHER_SETUPS = 16
 
@@ -81,8 +81,8 @@ class Cutter:
             elif line and (self._opinions <= 0 or not self._machine.code.is_decodable):
                 cut = Cut(segment, at, line.size, self.setup, is_unmatched=True)
             else:
-                self._opinions -= 1
                 step = self.reader.step(segment.data, at, self.settings)
+                self._opinions -= step.setting is not self.settings[0]
                 size = (
                     step.size if step.setting else max(self._unmatched_size(step), line.size if line else 0)
                 )

@@ -55,6 +55,10 @@ class Toolchain:
         """Likewise, but as choices to try in turn."""
         return ("",)
 
+    def can_combine(self, features: Collection[str]) -> bool:
+        """False where webref must not add features that lead to these, as the assembler would go wrong."""
+        return True
+
     def syntax_options(self, syntax: str) -> Sequence[str]:
         """For llvm-objdump."""
         return ()

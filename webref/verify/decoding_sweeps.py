@@ -10,6 +10,7 @@ from webref.model.encodings import ByteSamples, Invocation, Row
 from webref.verify.assembler import assemble
 from webref.verify.bench import Bench
 from webref.verify.disassembler import TOOL, disassemble
+from webref.verify.known_mismatches import text_excuse
 from webref.verify.result import Result
 
 _A_REGISTER = 10  # even and not zero, so that it suits pairs and compressed instructions too
@@ -54,6 +55,7 @@ def _riscv_modes(bench: Bench, machine: Machine, samples: ByteSamples) -> Iterat
 def _amdgpu_literals(bench: Bench, machine: Machine, samples: ByteSamples) -> Iterator[Result]:
     """Every packed 16-bit operand, with literals that look like constants of other types."""
     result = Result("decoded literals", machine.unit, TOOL)
+    excuse = "llvm-mc printed some by their low half" if bench.major < _WHOLE_LITERALS_SINCE else ""
     for cpu in filter(machine.processors.__contains__, ("gfx900", "gfx1030", "gfx1100", "gfx1200")):
         reader = Reader(machine, cpu)
         operands = {
@@ -66,10 +68,8 @@ def _amdgpu_literals(bench: Bench, machine: Machine, samples: ByteSamples) -> It
         }
         for data, theirs in disassemble(bench, Invocation("amdgcn", cpu, ""), (), list(operands)).items():
             ours = first_reading(reader, data)[1]
-            if bench.major < _WHOLE_LITERALS_SINCE and ours and ours.text != theirs.text:
-                result.excuse("before LLVM 18, llvm-mc printed some packed literals by their low half")
-            elif "Invalid" not in theirs.text:
-                result.compare(f"{data.hex(' ')} ({cpu})", ours and ours.text, theirs.text)
+            if "Invalid" not in theirs.text:
+                result.compare(f"{data.hex(' ')} ({cpu})", ours and ours.text, theirs.text, excuse)
     yield result
 
 
@@ -87,14 +87,15 @@ def _amdgpu_first_generations(bench: Bench, machine: Machine, samples: ByteSampl
         for invocation, strings in samples.groups:
             if invocation.cpu in machine.processors and machine.processors[invocation.cpu].family == family:
                 words += strings
-        texts = {
-            data: ours.text
+        readings = {
+            data: ours
             for data in words
             if (ours := first_reading(reader, data)[1]) and not any(part.is_raw for part in ours.parts)
         }
-        again = assemble(bench, Invocation("amdgcn", cpu, ""), list(texts.values()))
-        for (data, text), theirs in zip(texts.items(), again, strict=True):
-            result.compare(f"{text} ({cpu})", data.hex(" "), theirs)
+        again = assemble(bench, Invocation("amdgcn", cpu, ""), [ours.text for ours in readings.values()])
+        for (data, ours), theirs in zip(readings.items(), again, strict=True):
+            excuse = text_excuse(machine.unit, bench.major, ours.match.row.name, ours.match.row.name)
+            result.compare(f"{ours.text} ({cpu})", data.hex(" "), theirs, excuse)
     yield result
 
 

@@ -40,8 +40,15 @@ _RECORDS = {
     "XCore": (_Known(".*_l?(3r|2rus)", ".*_l?(2r|rus)", "C++ tries three operands where two do not decode"),),
 }
 _TEXTS = {
+    "AMDGPU": (
+        _Known("V_INTERP.*inreg.*|LDS_(PARAM|DIRECT).*", ".+", "llvm-mc left out a wait of 0", before=19),
+        _Known("IMAGE_.*_gfx90a", ".+", "llvm-mc did not size gfx90a's image registers", before=16),
+        _Known("V_(NOP|CLREXCP)_e64.*", ".+", "these had no suffix to ask for the long form", before=16),
+    ),
+    "RISCV": (_Known("FENCE", "FENCE", "llvm-mc printed an empty set as `unknown`", before=16),),
     "AArch64": (
         _Known("[SU]?BFM[WX]ri", ".+", "llvm-mc prints a bit-field move's alias even with no-aliases"),
+        _Known("(MOV[ZN][WX]i|ORR[WX]ri)", ".+", "llvm-mc prints `mov` for these even with no-aliases"),
         _Known("(LDR|STR|PRFM).*roX", ".+", "with no-aliases, llvm-mc prints a shift that the bits turn off"),
     ),
 }

@@ -34,8 +34,12 @@ class Result(Struct):
         if not agrees and len(self.mismatches) < _MAX_EXAMPLES:
             self.mismatches.append(mismatch)
 
-    def compare(self, subject: str, ours: object, theirs: object) -> None:
+    def compare(self, subject: str, ours: object, theirs: object, excuse: str = "") -> None:
+        """`excuse` is the reason why these two are known to differ, if they are."""
         agrees = ours == theirs
+        if excuse and not agrees:
+            self.excuse(excuse)
+            return
         self.expect(
             agrees, "" if agrees else f"{subject}: webref has {ours!r:.200}, {self.tool} {theirs!r:.200}"
         )

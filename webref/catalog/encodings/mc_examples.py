@@ -35,8 +35,8 @@ def derive(context: Context) -> Iterator[Fact]:
             if invocation := test.invocation(expectation):
                 pool.append((invocation, expectation.digits))
                 assembly = test.assembly(expectation) if is_first else None
-                if assembly and (mnemonic := instructions.mnemonic_in(assembly[0])):
-                    key = assembly[0].partition(" ")[0], invocation.cpu or invocation.triple
+                if assembly and (mnemonic := instructions.mnemonic_in(_unprefixed(assembly[0]))):
+                    key = _unprefixed(assembly[0]).partition(" ")[0], invocation.cpu or invocation.triple
                     lines[mnemonic].setdefault(key, (test, expectation, invocation, *assembly))
         inputs, invocations = test.inputs(), list(test.invocations.values())
         for digits in chance.sample(inputs, min(len(inputs), _INPUTS_FOR_EACH_TEST)) if invocations else ():
@@ -44,6 +44,10 @@ def derive(context: Context) -> Iterator[Fact]:
     yield from _examples(unit.name, {name: lines[name] for name in instructions.by_mnemonic if name in lines})
     if pool and context.shared(Encoded).decodable:
         yield _samples(unit.name, pool, chance)
+
+
+def _unprefixed(text: str) -> str:
+    return text.partition("} ")[2] if text.startswith("{") and text[1:2].isalpha() else text
 
 
 def _tests(context: Context, target: str) -> Iterator[McTest]:

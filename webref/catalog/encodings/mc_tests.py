@@ -16,6 +16,8 @@ _INPUT = re.compile(r"\n[ \t]*\[?(0x[0-9a-fA-F]{2}(?:[ ,]+0x[0-9a-fA-F]{2})*)\]?
 _LISTED = re.compile(r"CHECK[\w-]*: +((?:[0-9a-f]{2} ){7}[0-9a-f]{2})\s+(?![0-9a-f]{2} )")
 _CHECK = re.compile(r"(.*?)(?://|[#;@!])+ *([\w-]+?)(?:-NEXT|-SAME|-DAG)?: *(.*)")
 _TRAILING_COMMENT = re.compile(r"//|;|[#@!] ")
+_PREFIX = re.compile(r"\{(?:[er]?vex\d?|disp\d+|nf|rex2?)\} ")
+_NEARBY = 1000  # characters
 _INPUT_SPAN = 100_000
 _COMMENT_START = ("//", "#", ";", "@", "!")
 
@@ -80,7 +82,7 @@ class McTest:
         text, start = _without_label(check[3]) or check[1], expectation.start
         if not text.strip():
             text, start = self._text_above(start)
-        text = " ".join(text.split())
+        text = self._completed(" ".join(text.split()), expectation.start)
         is_pattern = "{{" in text or "[[" in text
         return (text, start) if text and not is_pattern else None
 
@@ -90,6 +92,27 @@ class McTest:
             line += self.text.count("\n", counted, offset)
             numbers[offset], counted = line, offset
         return numbers
+
+    def _completed(self, text: str, start: int) -> str:
+        """A CHECK line can leave out the operands, or a prefix such as `{evex}`. The input has them."""
+        if not text or (" " in text and not self._has_prefixes):
+            return text
+        if self._checks_follow_input:
+            nearby = self.text[max(start - _NEARBY, 0) : start].split("\n")[:0:-1]
+        else:
+            nearby = self.text[start : start + _NEARBY].split("\n")[:-1]
+        line = next(
+            (line for line in map(str.strip, nearby) if line and not line.startswith(_COMMENT_START)), ""
+        )
+        given = " ".join(_TRAILING_COMMENT.split(line)[0].split())
+        prefix = found[0] if (found := _PREFIX.match(given)) else ""
+        if given.removeprefix(prefix).partition(" ")[0] != text.partition(" ")[0]:
+            return text
+        return prefix + text if " " in text else given
+
+    @cached_property
+    def _has_prefixes(self) -> bool:
+        return _PREFIX.search(self.text) is not None
 
     def _text_above(self, start: int) -> tuple[str, int]:
         """Only the line right above counts, and only where this test puts its checks below its input."""

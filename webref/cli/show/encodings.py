@@ -3,6 +3,7 @@ from collections.abc import Sequence
 
 from webref.cli.show import Shown
 from webref.cli.terminal import print_heading, print_table, print_text
+from webref.decode.packed import PackedArgument
 from webref.queries.encodings.diagram import Diagram
 from webref.queries.encodings.formats import FormatPage, Slot, format_page
 from webref.queries.encodings.layouts import OpcodeEncodings, RecordEncoding
@@ -42,6 +43,13 @@ def print_layouts(encodings: OpcodeEncodings) -> None:
         print_text(
             f"\nTry it: webref encode {shlex.quote(line.text)} --target {encodings.unit}{''.join(options)}"
         )
+
+
+def print_packed_argument(packed: PackedArgument | None) -> None:
+    if packed:
+        line = shlex.quote(packed.example.partition("\n")[0])
+        print_text(f"\nArgument {packed.position} packs {packed.holds}. Its value is `{packed.field}` in:")
+        print_text(f"webref encode {line} --target {packed.unit}")
 
 
 def print_examples(examples: Sequence[Example]) -> None:

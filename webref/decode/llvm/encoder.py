@@ -125,11 +125,8 @@ class Encoder:
 
     def _attempts_for(self, setup: Setup, gates: tuple[tuple[str, ...], ...]) -> list[Setup]:
         """With no processor, features that an opcode's gates ask for are turned on, the fewest first."""
-        return (
-            [setup]
-            if setup.cpu
-            else list(islice(dict.fromkeys(self._with_features(setup, gates)), _MAX_ATTEMPTS))
-        )
+        attempts = () if setup.cpu else dict.fromkeys(self._with_features(setup, gates))
+        return list(islice(attempts, _MAX_ATTEMPTS)) or [setup]
 
     def _with_features(self, setup: Setup, gates: tuple[tuple[str, ...], ...]) -> Iterator[Setup]:
         machine = self._machine
@@ -138,10 +135,17 @@ class Encoder:
         for assumed in self._toolchain.assumed_for_writing(given):
             base = setup.assuming(machine, assumed)
             features = base.features(machine)
-            if not (setup.mode.barred_by and setup.mode.barred_by in features):
-                lacking = (needed(machine.conditions(gate), features, barred) for gate in gates)
-                choices = sorted(dict.fromkeys(each for each in lacking if each is not None), key=len)
-                yield from map(base.enabling, choices[:_MAX_CHOICES_OF_FEATURES] or [frozenset()])
+            lacking = (needed(machine.conditions(gate), features, barred) for gate in gates)
+            choices = sorted(dict.fromkeys(each for each in lacking if each is not None), key=len)
+            # The user's own features come first, as an opcode's gates miss the spellings of other opcodes.
+            plain = [frozenset[str]()] if setup.switches or not choices else []
+            for attempt in map(base.enabling, plain + choices[:_MAX_CHOICES_OF_FEATURES]):
+                if attempt == setup or self._is_coherent(attempt):
+                    yield attempt
+
+    def _is_coherent(self, setup: Setup) -> bool:
+        features = setup.features(self._machine)
+        return setup.mode.barred_by not in features and self._toolchain.can_combine(features)
 
     def _in_turn(self, statements: Sequence[Statement], attempts: Sequence[Sequence[Setup]]) -> list[Outcome]:
         """Each statement's first attempt that succeeds, or else its first."""

@@ -52,6 +52,10 @@ class _Toolchain(Toolchain):
         """Features such as `neon` say nothing of the architecture, and the triple's is Armv4."""
         return ("", *_PROFILES) if "v4t" in given else _PROFILES
 
+    def can_combine(self, features: Collection[str]) -> bool:
+        """With MVE on, llvm-mc numbers NEON's registers as MVE does."""
+        return not ("neon" in features and "mve" in features)
+
     def disassembler_features(self, mode: Mode) -> str:
         return "+big-endian-instructions" if mode.order.is_big_endian else ""
 

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from webref.decode.text import Part, syntax_parts
 from webref.model.bits import Layout, Piece, bit_owners, layout_of, stored_bits
@@ -49,6 +50,20 @@ def diagram_of(
     if syntax is None:
         syntax = list(syntax_parts(" ".join(record.string("AsmString").split())))
     return Drawing(layout, inst.bit_lets, is_reversed, opcode, word).diagram(syntax)
+
+
+def with_bits(diagram: Diagram, word: int, is_reversed: bool, syntax: Sequence[Part]) -> Diagram:
+    """The same cells for another instruction of its record, at a fraction of the cost of cutting them."""
+    digits, top = f"{word:0{diagram.width}b}", diagram.width - 1
+    rows = [
+        [
+            replace(cell, bits=digits[start : start + cell.width])
+            for cell in row
+            for start in [cell.first if is_reversed else top - cell.first]
+        ]
+        for row in diagram.rows
+    ]
+    return Diagram(diagram.width, list(syntax), rows)
 
 
 class Drawing:

@@ -10,10 +10,12 @@ from webref.decode.dialect import BytePart
 from webref.decode.nearest import Neighbours
 from webref.decode.reader import Reader, Reading, Step
 from webref.decode.settings import Setting
+from webref.decode.text import Part
 from webref.model.processors import ALWAYS, Condition
 from webref.model.records import Record
 from webref.queries.encodings.answers import Decoded, Nearest, OtherReading
-from webref.queries.encodings.layouts import Formats
+from webref.queries.encodings.diagram import with_bits
+from webref.queries.encodings.layouts import Formats, RecordEncoding
 from webref.queries.instructions.target import Target, target_of
 from webref.store import pacing
 from webref.store.snapshot import Snapshot
@@ -34,6 +36,7 @@ class Explainer:
         self._records: dict[str, Record] = {}
         self._nearest_left = MAX_NEAREST
         self._needs, self._summary = cache(self._needs_of), cache(self._summary_of)
+        self._drawn = cache(self._draw)
 
     def explain(self, cuts: Sequence[Cut]) -> list[Decoded]:
         """Equal bytes are worked out once. The offsets are the caller's to set."""
@@ -94,7 +97,7 @@ class Explainer:
         if match.following and not decoded.trailing:
             order = self._settings[0].mode.order
             decoded.trailing = {"following": int.from_bytes(order.write_data(match.following))}
-        decoded.encoding = self._formats.encoding(self._records[match.row.name], reading.parts, match.word)
+        decoded.encoding = self._encoding(reading)
         decoded.packed = dialect.packed(match)
         if dialect.trailing_size(match) > len(match.following) and not is_confirmed:
             decoded.warning = "The bytes end before this instruction does."
@@ -103,13 +106,25 @@ class Explainer:
         elif not reading.is_valid and not is_confirmed:
             decoded.warning = "The fixed bits match, but a field has a value that its operand cannot have."
 
+    def _encoding(self, reading: Reading) -> RecordEncoding | None:
+        blank = self._drawn(
+            reading.match.row.name, tuple(part.operand for part in reading.parts if part.operand)
+        )
+        if blank is None or blank.diagram is None:
+            return blank
+        diagram = with_bits(blank.diagram, reading.match.word, self._formats.is_reversed, reading.parts)
+        return replace(blank, diagram=diagram)
+
+    def _draw(self, record: str, operands: tuple[str, ...]) -> RecordEncoding | None:
+        return self._formats.encoding(self._records[record], [Part("", operand) for operand in operands])
+
     def _fill_by_bytes(self, decoded: Decoded, cut: Cut) -> None:
         record, setting = self._records.get(cut.record), self._reader.setting
         decoded.byte_parts = self._reader.dialect.byte_parts(cut.data, setting.mode, record)
         decoded.fields = _values(decoded.byte_parts)
         if record and record.name in self._target.forms:
             decoded.record, decoded.candidates = record.name, [record.name]
-            decoded.encoding = self._formats.encoding(record, None)
+            decoded.encoding = self._drawn(record.name, ())
             if setting.is_processor and (lack := lacking(self._target, record.name, setting.features)):
                 decoded.warning = f"{cut.setup.cpu} does not have this instruction, which {lack}."
 

@@ -52,25 +52,18 @@ def _check(bench: Bench, machine: Machine, samples: ByteSamples) -> list[Result]
             pair = unit, bench.major, theirs.record, ours.match.row.name if ours else ""
             subject += f", {pair[2]} read as {pair[3] or 'nothing'}"
             among = theirs.record if theirs.record in names else names[:3]
-            _compare(candidates, subject, among, theirs.record, record_excuse(*pair))
+            candidates.compare(subject, among, theirs.record, record_excuse(*pair))
             wanted = mnemonics.get(theirs.record, theirs.record), len(data)
-            _compare(
-                first, subject, ours and (ours.match.row.mnemonic, ours.size), wanted, record_excuse(*pair)
+            first.compare(
+                subject, ours and (ours.match.row.mnemonic, ours.size), wanted, record_excuse(*pair)
             )
             if unit in _PLAIN_TEXT and ours and not any(part.is_raw for part in ours.parts):
-                _compare(texts, subject, ours.text, theirs.text, text_excuse(*pair))
+                texts.compare(subject, ours.text, theirs.text, text_excuse(*pair))
             if unit == "AMDGPU":
                 printed = set(_AMDGPU_REGISTER.findall(theirs.text))
                 shared = printed.intersection(_AMDGPU_REGISTER.findall(ours.text if ours else ""))
-                _compare(registers, subject, shared, printed, text_excuse(*pair))
+                registers.compare(subject, shared, printed, text_excuse(*pair))
     return [candidates, first, *(result for result in (texts, registers) if result.checked)]
-
-
-def _compare(result: Result, subject: str, ours: object, theirs: object, excuse: str) -> None:
-    if ours != theirs and excuse:
-        result.excuse(excuse)
-    else:
-        result.compare(subject, ours, theirs)
 
 
 def _unbundled(

@@ -1,0 +1,19 @@
+"""The argument of an intrinsic or a builtin that is a packed immediate; a part of their pages."""
+
+import re
+
+from webref.decode.dialects import dialect_of
+from webref.decode.packed import PackedArgument
+from webref.model.encodings import MachineCode
+from webref.store.snapshot import Snapshot
+
+
+def packed_argument(snapshot: Snapshot, unit: str | None, name: str, count: int) -> PackedArgument | None:
+    code = snapshot.facts.get(MachineCode, unit, "") if unit else None
+    return dialect_of(code).packed_argument(name, count) if code else None
+
+
+def parameter_count(signature: str) -> int:
+    """Of a builtin, in which a vector's type has a comma of its own."""
+    parameters = re.sub(r"<[^<>]*>", "", signature.partition("(")[2].rpartition(")")[0])
+    return 0 if parameters in ("", "void") else parameters.count(",") + 1
