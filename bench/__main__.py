@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from bench import batch, compiling, coverage, machine_code, serving
+from bench import batch, compiling, coverage, machine_code, navigation, serving, whole_source
 from bench.workshop import Workshop
 
 BENCHMARKS = {
@@ -23,6 +23,10 @@ BENCHMARKS = {
         batch.index_all,
         compiling.compiled_coverage,
         serving.all_targets,
+        navigation.navigation,
+        whole_source.wider_rows,
+        whole_source.all_files,
+        whole_source.whole_search,
         machine_code.machine_code,
     )
 }

@@ -15,7 +15,7 @@ _FLOORS = {"AMDGPU": (97, 95), **dict.fromkeys(("X86", "AArch64", "RISCV", "NVPT
 def compiling(shop: Workshop) -> Iterator[Row]:
     quick, cold, bare = shop.indexing_cost("quick"), shop.indexing_cost("default"), shop.bare_amdgpu
     yield Row("index --quick", f"{quick.seconds:.1f} s beside {bare:.1f} s", quick.seconds / bare, "×", 4.5)
-    added = cold.seconds - shop.cost_without_compilers().seconds
+    added = cold.seconds - shop.cost_without_compilers.seconds
     yield Row("compiling", f"{added:.1f} s more, beside {bare:.1f} s", added / bare, "×", 8)
     yield Row("index --quick", "peak memory", quick.peak_bytes / MB, " MB", 5000)
 

@@ -90,12 +90,13 @@ def grep(shop: Workshop) -> Iterator[Row]:
     with serving(shop.index) as server:
         ours = median(_times(server, _word_searches(Urls("default"), words)))
     theirs = median(
-        _ripgrep(shop.ripgrep, ("-nw", "-nwi")[at % 2], word, files) for at, word in enumerate(words)
+        ripgrep_milliseconds(shop.ripgrep, ("-nw", "-nwi")[at % 2], word, files)
+        for at, word in enumerate(words)
     )
     yield Row("refs: and full:", f"median {ours:.1f} ms beside rg's {theirs:.1f} ms", ours / theirs, "×", 0.5)
 
 
-def _ripgrep(program: Path, flags: str, word: str, folder: Path) -> float:
+def ripgrep_milliseconds(program: Path, flags: str, word: str, folder: Path) -> float:
     started = time.perf_counter()
     # Its output is read, because ripgrep stops at the first match when it writes to /dev/null.
     subprocess.run([program, "--no-ignore", flags, word, folder], capture_output=True, check=True)

@@ -18,7 +18,13 @@ from webref.store.snapshot import Snapshot
 from webref.tools.finding import cache_folder
 
 _RESULTS = ("units", "compiled.sqlite")  # in the cache
-SNAPSHOTS = {"default": ("19",), "quick": ("19", "--quick"), "all": ("19", "--target", "all"), "old": ("16",)}
+SNAPSHOTS = {
+    "default": ("19",),
+    "quick": ("19", "--quick"),
+    "all": ("19", "--target", "all"),
+    "old": ("16",),
+    "whole": ("19", "--all-files"),
+}
 
 
 def say(text: str) -> None:
@@ -62,6 +68,7 @@ class Workshop:
             self._costs[name] = self.cold_index(name, *SNAPSHOTS[name])
         return self._costs[name]
 
+    @cached_property
     def cost_without_compilers(self) -> Cost:
         """Of a full run whose llvm-tblgen is a script, and so has no llc or clang beside it."""
         script = self.folder / "alone" / "llvm-tblgen"

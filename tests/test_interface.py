@@ -7,19 +7,19 @@ import pytest
 from webref.cli.main import cli
 
 COMMANDS = {
-    "index": "--name --target --td -I --rev --build-dir --tblgen --force --quick --cpu",
+    "index": "--name --target --td -I --rev --build-dir --tblgen --force --quick --cpu --all-files",
     "run": "--name --target --td --quick --host --port",
     "serve": "--host --port --behind-proxy --workers --no-tools",
     "list": "--json",
     "remove": "",
     "repair": "--snapshot",
-    "search": "--snapshot --json --start --limit",
+    "search": "--snapshot --json --start --limit --group",
     "show": "--snapshot --json --kind --target",
     "decode": "--target --cpu --mode --features --snapshot --json",
     "encode": "--target --cpu --mode --features --snapshot --json",
     "verify": "--snapshot --check --json",
     "diff": "--json --markdown",
-    "export": "--snapshot --target --zip",
+    "export": "--snapshot --target --zip --all-files",
 }
 
 # A dot steps into an object, or into the first item of a list.

@@ -154,3 +154,30 @@ def test_a_partial_clone_is_fetched_at_once(plan, project, git, tmp_path, capsys
     assert plan(clone, rev="HEAD").digests == plan(project).digests
     assert len(set(clone.glob(".git/objects/pack/*.pack")) - packs) == 1
     assert "files of the partial clone from origin" in capsys.readouterr().out
+
+
+def test_a_test_that_is_checked_out_with_crlf_keeps_the_commit_s_name_and_bytes(plan, project, git):
+    test = "llvm/test/MC/Toy/add.s"
+    (project / ".gitattributes").write_text("*.s text eol=crlf\n")
+    git("commit", "-am", "attributes")
+    (project / test).unlink()
+    git("checkout", "--", test)
+    corpus = plan(project)
+    assert ((project / test).read_bytes(), corpus.read(test)) == (b"add\r\n", b"add\n")
+    assert corpus.name == plan(project, quick=True).name == git("rev-parse", "HEAD")[:12]
+
+    git("update-index", "--assume-unchanged", test)
+    (project / test).write_text("sub\n")
+    assert plan(project).name == plan(project, quick=True).name != corpus.name
+
+
+def test_all_files_leaves_out_builds_and_what_git_ignores(plan, project, git):
+    for path in ("out/CMakeCache.txt", "out/Built.inc", "lld/Ignored.h", "lld/New.h"):
+        (project / path).parent.mkdir(exist_ok=True)
+        (project / path).write_text("// text\n")
+    clean = plan(project, all_files=True)
+    assert "llvm/lib/Object/Unread.cpp" in plan(project, rev="HEAD", all_files=True).wider.digests
+    assert "Files that are not as the commit has them are left out: 1." in clean.notices
+    (project / ROOT).write_text("def SUB;\n")
+    added = plan(project, all_files=True).wider.digests.keys() - clean.wider.digests.keys()
+    assert added == {"lld/New.h"}

@@ -1,40 +1,46 @@
 """From C++ files to what navigation stores of them."""
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
 from webref.cpp.declarations import FileDeclarations, read_declarations
-from webref.cpp.lexer import Source, read_source
+from webref.cpp.includes import Includes
+from webref.cpp.lexer import read_source
 from webref.cpp.program import Program
 from webref.cpp.resolver import Resolver
 from webref.model.facts import Entry
-from webref.model.symbols import FileAnalysis, Highlight, Include
+from webref.model.symbols import FileAnalysis, Highlight
 
 CPP_SUFFIXES = (".cpp", ".cc", ".c", ".h", ".hpp", ".inc", ".def")
 
-_INCLUDED_NAME = re.compile(r'\s*["<]([^">\n]+)[">]')
 _PROSE_DIRECTIVES = frozenset({"include", "pragma", "error", "warning"})
 _SEARCHABLE_KINDS = frozenset({"class", "enum", "function", "method"})
 
 
 def analyse_program(
-    texts: Mapping[str, str], target_folders: Collection[str], paths: Collection[str]
+    texts: Mapping[str, str],
+    target_folders: Collection[str],
+    paths: Collection[str],
+    *,
+    is_complete: bool = False,
 ) -> Iterator[FileAnalysis]:
     """Files in a target's folder see each other and the files outside all such folders. `paths` are all the
-    files that can be included."""
+    files that can be included. With `is_complete` the headers are all there, so a file sees only those
+    that it includes."""
     groups: dict[str, list[str]] = defaultdict(list)
     for path in texts:
         groups[next((folder for folder in target_folders if path.startswith(f"{folder}/")), "")].append(path)
     shared_paths, shared = frozenset(groups[""]), Program()
-    includable = _Includable(paths)
+    includes = Includes(paths)
     for folder, members in sorted(groups.items()):
         files = [read_declarations(read_source(path, texts[path])) for path in members]
-        program = shared.extended() if folder else shared
-        program.add(files)
         for file in files:
-            yield _analyse(Resolver(program, shared_paths, file), file, includable)
+            includes.add(file.source)
+        program = shared.extended() if folder else shared
+        program.add(files, includes.seen_from if is_complete else None)
+        for file in files:
+            yield _analyse(Resolver(program, shared_paths, file), file, includes)
 
 
 def searchable_entries(analysis: FileAnalysis) -> Iterator[Entry]:
@@ -55,24 +61,9 @@ def searchable_entries(analysis: FileAnalysis) -> Iterator[Entry]:
             yield Entry(kind="symbol", unit="", name=name, summary=summary, aliases=aliases)
 
 
-class _Includable:
-    def __init__(self, paths: Collection[str]) -> None:
-        self._by_name: dict[str, list[str]] = defaultdict(list)
-        for path in sorted(paths):
-            self._by_name[posixpath.basename(path)].append(path)
-
-    def find(self, name: str, including: str) -> str | None:
-        """The file beside the including one, else the nearest whose path ends so."""
-        namesakes = self._by_name.get(posixpath.basename(name), [])
-        beside = posixpath.normpath(posixpath.join(posixpath.dirname(including), name))
-        if beside in namesakes:
-            return beside
-        fitting = [path for path in namesakes if f"/{path}".endswith(f"/{name}")]
-        return max(fitting, key=lambda path: len(posixpath.commonprefix([path, including])), default=None)
-
-
-def _analyse(resolver: Resolver, file: FileDeclarations, includable: _Includable) -> FileAnalysis:
+def _analyse(resolver: Resolver, file: FileDeclarations, includes: Includes) -> FileAnalysis:
     source, analysis = file.source, resolver.analysis
+    analysis.includes = includes.direct[source.path]
     analysis.highlights += (
         Highlight(*source.position(at), end - at, style) for at, end, style in source.pieces
     )
@@ -82,13 +73,5 @@ def _analyse(resolver: Resolver, file: FileDeclarations, includable: _Includable
         length = directive.word_end - directive.start
         analysis.highlights.append(Highlight(*source.position(directive.start), length, "directive"))
         at = directive.end if directive.word in _PROSE_DIRECTIVES else directive.word_end
-        if directive.word == "include":
-            analysis.includes += _include(source, directive.word_end, includable)
     resolver.read(at, len(source.code))
     return analysis
-
-
-def _include(source: Source, at: int, includable: _Includable) -> Iterator[Include]:
-    name = _INCLUDED_NAME.match(source.text, at)
-    if name and (path := includable.find(name[1], source.path)):
-        yield Include(*source.position(name.start(1)), len(name[1]), path)

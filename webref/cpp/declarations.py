@@ -43,6 +43,7 @@ class Declaration:
     qualifier: str = ""
     is_internal: bool = False  # static, or in a nameless namespace
     type: str = ""  # as written: of a variable, of a function's result, or what an alias stands for
+    is_pointer: bool = False
     value_end: int = 0  # where the value ends that gives an `auto` its type
     visible_until: int = 0  # of a local, a parameter or a template's parameter
     signature: ParameterList | None = None
@@ -218,6 +219,7 @@ class _Reader:
             found = self._add("function", declarator.name, node, declarator.qualifier)
             before, after = self._words_before(found), text_of(function, self._code)
             found.is_definition, found.type = is_definition, self._type_of(node)
+            found.is_pointer = declarator.is_pointer
             found.signature = read_signature(function, self._code)
             found.is_virtual = "virtual" in before or after.endswith(("override", "final"))
             found.is_internal |= "static" in before and not self._is_in_class()
@@ -233,7 +235,7 @@ class _Reader:
     def _variable(self, node: Node, declarator: Declarator) -> None:
         found = self._add("variable", declarator.name, node, declarator.qualifier)
         words = self._words_before(found)
-        found.type = self._type_of(node)
+        found.type, found.is_pointer = self._type_of(node), declarator.is_pointer
         if "static" in words and self._is_in_class():
             found.is_definition = not _ENDS_STATEMENT.match(self._code, found.name_end)
         else:
@@ -245,7 +247,7 @@ class _Reader:
         for name in declarator.name.named_children if is_binding else [declarator.name]:
             found = self._add(kind, name, name if node.type == "for_range_loop" else node)
             found.visible_until = self._frames[-1].end
-            found.type = "" if is_binding else self._type_of(node)
+            found.type, found.is_pointer = "" if is_binding else self._type_of(node), declarator.is_pointer
             if found.type == "auto":
                 value = (node.child_by_field_name("declarator") or node).child_by_field_name("value")
                 value = value or node.child_by_field_name("value")

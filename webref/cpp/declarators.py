@@ -24,6 +24,7 @@ class Declarator:
     name: Node
     qualifier: str  # `A::B` in `A::B<T>::name`
     function: Node | None  # the node that holds the parameters, where a function is declared
+    is_pointer: bool = False  # of a function, its result
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +52,7 @@ def without_arguments(type_name: str) -> str:
 def read_declarator(node: Node | None, code: str) -> Declarator | None:
     function: Node | None = None
     scopes: list[str] = []
+    is_pointer = False
     while node is not None and (kind := node.type) not in _NAME_NODES:
         if kind in _NAMED_BY_FIELD:
             if scope := node.child_by_field_name("scope"):
@@ -60,7 +62,7 @@ def read_declarator(node: Node | None, code: str) -> Declarator | None:
         if kind == "function_declarator":
             function = node
         elif kind == "pointer_declarator":
-            function = None  # `(*name)(int)` is a variable
+            function, is_pointer = None, True  # `(*name)(int)` is a variable
         if kind in _NAMED_BY_LAST_CHILD:
             node = node.named_children[-1] if node.named_child_count else None
         else:
@@ -69,7 +71,7 @@ def read_declarator(node: Node | None, code: str) -> Declarator | None:
         return None
     if node.type == "operator_cast":
         function = node.child_by_field_name("declarator")
-    return Declarator(node, "::".join(scopes), function)
+    return Declarator(node, "::".join(scopes), function, is_pointer)
 
 
 def parameters_of(function: Node | None) -> list[Node]:

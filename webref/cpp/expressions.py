@@ -12,6 +12,7 @@ Receiver: TypeAlias = Entity | str | None
 
 _POINTER_LIKE = re.compile(r"(?:\w+::)*(?:unique_ptr|shared_ptr|optional|Optional)<(.*)>", re.DOTALL)
 _DECORATION = re.compile(r"\b(?:const|class|struct)\b|[*&]")
+_OF_THE_LIBRARY = re.compile(r"std::(?!conditional|remove_|add_|enable_if|decay)")
 _CLASS_NAME = re.compile(r"(?:\w*::)*(\w+)")
 _CALL_PIECE = re.compile(r"[(\[{)\]},]|\w<")
 _OPENS_CALL = re.compile(r"\s*\(\s*")
@@ -68,6 +69,20 @@ class Expressions:
             return classes.pop() if len(classes) == 1 else None
         return "" if end in self.outside else None
 
+    def class_pointed_to(self, end: int, scope: Entity | None) -> Receiver:
+        """Before `->`. An object such as an SDValue hands the arrow on to what its `operator->` gives."""
+        own = self.class_of(end, scope)
+        if not isinstance(own, Entity) or not (arrows := self._program.member(own, "operator->", self._view)):
+            return own
+        if self._code.endswith(")", 0, end):
+            end = self.name_end_before(self.end_before(self._opening(end, "(", ")")))
+        meant = self.meanings.get(end, [])
+        if (meant and all(entity.declaration.is_pointer for entity in meant)) or self._code.endswith(
+            "this", 0, end
+        ):
+            return own
+        return self._class_of_entity(arrows[0], scope, 0) if meant else None
+
     def _class_of_entity(self, entity: Entity, scope: Entity | None, depth: int) -> Receiver:
         declaration = entity.declaration
         if entity.kind == "class":
@@ -87,7 +102,19 @@ class Expressions:
         found = self._program.find_scope(spelling, scope, view)
         if found and found.is_defined:
             return found
-        return None if name[1] in view.template_parameters else name[1]
+        if name[1] in view.template_parameters or self._is_dependent(spelling, scope, view):
+            return None
+        return name[1]
+
+    def _is_dependent(self, spelling: str, scope: Entity | None, view: View) -> bool:
+        """Whether it is a template's alias such as `reference`, which can stand for any class."""
+        if "::" in spelling:
+            return (
+                not spelling.startswith("std::") and spelling.partition("::")[0] in view.template_parameters
+            )
+        aliases = self._program.find(spelling, scope, view, only_scopes=True)
+        is_alias = bool(aliases) and aliases[0].kind == "type"
+        return is_alias and not _OF_THE_LIBRARY.match(aliases[0].declaration.type)
 
     def _opening(self, end: int, opener: str, closer: str) -> int:
         """Where the bracket is that the one before `end` closes; 0 where it is not found."""

@@ -19,6 +19,10 @@ _TAKES_STATEMENTS = "LLVM_DEBUG("
 _PARENTHESIS = re.compile(r"\(|\);?")
 # The grammar fails at `int * = nullptr` and at the cast `unsigned(x)`. A `_` as second character mends both.
 _WANTS_NAME = re.compile(r"[*&] \s*=|unsigned\(")
+# Nor does it read a function that returns `int Class::*`. A plain pointer will do.
+_MEMBER_POINTER = re.compile(r"::\*")
+_WORD_AT_END = re.compile(r"\b\w*\Z")
+_LONGEST_CLASS_NAME = 80
 _BRACE = re.compile(rb"[{}]")
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
 
@@ -30,6 +34,10 @@ def parsable(source: Source) -> bytes:
         _blank(code, directive.start, directive.end)
     for attribute in _ATTRIBUTE.finditer(source.code):
         _blank(code, *attribute.span())
+    for pointer in _MEMBER_POINTER.finditer(source.code):
+        at = pointer.start()
+        if owner := _WORD_AT_END.search(source.code, max(at - _LONGEST_CLASS_NAME, 0), at):
+            _blank(code, owner.start(), at + 2)
     for found in _WANTS_NAME.finditer(code.decode()):
         code[found.start() + 1] = ord("_")
     names = (_MACRO_NAME.match(source.code, at.word_end) for at in source.directives if at.word == "define")

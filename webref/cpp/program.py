@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -25,6 +25,14 @@ class View:
     path: str
     template_parameters: frozenset[str]
     namespaces: list["Entity"] = field(default_factory=list)  # of its `using namespace`s
+    included: set[str] | None = None  # the files whose declarations it sees; None for all
+
+    def sees(self, entity: "Entity") -> bool:
+        if entity.is_private:
+            return entity.view is self
+        if self.included is None or entity.kind == "namespace":
+            return True
+        return not self.included.isdisjoint(entity.declared_in)
 
 
 @dataclass(eq=False, slots=True)
@@ -37,6 +45,7 @@ class Entity:
     view: View  # of that declaration's file
     is_private: bool = False  # to that file
     is_defined: bool = False
+    declared_in: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -56,7 +65,7 @@ class Program:
         self._members: dict[tuple[str, str], list[Entity]] = defaultdict(list)  # by scope and name
         self._by_signature: dict[tuple[str, str, str], list[Entity]] = defaultdict(list)
         self._class_members: dict[str, list[Entity]] = defaultdict(list)
-        self._used_by_headers: list[tuple[Declaration | None, str]] = []
+        self._used_by_headers: dict[str, list[str]] = {}  # the namespaces that each opens for everyone
         self._bases: dict[Entity, list[Entity]] = {}
 
     def extended(self) -> Self:
@@ -64,16 +73,19 @@ class Program:
         program._members.update((key, found[:]) for key, found in self._members.items())
         program._by_signature.update((key, found[:]) for key, found in self._by_signature.items())
         program._class_members.update((key, found[:]) for key, found in self._class_members.items())
+        program._used_by_headers = dict(self._used_by_headers)
         return program
 
-    def add(self, files: list[FileDeclarations]) -> None:
+    def add(self, files: list[FileDeclarations], seen_from: Callable[[str], set[str]] | None = None) -> None:
         """Headers come first, so that a definition finds its declaration."""
-        headers = (file for file in files if not file.source.path.endswith(_SOURCE_SUFFIXES))
-        self._used_by_headers = list(
-            {used: None for h in headers for used in h.used_namespaces if not used[0]}
-        )
+        for file in files:
+            used = [spelling for parent, spelling in file.used_namespaces if parent is None]
+            if used and not file.source.path.endswith(_SOURCE_SUFFIXES):
+                self._used_by_headers[file.source.path] = used
         for file in sorted(files, key=lambda file: file.source.path.endswith(_SOURCE_SUFFIXES)):
-            view = self.views[file.source.path] = View(file.source.path, frozenset(file.template_parameters))
+            path = file.source.path
+            view = self.views[path] = View(path, frozenset(file.template_parameters))
+            view.included = seen_from(path) if seen_from else None
             self._use_namespaces(file, view)
             for declaration in file.declarations:
                 if not declaration.visible_until:
@@ -85,16 +97,19 @@ class Program:
         self._bases.clear()
 
     def find(self, name: str, scope: Entity | None, view: View, *, only_scopes: bool = False) -> list[Entity]:
-        """What an unqualified name means."""
-        if not only_scopes and (macros := self._visible(_MACROS, name, view)):
+        """What an unqualified name means. What the file does not see is given only for want of better."""
+        macros = [] if only_scopes else self._visible(_MACROS, name, view)
+        if macros and view.sees(macros[0]):
             return macros
+        unseen: list[Entity] = []
         for outer in (*_outwards(scope), None, *view.namespaces):
             found = self.member(outer, name, view)
             if only_scopes:
                 found = [entity for entity in found if entity.kind in SCOPE_KINDS]
-            if found:
+            if found and ((outer and outer.kind == "class") or view.sees(found[0])):
                 return found
-        return []
+            unseen = unseen or found
+        return unseen or macros
 
     def member(self, scope: Entity | None, name: str, view: View) -> list[Entity]:
         if scope is None:
@@ -107,7 +122,7 @@ class Program:
 
     def members_named(self, name: str, view: View) -> list[Entity]:
         """The fields and methods of any class."""
-        return [entity for entity in self._class_members.get(name, ()) if _sees(view, entity)]
+        return [entity for entity in self._class_members.get(name, ()) if view.sees(entity)]
 
     def find_scope(self, spelling: str, scope: Entity | None, view: View, depth: int = 0) -> Entity | None:
         """The class, enum or namespace that a name such as `a::B` means."""
@@ -173,11 +188,15 @@ class Program:
             return []
         own = [entity for entity in found if entity.is_private and entity.view is view]
         shared = [entity for entity in found if not entity.is_private]
+        if len(shared) > 1 or own:
+            shared = list(filter(view.sees, shared)) or ([] if own else shared)
         return own + shared if own and own[0].kind == "function" else own or shared
 
     def _use_namespaces(self, file: FileDeclarations, view: View) -> None:
         view.namespaces = []
-        for parent, spelling in (*file.used_namespaces, *self._used_by_headers):
+        seen = (path for path in self._used_by_headers if view.included is None or path in view.included)
+        of_headers = {(None, spelling): None for path in seen for spelling in self._used_by_headers[path]}
+        for parent, spelling in (*file.used_namespaces, *of_headers):
             found = self.find_scope(spelling, self.entities.get(parent) if parent else None, view)
             if found and found not in view.namespaces:
                 view.namespaces.append(found)
@@ -190,6 +209,8 @@ class Program:
             written = "::".join(filter(None, (scope, declaration.qualifier)))
             parent, scope = (owner, owner.qualified_name) if owner else (parent, written)
         entity = self._earlier(declaration, scope, view) or self._create(declaration, parent, scope, view)
+        if view.path not in entity.declared_in[-1:] and entity.kind != "namespace":
+            entity.declared_in += (view.path,)
         if declaration.is_definition and not entity.is_defined:
             entity.is_defined = True
             if entity.kind in ("class", "enum"):
@@ -236,10 +257,6 @@ def _outwards(scope: Entity | None) -> Iterator[Entity]:
     while scope:
         yield scope
         scope = scope.parent
-
-
-def _sees(view: View, entity: Entity) -> bool:
-    return not entity.is_private or entity.view is view
 
 
 def _types(declaration: Declaration) -> str:

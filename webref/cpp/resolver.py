@@ -119,6 +119,7 @@ class Resolver:
             found = self._unqualified(name, at, is_qualifier)
         else:
             found, owner, by_name = self._member(name, token)
+        by_name = by_name or (bool(found) and not self._is_in_sight(found[0]))
         if len(found) > 1:
             found = _fitting(found, argument_count(self._code, token.end()))
         if not found or len(found) > _MAX_CANDIDATES:
@@ -129,6 +130,11 @@ class Resolver:
         if not by_name:
             self._expressions.meanings[token.end()] = found
         return ((found[0].key,) if len(found) == 1 else tuple(entity.key for entity in found)), by_name
+
+    def _is_in_sight(self, entity: Entity) -> bool:
+        """A member was found through its class, and a local has no file but this."""
+        is_member = entity.parent is not None and entity.parent.kind == "class"
+        return is_member or entity.view is self._view or self._view.sees(entity)
 
     def _unqualified(self, name: str, at: int, is_qualifier: bool) -> list[Entity]:
         shadowing = self._locals.get(name)
@@ -152,12 +158,16 @@ class Resolver:
         written = word[0] if word and word[0] not in WORD_STYLES else ""
         if not written:
             return self._program.find(name, None, self._view), ""
+        if written == "std":  # what LLVM adds to it are only overloads and specializations
+            return [], written
         scope = self._program.as_scope(self._expressions.meanings.get(end, []))
         return (self._program.member(scope, name, self._view) if scope else []), written
 
     def _member(self, name: str, token: re.Match[str]) -> tuple[list[Entity], str, bool]:
         """The members of that name, the class that was searched, and whether the name alone found them."""
-        receiver = self._expressions.class_of(self._expressions.end_before(token.start()), self._scope)
+        end = self._expressions.end_before(token.start())
+        find = self._expressions.class_pointed_to if token[1] == "->" else self._expressions.class_of
+        receiver = find(end, self._scope)
         if isinstance(receiver, Entity):
             return self._program.member(receiver, name, self._view), receiver.name, False
         if receiver:

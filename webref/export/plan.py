@@ -11,10 +11,12 @@ from webref.export.selection import ExportedPart, exported_symbols
 from webref.model.facts import Entry
 from webref.model.kinds import KINDS, LISTED_KINDS, UNITLESS_KINDS
 from webref.model.places import GENERATED_FOLDER, Place
+from webref.model.tests import CitingTests
 from webref.queries.matrices.page import with_layout
 from webref.queries.source.files import WINDOW_LINES, is_shown_whole
 from webref.queries.source.references import DEFINING_ROLES, PREVIEW_ROWS
 from webref.queries.source.symbol_sections import SHOWN_PRODUCTS
+from webref.queries.source.tests import SHOWN_TESTS
 from webref.store.snapshot import Snapshot
 from webref.store.symbols import StoredSymbol
 
@@ -45,7 +47,9 @@ def make_plan(snapshot: Snapshot, selection: ExportedPart) -> Plan:
     symbols = exported_symbols(snapshot, selection)
     folded = _folded(snapshot, symbols)
     packed.update(_symbols(snapshot, (symbol for symbol in symbols if symbol.id not in folded)))
-    packed.update(_records(snapshot, selection), _windows(snapshot, selection))
+    packed.update(
+        _records(snapshot, selection), _windows(snapshot, selection), _test_lists(snapshot, selection)
+    )
     files = file_names(path for path, is_file in pages if is_file)
     return Plan(selection, files, sorted(packed, key=in_script_order), folded)
 
@@ -86,6 +90,13 @@ def _windows(snapshot: Snapshot, selection: ExportedPart) -> Iterator[str]:
         if file.path in selection.paths and not is_shown_whole(snapshot, file):
             starts = range(WINDOW_LINES, file.line_count, WINDOW_LINES)
             yield from (page_key(f"xref/{file.path}", {"start": start}) for start in starts)
+
+
+def _test_lists(snapshot: Snapshot, selection: ExportedPart) -> Iterator[str]:
+    for fact in (fact for unit in selection.units for fact in snapshot.facts.all(CitingTests, unit)):
+        if len(fact.places) > SHOWN_TESTS:
+            kind, _, name = fact.name.partition("/")
+            yield page_key(f"tests/{kind}/{fact.unit}/{name}")
 
 
 def _records(snapshot: Snapshot, selection: ExportedPart) -> Iterator[str]:

@@ -41,7 +41,7 @@ def analyse_other_files(build: Build) -> None:
     texts = {path: _text(build, path) for path in paths if path.endswith(CPP_SUFFIXES)}
     folders = {posixpath.dirname(unit.root) for unit in units if unit.target}
     with writing(build.part("cpp")) as writer:
-        for analysis in analyse_program(texts, folders, known):
+        for analysis in analyse_program(texts, folders, known, is_complete=_has_common_code(build)):
             _save(build, [analysis])
             write_findings(writer, searchable_entries(analysis))
 
@@ -65,9 +65,12 @@ def link_symbols(build: Build) -> None:
 
 def _navigable(build: Build) -> list[str]:
     """A quick snapshot's files come last, so that theirs is the entry of a name that several define."""
-    is_llvm = any(unit.target for unit in build.corpus.units)
-    common = [path for path in build.corpus.wider.digests if is_llvm and path.startswith(COMMON_CODE)]
-    return [*common, *build.corpus.files]
+    wider = build.corpus.wider.digests if _has_common_code(build) else ()
+    return [*(path for path in wider if path.startswith(COMMON_CODE)), *build.corpus.files]
+
+
+def _has_common_code(build: Build) -> bool:
+    return not build.corpus.quick and any(unit.target for unit in build.corpus.units)
 
 
 def _text(build: Build, path: str) -> str:

@@ -45,9 +45,13 @@ def group_of(path: str) -> Group:
     return "docs" if _DOCS.search(path) else "source"
 
 
+def names_target(target: str, path: str) -> bool:
+    """Whether a folder or a word of the path names the target, which is a folder of llvm/lib/Target."""
+    return _target_words(target).search(path) is not None
+
+
 def is_test_of(target: str, path: str) -> bool:
-    """Whether a folder or a word of a test's path names the target, which is a folder of llvm/lib/Target."""
-    return path.startswith(TEST_SUITES) and _target_words(target).search(path) is not None
+    return path.startswith(TEST_SUITES) and names_target(target, path)
 
 
 def tested_units(units: Iterable[Unit], path: str, head: str = "") -> tuple[str, ...]:

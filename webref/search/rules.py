@@ -34,6 +34,10 @@ ODD_SPACE = re.compile(r"[\n-\r\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\
 
 # Places in the source, as compilers, debuggers and GitHub write them
 
+MOST_PLACES = 8
+PROJECT_ROOT = re.compile(
+    r"^(?:.*?/)??((?:llvm|clang|mlir|lld|lldb|libclc|flang)/(?:lib|include|test|tools|utils|docs)/.*)$"
+)
 FILE_AND_LINE = re.compile(
     r"(?<![^\s\"'`(<\[,:])(?P<path>[^\s\"'`()<>\[\],:#]+\.[A-Za-z]\w*)(?::|\(|#L|\"?,? line )"
     r"(?P<line>[0-9]{1,9})(?:-L?(?P<last>[0-9]{1,9}))?(?!\w)"

@@ -216,13 +216,13 @@ class Symbols:
         )
         return self._database.column(sql, prefix, f"{prefix}\U0010ffff", pattern.replace("[", "[[]"), limit)
 
-    def uses(self, ids: Iterable[int]) -> dict[int, list[Use]]:
+    def uses(self, ids: Iterable[int], *, generated: bool = True) -> dict[int, list[Use]]:
         """By symbol, with its definitions and declarations."""
         wanted = each(ids)
         rows = self._database.rows(f"SELECT id, uses FROM symbols WHERE id IN {EACH}", wanted)
         uses = {symbol: list(_uses(self._numbers(data))) for symbol, data in rows}
         sql = f"SELECT * FROM generated_rows WHERE symbol IN {EACH}"
-        for symbol, file, lines in self._database.rows(sql, wanted):
+        for symbol, file, lines in self._database.rows(sql, wanted) if generated else ():
             uses[symbol] += [Use(file, line, 0, "reference") for line in self._numbers(lines)]
         return uses
 

@@ -14,6 +14,7 @@ from webref.queries.compiled.code import commands_by_source
 from webref.queries.compiled.opcodes import destinations
 from webref.queries.records.values import value_parts
 from webref.queries.source.files import upstream_url
+from webref.queries.source.tests import SHOWN_TESTS
 from webref.store.snapshot import Snapshot
 from webref.web.fragments import bits, compiled, fields, processors, source, uses
 from webref.web.fragments.links import Links
@@ -53,7 +54,7 @@ def configure_templates(app: Flask) -> None:
     app.jinja_env.filters.update(number="{:,}".format, basename=_basename, counted=_counted)
     app.jinja_env.globals.update(KIND_TITLES=KIND_TITLES, value_parts=value_parts, upstream_url=upstream_url)
     app.jinja_env.globals.update(commands_by_source=commands_by_source, destinations=destinations)
-    app.jinja_env.globals["UNITLESS_KINDS"] = UNITLESS_KINDS
+    app.jinja_env.globals.update(UNITLESS_KINDS=UNITLESS_KINDS, SHOWN_TESTS=SHOWN_TESTS)
     app.jinja_env.globals.update({draw.__name__: draw for draw in _FRAGMENTS})
     app.jinja_env.globals["offline"] = False  # true in the export
 

@@ -1,5 +1,6 @@
 from webref.cli.show import Shown
 from webref.cli.show import instruction_parts as instruction
+from webref.cli.show.code import print_opcode_code, print_tests
 from webref.cli.show.descriptions import print_explanation, print_further, print_reading
 from webref.cli.show.encodings import print_examples, print_layouts
 from webref.cli.show.intrinsics import print_selected_by
@@ -39,6 +40,8 @@ def _print_opcode(page: OpcodePage) -> None:
     print_syntax(page.documented)
     print_latencies(page.latencies)
     print_selected_by(page.selected_by)
+    print_tests(page.tests, page.dedicated_tests)
+    print_opcode_code(page.cpp)
     aliases = ((row.written, row.record or row.target, row.processors) for row in page.aliases)
     print_table(aliases, ("Written", "Stands for", "Processors"), "Aliases")
     print_further(page.documents, page.matrices)

@@ -2,6 +2,7 @@ from collections.abc import Iterable
 
 from webref.cli.show import Shown
 from webref.cli.show.c_intrinsics import print_c_intrinsics, print_ir
+from webref.cli.show.code import print_tests
 from webref.cli.show.compiled import print_code
 from webref.cli.show.descriptions import print_reading
 from webref.cli.terminal import print_heading, print_table, print_text
@@ -65,6 +66,7 @@ def _print_intrinsic(page: IntrinsicPage) -> None:
     if page.tests:
         calls = ((call.text, call.place) for call in page.tests.calls)
         print_table(calls, title=f"Called in {page.tests.test_count} of LLVM's tests")
+    print_tests(page.named_in_tests, page.dedicated_tests)
     if page.example:
         print_heading("\nA module that calls it")
         print_text(page.example.rstrip())
@@ -101,6 +103,7 @@ def _print_builtin(page: BuiltinPage) -> None:
             _print_code(definition.codegen)
     print_c_intrinsics(page.c_intrinsics)
     print_code(page.compiles_to, page.compiled)
+    print_tests(page.tests, page.dedicated_tests)
 
 
 def _print_opcodes(opcodes: list[Opcode]) -> None:

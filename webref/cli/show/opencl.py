@@ -11,6 +11,16 @@ def _print(page: OpenclPage) -> None:
     print_explanation(page.explanation, is_described=bool(page.comments))
     for section in page.sections:
         print_text(f"Section: {section.heading}")
+    implemented = (
+        (
+            own.variant,
+            own.place,
+            " ".join([*own.builtins, *(called.name for called in own.intrinsics)]),
+            " ".join(mnemonic for called in own.intrinsics for _, mnemonic in called.opcodes),
+        )
+        for own in page.libclc
+    )
+    print_table(implemented, ("For", "File", "Calls", "And so"), "In libclc")
     written = (
         (f"{source.path}:{line.line}", line.text.strip())
         for source in page.signatures

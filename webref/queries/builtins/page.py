@@ -20,6 +20,7 @@ from webref.queries.intrinsics.selection import Opcode, can_reach, compiled_opco
 from webref.queries.matrices.page import layouts_among
 from webref.queries.other_targets import target_hint
 from webref.queries.page import EntryPage, fields_of, nearest
+from webref.queries.source.tests import tested_by
 from webref.store.snapshot import Snapshot
 
 _GENERIC_UNTRIED = "Only the targets' own builtins are compiled. Its intrinsic's page has the code."
@@ -58,6 +59,8 @@ class BuiltinPage(EntryPage, kw_only=True):
     processors: Sequence[str] = ()
     compiles_to: CompilesTo = field(default_factory=CompilesTo)
     reading: str | None = None
+    tests: Sequence[Place] = ()
+    dedicated_tests: int = 0  # so many of the first have file names that are about it
     matrices: Sequence[tuple[str, str]] = ()
     c_intrinsics: Sequence[str] = ()  # that call it
 
@@ -71,6 +74,7 @@ def builtin_page(snapshot: Snapshot, name: str) -> BuiltinPage:
     reached = (opcode for each in emitted for opcode in each.opcodes if opcode.unit not in own)
     opcodes = [*(opcode for found in own.values() for opcode in found), *reached]
     untried = _GENERIC_UNTRIED if first.unit == INTRINSICS else ""
+    tested = tested_by(snapshot, "builtin", first.unit, first.name)
     return BuiltinPage(
         **fields_of(code_of(snapshot, compiled, "clang", untried), PageCode),
         unit=first.unit,
@@ -80,6 +84,8 @@ def builtin_page(snapshot: Snapshot, name: str) -> BuiltinPage:
         intrinsics=list(dict.fromkeys(each.name for each in emitted)),
         instructions=instructions_of(opcodes),
         definitions=definitions,
+        tests=tested.places,
+        dedicated_tests=tested.dedicated,
         c_intrinsics=wrapping(snapshot, first.name),
         reading=spelled_out(INTRINSICS, first.name),
         matrices=layouts_among(snapshot, ((o.unit, o.mnemonic) for o in opcodes)),

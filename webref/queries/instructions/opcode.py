@@ -19,6 +19,7 @@ from webref.queries.instructions.availability import (
     opcode_availability,
     processors_by_spelling,
 )
+from webref.queries.instructions.code import OpcodeCode, opcode_code
 from webref.queries.instructions.examples import Example, opcode_examples
 from webref.queries.instructions.operand_syntax import DocumentedSyntax, documented_syntax
 from webref.queries.instructions.operation import Formulas, opcode_formulas
@@ -29,6 +30,7 @@ from webref.queries.intrinsics.selection import SelectedBy, selected_by
 from webref.queries.matrices.page import layouts_among
 from webref.queries.page import EntryPage, unknown
 from webref.queries.scheduling.latency import Latencies, latencies
+from webref.queries.source.tests import tested_by
 from webref.store.snapshot import Snapshot
 
 
@@ -79,6 +81,9 @@ class OpcodePage(EntryPage, kw_only=True):
     info_path: str | None
     operation: list[str]
     formulas: Formulas
+    tests: list[Place]
+    dedicated_tests: int  # so many of the first have file names that are about it
+    cpp: OpcodeCode
     reading: str | None
     description: str | None
     description_source: str | None
@@ -105,6 +110,7 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
     formulas = opcode_formulas(snapshot, unit, fact.name)
     origin = records[first].origin[0]
     explained = opcode_explanation(snapshot, fact, Place(origin.path, origin.line))
+    tested = tested_by(snapshot, "opcode", unit, fact.name)
     return OpcodePage(
         unit=unit,
         name=fact.name,
@@ -137,6 +143,9 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
         info_path=target.table.info_path,
         operation=list(map(str, formulas.formulas)),
         formulas=formulas,
+        tests=tested.places,
+        dedicated_tests=tested.dedicated,
+        cpp=opcode_code(snapshot, fact),
         reading=spelled_out(unit, fact.name),
         description=explained.description,
         description_source=explained.source,

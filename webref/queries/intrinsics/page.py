@@ -29,6 +29,7 @@ from webref.queries.matrices.page import layouts_among
 from webref.queries.other_targets import TargetHint, target_hint
 from webref.queries.page import EntryPage, fields_of, unknown
 from webref.queries.source.lines import Excerpt, excerpt
+from webref.queries.source.tests import tested_by
 from webref.store.snapshot import Snapshot
 
 _MOST_RELATIVES = 40
@@ -82,6 +83,8 @@ class IntrinsicPage(IntrinsicDefinition, EntryPage, kw_only=True):
     example_use: ExampleUse | None = None
     nodes: Sequence[UnitNodes] = ()
     reading: str | None = None
+    named_in_tests: Sequence[Place] = ()
+    dedicated_tests: int = 0  # so many of the first have file names that are about it
     matrices: Sequence[tuple[str, str]] = ()
     c_intrinsics: Sequence[str] = ()  # whose compiled call has it
     target_hint: TargetHint | None = None
@@ -118,10 +121,13 @@ def intrinsic_page(snapshot: Snapshot, name: str) -> IntrinsicPage:
     fact, example_use = with_working_example(fact, compiled)
     unlisted = fact.named_builtin if fact.named_builtin and fact.named_builtin.text not in names else None
     is_unchecked = fact.target != GENERIC and target_unit is None
+    tested = tested_by(snapshot, "intrinsic", INTRINSICS, fact.name)
     return IntrinsicPage(
         **fields_of(fact, IntrinsicDefinition),
         **fields_of(code_of(snapshot, compiled, untried=_untried(fact, target_unit)), PageCode),
         example_use=example_use,
+        named_in_tests=tested.places,
+        dedicated_tests=tested.dedicated,
         c_intrinsics=calling(snapshot, fact.name),
         target_hint=target_hint(snapshot, fact.name) if is_unchecked else None,
         nodes=generic_nodes(snapshot, fact.name) if fact.target == GENERIC else [],

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
 from webref.model.corpus import OPENCL
 from webref.model.opencl import Comment, GenericType, OpenclBuiltin, Overload, Section
+from webref.model.places import Place
 from webref.queries.descriptions.passages import Explanation, explanation
+from webref.queries.opencl.libclc import Implementation, implementations
 from webref.queries.page import EntryPage, unknown
 from webref.queries.source.lines import Excerpt, excerpt
 from webref.store.snapshot import Snapshot
@@ -45,6 +47,8 @@ class OpenclPage(EntryPage, kw_only=True):
     overloads: list[OverloadRow]
     filters: dict[str, list[str]]  # the values that tell its overloads apart
     family: list[str]  # the names that differ only in width, rounding, saturation or `_explicit`
+    implementations: Sequence[Place] = ()  # in libclc
+    libclc: Sequence[Implementation] = ()
 
     def joined_signatures(self) -> list[Excerpt]:
         """One excerpt for each file, which is much quicker to draw than one for each statement."""
@@ -64,7 +68,10 @@ class OpenclPage(EntryPage, kw_only=True):
 def opencl_page(snapshot: Snapshot, name: str) -> OpenclPage:
     builtin = snapshot.facts.get(OpenclBuiltin, OPENCL, name) or unknown(snapshot, "opencl", OPENCL, name)
     rows, explained = list(_rows(builtin)), explanation(snapshot, OPENCL, name)
+    libclc = implementations(snapshot, name)
     return OpenclPage(
+        implementations=[own.place for own in libclc],
+        libclc=libclc,
         unit=OPENCL,
         name=name,
         description=builtin.description or explained.description,

@@ -1,7 +1,6 @@
 """A pasted `file:line`, a compiler's message or a GitHub URL, as lines of the snapshot."""
 
 import posixpath
-import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
@@ -11,14 +10,9 @@ from webref.queries.source.files import upstream_url
 from webref.queries.source.left_out import why_left_out
 from webref.search.file_filter import passing
 from webref.search.file_table import FileTable
-from webref.search.rules import FILE_AND_LINE, FILE_URL
+from webref.search.rules import FILE_AND_LINE, FILE_URL, MOST_PLACES, PROJECT_ROOT
 from webref.search.syntax import Term
 from webref.store.snapshot import Snapshot
-
-_MOST_PLACES = 8
-_PROJECT_ROOT = re.compile(
-    r"(?:^|.*?/)((?:llvm|clang|mlir|lld|lldb|libclc|flang)/(?:lib|include|test|tools|utils|docs)/.*)"
-)
 
 
 class FoundPlace(Struct):
@@ -42,11 +36,11 @@ def location_in(snapshot: Snapshot, text: str) -> Location | None:
     is_url = pasted.re is FILE_URL
     typed = posixpath.normpath((unquote(pasted["path"]) if is_url else pasted["path"]).replace("\\", "/"))
     line, last_line = int(pasted["line"] or 0), int(pasted["last"] or 0)
-    rooted = _PROJECT_ROOT.fullmatch(typed)
+    rooted = PROJECT_ROOT.match(typed)
     paths = _nearest_files(snapshot, typed, rooted[1] if rooted else "")
     if not paths:
         return _left_out(snapshot, rooted[1] if rooted else typed, line, is_rooted=rooted is not None)
-    found = Location([_place(snapshot, path, line, last_line) for path in paths[:_MOST_PLACES]])
+    found = Location([_place(snapshot, path, line, last_line) for path in paths[:MOST_PLACES]])
     if found.places[0].line < line:
         found.note = f"This snapshot's file ends at line {found.places[0].line:,}."
     elif is_url and line and not _is_own_revision(snapshot, pasted["revision"]):
@@ -62,7 +56,7 @@ def left_out_by_path(snapshot: Snapshot, wanted: Sequence[Term]) -> Location | N
     if len(wanted) != 1 or list(passing(table, range(len(table.paths)), ([*wanted], []), ([], []))):
         return None
     typed = wanted[0].text.removeprefix("./")
-    rooted = _PROJECT_ROOT.fullmatch(typed if "." in typed else f"{typed.rstrip('/')}/")
+    rooted = PROJECT_ROOT.match(typed if "." in typed else f"{typed.rstrip('/')}/")
     return _left_out(snapshot, rooted[1] if rooted else typed, 0, is_rooted=rooted is not None)
 
 

@@ -1,17 +1,20 @@
 """The lines that use a symbol, by file."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from msgspec import Struct
 
 from webref.model.places import GENERATED_FOLDER
+from webref.search.file_table import FileTable
 from webref.store.snapshot import Snapshot
 from webref.store.symbols import Use
 
 DEFINING_ROLES = ("definition", "declaration")
 
+_TARGETS = "llvm/lib/Target/"
 _PREVIEW_FILES = 12
 PREVIEW_ROWS = 8
 _CONTEXT_BEFORE = 100
@@ -61,16 +64,26 @@ def record_references(snapshot: Snapshot, unit: str, name: str) -> References:
     return References(name, symbol.id, sum(map(len, files)), symbol.note, shown)
 
 
-def in_reading_order(snapshot: Snapshot, uses: Iterable[Use]) -> list[Use]:
-    """One for each line: TableGen first, then C++, then generated files."""
-    first_in_line: dict[tuple[int, int], Use] = {}
+def in_reading_order(snapshot: Snapshot, uses: Iterable[Use], own_folder: str = "") -> list[Use]:
+    """One for each line. Those below `own_folder` come first; then TableGen, the targets' C++, other C++ and
+    generated files, each by folder."""
+    by_file: dict[int, dict[int, Use]] = defaultdict(dict)
     for use in uses:
-        first_in_line.setdefault((use.file, use.line), use)
-    ranks = {
-        file: (_is_generated(snapshot, file), not snapshot.files.with_id(file).path.endswith(".td"), file)
-        for file in {file for file, _ in first_in_line}
-    }
-    return sorted(first_in_line.values(), key=lambda use: (ranks[use.file], use.line))
+        by_file[use.file].setdefault(use.line, use)
+    paths = snapshot.cached(FileTable).paths
+
+    def rank(file: int) -> tuple[bool, bool, bool, bool, list[str]]:
+        path = paths[file]
+        is_generated, is_own = path.startswith(GENERATED_FOLDER), path.startswith(own_folder)
+        return (
+            is_generated,
+            not is_own,
+            not path.endswith(".td"),
+            not path.startswith(_TARGETS),
+            path.rsplit("/", 1),
+        )
+
+    return [by_file[file][line] for file in sorted(by_file, key=rank) for line in sorted(by_file[file])]
 
 
 def file_rows(snapshot: Snapshot, name: str, uses: Sequence[Use], total: int) -> FileRows:

@@ -1,6 +1,8 @@
 """The page of a name, of one symbol, and of whatever stands at a place in a file."""
 
+import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NoReturn
 
@@ -24,6 +26,7 @@ from webref.queries.source.symbol_sections import (
     grouped,
     heirs_of,
 )
+from webref.search.file_table import FileTable
 from webref.store.records import RecordName
 from webref.store.snapshot import Snapshot
 from webref.store.symbols import LINK_STYLES, StoredSymbol, Symbols, Use
@@ -41,6 +44,11 @@ class Reference(Struct, frozen=True, gc=False, omit_defaults=True):
     by_name: bool = False
 
 
+class FolderUses(Struct):
+    path: str
+    total: int
+
+
 class SymbolPage(Struct, kw_only=True):
     name: str
     by_name: bool = False  # the symbols are candidates that only the spelling suggests
@@ -55,6 +63,8 @@ class SymbolPage(Struct, kw_only=True):
     window: Window = Window()
     symbol_count: int = 0
     symbols: list[Section] = []  # those that have their references in `window`
+    folders: list[FolderUses] = []  # of all references, in their order
+    folder: str = ""  # the one that the references are narrowed to
 
 
 class ProductsPage(Struct):
@@ -74,7 +84,7 @@ def symbol_page(snapshot: Snapshot, name: str, arguments: Arguments) -> SymbolPa
     name = re.sub(r" ?:: ?", "::", " ".join(_PASTED_PUNCTUATION.sub("", " ".join(name.split())).split()))
     found = _called(symbols, name) or symbols.named(name, any_case=True) or _not_found(snapshot, name)
     found.sort(key=lambda symbol: (_KIND_RANKS.get(symbol.kind, 1), symbol.path, symbol.line, symbol.scope))
-    return _page(snapshot, name, found, arguments.window(_ROWS_OF_A_NAME))
+    return _page(snapshot, name, found, arguments.window(_ROWS_OF_A_NAME), arguments)
 
 
 def definition_page(snapshot: Snapshot, path: str, arguments: Arguments) -> SymbolPage:
@@ -124,22 +134,43 @@ def _not_found(snapshot: Snapshot, name: str) -> NoReturn:
 def _page_of_one(snapshot: Snapshot, symbol: StoredSymbol, arguments: Arguments) -> SymbolPage:
     window = arguments.window(_ROWS_OF_A_SYMBOL)
     if not symbol.is_set:
-        return _page(snapshot, symbol.title, [symbol], window)
-    page = _page(snapshot, symbol.title, snapshot.symbols.targets(symbol.id), Window(0, 0))
+        return _page(snapshot, symbol.title, [symbol], window, arguments)
+    page = _page(snapshot, symbol.title, snapshot.symbols.targets(symbol.id), Window(0, 0), arguments)
     page.is_choice, page.by_name = True, symbol.kind == "guess"
     return page
 
 
-def _page(snapshot: Snapshot, name: str, found: Sequence[StoredSymbol], window: Window) -> SymbolPage:
-    symbols = snapshot.symbols
-    uses = {key: grouped(snapshot, own) for key, own in symbols.uses(symbol.id for symbol in found).items()}
-    page = SymbolPage(name=name, window=window, symbol_count=len(found))
+def _page(
+    snapshot: Snapshot, name: str, found: Sequence[StoredSymbol], window: Window, arguments: Arguments
+) -> SymbolPage:
+    """`target` is the reader's own, whose references come first, and `folder` leaves only its own."""
+    target = arguments.text("target")
+    own_folder = posixpath.join(posixpath.dirname(snapshot.unit(target).root), "") if target else ""
+    stored = snapshot.symbols.uses(symbol.id for symbol in found)
+    uses = {key: grouped(snapshot, own, own_folder) for key, own in stored.items()}
+    page = SymbolPage(
+        name=name, window=window, symbol_count=len(found), folder=arguments.text("folder").strip("/")
+    )
+    page.folders = _narrowed(snapshot, [uses[symbol.id] for symbol in found], page.folder)
     page.definitions = _places(snapshot, (use for s in found for use in uses[s.id]["definition"]))
     page.declarations = _places(snapshot, (use for s in found for use in uses[s.id]["declaration"]))
     for symbol in found:
         _add_symbol(snapshot, page, symbol, uses[symbol.id])
         _add_family(snapshot, page, symbol)
     return page
+
+
+def _narrowed(snapshot: Snapshot, uses: Sequence[Grouped], folder: str) -> list[FolderUses]:
+    """Drops the references outside the folder, if one is given, and counts them all by folder."""
+    paths = snapshot.cached(FileTable).paths
+    by_file = Counter(use.file for own in uses for role in USING_GROUPS for use in own[role])
+    by_folder: Counter[str] = Counter()
+    for file, count in by_file.items():
+        by_folder[posixpath.dirname(paths[file])] += count
+    kept = {file for file in by_file if posixpath.dirname(paths[file]) == folder}
+    for own in uses if folder else ():
+        own.update({role: [use for use in own[role] if use.file in kept] for role in USING_GROUPS})
+    return [FolderUses(*counted) for counted in by_folder.items()]
 
 
 def _add_symbol(snapshot: Snapshot, page: SymbolPage, symbol: StoredSymbol, uses: Grouped) -> None:

@@ -62,11 +62,11 @@ class Section(Struct, kw_only=True):
     has_page: bool = False  # as a record, a class or a multiclass of its first unit
 
 
-def grouped(snapshot: Snapshot, uses: Iterable[Use]) -> Grouped:
+def grouped(snapshot: Snapshot, uses: Iterable[Use], own_folder: str = "") -> Grouped:
     groups: Grouped = {role: [] for role in (*DEFINING_ROLES, *USING_GROUPS)}
     for use in uses:
         groups[BY_NAME if use.by_name else use.role].append(use)
-    return {role: own and in_reading_order(snapshot, own) for role, own in groups.items()}
+    return {role: own and in_reading_order(snapshot, own, own_folder) for role, own in groups.items()}
 
 
 def heirs_of(symbols: Symbols, symbol: StoredSymbol) -> list[StoredSymbol]:

@@ -45,6 +45,11 @@ class _Drawing:
         self._lines = lines
         self._anchored = anchored
         self._marks = marks(snapshot, path, lines)
+        targets = {unit.name: unit.target for unit in snapshot.manifest.units if unit.target}
+        has_choice = len(set(targets.values())) > 1
+        self._own_target = next(
+            (unit for unit in self._marks.units[:1] if has_choice and unit in targets), None
+        )
         self._file_urls = {path: ""} if anchored else {}
         self._tags: dict[tuple[str, int], str] = {}
 
@@ -116,7 +121,8 @@ class _Drawing:
         return f'<a class="{_classes(style, symbol)}" href="{definition or self._symbol_url(symbol)}"{panel}>'
 
     def _symbol_url(self, symbol: StoredSymbol) -> str:
-        return escape(self._urls.entry("symbol", "", symbol.title, id=symbol.id))
+        target = None if symbol.units else self._own_target  # which only a shared symbol needs to know
+        return escape(self._urls.entry("symbol", "", symbol.title, id=symbol.id, target=target))
 
     def _definition_url(self, symbol: StoredSymbol) -> str | None:
         if symbol.kind == "record" and not (symbol.column and self._path.endswith(".td")):

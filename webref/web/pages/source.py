@@ -6,6 +6,7 @@ from flask import send_file
 from werkzeug.wrappers import Response
 
 from webref.queries.source.files import FilePage, FolderPage, find_file, source_page
+from webref.queries.source.tests import CitingTestsPage, citing_tests_page
 from webref.web.routing import Pages
 from webref.web.visit import Visit
 
@@ -18,6 +19,11 @@ _TEMPLATES = {FolderPage: "pages/folder.html", FilePage: "pages/file.html"}
 @pages.page("/xref/<name:path>", _TEMPLATES)
 def xref(visit: Visit, path: str = "") -> FolderPage | FilePage:
     return source_page(visit.snapshot, path, visit.arguments)
+
+
+@pages.page("/tests/<kind>/<unit>/<name:name>", "pages/tests.html")
+def tests(visit: Visit, kind: str, unit: str, name: str) -> CitingTestsPage:
+    return citing_tests_page(visit.snapshot, kind, unit, name, visit.arguments)
 
 
 @pages.page("/raw/<name:path>")

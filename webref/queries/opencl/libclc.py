@@ -1,0 +1,120 @@
+"""Where libclc implements each OpenCL builtin, and what those files call."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from webref.model.corpus import INTRINSICS, OPENCL
+from webref.model.extent import LIBCLC, names_target
+from webref.model.intrinsics import without_suffix
+from webref.model.places import Place
+from webref.model.text import decode_text
+from webref.queries.compiled.code import compiled_facts
+from webref.queries.intrinsics.selection import known_opcodes, selections
+from webref.store.snapshot import Snapshot
+
+_GENERIC = "generic"
+_FRAME_FOLDERS = ("libclc", "clc", "opencl", "lib")
+_COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*|^;[^\n]*", re.DOTALL | re.MULTILINE)
+_DEFINED = re.compile(r"_CLC_DEF\b[\w\s*]*?\b(\w+) ?\(|^define [^@\n]*@(\w+)\(", re.MULTILINE)
+_INCLUDED = re.compile(r'^# *(?:include|define __CLC_BODY) +[<"]([^>"]+\.inc)[>"]', re.MULTILINE)
+_INTRINSIC = re.compile(r'["@](llvm(?:\.\w+)+)|"llvm\." *__CLC_XSTR\((\w+)\)')
+_BUILTIN = re.compile(r"\b__builtin_\w+")
+_FORM = re.compile(r"(?:a?_half)?\d*(?:_rt[enpz])?$")  # as vload.cl makes vload4 and vloada_half2
+_MOST_OPCODES = 6
+
+
+class CalledIntrinsic(Struct):
+    name: str
+    opcodes: list[tuple[str, str]]  # the first that it becomes, each with its unit
+
+
+class Implementation(Struct):
+    place: Place
+    variant: str  # libclc's folder: `generic`, or such as `amdgcn`
+    builtins: list[str]  # that its file calls
+    intrinsics: list[CalledIntrinsic]
+
+
+def implementations(snapshot: Snapshot, name: str) -> list[Implementation]:
+    """The generic ones, and then those for the indexed targets."""
+    found = []
+    for place in snapshot.cached(_places).get(name, ()):
+        text = _with_bodies(snapshot, place.path)
+        builtins = dict.fromkeys(_BUILTIN.findall(text))
+        listed = [b for b in builtins if any(entry.kind == "builtin" for entry in snapshot.entries.named(b))]
+        found.append(Implementation(place, _variant(place.path), listed, list(_intrinsics(snapshot, text))))
+    return sorted(found, key=lambda own: own.variant != _GENERIC)
+
+
+def _places(snapshot: Snapshot) -> dict[str, list[Place]]:
+    targets = {unit.target for unit in snapshot.manifest.units if unit.target}
+    names = snapshot.entries.names("opencl", OPENCL)
+    by_stem: dict[str, set[str]] = defaultdict(set)
+    for name in names:
+        by_stem[name].add(name)
+        if (family := _FORM.sub("", name)) not in names:
+            by_stem[family].add(name)
+    places: dict[str, list[Place]] = defaultdict(list)
+    for path in snapshot.files.walk(LIBCLC):
+        is_wanted = _variant(path) == _GENERIC or any(names_target(target, path) for target in targets)
+        if is_wanted and "/lib/" in path and path.endswith((".cl", ".ll")):
+            text, stem = _code(snapshot, path), posixpath.splitext(posixpath.basename(path))[0]
+            defined = {name for both in _DEFINED.findall(text) for name in both}.intersection(names)
+            for name in defined | by_stem.get(stem.removeprefix("clc_"), set()):
+                places[name].append(Place(path, _line_of(name, text)))
+    return {name: sorted(own, key=lambda at: "/clc_" in at.path) for name, own in places.items()}
+
+
+def _variant(path: str) -> str:
+    return next((folder for folder in path.split("/") if folder not in _FRAME_FOLDERS), "")
+
+
+def _code(snapshot: Snapshot, path: str) -> str:
+    """Without its comments, and with every line in its place."""
+    text = decode_text(snapshot.files.read(path) or b"")
+    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+
+
+def _line_of(name: str, text: str) -> int:
+    """Of its definition; where a macro makes that, the first line that spells it, else the first of code."""
+    spellings = (
+        rf"_CLC_DEF\b[^;{{}}]*?\b(?:__clc_)?({name}) ?\(",
+        rf"^(?!# *include).*\b({name})\b",
+        r"^(?!# *include)(\S)",
+    )
+    found = next(filter(None, (re.search(spelling, text, re.MULTILINE) for spelling in spellings)), None)
+    return text.count("\n", 0, found.start(1)) + 1 if found else 1
+
+
+def _with_bodies(snapshot: Snapshot, path: str) -> str:
+    """The file's code, and that of the files beside it which it includes."""
+    paths, texts = [path], []
+    for own in paths:
+        texts.append(_code(snapshot, own))
+        beside = (
+            posixpath.normpath(f"{posixpath.dirname(own)}/{name}") for name in _INCLUDED.findall(texts[-1])
+        )
+        paths += [
+            other for other in dict.fromkeys(beside) if other not in paths and snapshot.files.get(other)
+        ]
+    return "\n".join(texts)
+
+
+def _intrinsics(snapshot: Snapshot, text: str) -> Iterator[CalledIntrinsic]:
+    written: list[str] = []
+    for whole, macro in _INTRINSIC.findall(text):
+        written += (
+            [whole] if whole else (f"llvm.{end}" for end in re.findall(rf"# *define {macro} +(\w+)", text))
+        )
+    known = snapshot.cached(_intrinsic_names)
+    for name in dict.fromkeys(filter(None, (without_suffix(spelling, known) for spelling in written))):
+        opcodes = known_opcodes(selections(snapshot, name), compiled_facts(snapshot, "intrinsic", name))
+        yield CalledIntrinsic(name, [(o.unit, o.mnemonic) for o in opcodes if o.mnemonic][:_MOST_OPCODES])
+
+
+def _intrinsic_names(snapshot: Snapshot) -> frozenset[str]:
+    return frozenset(snapshot.entries.names("intrinsic", INTRINSICS))
