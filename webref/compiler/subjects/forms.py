@@ -23,6 +23,7 @@ class Form:
     instance: Instance
     instructions: list[str] = field(default_factory=list)  # that patterns give it with these types
     constants: dict[int, str] = field(default_factory=dict)  # from a test
+    is_tested: bool = False  # with these types; a pattern's are only inferred
 
     @property
     def label(self) -> str:
@@ -69,14 +70,15 @@ def known_forms(
         return [forms.setdefault(found.suffix, Form(signature, found)) for found in instances if found]
 
     for pattern in patterns:
-        instance = _pattern_instance(signature, pattern.types, pointer)
-        for form in with_types([found.suffix for found in instance.chosen]) if instance else ():
-            form.instructions += pattern.instructions
+        for instance in _pattern_instances(signature, pattern.types, pointer):
+            for form in with_types([found.suffix for found in instance.chosen]):
+                form.instructions += pattern.instructions
     for call in calls:
-        for form in with_types(call.chosen):
+        for position, form in enumerate(with_types(call.chosen)):
             form.constants = form.constants or call.constants
+            form.is_tested |= position == 0
     kinds: dict[object, list[Form]] = defaultdict(list)
-    for form in sorted(forms.values(), key=_rarity):
+    for form in sorted(forms.values(), key=lambda form: (not form.is_tested, _rarity(form))):
         form.constants = form.constants or (calls[0].constants if calls else {})
         kinds[tuple((found.kind, found.scalar.kind) for found in form.instance.chosen)].append(form)
     return [form for turn in zip_longest(*kinds.values()) for form in turn if form]
@@ -114,16 +116,13 @@ def _rarity(form: Form) -> tuple[bool, int, int]:
     return lead.scalar.bits not in (0, 32), others, lead.count and abs(lead.count * lead.scalar.bits - 128)
 
 
-def _pattern_instance(signature: Signature, named: Sequence[str], pointer: str) -> Instance | None:
-    """The instance that has the most of the types that a pattern names, and in their order. Patterns name
-    no pointers."""
-    if not signature.choices:
-        return signature.instance(())
-    best, best_score = None, (0, False)
+def _pattern_instances(signature: Signature, named: Sequence[str], pointer: str) -> list[Instance]:
+    """Those that have the most of the types that a pattern names, and in their order. Where that leaves a
+    choice, the two extremes. Patterns name no pointers."""
     options = [[pointer] if choice == "iPTRAny" else named for choice in signature.choices]
+    by_score: dict[tuple[int, bool], list[Instance]] = defaultdict(list)
     for instance in filter(None, map(signature.instance, islice(product(*options), _MOST_COMBINATIONS))):
         used = list(dict.fromkeys(found.suffix for found in instance.types if found.suffix in named))
-        score = len(used), used == [name for name in named if name in used]
-        if score > best_score:
-            best, best_score = instance, score
-    return best
+        by_score[len(used), used == [name for name in named if name in used]].append(instance)
+    best = by_score[max(by_score)] if by_score else []
+    return list(dict.fromkeys(best[-1:] + best[:1]))

@@ -12,7 +12,7 @@ from webref.compiler.targets.backend import Backend, Setup
 from webref.compiler.trials import Attempt, Outcome, best_outcomes
 from webref.compiler.workshop import Workshop
 
-_MOST_FORMS = 6
+_MOST_FURTHER_FORMS = 6
 _MOST_ATTEMPTS = 20
 
 
@@ -48,9 +48,11 @@ class Prover:
     def prove(self, intrinsics: Sequence[OwnIntrinsic]) -> None:
         """Fills in their proofs. Types are guessed only where none of the known ones compiles."""
         known = {
-            (each, form): self._attempts(each, form)
+            (each, form): self._attempts(each, form, is_last_resort=False)
             for each in intrinsics
-            for form in each.forms[: 0 if self._backend.is_one_of_many(each.name) else _MOST_FORMS]
+            for form in each.forms[
+                : 0 if self._backend.is_one_of_many(each.name) else self._backend.most_forms
+            ]
         }
         for (each, form), outcome in best_outcomes(self._workshop, known).items():
             if outcome.fits:
@@ -62,21 +64,23 @@ class Prover:
 
     def _remaining(self, intrinsic: OwnIntrinsic) -> dict[Attempt, Form]:
         """Each form's first attempt comes before any one's second."""
-        forms = [*intrinsic.guesses[:1], *intrinsic.forms[:_MOST_FORMS], *intrinsic.guesses[1:]]
+        forms = [*intrinsic.guesses[:1], *intrinsic.forms[:_MOST_FURTHER_FORMS], *intrinsic.guesses[1:]]
         ranked = [
-            (at, each, form) for form in forms for at, each in enumerate(self._attempts(intrinsic, form))
+            (at, each, form)
+            for form in forms
+            for at, each in enumerate(self._attempts(intrinsic, form, is_last_resort=True))
         ]
         ranked.sort(key=lambda item: item[0])
         return {attempt: form for _, attempt, form in ranked[:_MOST_ATTEMPTS]}
 
-    def _attempts(self, intrinsic: OwnIntrinsic, form: Form) -> list[Attempt]:
+    def _attempts(self, intrinsic: OwnIntrinsic, form: Form, is_last_resort: bool) -> list[Attempt]:
         records = form.instructions or intrinsic.instructions
         likely = [setup for setup in self._setups if has_any(self._workshop, setup, records)]
         probes = self._backend.probes(likely or self._setups)
         fallbacks = self._backend.fallbacks(intrinsic.name, probes[0])
         # Given an intrinsic that is not for it, a back end can print nonsense in place of an error.
         suited = [] if likely else [each for each in fallbacks if has_any(self._workshop, each, records)]
-        probes = suited or [*probes, *fallbacks]
+        probes = suited or [*probes, *(fallbacks if is_last_resort else ())]
         attempts = [
             attempt_of(self._backend, setup, form, each)
             for each in form.modules(self._backend)

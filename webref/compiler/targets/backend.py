@@ -47,6 +47,7 @@ class Backend:
     recent_needs: frozenset[str] = frozenset()  # features that the recent processor must have
     adds_features = True  # whether an entry may have features that the processor lacks
     terminator = ""  # of a statement, where one can span lines
+    most_forms = 6  # of one of the target's intrinsics
     can_batch = True  # whether a function's code is the same whatever comes before it
     # Lines that only receive arguments or return, beyond those of an empty function.
     frame = re.compile(r"(?!)")

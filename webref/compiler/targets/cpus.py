@@ -22,6 +22,13 @@ class X86(Backend):
         r".*-mode|soft-float|.*(?:retpoline|lvi|slow|fast|prefer|tuning).*|egpr|ndd|nf|ppx|push2pop2"
     )
 
+    def rules(
+        self, name: str, results: Sequence[IrType], parameters: Sequence[IrType], rule: Rule
+    ) -> list[Rule]:
+        """AVX-512's last argument is often a rounding mode, where 0 is illegal and 4 means the current."""
+        may_round = "avx" in name and [found.text for found in parameters[-1:]] == ["i32"]
+        return [rule, replace(rule, arguments={-1: "4"})] if may_round else [rule]
+
     def companions(self, name: str) -> set[str]:
         return (
             {"avx512bw", "avx512dq", "avx512vl"}
@@ -82,17 +89,18 @@ class Riscv(Backend):
         r"32bit|e|c|no-.*|zc.*|z[fdh]inx.*|xwchc|xqc.*|.*(?:unaligned|relax|fusion|shadow).*"
     )
     unstated = frozenset({"v"})
+    most_forms = 2  # a vector's and a scalar's; further types only change a width in the mnemonic
 
     def usual_types(self, name: str, choice: str) -> Sequence[str]:
         vectors = ("nxv2i32", "nxv2f32", "nxv2i1", "nxv2i16", "nxv2i64", "nxv2f64")
         if choice == "iAny":
-            return ("i64", "i32", "nxv2i32")
+            return ("i64", "nxv2i32", "nxv2i1", "i32")
         return (*vectors, "i32", "f32") if choice in ("vAny", "Any") else super().usual_types(name, choice)
 
     def completed_types(
         self, name: str, choices: Sequence[str], chosen: Sequence[str]
     ) -> list[Sequence[str]]:
-        """Beside a vector, an integer is a length or the like, and as wide as a register. An operand of any
+        """Beside a vector, a length or any other integer is as wide as a register. An operand of any
         type after the first is a vector or one element. From LLVM 20, segments are held in a tuple."""
         if (segments := _SEGMENTS.search(name)) and choices[0] == "Any":
             usual = {"Any": f"triscv.vector.tuple_nxv8i8_{segments[1]}t", "vAny": "nxv2i32", "iPTRAny": "p0"}
@@ -104,7 +112,10 @@ class Riscv(Backend):
             return [types]
         if not any(each.startswith("nxv") for each in chosen):
             return [chosen]
-        wide = ["i64" if choice == "iAny" else each for choice, each in zip(choices, chosen, strict=True)]
+        wide = [
+            "i64" if choice == "iAny" and (each[0] == "i" or at == len(choices) - 1 > 0) else each
+            for at, (choice, each) in enumerate(zip(choices, chosen, strict=True))
+        ]
         scalar = [
             re.sub(r"^nxv\d+", "", each) if choice == "Any" and at else each
             for at, (choice, each) in enumerate(zip(choices, wide, strict=True))
