@@ -25,6 +25,7 @@ MOST_FORMULAS = 8
 _MOST_TYPINGS = 3
 # RISC-V repeats a pattern for each of some fifty vector types, and reading them all would take minutes.
 _MOST_OF_A_SHAPE = 8
+_RARER_TYPE = re.compile(r"\b(?:(?:nx)?[vp]\d|i1\b)")
 _LONE_LEAF = re.compile(r"\((\w+):\$?(\w+)\)")  # the name of a dag's operator is lost in parsing
 
 
@@ -69,7 +70,7 @@ class _Reader:
         return found
 
     def finished(self, draft: _Draft) -> Formula:
-        types = sorted(draft.formula.types, key=lambda typing: len(re.findall(r"\b(?:nx)?[vp]\d", typing)))
+        types = sorted(draft.formula.types, key=lambda typing: len(_RARER_TYPE.findall(typing)))
         types = [typing for typing in types if not any(_says_less(typing, other) for other in types)]
         is_cut = len(types) > _MOST_TYPINGS or any(self._counts[s] > _MOST_OF_A_SHAPE for s in draft.shapes)
         return replace(

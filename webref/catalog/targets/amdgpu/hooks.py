@@ -67,7 +67,8 @@ class Amdgpu(TargetHooks):
     def goes_unsaid(self, operand: Operand, value: int | None) -> bool:
         """A modifier that is off, or passed on. For a packed source, off is 8: its high half stays high."""
         is_passed_on = value is None and operand.name.endswith("_modifiers")
-        return is_passed_on or value == (8 if operand.type.startswith("Packed") else 0)
+        is_off = value == (8 if operand.type.startswith("Packed") else 0)
+        return is_passed_on or (is_off and operand.name != "offset")
 
     def decoding_traits(self, record: Record) -> dict[str, int]:
         return self._reader.traits(record)
