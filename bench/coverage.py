@@ -6,6 +6,7 @@ from bench.measuring import Row
 from bench.workshop import Workshop
 from webref.model.encodings import OpcodeExamples
 from webref.model.intrinsics import EMITS, GENERIC, SELECTS, Intrinsic
+from webref.model.operations import Operation
 
 
 def share(work: str, having: Collection[str], among: Collection[str], floor: float | None = None) -> Row:
@@ -31,5 +32,7 @@ def coverage(shop: Workshop) -> Iterator[Row]:
     opencl = snapshot.entries.all("opencl")
     commented = {entry.name for entry in opencl if entry.description}
     yield share("OpenCL builtins with a description", commented, [entry.name for entry in opencl])
+    operations = sum(bool(fact.formulas) for fact in snapshot.facts.all(Operation, "AMDGPU"))
+    yield Row("AMDGPU opcodes with an operation", "count", operations, "", 600, is_floor=True)
     examples = len(snapshot.facts.all(OpcodeExamples, "AMDGPU"))
     yield Row("AMDGPU mnemonics with an example", "count", examples, "", 1400, is_floor=True)

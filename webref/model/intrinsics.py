@@ -81,6 +81,11 @@ class Attribute(Struct, frozen=True, gc=False):
     meaning: str
     is_default: bool = False  # not listed by the record; DefaultAttrsIntrinsic adds it
 
+    @property
+    def is_usual(self) -> bool:
+        """Nearly every intrinsic has it."""
+        return self.is_default or self.name in ("nocallback", "nofree", "nosync", "willreturn")
+
 
 class Argument(Struct, gc=False):
     """An argument or a result. Overloaded types are called T0, T1 and so on."""

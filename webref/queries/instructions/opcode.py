@@ -104,7 +104,11 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
     fact = find_opcode(snapshot, unit, name)
     unit, target = fact.unit, target_of(snapshot, fact.unit)
     first, everything = fact.leading[0], fact.records + fact.kin
-    records = snapshot.records.many(unit, {first, *instruction.flag_holders(target, fact.leading).values()})
+    written = written_rows(snapshot, target, fact, _emitted(target, fact.records))
+    plainest = next((row.record for row in written if row.record in fact.leading), first)
+    records = snapshot.records.many(
+        unit, {first, plainest, *instruction.flag_holders(target, fact.leading).values()}
+    )
     printed = processors_by_spelling(target, everything)
     found = opcode_availability(target, fact)
     formulas = opcode_formulas(snapshot, unit, fact.name)
@@ -122,14 +126,14 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
         examples=opcode_examples(snapshot, unit, fact.name),
         is_alias=fact.is_alias,
         defined_at=fact.aliases[0].place if fact.is_alias else Place(origin.path, origin.line),
-        written=written_rows(snapshot, target, fact, _emitted(target, fact.records)),
+        written=written,
         syntaxes=syntax_rows(target, _emitted(target, fact.records), fact.processors),
         availability=found if target.processors else None,
         spelling_table=_spelling_table(snapshot, target, fact, printed),
         flags=instruction.flags(target, fact.leading, records),
         flags_are_declared=target.table.info_path is None,
         flags_are_of_pseudos=bool(target.forms[first].reals),
-        signature=instruction.opcode_signature(snapshot, target, records[first], fact.leading[1:]),
+        signature=instruction.opcode_signature(snapshot, target, records[plainest], fact.leading[1:]),
         twins=instruction.twins(target, [first]),
         aliases=[_alias_row(target, alias) for alias in fact.aliases],
         documented=documented_syntax(snapshot, unit, fact.name),

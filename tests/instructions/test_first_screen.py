@@ -1,0 +1,99 @@
+"""What an instruction's page leads with, in LLVM 19. Expected values are read from the source."""
+
+import pytest
+
+pytestmark = pytest.mark.llvm
+
+
+def line_at(snapshot, place):
+    return snapshot.files.lines(snapshot.files.get(place["path"]), place["line"], place["line"])[0]
+
+
+def forms(page):
+    return [row["text"] for row in page["written"]]
+
+
+def test_syntax_is_what_a_person_writes(llvm, cpus, api):
+    assert forms(api(llvm, "opcode/AMDGPU/v_fmac_f32"))[:2] == [
+        "v_fmac_f32_e32 vdst:f32, src0:f32, src1:f32",
+        "v_fmac_f32_e64 vdst:f32, src0:f32, src1:f32 [clamp] [mul:2|mul:4|div:2]",
+    ]
+    assert forms(api(llvm, "opcode/AMDGPU/ds_read_b64")) == [
+        "ds_read_b64 vdst:vgpr[2], addr:vgpr [offset:N] [gds]"
+    ]
+    assert forms(api(cpus, "opcode/X86/vaddps"))[0] == "vaddps dst:xmm, src1:xmm, src2:xmm"
+    assert forms(api(cpus, "opcode/RISCV/vadd.vv")) == ["vadd.vv vd:VR, vs2:VR, vs1:VR[, v0.t]"]
+
+
+def test_only_the_records_page_has_the_raw_string(llvm, client_of):
+    client = client_of(llvm)
+    assert "$cbsz" in client.get(f"/{llvm.name}/record/AMDGPU/V_MFMA_F32_32X32X8F16_vi").text
+    opcode = client.get(f"/{llvm.name}/opcode/AMDGPU/v_mfma_f32_32x32x8f16").text
+    assert "$cbsz" not in opcode.partition('id="examples"')[0]
+
+
+def test_an_mfma_shows_its_vgpr_form(llvm, api):
+    page = api(llvm, "opcode/AMDGPU/v_mfma_f32_32x32x8_f16")
+    assert sorted(text.split()[1] for text in forms(page)) == ["vdst:agpr<v16f32>,", "vdst:vgpr<v16f32>,"]
+    result = page["signature"]["operands"][0]
+    assert result["register_class"] == "AReg_512"
+    assert [other["register_class"] for other in result["other_classes"]] == ["VReg_512"]
+
+
+def test_generations_with_one_syntax_share_a_row(llvm, client_of):
+    html = client_of(llvm).get(f"/{llvm.name}/opcode/AMDGPU/s_waitcnt").text
+    table, _, notes = html.partition('id="operand-syntax"')[2].partition('class="operand-note')
+    assert table.count("popovertarget") == 1
+    assert "on GFX11" in notes and "GFX7" in notes  # each generation's bits are still told
+
+
+@pytest.mark.parametrize(
+    ("record", "syntax", "operands"),
+    [
+        ("AMDGPU/DS_READ_B32_vi", '" $vdst, $addr$offset$gds"', "(outs"),
+        ("AMDGPU/S_WAITCNT_vi", '"$simm16"', "SWaitCnt:$simm16"),
+        ("X86/POPCNT32rr", '"popcnt"', "(outs"),
+        ("RISCV/ADDI", '"addi"', "(outs GPR:$rd)"),
+        ("AArch64/CASALW", '"cas" # order', "(outs RC:$out)"),
+    ],
+)
+def test_a_link_leads_to_the_line_that_gives_the_value(llvm, cpus, api, record, syntax, operands):
+    snapshot = llvm if record.startswith("AMDGPU") else cpus
+    details = api(snapshot, f"record/{record}")["instruction"]
+    assert syntax in line_at(snapshot, details["syntax"]["place"])
+    assert any(operands in line_at(snapshot, place) for place in details["signature"]["places"])
+
+
+def test_an_opcode_byte_leads_to_its_defm(cpus, api):
+    facts = api(cpus, "record/X86/VADDPSrr")["instruction"]["encoding"]["byte_facts"]
+    (place,) = (fact["place"] for fact in facts if fact["title"] == "Opcode byte")
+    assert "0x58" in line_at(cpus, place)
+
+
+def test_bits_are_numbers_and_target_flags_have_names(llvm, cpus, api, webref):
+    fields = api(cpus, "record/X86/VADDPSrr")["fields"]
+    assert (fields["Opcode"]["value"], fields["Opcode"]["number"]) == (
+        "{ 0, 1, 0, 1, 1, 0, 0, 0 }",
+        "88 (0x58)",
+    )
+    assert {"Opcode = 88", "hasVEX_4V"} <= {name for name, _ in fields["TSFlags"]["parts"]}
+    shown = webref(
+        "show", "S_ADD_I32", "--kind", "record", "--snapshot", llvm.name, "--index", llvm.folder.parent
+    )
+    assert "0x9: SALU, SOP2" in shown.stdout
+
+
+def test_throughput_is_stated_and_a_misleading_latency_is_not(llvm, cpus, api, client_of):
+    models = api(cpus, "record/X86/VADDPSrr")["instruction"]["latencies"]["models"]
+    (skylake,) = (model["rows"][0]["cases"][0] for model in models if "skylake" in model["processors"])
+    assert (skylake["cycles"], skylake["throughput"]) == (4, 0.5)
+    waiting = client_of(llvm).get(f"/{llvm.name}/opcode/AMDGPU/s_waitcnt").text
+    assert 'href="#latency">1' not in waiting and "do not say how long it takes" in waiting
+    assert "100 cycles" not in client_of(cpus).get(f"/{cpus.name}/opcode/X86/rdmsr").text
+
+
+def test_usual_attributes_are_folded(llvm, client_of):
+    html = client_of(llvm).get(f"/{llvm.name}/intrinsic/llvm.amdgcn.readlane").text
+    shown, _, folded = html.partition("<dt>Attributes</dt>")[2].partition("</dd>")[0].partition("<details")
+    assert "convergent" in shown and "nocallback" not in shown
+    assert "never calls back" in folded
