@@ -80,7 +80,7 @@ def test_bits_are_numbers_and_target_flags_have_names(llvm, cpus, api, webref):
     shown = webref(
         "show", "S_ADD_I32", "--kind", "record", "--snapshot", llvm.name, "--index", llvm.folder.parent
     )
-    assert "0x9: SALU, SOP2" in shown.stdout
+    assert "0x80000000009: SALU, SOP2, maybeAtomic" in shown.stdout
 
 
 def test_throughput_is_stated_and_a_misleading_latency_is_not(llvm, cpus, api, client_of):

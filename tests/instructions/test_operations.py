@@ -46,7 +46,7 @@ def test_a_pattern_that_would_mislead_gives_no_plain_formula(llvm, cpus, api):
     assert not [text for text in api(llvm, "opcode/AMDGPU/v_and_b32")["operation"] if "i64" in text]  # twice
     assert not [text for text in api(cpus, "opcode/RISCV/add")["operation"] if "= or(" in text]  # if disjoint
     negated = [text for text in api(cpus, "opcode/AArch64/subs")["operation"] if "= add(" in text]
-    assert all(" where " in text for text in negated)
+    assert negated and all("neg_addsub" in text for text in negated)
 
 
 def test_nodes_link_to_their_definitions_and_to_langref(llvm, client_of):

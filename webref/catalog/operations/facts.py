@@ -108,13 +108,15 @@ class _Reader:
             instruction=record.name,
             place=Place(first.path, first.line),
         )
+        nodes = [term for term in terms if term.role in ("record", "intrinsic")]
         rank = (
             bool(given),
             any(term.reference in ON_MEMORY for term in terms) or record.flag("mayLoad"),
             not is_own,
             writer.opaque > 0,
             not statements[0][0],
-            sum(term.role in ("record", "intrinsic") for term in terms),
+            bool(nodes) and not nodes[0].reference,
+            len(nodes),
             len(terms) + len(given),
             len(str(formula)),
         )

@@ -127,7 +127,7 @@ def opcode_signature(
 def pseudo_of(snapshot: Snapshot, unit: str, record: Record) -> Record | None:
     """The one that a real form is made from."""
     form = target_of(snapshot, unit).forms.get(record.name)
-    return snapshot.records.get(unit, form.pseudos[0]) if form and len(form.pseudos) == 1 else None
+    return snapshot.records.get(unit, form.pseudos[0]) if form and form.pseudos else None
 
 
 def _operand_rows(snapshot: Snapshot, unit: str, record: Record) -> list[OperandRow]:
