@@ -78,7 +78,9 @@ def test_an_operand_whose_class_depends_on_the_mode(snapshot, major, api):
     if major >= 22:
         address = snapshot.facts.get(RegisterClassFact, "Pebble", "Address")
         assert (address.widths, address.value_types, len(address.members)) == ((32, 64), ("i32", "i64"), 8)
-    assert api(snapshot, "decode/Pebble", bytes="36")["instructions"][0]["text"] == "where r1, r2"
+    # Register 2 is r2 in one mode and w2 in the other, so the decoder names neither.
+    text = "where r1, <from=2>" if major >= 22 else "where r1, r2"
+    assert api(snapshot, "decode/Pebble", bytes="36")["instructions"][0]["text"] == text
 
 
 def test_another_name_for_a_processor(snapshot, api):

@@ -8,8 +8,9 @@ from webref.catalog.context import Context
 from webref.catalog.encodings.machine_code import Encoded
 from webref.catalog.encodings.mc_tests import Expectation, McTest, bytes_in
 from webref.catalog.instructions.records import Instructions
+from webref.catalog.targets.known import target_hooks
 from webref.model.encodings import ByteSamples, Invocation, OpcodeExamples, TestLine
-from webref.model.facts import Fact
+from webref.model.facts import Fact, Notice
 from webref.model.places import Place
 
 _TESTS = "llvm/test/MC"
@@ -22,7 +23,7 @@ _SAMPLE_STRIDE = 17
 _Found = tuple[McTest, Expectation, Invocation, str, int]
 
 
-def derive(context: Context) -> Iterator[Fact]:
+def derive(context: Context) -> Iterator[Fact | Notice]:
     unit, instructions = context.unit, context.shared(Instructions)
     is_guest = any(other.name == unit.target for other in context.units if other.name != unit.name)
     if not unit.target or is_guest:  # R600 shares AMDGPU's folder, and has no tests in it
@@ -30,7 +31,9 @@ def derive(context: Context) -> Iterator[Fact]:
     chance = random.Random(unit.name)
     pool: list[tuple[Invocation, str]] = []
     lines: dict[str, dict[tuple[str, str], _Found]] = defaultdict(dict)
+    states_encodings = False
     for test in _tests(context, unit.target):
+        states_encodings |= "encoding: [0x" in test.text
         for expectation, is_first in test.expectations(_SAMPLE_STRIDE):
             if invocation := test.invocation(expectation):
                 pool.append((invocation, expectation.digits))
@@ -42,6 +45,10 @@ def derive(context: Context) -> Iterator[Fact]:
         for digits in chance.sample(inputs, min(len(inputs), _INPUTS_FOR_EACH_TEST)) if invocations else ():
             pool.append((chance.choice(invocations), digits))
     yield from _examples(unit.name, {name: lines[name] for name in instructions.by_mnemonic if name in lines})
+    if states_encodings and not lines:
+        yield Notice(
+            unit.name, f"Opcodes have no examples: webref cannot read the checks in {_TESTS}/{unit.target}."
+        )
     if pool and context.shared(Encoded).decodable:
         yield _samples(unit.name, pool, chance)
 
@@ -54,7 +61,7 @@ def _tests(context: Context, target: str) -> Iterator[McTest]:
     for folder in (f"{_TESTS}/{target}", f"{_TESTS}/Disassembler/{target}"):
         for path in context.tree.walk(folder):
             if path.endswith((".s", ".txt")) and (data := context.tree.read(path)):
-                yield McTest(path, data)
+                yield McTest(path, data, context.shared(target_hooks).processor_in)
 
 
 def _examples(unit: str, lines: dict[str, dict[tuple[str, str], _Found]]) -> Iterator[OpcodeExamples]:

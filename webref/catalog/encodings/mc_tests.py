@@ -1,7 +1,7 @@
 """Reads llvm/test/MC: which bytes each test expects, for which text, under which invocation of llvm-mc."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -31,8 +31,10 @@ class Expectation(NamedTuple):
 
 
 class McTest:
-    def __init__(self, path: str, data: bytes) -> None:
+    def __init__(self, path: str, data: bytes, processor_in: Callable[[str], str] = lambda _: "") -> None:
+        """`processor_in` gives the processor that a triple names."""
         self.path, self.text = path, decode_text(data)
+        self._processor_in = processor_in
 
     @cached_property
     def invocations(self) -> dict[str, Invocation]:
@@ -45,9 +47,9 @@ class McTest:
             if "-show-encoding" in tool or "-disassemble" in tool:
                 prefixes = ",".join(_PREFIXES.findall(command)) or "CHECK"
                 for prefix in prefixes.split(","):
-                    found.setdefault(prefix, _invocation(tool))
+                    found.setdefault(prefix, _invocation(tool, self._processor_in))
             elif "-filetype=obj" in tool and _LISTED.search(self.text, 0, _INPUT_SPAN):
-                found.setdefault("", _invocation(tool))
+                found.setdefault("", _invocation(tool, self._processor_in))
         return found
 
     def expectations(self, stride: int) -> Iterator[tuple[Expectation, bool]]:
@@ -145,8 +147,9 @@ def _without_label(text: str) -> str:
     return text.removesuffix(" !").removesuffix("\t!").removeprefix("!")
 
 
-def _invocation(command: str) -> Invocation:
+def _invocation(command: str, processor_in: Callable[[str], str]) -> Invocation:
     options = _OPTION.findall(command)
     last = dict(options)
     attributes = ",".join(value for name, value in options if name == "mattr")
-    return Invocation(last.get("triple") or last.get("arch", ""), last.get("mcpu", ""), attributes)
+    triple = last.get("triple") or last.get("arch", "")
+    return Invocation(triple, last.get("mcpu") or processor_in(triple), attributes)

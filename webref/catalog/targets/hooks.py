@@ -102,6 +102,10 @@ class TargetHooks:
         """A processor's features, by record, in each way that it can run. The default comes first."""
         return {}
 
+    def processor_in(self, triple: str) -> str:
+        """The processor that a triple names by itself, where a test gives no -mcpu."""
+        return ""
+
     def generation(self, features: frozenset[str]) -> str:
         return ""
 
