@@ -150,6 +150,11 @@ def test_a_register_taken_for_a_symbol_is_an_error_and_a_crash_costs_one_line(ll
     assert "rbx spells a register" in encode(api, cpus, "X86", "movq %rax, rbx")["errors"][0]["message"]
 
 
+def test_features_that_conflict_are_named(cpus, api):
+    errors = encode(api, cpus, "RISCV", "nop\nret", features="+f,+zfinx")["errors"]
+    assert ["incompatible" in error["message"] for error in errors] == [True, True]
+
+
 def test_the_command_agrees_with_the_api_and_tells_a_refusal(cpus, api, webref):
     text = "c.li a0, 1\n.word 1\n"
     arguments = (

@@ -14,7 +14,7 @@ from webref.model.text import decode_text
 
 if TYPE_CHECKING:
     from webref.decode.packed import PackedField
-    from webref.queries.encodings.answers import Compared, Decoded, DecodePage, Nearest
+    from webref.queries.encodings.answers import Compared, Decoded, DecodePage, Encoding, Nearest, Refusal
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -141,10 +141,17 @@ def _print_fields(decoded: "Decoded") -> None:
 def _print_compared(compared: "Compared") -> None:
     print_heading(f"\nLine {compared.line}: {compared.text}")
     encodings = (
-        (each.bytes, " ".join([each.text, *map(_packed, each.packed)]), each.syntax, each.summary)
+        (each.bytes, " ".join([each.text, *map(_packed, each.packed)]), each.syntax, _processors(each))
         for each in compared.encodings
     )
-    print_columns([*encodings, *(("refused", each.message, "", each.summary) for each in compared.refusals)])
+    print_columns(
+        [*encodings, *(("refused", each.message, "", _processors(each)) for each in compared.refusals)]
+    )
+
+
+def _processors(group: "Encoding | Refusal") -> str:
+    """By name, where the summary gives only their number."""
+    return " ".join(group.processors) if " of " in group.summary else group.summary
 
 
 def _packed(packed: "PackedField") -> str:

@@ -14,7 +14,7 @@ class Toolchain:
     pastes = Conventions()
     # A number's size in bytes, with the directive that writes an instruction of that size.
     directives: Sequence[tuple[int, str]] = ((4, ".long"), (2, ".short"), (1, ".byte"))
-    syntaxes: Sequence[str] = ()  # where there is a choice; the default comes first
+    syntaxes: Sequence[str] = ()  # where there is a choice; in the order of LLVM's variants
 
     # Reading.
     reading_features = ""  # assumed where neither a processor nor features are given

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -65,6 +66,8 @@ class Assembler:
         """`labels` are those that the listing defines, which may look like registers."""
         self._machine, self._tools, self._toolchain = machine, tools, machine.dialect.toolchain
         self._vocabulary, self._labels = vocabulary, labels
+        self._crashes: dict[str, str] = {}  # by a statement's text; finding one takes many runs
+        self._starts = cache(lambda setup: bool(self._run(setup, [(setup, (), ())])[0]))
 
     def assemble(self, jobs: Sequence[Job]) -> list[list[Outcome]]:
         return side_by_side(lambda job: self._assemble(*job), jobs)
@@ -81,15 +84,24 @@ class Assembler:
         return [next(apart) if own is None else own for own in found]
 
     def _assemble(self, setup: Setup, statements: Sequence[Statement]) -> list[Outcome]:
+        others = [each for each in statements if each.text not in self._crashes]
+        if len(others) < len(statements):
+            outcomes = dict(zip(others, self._assemble(setup, others), strict=True)) if others else {}
+            return [
+                outcomes.get(each) or Outcome(setup, error=self._crashes[each.text]) for each in statements
+            ]
         found, failure, may_be_one_line = self._run(setup, [(setup, (), statements)])
         if found:
             return found[0] or []
+        # A run without any statement fails too where the setup is at fault, as with features that conflict.
+        may_be_one_line = may_be_one_line and self._starts(setup)
         if may_be_one_line and len(statements) > 1:
             half = len(statements) // 2
             return self._assemble(setup, statements[:half]) + self._assemble(setup, statements[half:])
         if may_be_one_line:
             words = (word for word in _SYMBOL.findall(statements[0].text) if not word.islower())
             failure = self._misspelled_register(list(words)) or failure
+            self._crashes[statements[0].text] = failure
         return [Outcome(setup, error=failure)] * len(statements)
 
     def _run(
@@ -114,6 +126,8 @@ class Assembler:
                 position += 1
             lines.append(f"{_MARK}_end{len(lines)}:")
         options = ["--show-encoding", "--show-inst", *toolchain.assembler_options]
+        if setup.syntax:
+            options.append(f"--output-asm-variant={toolchain.syntaxes.index(setup.syntax)}")
         done = self._tools.run(
             ASSEMBLER, [*options, *setup.invocation(self._machine).options()], "\n".join(lines) + "\n"
         )

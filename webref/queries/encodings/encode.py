@@ -98,11 +98,13 @@ def _assemble(
     statements, first = source.statements, source.statements[:MAX_COMPARED]
     syntaxes = encoder.syntaxes(statements)
     is_open = not choices.cpu and (machine.dialect.needs_processor or not choices.switches)
-    trials = encoder.compare(first) if is_open and toolchain.assembler_checks_features else []
+    trials = encoder.compare(first) if is_open and machine.dialect.needs_processor else []
     # Where no line tells its syntax, each syntax gives a result.
     ways = [[each] * len(statements) for each in toolchain.syntaxes if not any(syntaxes)] or [syntaxes]
     results = side_by_side(lambda way: encoder.encode(statements, way, trials), ways)
     results.sort(key=lambda outcomes: sum(bool(outcome.error) for outcome in outcomes))
+    if is_open and toolchain.assembler_checks_features and not trials:  # last, in case time runs out
+        trials = encoder.compare(first)
     comparison = Comparison(snapshot, machine, is_open)
     compared = (
         comparison.of(each, [own[at] for own in results], [(t.processors, t.outcomes[at]) for t in trials])

@@ -63,10 +63,13 @@ class Amdgpu(Dialect):
     def trailing_size(self, match: Match) -> int:
         if amdgpu_sources.has_trailing_literal(match):
             return 4
+        if amdgpu_sources.wide_literal(match) is not None:
+            return 8
         return 4 * -(-len(amdgpu_images.trailing_addresses(match)) // 4)
 
     def trailing_fields(self, match: Match) -> dict[str, int]:
-        literal = amdgpu_sources.literal(match) if amdgpu_sources.has_trailing_literal(match) else None
+        is_narrow = amdgpu_sources.has_trailing_literal(match)
+        literal = amdgpu_sources.literal(match) if is_narrow else amdgpu_sources.wide_literal(match)
         if literal is not None:
             return {"literal": literal}
         return dict(zip(amdgpu_images.trailing_addresses(match), match.following, strict=False))

@@ -13,8 +13,24 @@ WAVE64 = "wavefrontsize64"
 G16 = "g16"
 R128_IS_A16 = "r128-a16"
 UNPACKED_D16 = "unpacked-d16-vmem"
+WIDE_LITERALS = "64-bit-literals"
 XNACK = "xnack-support"  # the assembler has `xnack_mask` only with it
 
 TESTED = frozenset(
-    {XNACK, GFX7, GFX8, GFX9, GFX90A, GFX940, GFX10, GFX11, GFX12, WAVE64, G16, R128_IS_A16, UNPACKED_D16}
+    {
+        XNACK,
+        WIDE_LITERALS,
+        GFX7,
+        GFX8,
+        GFX9,
+        GFX90A,
+        GFX940,
+        GFX10,
+        GFX11,
+        GFX12,
+        WAVE64,
+        G16,
+        R128_IS_A16,
+        UNPACKED_D16,
+    }
 )

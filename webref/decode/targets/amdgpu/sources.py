@@ -4,11 +4,20 @@ import struct
 
 from webref.decode.match import Match, sign_extended
 from webref.decode.targets.amdgpu import images as amdgpu_images
-from webref.decode.targets.amdgpu.features import GFX7, GFX8, GFX9, GFX10, GFX11, GFX90A, WAVE64
+from webref.decode.targets.amdgpu.features import (
+    GFX7,
+    GFX8,
+    GFX9,
+    GFX10,
+    GFX11,
+    GFX90A,
+    WAVE64,
+    WIDE_LITERALS,
+)
 
 _VECTOR = 0x100
 _ACCUMULATOR = 0x200
-_LITERAL = 0xFF
+_WIDE_LITERAL, _LITERAL = 0xFE, 0xFF
 _VCC = 106
 _ZERO, _LAST_POSITIVE, _LAST_NEGATIVE = 128, 192, 208
 _FLOATS = dict(enumerate(("0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494"), 240))
@@ -42,6 +51,14 @@ def has_trailing_literal(match: Match) -> bool:
         return False
     holders = (name for name, value in match.values.items() if value & 0x1FF == _LITERAL)
     return any(match.type(name).register_class and _number(match, name) == _LITERAL for name in holders)
+
+
+def wide_literal(match: Match) -> int | None:
+    """Where literals can have 64 bits, the number that once meant `lds_direct` asks for one."""
+    has_one = WIDE_LITERALS in match.features and any(
+        _number(match, n) == _WIDE_LITERAL for n in match.values
+    )
+    return int.from_bytes(match.following[:8], "little") if has_one else None
 
 
 def literal(match: Match) -> int | None:
@@ -81,6 +98,8 @@ def source(match: Match, name: str) -> str | None:
         return _vector(match, name, number, count)
     if number == _LITERAL:
         return _literal_text(match, name)
+    if number == _WIDE_LITERAL and (wide := wide_literal(match)) is not None:
+        return hex(wide)
     if _ZERO <= number <= _LAST_NEGATIVE:
         return str(number - _ZERO if number <= _LAST_POSITIVE else _LAST_POSITIVE - number)
     if number in _FLOATS and not (number == _INVERSE_TWO_PI and _is_before_gfx8(match)):
