@@ -60,6 +60,11 @@ def test_a_listing_without_bytes_is_assembled(cpus, api):
     assert found[1]["fixups"][0]["value"] == "0x10"
 
 
+def test_x86s_suffixes_and_conditions_count_as_assembly(cpus, api):
+    found = decode(api, cpus, "X86", "0: pushq %rbp\n1: cmovnel %eax, %ebx\n4: sete %al")
+    assert [each["bytes"] for each in found] == ["55", "0f 45 d8", "0f 94 c0"]
+
+
 def test_stray_bits_give_the_nearest_instruction(llvm, api):
     found, after = decode(api, llvm, "AMDGPU", "D761000B 042D4001 BF810000", cpu="gfx1030")
     near = found["nearest"]

@@ -25,6 +25,7 @@ class Toolchain:
     separators = ";"  # the characters that start another statement
     is_algebraic = False  # instructions are written as in `r0 = r1`
     has_packets = False
+    endings: re.Pattern[str] | None = None  # what is joined to a mnemonic, such as a condition
     preamble: Sequence[str] = ()
     assembler_options: Sequence[str] = ()
     assembler_checks_features = True

@@ -1,8 +1,10 @@
 """The words of a unit's assembly. Get them with `snapshot.cached(Vocabulary, unit)`."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
+from webref.decode.machine import Machine
 from webref.model.instructions import OpcodeFact
 from webref.store.snapshot import Snapshot
 
@@ -20,8 +22,13 @@ class Vocabulary:
         found = _FIRST_WORD.match(statement.lower())
         word = found[1] if found else ""
         while word and word not in self._mnemonics:
-            word = word[: max(word.rfind("."), word.rfind("_"), 0)]
-        return self._opcode(word) if word else None
+            shorter = word[: max(word.rfind("."), word.rfind("_"), 0)]
+            word = shorter or next(filter(self._mnemonics.__contains__, self._stems(word)), "")
+        return self._opcode(self._mnemonics[word]) if word else None
+
+    def _stems(self, word: str) -> Iterator[str]:
+        endings = self._snapshot.cached(Machine, self._unit).dialect.toolchain.endings
+        return (word[:at] for at in range(len(word) - 1, 0, -1) if endings and endings.fullmatch(word, at))
 
     @cached_property
     def registers(self) -> frozenset[str]:
@@ -34,5 +41,8 @@ class Vocabulary:
         return frozenset(name.lower().lstrip("$%") for name in names if name)
 
     @cached_property
-    def _mnemonics(self) -> frozenset[str]:
-        return frozenset(self._snapshot.entries.names("opcode", self._unit))
+    def _mnemonics(self) -> dict[str, str]:
+        """By each way to write them, such as X86's `addl`."""
+        entries = self._snapshot.entries.all("opcode", self._unit)
+        written = {alias: entry.name for entry in entries for alias in entry.aliases}
+        return written | {entry.name: entry.name for entry in entries}

@@ -1,5 +1,6 @@
 """Arm: the A32 and Thumb instruction sets, which share the records of their vector instructions."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -41,6 +42,7 @@ _PROFILES = (
 class _Toolchain(Toolchain):
     elf_machine = 40
     comment = "@"
+    endings = re.compile(f"s?(?:{'|'.join(CONDITIONS)}|cs|cc)?")
 
     def directives_in(self, mode: Mode) -> Sequence[tuple[int, str]]:
         return ((4, ".inst.w"), (2, ".inst.n"), (1, ".byte")) if mode.on else ((4, ".inst"), (1, ".byte"))

@@ -36,6 +36,7 @@ class _Toolchain(Toolchain):
     pastes = Conventions(word_size=2, has_words=False)
     directives = ((1, ".byte"),)
     syntaxes = (_ATT, _INTEL)
+    endings = re.compile(r"(?:n?(?:[abgl]e?|[ceopsz]))?[bwlq]?")
     assembler_checks_features = False
 
     def syntax_options(self, syntax: str) -> Sequence[str]:

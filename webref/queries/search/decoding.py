@@ -60,8 +60,9 @@ def decoder_offers(snapshot: Snapshot, urls: Urls, query: Query, filters: Filter
 
 
 def _is_assembly(snapshot: Snapshot, unit: str, text: str) -> bool:
-    is_instruction = _WITH_OPERANDS.match(text) and snapshot.cached(Vocabulary, unit).opcode(text)
-    return bool(is_instruction) and snapshot.cached(Formats, unit).has_assembler
+    if not _WITH_OPERANDS.match(text) or not snapshot.cached(Formats, unit).has_assembler:
+        return False
+    return snapshot.cached(Vocabulary, unit).opcode(text) is not None
 
 
 def _decoding(snapshot: Snapshot, urls: Urls, text: str, unit: str, cpu: str | None) -> DecoderOffer:
