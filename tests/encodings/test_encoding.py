@@ -57,6 +57,26 @@ def test_packed_immediates(llvm, api, cpu, text, field, value, parts):
     assert {part["name"]: part["value"] for part in packed["parts"]} == parts
 
 
+@pytest.mark.parametrize(
+    ("route", "position"),
+    [
+        ("builtin/__builtin_amdgcn_s_waitcnt", 0),
+        ("builtin/__builtin_amdgcn_raw_buffer_store_b64", 4),
+        ("builtin/__builtin_amdgcn_s_getreg", 0),
+        ("intrinsic/llvm.amdgcn.update.dpp", 2),
+        ("intrinsic/llvm.amdgcn.ds.swizzle", 1),
+        ("intrinsic/llvm.amdgcn.s.sendmsg", 0),
+        ("intrinsic/llvm.amdgcn.s.sendmsg.rtn", 0),
+    ],
+)
+def test_a_packed_argument_leads_to_a_line_that_shows_its_value(llvm, api, client_of, route, position):
+    argument = api(llvm, route)["packed_argument"]
+    assert argument["position"] == position
+    assert f"/{llvm.name}/encode/AMDGPU?text=" in client_of(llvm).get(f"/{llvm.name}/{route}").text
+    page = encode(api, llvm, "AMDGPU", argument["example"], cpu="gfx1100")
+    assert argument["field"] in [each["field"] for each in page["instructions"][0]["packed"]]
+
+
 def test_without_a_processor_each_encoding_and_refusal_is_shown(llvm, api):
     (compared,) = encode(api, llvm, "AMDGPU", "v_fmac_f32 v0, v1, v2")["compared"]
     by_cpu = {cpu: each["bytes"] for each in compared["encodings"] for cpu in each["processors"]}

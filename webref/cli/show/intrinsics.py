@@ -5,6 +5,7 @@ from webref.cli.show.c_intrinsics import print_c_intrinsics, print_ir
 from webref.cli.show.code import print_tests
 from webref.cli.show.compiled import print_code
 from webref.cli.show.descriptions import print_reading
+from webref.cli.show.encodings import print_packed_argument
 from webref.cli.terminal import print_heading, print_table, print_text
 from webref.model.intrinsics import Argument
 from webref.queries.builtins.page import BuiltinPage, builtin_page
@@ -41,6 +42,7 @@ def _print_intrinsic(page: IntrinsicPage) -> None:
     print_text(f"\n{page.memory}\nIn C++: {page.enumerator}; in TableGen: {page.record}")
     rows = [_argument_row(str(at), argument) for at, argument in enumerate(page.arguments)]
     print_table(rows + [_argument_row("result", result) for result in page.results], title="Arguments")
+    print_packed_argument(page.packed_argument)
     print_table(((attribute.name, attribute.meaning) for attribute in page.attributes), title="Attributes")
     for comment in page.comments:
         print_heading(f"\nComment at {comment.place}")
@@ -101,6 +103,7 @@ def _print_builtin(page: BuiltinPage) -> None:
             _print_opcodes([opcode for each in definition.intrinsics for opcode in each.opcodes])
         if not definition.intrinsics:
             _print_code(definition.codegen)
+    print_packed_argument(page.packed_argument)
     print_c_intrinsics(page.c_intrinsics)
     print_code(page.compiles_to, page.compiled)
     print_tests(page.tests, page.dedicated_tests)

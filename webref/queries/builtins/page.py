@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct, field
 
+from webref.decode.packed import PackedArgument
 from webref.glossary.reading import spelled_out
 from webref.model.calls import BuiltinCall
 from webref.model.compiled import Compilation
@@ -15,6 +16,7 @@ from webref.model.places import Place
 from webref.queries.builtins.emission import links_from
 from webref.queries.c_intrinsics.links import wrapping
 from webref.queries.compiled.code import CompilesTo, PageCode, code_of, compiled_facts
+from webref.queries.encodings.arguments import packed_argument, parameter_count
 from webref.queries.intrinsics.page import Code, SelectedInstruction, instructions_of, quoted_code
 from webref.queries.intrinsics.selection import Opcode, can_reach, compiled_opcodes, known_opcodes, selections
 from webref.queries.matrices.page import layouts_among
@@ -62,6 +64,7 @@ class BuiltinPage(EntryPage, kw_only=True):
     tests: Sequence[Place] = ()
     dedicated_tests: int = 0  # so many of the first have file names that are about it
     matrices: Sequence[tuple[str, str]] = ()
+    packed_argument: PackedArgument | None = None
     c_intrinsics: Sequence[str] = ()  # that call it
 
 
@@ -88,6 +91,7 @@ def builtin_page(snapshot: Snapshot, name: str) -> BuiltinPage:
         dedicated_tests=tested.dedicated,
         c_intrinsics=wrapping(snapshot, first.name),
         reading=spelled_out(INTRINSICS, first.name),
+        packed_argument=packed_argument(snapshot, first.unit, first.name, parameter_count(first.signature)),
         matrices=layouts_among(snapshot, ((o.unit, o.mnemonic) for o in opcodes)),
     )
 

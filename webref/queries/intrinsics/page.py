@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct, field
 
+from webref.decode.packed import PackedArgument
 from webref.glossary.reading import spelled_out
 from webref.model.compiled import Compilation
 from webref.model.corpus import INTRINSICS
@@ -22,6 +23,7 @@ from webref.model.places import Place
 from webref.queries.builtins.emission import links_emitting
 from webref.queries.c_intrinsics.links import calling
 from webref.queries.compiled.code import CompilesTo, PageCode, code_of, compiled_facts
+from webref.queries.encodings.arguments import packed_argument
 from webref.queries.intrinsics.example import ExampleUse, with_working_example
 from webref.queries.intrinsics.nodes import UnitNodes, generic_nodes
 from webref.queries.intrinsics.selection import Linked, Opcode, known_opcodes, linked_source, selections
@@ -86,6 +88,7 @@ class IntrinsicPage(IntrinsicDefinition, EntryPage, kw_only=True):
     named_in_tests: Sequence[Place] = ()
     dedicated_tests: int = 0  # so many of the first have file names that are about it
     matrices: Sequence[tuple[str, str]] = ()
+    packed_argument: PackedArgument | None = None
     c_intrinsics: Sequence[str] = ()  # whose compiled call has it
     target_hint: TargetHint | None = None
 
@@ -147,6 +150,7 @@ def intrinsic_page(snapshot: Snapshot, name: str) -> IntrinsicPage:
         tests=snapshot.facts.get(TestCalls, INTRINSICS, fact.name),
         family=_family(snapshot, fact),
         reading=spelled_out(fact.unit, fact.name),
+        packed_argument=packed_argument(snapshot, target_unit, fact.name, len(fact.arguments)),
         matrices=layouts_among(snapshot, ((each.unit, each.mnemonic) for each in opcodes)),
     )
 
