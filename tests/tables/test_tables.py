@@ -44,6 +44,10 @@ def test_an_enum_without_values_numbers_its_members_by_name(fruit, api):
         ({"q": "IsHeavy=1"}, ["melon"]),
         ({"q": "Name=lim"}, []),
         ({"q": "red Weight="}, ["apple", "Cherry"]),
+        ({"q": "Weight>9"}, ["apple", "melon"]),
+        ({"q": "weight >= 9 Weight<0xC8"}, ["plum", "apple"]),
+        ({"q": "Weight<=2 Skin!=red"}, ["lime"]),
+        ({"q": "<lime>("}, ["lime"]),
         ({"sort": "-Weight"}, ["melon", "apple", "plum", "Cherry", "lime"]),
         ({"sort": "name", "start": 1, "n": 2}, ["Cherry", "lime"]),
     ],
@@ -55,6 +59,14 @@ def test_filtering_and_sorting(fruit, api, query, records):
 @pytest.mark.parametrize("query", [{"q": "Size=2"}, {"sort": "Size"}])
 def test_an_unknown_column_is_named(fruit, api, query):
     assert "no column 'Size'; it has Name, Skin" in api(fruit, "table/Fruit/Basket", 400, **query)["error"]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [("Skin>1", "not hold numbers"), ("Weight<big", "needs a number"), ("Size>1", "no column")],
+)
+def test_a_comparison_that_cannot_be_made_says_why(fruit, api, text, reason):
+    assert reason in api(fruit, "table/Fruit/Basket", 400, q=text)["error"]
 
 
 def test_the_older_form_is_found_by_its_class_and_its_lookup_function(fruit, api, client_of):

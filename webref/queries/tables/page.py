@@ -1,5 +1,6 @@
 """A searchable table or enum, filtered and sorted."""
 
+import operator
 import re
 from collections.abc import Sequence
 
@@ -16,6 +17,8 @@ from webref.store.snapshot import Snapshot
 ROWS_A_PAGE = 100
 
 _MAX_FILTER_WORDS = 20
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_OPERATOR = "[<>!]=|[<>]|=+"
 _NUMBER = re.compile(r"-?(?:0x[0-9a-f]{1,32}|0b[01]{1,128}|\d{1,40})", re.ASCII)
 
 
@@ -102,19 +105,23 @@ def _column(table: Table, name: str) -> Column:
 
 
 def _matching(snapshot: Snapshot, table: Table, text: str) -> Sequence[int]:
-    """Every word must hold. `Column=value` asks for a whole cell; any other word for a part of any cell."""
-    words = dict.fromkeys(re.sub(r" ?=+ ?", "=", " ".join(text.replace(",", " ").split())).split())
+    """Every word must hold. `Column=value` asks for a whole cell, `Column>10` compares numbers, and any other
+    word asks for a part of any cell."""
+    words = dict.fromkeys(
+        re.sub(f" ?({_OPERATOR}) ?", r"\1", " ".join(text.replace(",", " ").split())).split()
+    )
     if len(words) > _MAX_FILTER_WORDS:
         raise BadInputError(f"a filter can have at most {_MAX_FILTER_WORDS} words; shorten it")
     indexes: Sequence[int] = range(len(table.records))
     for word in words:
-        name, is_exact, value = word.partition("=")
-        if not is_exact:
+        name, sign, value = (*re.split(f"({_OPERATOR})", word, maxsplit=1), "", "")[:3]
+        is_column = any(column.name.lower() == name.lower() for column in table.columns)
+        if not (sign.endswith("=") or (sign and (is_column or (name and _NUMBER.fullmatch(value))))):
             texts, part = snapshot.cached(row_texts, table.unit, table.name), word.lower()
             indexes = [at for at in indexes if part in texts[at]]
         elif value:
             column = _column(table, name)
-            wanted = _equal_values(column, value.lower().strip('"'))
+            wanted = _chosen_values(column, sign, value.lower().strip('"'))
             indexes = [at for at in indexes if column.cells[at] in wanted]
     return indexes
 
@@ -132,6 +139,22 @@ def row_texts(snapshot: Snapshot, unit: str, name: str) -> list[str]:
     return [" ".join(row).lower() for row in zip(*by_column, strict=True)]
 
 
+def _chosen_values(column: Column, sign: str, word: str) -> set[int]:
+    if sign not in _COMPARISONS:
+        equal = _equal_values(column, word)
+        return set(range(len(column.values))) - equal if sign == "!=" else equal
+    if column.kind != "number":
+        raise BadInputError(f"{column.name} does not hold numbers, so {sign} cannot compare it; use = or !=")
+    if not _NUMBER.fullmatch(word):
+        raise BadInputError(f"{sign} needs a number, such as 10 or 0x1f, not {word[:60]!r}")
+    cells = enumerate(column.values)
+    return {at for at, cell in cells if _COMPARISONS[sign](int(cell.text, 0), _number(word))}
+
+
+def _number(word: str) -> int:
+    return int(word) if word.lstrip("-").isdigit() else int(word, 0)
+
+
 def _equal_values(column: Column, word: str) -> set[int]:
     spellings = _spellings(word)
     cells = enumerate(column.values)
@@ -142,7 +165,7 @@ def _spellings(word: str) -> set[str]:
     """How a cell can spell a value, in lower case: 1 is also `0x1` and `true`."""
     if not _NUMBER.fullmatch(word):
         return {word}
-    number = int(word) if word.lstrip("-").isdigit() else int(word, 0)
+    number = _number(word)
     return {word, str(number), hex(number), {0: "false", 1: "true"}.get(number, word)}
 
 

@@ -65,17 +65,30 @@ offline.startLiveForm = (() => {
     return [word, sign + value, `${sign}0x${value.toString(16)}`, { 0: "false", 1: "true" }[sign + value]];
   }
 
+  // For each of a column's values, whether `Column=word` or `Column>word` holds.
+  function chosenValues({ name, values }, sign, word) {
+    if (!/[<>]/.test(sign)) {
+      const wanted = spellings(word);
+      return values.map(([own, entry]) => Boolean(wanted.includes(own) || (entry && entry === word)) !== (sign === "!="));
+    }
+    const numberOf = (text) => spellings(text)[1] && BigInt(spellings(text)[1]);
+    if (values.some(([own]) => numberOf(own) === undefined)) throw new Error(`${name} does not hold numbers, so ${sign} cannot compare it; use = or !=`);
+    const limit = numberOf(word);
+    if (limit === undefined) throw new Error(`${sign} needs a number, such as 10 or 0x1f, not '${word}'`);
+    return values.map(([own]) => sign.includes(numberOf(own) < limit ? "<" : numberOf(own) > limit ? ">" : "="));
+  }
+
   function matchingRows(table, text) {
     let rows = [...table.html.keys()];
-    for (const word of text.replaceAll(",", " ").replace(/\s*=+\s*/g, "=").split(/\s+/)) {
-      const [, name, value] = word.match(/^(.*?)=(.*)/) ?? [];
-      if (name === undefined) rows = rows.filter((row) => table.texts[row].includes(word.toLowerCase()));
-      else if (value) {
-        const { values, cells } = columnOf(table, name);
-        const bare = value.toLowerCase().replace(/^"+|"+$/g, "");
-        const wanted = spellings(bare);
-        const isEqual = values.map(([own, entry]) => wanted.includes(own) || (entry && entry === bare));
-        rows = rows.filter((row) => isEqual[cells[row]]);
+    for (const word of text.replaceAll(",", " ").replace(/\s*([<>!]=|[<>]|=+)\s*/g, "$1").split(/\s+/)) {
+      const [, name = "", sign = "", value = ""] = word.match(/^(.*?)([<>!]=|[<>]|=+)(.*)/) ?? [];
+      const isColumn = table.columns.some((column) => column.name.toLowerCase() === name.toLowerCase());
+      if (!(sign.endsWith("=") || (sign && (isColumn || (name && spellings(value)[1]))))) {
+        rows = rows.filter((row) => table.texts[row].includes(word.toLowerCase()));
+      } else if (value) {
+        const column = columnOf(table, name);
+        const isChosen = chosenValues(column, sign, value.toLowerCase().replace(/^"+|"+$/g, ""));
+        rows = rows.filter((row) => isChosen[column.cells[row]]);
       }
     }
     return rows;
