@@ -8,6 +8,7 @@ from webref.catalog.encodings.decoding import derive as decoding
 from webref.catalog.encodings.formats import derive as encoding_formats
 from webref.catalog.encodings.machine_code import derive as machine_code
 from webref.catalog.encodings.mc_examples import derive as mc_examples
+from webref.catalog.instructions.node_patterns import derive as node_patterns
 from webref.catalog.instructions.opcodes import derive as opcodes
 from webref.catalog.instructions.operand_syntax import derive as operand_syntax
 from webref.catalog.instructions.patterns import derive as patterns
@@ -29,6 +30,7 @@ from webref.catalog.records.classes import derive as classes
 from webref.catalog.records.named import derive as named_records
 from webref.catalog.scheduling.latencies import derive as latencies
 from webref.catalog.tables.facts import derive as tables
+from webref.catalog.terms import derive as terms
 from webref.catalog.vendor_texts import derive as vendor_texts
 from webref.catalog.vendor_texts import with_vendor_text
 from webref.model.errors import RecordShapeError
@@ -53,6 +55,7 @@ DERIVERS: dict[str, Callable[[Context], Iterable[Finding]]] = {
     "machine code": machine_code,
     "mc examples": mc_examples,
     "named records": named_records,
+    "node patterns": node_patterns,
     "opcodes": opcodes,
     "opencl builtins": opencl_builtins,
     "operand syntax": operand_syntax,
@@ -61,6 +64,7 @@ DERIVERS: dict[str, Callable[[Context], Iterable[Finding]]] = {
     "processors": processors,
     "register classes": register_classes,
     "tables": tables,
+    "terms": terms,
     "written syntax": written_syntax,
     "vendors' texts": vendor_texts,
 }

@@ -15,6 +15,7 @@ from webref.cli.show import (
     records,
     source,
     tables,
+    terms,
 )
 
 _TABLES: tuple[Any, ...] = (
@@ -29,5 +30,6 @@ _TABLES: tuple[Any, ...] = (
     records.KINDS,
     source.KINDS,
     tables.KINDS,
+    terms.KINDS,
 )
 PRINTERS: dict[str, Shown[Any]] = {kind: shown for table in _TABLES for kind, shown in table.items()}

@@ -19,6 +19,7 @@ from webref.web.pages import (
     source,
     symbols,
     tables,
+    terms,
 )
 
 ALL_PAGES = (
@@ -40,4 +41,5 @@ ALL_PAGES = (
     source.pages,
     symbols.pages,
     tables.pages,
+    terms.pages,
 )

@@ -1,0 +1,71 @@
+"""For each SelectionDAG node: the types that its patterns take, what they give, and on which processors."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from webref.catalog.context import Context
+from webref.catalog.instructions.patterns import Pattern, read_patterns
+from webref.catalog.instructions.records import Instructions
+from webref.catalog.processors.availability import Availability
+from webref.model.node_patterns import NodeChoice, NodePatterns
+from webref.model.records import RecordSet
+
+_NAME = re.compile(r"(?<![$\w])\w+")
+_DESTINATION = re.compile(r"^\[\(set (\w+):\$\w+,(?: \w+(?::\$\w+)?,)* \((\w+)")
+
+
+def derive(context: Context) -> Iterator[NodePatterns]:
+    records, types = context.records, _Types(context.records)
+    grouped: defaultdict[str, dict[tuple[str, str], list[Pattern]]] = defaultdict(lambda: defaultdict(list))
+    instructions = context.shared(Instructions)
+    for pattern in context.shared(read_patterns):
+        first = instructions[pattern.instructions[0]]
+        for match in pattern.matches:
+            if match.is_whole and "SDNode" in records[match.operation].classes:
+                for value_type in types.of(pattern):
+                    grouped[match.operation][value_type, first.mnemonic or first.name].append(pattern)
+    for node, groups in grouped.items():
+        choices = (_choice(context, value_type, own) for (value_type, _), own in groups.items())
+        yield NodePatterns(unit=context.unit.name, name=node, choices=tuple(choices))
+
+
+def _choice(context: Context, value_type: str, patterns: list[Pattern]) -> NodeChoice:
+    availability, first = context.shared(Availability), patterns[0]
+    possible: set[str] = set()
+    sure: set[str] = set()
+    for predicates, processors in {
+        (availability.predicates(own.record), availability.of(context.records[own.instructions[0]]))
+        for own in patterns
+    }:
+        possible.update(set(processors).intersection(availability.allowed_by(predicates)))
+        sure.update(set(processors).intersection(availability.surely_allowed_by(predicates)))
+    instruction = context.shared(Instructions)[first.instructions[0]]
+    processors = availability.in_order(possible)
+    return NodeChoice(
+        value_type, instruction.name, instruction.mnemonic, processors, possible != sure, first.record.place
+    )
+
+
+class _Types:
+    def __init__(self, records: RecordSet) -> None:
+        self._records = records
+        self._named = cache(self._read)
+
+    def of(self, pattern: Pattern) -> tuple[str, ...]:
+        """A cast of the result or its register class tells; else the first operand's type stands in."""
+        source = pattern.record.field("PatternToMatch") or pattern.record.field("Pattern")
+        text = source.value if source else ""
+        destination = _DESTINATION.match(text)
+        cast = self._named(destination[2]) if destination else ()
+        return cast or next(filter(None, (self._named(name[0]) for name in _NAME.finditer(text))), ("",))
+
+    def _read(self, name: str) -> tuple[str, ...]:
+        record = self._records.get(name)
+        for class_name, field in (("ValueTypeByHwMode", "Objects"), ("RegisterClass", "RegTypes")):
+            if record and class_name in record.classes:
+                return tuple(dict.fromkeys(own for each in record.refs(field) for own in self._named(each)))
+        if record and "RegisterOperand" in record.classes:
+            return self._named(record.ref("RegClass") or "")
+        return (name,) if record and "ValueType" in record.classes else ()

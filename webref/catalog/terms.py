@@ -1,0 +1,91 @@
+"""The terms that LangRef and the targets' manuals define, in lists, tables and sections.
+
+They are cut out as text: docutils would take many seconds over these manuals' tables.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import takewhile
+from pathlib import PurePosixPath
+from textwrap import dedent
+
+from webref.catalog.context import Context
+from webref.catalog.manuals import Manual
+from webref.model.corpus import INTRINSICS
+from webref.model.facts import Entry, Finding
+from webref.model.operand_syntax import LabelledText
+from webref.model.places import Place
+from webref.model.terms import Definition, ManualTerm
+from webref.sources.layout import DOCS
+
+_REPEATING = "Constant Expressions"  # its terms are instructions
+_ITEM = re.compile(r'^("?`.*)\n(?:\n?:|  )  ?((?:.*\n)(?:[ \t]*\n|  .*\n)*)', re.MULTILINE)
+_TABLE = re.compile(r"^( *=+(?: +=+)+) *\n(.+)\n(?:.+\n)*?\1 *\n((?:.*\n)+?)\1 *$", re.MULTILINE)
+_NAME = re.compile(r'"?(?!llvm\.)(\.?[A-Za-z][\w.-]+\w)(?![\w.:{-])')
+_JOINED = re.compile(r"[_.-]")  # a table's first column also holds plain English
+_MARKUP = re.compile(r"(?::\w+:|\{\w+\})`([^`<]*?)\s*(?:<[^`>]*>)?`|`+|\*+(?=\w)|(?<=\w)\*+| ?\[[A-Z-]+\]_")
+_NO_PROSE = re.compile(r"\.\. |```|===|---|\||::$")
+
+
+def derive(context: Context) -> Iterator[Finding]:
+    if context.unit.name != INTRINSICS:
+        return
+    stems = (PurePosixPath(path).stem for path in context.files if path.startswith(f"{DOCS}/"))
+    found: defaultdict[str, list[Definition]] = defaultdict(list)
+    for stem in ("LangRef", *(stem for stem in stems if stem.endswith(("Usage", "ModifierSyntax")))):
+        manual = Manual.find(context, stem)
+        whole = context.text(manual.path) or "" if manual else ""
+        for section in manual.sections() if manual else ():
+            for name, definition in _definitions(section, whole) if section.title != _REPEATING else ():
+                found[name].append(definition)
+    for name, definitions in found.items():
+        first = definitions[0]
+        yield ManualTerm(unit=INTRINSICS, name=name, definitions=tuple(definitions))
+        yield Entry(
+            kind="term",
+            unit=INTRINSICS,
+            name=name,
+            summary=first.section,
+            description=first.paragraphs[0],
+            facets={"manual": tuple(dict.fromkeys(PurePosixPath(d.place.path).stem for d in definitions))},
+        )
+
+
+def _definitions(section: LabelledText, whole: str) -> Iterator[tuple[str, Definition]]:
+    body, start = section.body + "\n", 0
+    items = ((item.start(), item[1], item[2]) for item in _ITEM.finditer(body))
+    is_modifier = "ModifierSyntax" in section.place.path and section.title.islower()
+    for at, written, text in [(0, section.title, body)] if is_modifier else (*items, *_rows(body)):
+        name, paragraphs = _NAME.match(_plain(written)), _paragraphs(text)
+        if name and paragraphs:
+            start = start or whole.count("\n", 0, whole.find(section.body)) + 1
+            place = Place(section.place.path, start + body.count("\n", 0, at))
+            yield (
+                name[1],
+                Definition(
+                    _plain(written), "Modifier" if is_modifier else _plain(section.title), paragraphs, place
+                ),
+            )
+
+
+def _rows(body: str) -> Iterator[tuple[int, str, str]]:
+    """Of reStructuredText's simple tables: where each starts, its first column, and its last."""
+    for table in _TABLE.finditer(body):
+        columns = [column.start() for column in re.finditer("=+", table[1])]
+        heading = table[2][columns[-1] :].strip()
+        label = "" if heading in ("", "Description") else f"{heading}: "
+        for row in re.finditer(rf"^ {{{columns[0]}}}\S.*\n(?:(?: {{{columns[1]}}}.*| *)\n)*", table[3], re.M):
+            written = row[0][: columns[1]].partition("\n")[0].strip()
+            if _JOINED.search(written.split()[0]):
+                text = "\n".join(line[columns[-1] :] for line in row[0].split("\n"))
+                yield table.start(3) + row.start(), written, label + text if text.strip() else ""
+
+
+def _paragraphs(text: str) -> tuple[str, ...]:
+    pieces = filter(None, (piece.strip() for piece in re.split(r"\n\s*\n", dedent(text))))
+    return tuple(map(_plain, takewhile(lambda piece: not _NO_PROSE.search(piece), pieces)))
+
+
+def _plain(text: str) -> str:
+    return " ".join(_MARKUP.sub(r"\1", text).split())
