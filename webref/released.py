@@ -143,6 +143,10 @@ MOVED = {
     "web.pages.opcodes:processor": "web.pages.processors:processor",
     "web.pages.review": "web.pages.diff",
     "web.source_html": "web.fragments.source",
+    "search.filters:belongs": "search.file_filter:belongs",
+    "search.name_table:arrange": "search.name_rows:arrange",
+    "search.name_table:filter_members": "search.name_rows:filter_members",
+    "search.name_table:terms_of": "search.name_rows:terms_of",
 }
 
 _OLD_MODULES = frozenset(f"webref.{place.partition(':')[0]}" for place in MOVED)

@@ -3,6 +3,7 @@ import os
 import random
 import shutil
 import subprocess
+from dataclasses import replace
 from urllib.parse import quote
 
 import pytest
@@ -102,8 +103,10 @@ def exported(tmp_path_factory):
         plan = Plan(select(snapshot, []), files={"": "index.html"}, packed=[], folded={})
         write_frame(root, plan)
         writer = PageWriter(snapshot, plan, root)
-        for write in (PageWriter.write_fixed_pages, write_rules, write_names, write_text):
+        for write in (PageWriter.write_fixed_pages, write_rules, write_text):
             write(writer)
+        # The server also has the names of the common code, which an export has only with --all-files.
+        write_names(PageWriter(snapshot, replace(plan, selection=select(snapshot, [], all_files=True)), root))
         return (root / "page" / "search.html").as_uri()
 
     return export

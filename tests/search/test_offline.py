@@ -6,13 +6,19 @@ from urllib.parse import quote, unquote, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from bench.search_quality import labelled
+
 pytestmark = [pytest.mark.llvm, pytest.mark.browser]
 
-HITS = """async (q) => {
+DRAWN = """async (q) => {
   offline.text.search = async () => ({ files: [] }); // which takes most of the time
   const found = document.createElement("div");
   found.append(...await offline.results.draw(new URLSearchParams({ q }), () => true));
-  return [...found.querySelectorAll(".entries .hit")].map((hit) => new URL(hit.href).searchParams.get("p"));
+  const all = (selector) => [...found.querySelectorAll(selector)];
+  return {
+    hits: all(".entries .hit").slice(0, 10).map((hit) => new URL(hit.href).searchParams.get("p")),
+    notes: all(".understood > span").map((note) => note.textContent.replace(" ×", "")),
+  };
 }"""
 OPERATORS = [
     "kind: path:MIMG",
@@ -22,23 +28,39 @@ OPERATORS = [
     "image_sam* kind:intrinsic",
     '"funnel shift"',
     "path:AMDGPU/*.td",
-    "D3CD000A 0C1A0902",
+    "mfma kind:intrinsic -cpu:gfx942",
+    "fdot2 cpu:gfx902,CDNA3",
+    "dot2 path:VOP3P -path:gen/",
+    "rcp kind:class cpu:gfx942",
+    "smaple OR bpermtue",
+    "v_add_f32 v0, -v1, -|v2| cpu:gfx1100",
+    "LLVM ERROR: Cannot select: t5: v4f64,ch = BUFFER_ATOMIC_FADD<(load store (s32))>",
+    "; CHECK-NEXT: .p2align 2",
+    "mov w0, w1",
+    "constructor tostring",
 ]
 
 
-def served_hits(page):
-    """In the order of the page, which groups them by kind."""
-    kinds = list(dict.fromkeys(entry["kind"] for entry in page["entries"]))
+def served(page):
+    """In the order of the page, which groups the entries by kind and puts patterns after the first."""
+    read, kinds = page["understood"], list(dict.fromkeys(entry["kind"] for entry in page["entries"]))
     entries = sorted(page["entries"], key=lambda entry: kinds.index(entry["kind"]))
-    return [unquote(entry["url"]).split("/", 2)[2] for entry in entries]
+    hits = [unquote(entry["url"]).split("/", 2)[2] for entry in entries]
+    at = sum(entry["kind"] in kinds[:1] for entry in entries)
+    hits[at:at] = (f"opcode/{own['unit']}/{own['choice']['mnemonic']}" for own in read["patterns"])
+    return {"hits": hits[:10], "notes": [own["filter"] for own in read["filters"]] + read["notes"]}
 
 
-def test_the_first_ten_hits_are_the_servers(offline_search, llvm, api):
+def test_the_first_ten_hits_and_the_notes_are_the_servers(offline_search, llvm, api):
     lines = Path(__file__).with_name("ranking.tsv").read_text(encoding="utf-8").splitlines()
     queries = [line.split("\t")[1] for line in lines if not line.startswith("#")] + OPERATORS
+    queries += (
+        row.query for row in labelled("tuning") if "path:" not in row.query and "cpu:" not in row.query
+    )
     page = offline_search(llvm)
-    offline = {query: page.evaluate(HITS, query)[:10] for query in queries}
-    assert offline == {query: served_hits(api(llvm, "search", q=query))[:10] for query in queries}
+    both = {query: (page.evaluate(DRAWN, query), served(api(llvm, "search", q=query))) for query in queries}
+    differing = [f"{query}\n{ours}\n{theirs}" for query, (ours, theirs) in both.items() if ours != theirs]
+    assert not differing, "\n".join(differing)
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,6 @@ def test_it_works_without_script(browser, site):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()
         page.goto(f"{site}/")
-        page.locator("#search").fill("widths")
+        page.locator("#search").fill("both widths")
         page.keyboard.press("Enter")
         expect(first_hit(page)).to_have_text("BothWidths")

@@ -9,7 +9,9 @@ from webref.export.pages import PageWriter
 from webref.export.selection import ExportedPart, exported_symbols
 from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS
-from webref.search.name_table import arrange, filter_members, terms_of
+from webref.model.node_patterns import NodePatterns
+from webref.search.clues import gather
+from webref.search.name_rows import name_rows, reading_of
 from webref.search.rules import PROSE_CHARACTERS
 from webref.store.snapshot import Snapshot
 
@@ -20,31 +22,36 @@ Definition = tuple[int, int, str]
 
 
 def write_names(writer: PageWriter) -> None:
-    """The rows of search.name_table, in its order."""
-    rows, document_count = arrange(_entries(writer.snapshot, writer.plan.selection))
-    parts, prose = terms_of(rows[:document_count])
-    firsts = [copies[0] for copies in rows]
-    homes: dict[tuple[str, ...], int] = {}
-    sets = filter_members(rows, document_count)
+    """The rows of search.name_rows, in its order; what their rows show; and the patterns of nodes."""
+    snapshot, entries = writer.snapshot, _entries(writer.snapshot, writer.plan.selection)
+    built = name_rows(entries, gather(snapshot, entries))
+    firsts, (homes, unit_lists) = [copies[0] for copies in built.rows], built.homes()
+    terms = built.terms | {"part": {part: built.terms["part"][part] for part in built.parts}}
     names = {
         "names": [entry.name for entry in firsts],
         "kinds": [ENTRY_KINDS.index(entry.kind) for entry in firsts],
-        "homes": [homes.setdefault(tuple(copy.unit for copy in copies), len(homes)) for copies in rows],
-        "unit_lists": list(homes),
-        "document_count": document_count,
+        "homes": homes,
+        "unit_lists": unit_lists,
+        "document_count": built.document_count,
         "aliases": {row: entry.aliases for row, entry in enumerate(firsts) if entry.aliases},
-        "parts": _gaps(sorted(parts.items(), key=lambda item: (-len(item[1]), item[0]))),
-        "prose": _gaps(sorted(prose.items())),
-        "sets": _gaps(sorted(item for item in sets.items() if item[0].startswith(("target:", "cpu:")))),
+        "terms": _gaps((f"{field}:{term}", rows) for field in terms for term, rows in terms[field].items()),
+        "lists": _gaps((built.sets | built.lists).items()),
+        "owner_rows": built.owners,
+        "words": built.words,
+        "registers": list(built.registers.items()),
     }
     details = {
         "summaries": [entry.summary[:_SUMMARY_CHARACTERS] for entry in firsts],
         "descriptions": {
             row: entry.description[:PROSE_CHARACTERS] for row, entry in enumerate(firsts) if entry.description
         },
+        "readings": {row: own.text for row, own in enumerate(map(reading_of, firsts)) if own},
     }
-    packs.write_json(writer.root, "names", names)
-    packs.write_json(writer.root, "details", details)
+    patterns = [
+        fact for unit in writer.plan.selection.units for fact in snapshot.facts.all(NodePatterns, unit)
+    ]
+    for name, data in (("names", names), ("details", details), ("patterns", patterns)):
+        packs.write_json(writer.root, name, data)
 
 
 def write_definitions(writer: PageWriter) -> None:

@@ -1,4 +1,4 @@
-"""Hands search/rules.py to the export's scripts, so that the two searches cannot drift apart."""
+"""Hands the rules, shapes and vocabulary of search to the export's scripts, so the two cannot drift."""
 
 import re
 
@@ -6,7 +6,7 @@ import msgspec
 
 from webref.export import packs
 from webref.export.pages import PageWriter
-from webref.search import rules
+from webref.search import rules, shapes, vocabulary
 
 _TOKEN = re.compile(r"\[(?:\\.|[^\]])*\]|\\.")
 _WORD_CHARACTERS = r"\p{L}\p{N}_"
@@ -20,13 +20,15 @@ _IN_UNICODE = {
 
 
 def write_rules(writer: PageWriter) -> None:
-    data = {name: value for name, value in vars(rules).items() if name.isupper() and name[0] != "_"}
+    named = vars(rules) | vars(shapes) | vars(vocabulary)
+    data = {name: value for name, value in named.items() if name.isupper() and name[0] != "_"}
     packs.write_json(writer.root, "rules", msgspec.to_builtins(data, enc_hook=_for_script, order="sorted"))
 
 
 def _for_script(pattern: re.Pattern[str]) -> dict[str, str]:
     """The arguments of `new RegExp`."""
     source, flags = pattern.pattern.replace("(?P<", "(?<"), "i" if pattern.flags & re.IGNORECASE else ""
+    source = re.sub(r"\\.", lambda escape: escape[0].replace('\\"', '"'), source)  # which JavaScript refuses
     if pattern.flags & re.ASCII:
         return {"source": source, "flags": flags}
     source = _TOKEN.sub(

@@ -15,7 +15,7 @@ from webref.model.text import decode_text
 from webref.queries.other_targets import hints_by_pattern
 from webref.search.file_filter import belongs
 from webref.search.file_table import FileTable
-from webref.search.filters import processors
+from webref.search.filters import processors, products
 from webref.search.words import IDENTIFIER
 
 # A search loads whole blocks: smaller ones waste less, and compress worse.
@@ -88,6 +88,7 @@ def write_text(writer: PageWriter) -> None:
         "kinds": [_kind(name, kind) for name, kind in KINDS.items()],
         "processors": sorted(homes[0][1] for homes in processors(snapshot).values()),
         "hints": hints_by_pattern(snapshot),
+        "products": list(products(snapshot).items()),
     }
     packs.write_json(writer.root, "site", site)
 
@@ -99,4 +100,5 @@ def _kind(name: str, kind: Kind) -> dict[str, object]:
         "family": entry_path(name, "", "").partition("/")[0],
         "has_unit": kind.has_unit,
         "is_reference": kind.is_reference,
+        "is_operation": kind.standing == "operation",
     }

@@ -16,7 +16,7 @@ from webref.search.build import index_entries, index_text
 from webref.store.database import Database, writing
 from webref.store.facts import Entries, Facts, write_findings
 from webref.store.files import Files, write_files
-from webref.store.snapshot import write_manifest
+from webref.store.snapshot import Snapshot, write_manifest
 
 _BYTES_IN_A_JOB = 200 << 20
 
@@ -70,9 +70,8 @@ def index_source_text(build: Build, files: slice = EVERY_FILE) -> None:
 
 
 def index_names(build: Build) -> None:
-    """As in the merged snapshot, a later part's entry replaces an earlier one's."""
-    found = (entry for part in build.parts() for entry in Entries(Database(part)).all())
-    index_entries(build.search_folder, list({(e.kind, e.unit, e.name): e for e in found}.values()))
+    snapshot = Snapshot(build.folder)
+    index_entries(build.search_folder, snapshot.entries.all(), snapshot)
 
 
 def merge_parts(build: Build, name: str, fingerprint: str) -> None:

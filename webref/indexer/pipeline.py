@@ -161,10 +161,10 @@ def _plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
     linked = [others, *stores.values(), *generations]
     symbols = Job("Link symbols", partial(navigation.link_symbols, build), linked)
     parts = [symbols, *files, *full]
-    names = Job("Index the names", partial(assembly.index_names, build), parts)
     merge = Job("Write the snapshot", partial(assembly.merge_parts, build, name, fingerprint), parts)
+    names = Job("Index the names", partial(assembly.index_names, build), [merge])
     first = [] if build.corpus.quick else [others]  # with the common code, it is the longest job
-    return list(dict.fromkeys([*first, *per_unit, others, symbols, *full, *texts, *files, names, merge]))
+    return list(dict.fromkeys([*first, *per_unit, others, symbols, *full, *texts, *files, merge, names]))
 
 
 def _full_jobs(build: Build, catalogued: Mapping[Unit, Job]) -> list[Job]:

@@ -7,12 +7,13 @@ from webref.model.errors import DamagedSnapshotError, NotFoundError
 from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS
 from webref.queries.other_targets import target_hint
+from webref.search import pasted
 from webref.search.name_table import NameTable
 from webref.search.ranking import Ranker, in_order
 from webref.search.rules import WRAPPING
 from webref.store.snapshot import Snapshot
 
-_DECORATED = re.compile(r"[@%]?llvm\.[\w.]+|(?:\w*::)+\w+")
+_DECORATED = re.compile(r"[@%]?llvm\.[\w.]+|(?:\w*::)+\w+|@?_Z\w+|(?:rocdl|nvvm)\.[\w.]+")
 _MOST_SUGGESTIONS = 5
 _LONGEST_QUOTED = 200
 
@@ -51,7 +52,8 @@ def _stored_as(snapshot: Snapshot, name: str) -> list[Entry]:
 def _spelled(snapshot: Snapshot, name: str) -> list[Entry]:
     table = snapshot.cached(NameTable)
     ranker = Ranker(snapshot, table.all)
-    rows = ranker.called(name) or (ranker.subject(name) if _DECORATED.fullmatch(name) else [])
+    meant = pasted.subjects(name, table.intrinsics) if _DECORATED.fullmatch(name) else ()
+    rows = ranker.called(name) or next(filter(None, map(ranker.spelled, meant)), [])
     copies = [ranker.entry(row, unit) for row in rows for unit in table.units(row)]
     return sorted(copies, key=lambda entry: not (entry.unit and f"{entry.unit}::" in name))  # `X86::ADD`
 

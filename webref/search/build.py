@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from webref.model.facts import Entry
+from webref.search.clues import gather
 from webref.search.name_table import write_name_index
 from webref.search.text_index import write_text_index
 from webref.store.snapshot import Snapshot
@@ -14,13 +15,14 @@ def index_text(folder: Path, contents: Iterable[tuple[str, bytes]], first_file: 
     write_text_index(folder, (data for _, data in contents), first_file)
 
 
-def index_entries(folder: Path, entries: Iterable[Entry]) -> None:
-    """Indexes the entries. It can run at the same time as `index_text`."""
-    write_name_index(folder, list(entries))
+def index_entries(folder: Path, entries: Iterable[Entry], snapshot: Snapshot | None = None) -> None:
+    """Indexes the entries, with what their snapshot knows of them. It can run beside `index_text`."""
+    listed = list(entries)
+    write_name_index(folder, listed, gather(snapshot, listed) if snapshot else None)
 
 
 def index_snapshot(folder: Path, snapshot: Snapshot) -> None:
     """Both halves again, from the snapshot's SQLite file alone."""
     files = sorted(snapshot.files, key=lambda file: file.id)
     index_text(folder, ((file.path, snapshot.files.read(file.path) or b"") for file in files))
-    index_entries(folder, snapshot.entries.all())
+    index_entries(folder, snapshot.entries.all(), snapshot)

@@ -1,7 +1,7 @@
 """Which files `path:` and `target:` leave, by their ids."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import translate
 from typing import TypeAlias
 
@@ -20,7 +20,7 @@ def passing(
     targets: tuple[list[Unit], list[Unit]],
 ) -> Iterable[int]:
     """Each pair holds the wanted values, of which one must fit, and the unwanted."""
-    files = _kept(files, *([_path_test(table, term) for term in terms] for terms in paths))
+    files = _kept(files, *([fitting(term, table.lower_paths) for term in terms] for terms in paths))
     return _kept(files, *([_unit_test(table, unit) for unit in units] for units in targets))
 
 
@@ -38,9 +38,12 @@ def _kept(files: Iterable[int], wanted: list[_Test], unwanted: list[_Test]) -> I
     return (file for file in files if not any(test(file) for test in unwanted)) if unwanted else files
 
 
-def _path_test(table: FileTable, term: Term) -> _Test:
-    """Any part of the path, in any case. With a star, the path's end must fit too."""
-    wanted, paths = re.sub(r"^\./", "/", term.text.lower().replace("\\", "/")), table.lower_paths
+def fitting(term: Term, paths: Sequence[str]) -> _Test:
+    """Tests a position in `paths`, which are in lower case and start with a slash.
+
+    Any part of the path can fit. With a star, the path's end must fit too.
+    """
+    wanted = re.sub(r"^\./", "/", term.text.lower().replace("\\", "/"))
     if term.form == "wildcard":
         pattern = re.compile(translate("*" + re.sub(r"[\[?]", r"[\g<0>]", wanted)))
         return lambda file: pattern.match(paths[file])

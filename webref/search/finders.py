@@ -22,9 +22,10 @@ class Candidates:
 
 
 class Finder:
-    def __init__(self, term: Term, shards: Sequence[TextIndex]) -> None:
+    def __init__(self, term: Term, shards: Sequence[TextIndex], *, is_anywhere: bool = False) -> None:
+        """With `is_anywhere`, a bare word is any part of an identifier, as it is for grep."""
         is_word = term.form == "plain" and not term.field and IDENTIFIER.fullmatch(term.text)
-        self.pattern = _word_pattern(term.text, shards) if is_word else pattern_of(term)
+        self.pattern = _word_pattern(term.text, shards) if is_word and not is_anywhere else pattern_of(term)
 
     @property
     def is_whole_word(self) -> bool:

@@ -1,29 +1,28 @@
-"""The entries as search sees them: rows, numbered from the most prominent, and the ways to look them up.
+"""The entries as search sees them: the rows of name_rows.py, stored, and the ways to look them up.
 
-A row is a Whoosh document, with the parts of its name and the stems of its description as terms. A record
-that an opcode or an intrinsic stands for has no terms, as 40,000 of them would drown the rest; it is found
-by its whole name or the start of it. The table `names` holds the rows, their sorted keys and the filters.
+A row is a Whoosh document. The table `names` holds the rows' names, their sorted keys and their sets. A
+term that very many rows have is kept there as a set too, which is far quicker to read than its postings.
 """
 
 from array import array
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from msgspec import Struct, msgpack
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from webref.model.corpus import INTRINSICS
 from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS, KINDS, REFERENCE_KINDS, EntryKind
+from webref.search.clues import Clues
+from webref.search.name_rows import keys_of, name_rows
 from webref.search.patterns import Text
 from webref.search.postings import Postings, write_postings, write_table
-from webref.search.rowsets import RowSet, from_bytes, row_set, rows_of, to_bytes
-from webref.search.rules import MAX_CONTAINING, MAX_EXPANSION, PROSE_CHARACTERS, SLIP_LENGTHS
-from webref.search.words import lines_containing, name_key, name_parts, prose_stems
+from webref.search.rowsets import RowSet, from_bytes, row_set, rows_of, to_bytes, union
+from webref.search.rules import MAX_CONTAINING, MAX_EXPANSION, MOST_COMPLETIONS, SLIP_LENGTHS
+from webref.search.words import lines_containing
 from webref.store.snapshot import Snapshot
 
 _FOLDER = "entries"
@@ -33,8 +32,7 @@ _FIRST_KINDS: tuple[EntryKind, ...] = (
     *("intrinsic", "opcode", "opencl", "builtin", "encoding", "processor", "feature", "table"),
     *("class", "multiclass", "record", "symbol", "file"),
 )
-_STANDINGS = {"operation": 0, "reference": 1, "material": 3}
-_FOREIGN_STANDING = 2  # of an intrinsic whose target is not indexed
+_DENSE_SHARE, _FEWEST_DENSE = 1 / 400, 200  # of the documents, for a term to be kept as a set
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -47,111 +45,64 @@ class _Table(Struct):
     key_rows: bytes  # 32 bits each
     key_lines: str  # the keys of all but the variants, the most prominent first
     parts: list[str]  # the commonest first
-    sets: dict[str, bytes]  # RowSets: kind:K, target:UNIT, cpu:NAME, variant
+    sets: dict[str, bytes]  # RowSets, and those of dense terms as FIELD:TERM
     kind_names: tuple[EntryKind, ...] = _FIRST_KINDS
+    # Format 1 has none of these.
+    lists: dict[str, bytes] = {}  # 32 bits a row
+    owners: bytes = b""
+    words: list[str] = []
+    registers: dict[str, dict[str, int]] = {}
 
 
-def write_name_index(folder: Path, entries: Sequence[Entry]) -> None:
-    rows, document_count = arrange(entries)
-    parts, prose = terms_of(rows[:document_count])
-    write_postings(folder / _FOLDER, document_count, {"part": parts, "prose": prose})
-    keys = [(key, row) for row, (entry, *_) in enumerate(rows) for key in _keys(entry)]
-    key_lines = "\n".join(["", *(key for key, row in keys if row < document_count), ""])
+def write_name_index(folder: Path, entries: Sequence[Entry], clues: Clues | None = None) -> None:
+    built = name_rows(entries, clues or Clues())
+    rows, count, sets = built.rows, built.document_count, dict(built.sets)
+    sparse: dict[str, dict[str, list[int]]] = {field: {} for field in built.terms}
+    for field, terms in built.terms.items():
+        for term, held in terms.items():
+            if len(held) >= max(count * _DENSE_SHARE, _FEWEST_DENSE):
+                sets[f"{field}:{term}"] = held
+            else:
+                sparse[field][term] = held
+    write_postings(folder / _FOLDER, count, sparse)
+    keys = [(key, row) for row, (entry, *_) in enumerate(rows) for key in keys_of(entry)]
+    key_lines = "\n".join(["", *(key for key, row in keys if row < count), ""])
     keys.sort()
-    homes: dict[tuple[str, ...], int] = {}
+    homes, unit_lists = built.homes()
     table = _Table(
         names=[copies[0].name for copies in rows],
         kinds=bytes(ENTRY_KINDS.index(copies[0].kind) for copies in rows),
         kind_names=ENTRY_KINDS,
-        homes=[homes.setdefault(tuple(copy.unit for copy in copies), len(homes)) for copies in rows],
-        unit_lists=list(homes),
+        homes=homes,
+        unit_lists=unit_lists,
         keys=[key for key, _ in keys],
         key_rows=array("I", (row for _, row in keys)).tobytes(),
         key_lines=key_lines,
-        parts=sorted(parts, key=lambda part: (-len(parts[part]), part)),
-        sets={name: to_bytes(row_set(held)) for name, held in filter_members(rows, document_count).items()},
+        parts=built.parts,
+        sets={name: to_bytes(row_set(held)) for name, held in sets.items()},
+        lists={name: array("I", held).tobytes() for name, held in built.lists.items()},
+        owners=array("I", built.owners).tobytes(),
+        words=built.words,
+        registers=built.registers,
     )
     write_table(folder / _FOLDER / _TABLE, msgpack.encode(table))
-
-
-def arrange(entries: Sequence[Entry]) -> tuple[list[list[Entry]], int]:
-    """Each row's entries, and how many rows come before the variants."""
-    variants = {(entry.unit, name) for entry in entries for name in entry.variants}
-    copies: dict[tuple[str, str, str], list[Entry]] = {}
-    for entry in sorted(entries, key=lambda entry: (entry.unit != INTRINSICS, entry.unit)):
-        unit = "" if KINDS[entry.kind].is_shared else entry.unit
-        copies.setdefault((entry.kind, unit, entry.name), []).append(entry)
-    documents: list[list[Entry]] = []
-    rest: list[list[Entry]] = []
-    for row in copies.values():
-        is_variant = row[0].kind == "record" and all((copy.unit, copy.name) in variants for copy in row)
-        (rest if is_variant else documents).append(row)
-    documents.sort(key=lambda row: _prominence(row[0]))
-    rest.sort(key=lambda row: (len(row[0].name), row[0].name))
-    return documents + rest, len(documents)
-
-
-def terms_of(documents: Sequence[Sequence[Entry]]) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
-    """The rows that have each part in their name, and each stem in their description."""
-    parts: defaultdict[str, list[int]] = defaultdict(list)
-    prose: defaultdict[str, list[int]] = defaultdict(list)
-    for row, (entry, *_) in enumerate(documents):
-        own = set(name_parts(entry.name))
-        for part in own:
-            parts[part].append(row)
-        for word in _prose_terms(entry, own):
-            prose[word].append(row)
-    return parts, prose
-
-
-def _prominence(entry: Entry) -> tuple[int, int, int, int, int, str]:
-    """By standing; then names of fewer parts; by kind; what has more variants; and the shorter name."""
-    name = entry.name.rpartition("/")[2] if entry.kind == "file" else entry.name
-    size = len(name_parts(name.removeprefix("llvm.")))
-    return _standing(entry), size, ENTRY_KINDS.index(entry.kind), -len(entry.variants), len(name), entry.name
-
-
-def _standing(entry: Entry) -> int:
-    return _FOREIGN_STANDING if entry.is_foreign else _STANDINGS[KINDS[entry.kind].standing]
-
-
-def _keys(entry: Entry) -> Iterable[str]:
-    return dict.fromkeys(map(name_key, (entry.name, *entry.aliases)))
-
-
-def _prose_terms(entry: Entry, own_parts: set[str]) -> set[str]:
-    words = set(prose_stems(entry.description[:PROSE_CHARACTERS])) if entry.description else set()
-    if entry.kind == "opcode":
-        words.update(prose_stems(" ".join({*entry.aliases, *entry.variants})))
-    return words - own_parts
-
-
-def filter_members(rows: Sequence[Sequence[Entry]], document_count: int) -> dict[str, list[int]]:
-    members: defaultdict[str, list[int]] = defaultdict(list)
-    members["variant"] += range(document_count, len(rows))
-    for row, copies in enumerate(rows):
-        members[f"kind:{copies[0].kind}"].append(row)
-        for entry in copies:
-            for unit in (entry.unit, *entry.targets):
-                members[f"target:{unit}"].append(row)
-            for cpu in entry.facets.get("cpu", ()):
-                members[f"cpu:{cpu}"].append(row)
-    return members
 
 
 class NameTable:
     def __init__(self, snapshot: Snapshot) -> None:
         self._postings = Postings(snapshot.search_folder / _FOLDER, snapshot.name)
-        self._table = msgpack.decode(self._postings.table(_TABLE), type=_Table)
-        self._key_rows = array("I", self._table.key_rows)
-        self._part_lines = "\n".join(["", *self._table.parts, ""])
-        self.names = self._table.names
+        self._table = table = msgpack.decode(self._postings.table(_TABLE), type=_Table)
+        self._key_rows, self._owners = array("I", table.key_rows), array("I", table.owners)
+        self._sets = {name: from_bytes(table.sets.pop(name)) for name in list(table.sets)}
+        self._part_lines, self._word_lines = ("\n".join(["", *own, ""]) for own in (table.parts, table.words))
+        self.names, self.registers = table.names, table.registers
+        self.paths = [name.removeprefix("path:") for name in table.lists if name.startswith("path:")]
+        self.lower_paths = [f"/{path.lower()}" for path in self.paths]
         self.all: RowSet = (1 << len(self.names)) - 1
         self.kinds = {kind: self.members(f"kind:{kind}") for kind in ENTRY_KINDS}
-        self.reference: RowSet = sum(self.kinds[kind] for kind in REFERENCE_KINDS)
+        self.reference = union(self.kinds[kind] for kind in REFERENCE_KINDS)
+        self.operations = union(self.kinds[kind] for kind in KINDS if KINDS[kind].standing == "operation")
         self.variants = self.members("variant")
-        self.with_term = lru_cache(maxsize=512)(self._read_term)
-        self.with_key_prefix = lru_cache(maxsize=128)(self._read_key_prefix)
 
     def kind(self, row: int) -> EntryKind:
         return self._table.kind_names[self._table.kinds[row]]
@@ -160,7 +111,27 @@ class NameTable:
         return self._table.unit_lists[self._table.homes[row]]
 
     def members(self, name: str) -> RowSet:
-        return from_bytes(self._table.sets.get(name, b""))
+        return self._sets.get(name, 0)
+
+    def listed(self, name: str) -> Sequence[int]:
+        return array("I", self._table.lists.get(name, b""))
+
+    def owners(self, row: int) -> list[int]:
+        """The row that stands for a variant; none for any other."""
+        at = row - len(self.names) + len(self._owners)
+        return [self._owners[at]] if at >= 0 else []
+
+    def processors_called(self, key: str) -> tuple[str, ...]:
+        """By name, product or architecture."""
+        return tuple(
+            dict.fromkeys(self.names[row] for row in self.with_key(key) if self.kind(row) == "processor")
+        )
+
+    def with_term(self, field: str, term: str) -> RowSet:
+        return self.members(f"{field}:{term}") or row_set(self._postings.documents(field, term))
+
+    def with_key_prefix(self, prefix: str) -> RowSet:
+        return row_set(self._key_rows[self._key_range(prefix)])
 
     def with_key(self, key: str) -> Sequence[int]:
         keys = self._table.keys
@@ -176,17 +147,19 @@ class NameTable:
         return row_set([row for near in _near(key, keys) for row in self.with_key(near)])
 
     def parts_starting(self, word: str) -> list[str]:
-        found: list[str] = []
-        at = 0
-        while len(found) < MAX_EXPANSION and (at := self._part_lines.find(f"\n{word}", at) + 1):
-            found.append(self._part_lines[at : self._part_lines.find("\n", at)])
-        return found
+        return _lines_starting(self._part_lines, word, MAX_EXPANSION)
+
+    def words_starting(self, word: str) -> list[str]:
+        return _lines_starting(self._word_lines, word, MOST_COMPLETIONS)
 
     def parts_containing(self, word: str) -> list[str]:
         return lines_containing(self._part_lines, word, MAX_EXPANSION)
 
     def parts_near(self, word: str) -> list[str]:
         return _near(word, self._table.parts)
+
+    def words_near(self, word: str) -> list[str]:
+        return _near(word, self._table.words)
 
     @cached_property
     def text(self) -> Text:
@@ -201,15 +174,17 @@ class NameTable:
     def intrinsics(self) -> frozenset[str]:
         return frozenset(self.names[row] for row in rows_of(self.kinds["intrinsic"]))
 
-    def _read_term(self, field: str, term: str) -> RowSet:
-        return row_set(self._postings.documents(field, term))
-
-    def _read_key_prefix(self, prefix: str) -> RowSet:
-        return row_set(self._key_rows[self._key_range(prefix)])
-
     def _key_range(self, prefix: str) -> slice:
         keys = self._table.keys
         return slice(bisect_left(keys, prefix), bisect_left(keys, prefix + _LAST_CHARACTER))
+
+
+def _lines_starting(lines: str, text: str, limit: int) -> list[str]:
+    found: list[str] = []
+    at = 0
+    while len(found) < limit and (at := lines.find(f"\n{text}", at) + 1):
+        found.append(lines[at : lines.find("\n", at)])
+    return found
 
 
 def _near(word: str, words: Sequence[str]) -> list[str]:

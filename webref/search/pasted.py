@@ -1,36 +1,144 @@
-"""Which names a pasted line is about: assembly, MIR, IR, llvm-objdump's output, an error, or C++."""
+"""What pasted text is about: assembly, MIR, IR, a test's line, a tool's message, or C++."""
 
 import re
-from collections.abc import Container, Iterator
+from collections import Counter
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
 
 from webref.model.intrinsics import without_suffix
+from webref.search import shapes
+from webref.search.name_table import NameTable
+from webref.search.rules import DIALECT_VOTES, MOST_NAMES
+from webref.search.shapes import Rewrite, Shape
+from webref.search.words import name_key
 
-_MOST_NAMES = 12
-_INTRINSIC = re.compile(r"\bllvm(?:\.\w+)+|(?<=\bIntrinsic::)\w+")
-_NAME = re.compile(r"(?<![\w%$.])[A-Za-z_][\w.]*(?:::\w+)*(?![\w.]*:(?!:))")  # not a value, nor a label
-_LISTING_BYTES = re.compile(
-    r"^[0-9a-f]+:(?:\s+(?:[0-9a-f]{2}(?!\S)(?=.*\s\S)|(?=[a-f]*\d)[0-9a-f]{4,16}(?!\S)))*"
-)
-_MNEMONIC_SUFFIX = re.compile(r"\..*|_(?:e32|e64|dpp|sdwa)\w*$")  # as in `b.eq`; not in the opcode's name
-_COMPLAINT = re.compile(r".*(?:cannot select|unable to \w+ instruction|error):", re.IGNORECASE)
-_CODE = re.compile(r"[,=()\[\]<>%$@#;:'`‘’]|\bllvm\.|^\S+\s+-?(?:\d+|0x[0-9a-f]+)$")
+_LENGTH = re.compile(r"[1-9]\d{0,3}", re.ASCII)
+
+
+@dataclass
+class Subject:
+    what: str  # the shape of the text
+    name: str = ""  # empty where the text names nothing
+    rows: list[int] = field(
+        default_factory=list
+    )  # its own, and those of the features that a message asks for
+    is_known: bool = False  # whether the snapshot has the name
+    is_sure: bool = True
+    value_type: str = ""  # of a SelectionDAG node
+    votes: Counter[str] = field(default_factory=Counter)  # for each unit, the signs that the text is its own
 
 
 def looks_like_code(text: str) -> bool:
     """It has punctuation, as no list of words does, or is a mnemonic and a number."""
-    return bool(_CODE.search(text))
+    return bool(shapes.CODE.search(text))
 
 
 def subjects(text: str, intrinsics: Container[str]) -> Iterator[str]:
-    """The names that the line may be about, the likeliest first."""
-    for called in _INTRINSIC.findall(text)[:_MOST_NAMES]:
-        yield (without_suffix(called, intrinsics) or called) if "." in called else f"int_{called}"
-    statement = _LISTING_BYTES.sub("", text)
-    if complaint := _COMPLAINT.match(statement):
-        statement = statement[complaint.end() :]
-    results, _, operation = statement.partition(" = ")
-    for found in _NAME.findall(f"{operation} {results}")[:_MOST_NAMES]:
-        name = found.rstrip(".")
-        yield from (name, name.rpartition("::")[2])
-        if name.islower() and not name.startswith("llvm.") and (suffix := _MNEMONIC_SUFFIX.search(name)):
-            yield name[: suffix.start()]
+    """The names that the text may be about, the likeliest first."""
+    for shape, matches in _fitting(text):
+        for name in filter(None, map(_name_in, matches)):
+            called = without_suffix(name, intrinsics)
+            yield from [called] if called else spellings(name, shape.rewrites)
+
+
+def recognise(text: str, table: NameTable, spelled: Callable[[str], list[int]]) -> Subject | None:
+    """By the first shape that fits. `spelled` gives the rows of a name."""
+    for shape, matches in _fitting(text):
+        names = list(filter(None, map(_name_in, matches)))
+        for name in names:
+            votes = _votes(text, name, table)
+            if rows := _rows(shape, name, table, spelled, votes):
+                value_type = matches[0].groupdict().get("type") or ""
+                rows += _features(text, table, spelled)
+                return Subject(shape.what, name, rows, True, shape.trust != "guess", value_type, votes)
+        if shape.trust == "final":
+            return Subject(shape.what, demangled(names[0]) if names else "", _features(text, table, spelled))
+    return Subject(shapes.CHECK_LINE) if shapes.CHECK_PREFIX.match(text) else None
+
+
+def spellings(name: str, rewrites: tuple[Rewrite, ...]) -> Iterator[str]:
+    yield (name := demangled(name))
+    for pattern, replacement in rewrites:
+        for _ in range(MOST_NAMES):
+            if name == (name := pattern.sub(replacement, name)):
+                break
+            yield name
+
+
+def demangled(name: str) -> str:
+    """The function's name in the Itanium scheme, with its scopes and without its parameters."""
+    start = shapes.MANGLED.match(name)
+    if not start:
+        return name
+    at, parts = start.end(), list[str]()
+    while (length := _LENGTH.match(name, at)) and (start[1] or not parts):
+        at = length.end() + int(length[0])
+        parts.append(name[length.end() : at])
+    return "::".join(parts)
+
+
+def _fitting(text: str) -> Iterator[tuple[Shape, list[re.Match[str]]]]:
+    line = text = text.replace("\t", " ")
+    for pattern, replacement in shapes.WRAPPERS:
+        line = pattern.sub(replacement, line)
+    is_wrapped, line = line != text, " ".join(line.split())
+    for shape in shapes.SHAPES:
+        start = shape.after.search(line) if shape.after else None
+        if (shape.after and not start) or (shape.needs == "wrapper" and not is_wrapped):
+            continue
+        if matches := list(islice(shape.names.finditer(line[start.end() if start else 0 :]), MOST_NAMES)):
+            yield shape, matches
+
+
+def _name_in(match: re.Match[str]) -> str:
+    return match.groupdict().get("name") or ""
+
+
+def _rows(
+    shape: Shape, name: str, table: NameTable, spelled: Callable[[str], list[int]], votes: Counter[str]
+) -> list[int]:
+    """The first spelling that the likeliest unit knows, or else the first that any does."""
+
+    def support(row: int) -> int:
+        return max(votes[unit] for unit in table.units(row))
+
+    found: list[int] = []
+    for spelling in spellings(name, shape.rewrites):
+        rows = _of_the_right_kind(shape, spelling, table, spelled)
+        rows = [row for row in rows if support(row) or shape.needs != "register"]
+        if rows and (not found or max(map(support, rows)) > max(map(support, found))):
+            found = rows
+        if found and "kind:opcode" not in shape.finds:
+            break
+    found.sort(key=lambda row: -support(row))
+    return found + table.owners(found[0]) if found else []
+
+
+def _of_the_right_kind(
+    shape: Shape, name: str, table: NameTable, spelled: Callable[[str], list[int]]
+) -> list[int]:
+    if "node" in shape.finds and (nodes := table.listed(f"node:{name_key(name)}")):
+        return list(nodes)
+    rows = [row for row in spelled(name) if shape.needs != "case" or table.names[row] == name]
+    if not rows or not shape.finds:
+        return rows
+    sets = (~table.members(own[1:]) if own[0] == "-" else table.members(own) for own in shape.finds)
+    return [row for wanted in sets for row in rows if wanted >> row & 1]
+
+
+def _votes(text: str, name: str, table: NameTable) -> Counter[str]:
+    votes: Counter[str] = Counter()
+    for word in set(shapes.OPERAND.findall(text.replace(name, " ", 1).lower())):
+        votes.update(table.registers.get(word, {}))
+    for unit, pattern in shapes.DIALECTS.items():
+        if pattern.search(text):
+            votes[unit] += DIALECT_VOTES
+    return votes
+
+
+def _features(text: str, table: NameTable, spelled: Callable[[str], list[int]]) -> list[int]:
+    """Those that Clang asks for."""
+    wanted = shapes.WANTED_FEATURES.search(text)
+    names = shapes.FEATURE.findall(wanted["names"])[:MOST_NAMES] if wanted else []
+    return [row for name in names for row in spelled(name) if table.kind(row) == "feature"]

@@ -1,129 +1,180 @@
 """Which entries a text finds, best first.
 
-Entries come in tiers, and within a tier in the order of their rows (name_table._prominence):
-
-1. The name or an alias: as typed; in another case; with other separators. Several words take only
-   reference kinds here, and lower case takes no C++ symbol.
-2. Reference kinds whose name starts with several words.
-3. What a pasted line of code is about.
-4. Reference kinds whose name has all the words; starts with the text; has them with the last unfinished.
-5. What tier 1 left out.
-6. Reference kinds whose name contains the text; then, for several words, whose description has them.
-7. Tiers 2 and 4 for classes, records, symbols and files.
-8. The remaining names that contain the text, and the remaining descriptions.
-9. Only where nothing else was found: names with a slip; then a name among other words, as in a question.
+Entries come in tiers, and within a tier in the order of their rows (name_rows._prominence). Pasted text has
+one tier, its subject. Other text has those of `_name_tiers` or, if it has spaces, of `_phrase_tiers`.
+Only where these are all empty is a slip mended, or a word set aside: `forgiving`.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import reduce
+from dataclasses import dataclass, field, replace
 from itertools import islice
-from operator import or_
 from typing import TypeAlias
-
-from rapidfuzz.distance import OSA
 
 from webref.model.facts import Entry
 from webref.model.kinds import REFERENCE_KINDS
-from webref.search import pasted
+from webref.search import pasted, rules, slips
+from webref.search.meaning import Meaning
 from webref.search.name_table import NameTable
-from webref.search.rowsets import RowSet, row_set, rows_of
-from webref.search.rules import (
-    HEX_BYTES,
-    MAX_WORDS,
-    MOST_COMPARED,
-    MOST_READ,
-    NO_NAME,
-    PROSE_CHARACTERS,
-    SHORTEST_PIECE,
-    WRAPPING,
-)
+from webref.search.rowsets import RowSet, row_set, rows_of, union
+from webref.search.rules import EXACT, FAIR, GOOD, NOTHING, WEAK
+from webref.search.shapes import MLIR_NAMES
 from webref.search.words import name_key, prose_stems, typed_words
 from webref.store.snapshot import Snapshot
 
 Tier: TypeAlias = RowSet | list[int]
+Graded: TypeAlias = list[tuple[int, Tier]]
+
+
+@dataclass
+class Ranking:
+    tiers: list[Tier] = field(default_factory=list)  # a row can be in several; the first counts
+    grade: int = NOTHING  # of the first row
+    subject: pasted.Subject | None = None
+    corrected: str = ""  # the text that was searched for instead
+    set_aside: list[str] = field(default_factory=list)
+    respelled: str = ""  # the name that the wanted processors spell as the first row does
 
 
 class Ranker:
-    """`allowed` holds the rows that pass the query's filters."""
+    """`allowed` holds the rows that pass the query's filters, and `cpus` the processors that it asks for."""
 
-    def __init__(self, snapshot: Snapshot, allowed: RowSet) -> None:
-        self._snapshot = snapshot
+    def __init__(self, snapshot: Snapshot, allowed: RowSet, cpus: Sequence[str] = ()) -> None:
+        self._snapshot, self._allowed, self._cpus = snapshot, allowed, cpus
         self._table = snapshot.cached(NameTable)
-        self._allowed = allowed
+        self._meaning = Meaning(self._table)
 
     def tiers(self, text: str) -> list[Tier]:
-        """A row can be in several; the first counts."""
+        ranking = self.strict(text)
+        return (self.forgiving(text) if ranking.grade == NOTHING else ranking).tiers
+
+    def strict(self, text: str) -> Ranking:
+        """By what the text says, all of it."""
+        words, subject = typed_words(text), pasted.recognise(text, self._table, self._spelled_anywhere)
+        is_pasted = bool(subject and subject.is_sure)
+        about = subject.rows if subject else []
+        named = about if is_pasted else self._table.with_key(name_key(text))
+        respelled = self._respelled(named)
+        tiers: Graded = [(EXACT, respelled)]
+        if is_pasted or not 0 < len(words) <= rules.MAX_WORDS or rules.NO_NAME.search(text):
+            tiers += [(EXACT, self.spelled(text)), (EXACT, about)]
+        else:
+            tiers += (self._phrase_tiers if " " in text else self._name_tiers)(text, words, about)
+        ranking = self._ranking(tiers)
+        ranking.respelled = self._table.names[named[0]] if respelled else ""
+        if subject and (is_pasted or next(filter(None, ranking.tiers), None) == self._kept(about)):
+            ranking.subject = subject
+        return replace(ranking, grade=EXACT) if is_pasted else ranking
+
+    def forgiving(self, text: str) -> Ranking:
+        """For a text that `strict` finds nothing for."""
         words = typed_words(text)
-        if not 0 < len(words) <= MAX_WORDS or NO_NAME.search(text):
-            return [self.spelled(text), self.subject(text)]
-        tiers = self._strict_tiers(text, words)
-        if any(tiers) or HEX_BYTES.match(text):
-            return tiers
-        _, qualifier, rest = text.rpartition("::")
-        if qualifier:
-            return self.tiers(rest)
-        named = self.subject(" ".join(word for word in text.split() if "_" in word))
-        return [*tiers, *self._mistyped(words), named]
+        if not 0 < len(words) <= rules.MAX_WORDS or rules.NO_NAME.search(text) or rules.HEX_BYTES.match(text):
+            return Ranking()
+        *_, in_llvm = pasted.spellings(text.rpartition("::")[2], MLIR_NAMES)
+        if in_llvm != text and (ranking := self.strict(in_llvm)).grade != NOTHING:
+            return ranking
+        attempts = (self._mended, self._by_pieces, self._without_a_word)
+        return next(
+            (found for attempt in attempts if (found := attempt(in_llvm)).grade != NOTHING), Ranking()
+        )
+
+    def is_pasted(self, text: str) -> bool:
+        subject = pasted.recognise(text, self._table, self._spelled_anywhere)
+        return bool(subject and subject.is_sure)
 
     def called(self, name: str) -> list[int]:
         """The rows that have this name or alias, in any case and with any separators."""
-        rows = [row for row in self._table.with_key(name_key(name)) if self._allowed >> row & 1]
-        if len(rows) < 2:
-            return rows if name_key(name) else [row for row in rows if self._table.names[row] == name]
-        return sorted(rows, key=lambda row: self._likeness(row, name))
+        return self._kept(self._called_anywhere(name))
 
     def spelled(self, name: str) -> list[int]:
         """The rows that have this name or alias, in any case."""
-        return [row for row in self.called(name) if self._likeness(row, name)[0] < 2]
+        return self._kept(self._spelled_anywhere(name))
 
     def subject(self, line: str) -> list[int]:
-        """The first name in the line that is known. C++ has a symbol for most words, so those come last."""
-        symbols: list[int] = []
-        for name in dict.fromkeys(pasted.subjects(line, self._table.intrinsics)):
-            rows = self.spelled(name)
-            if rows and (self._table.kind(rows[0]) != "symbol" or "::" in name):
-                return rows
-            symbols = symbols or rows
-        return symbols
+        """The rows that a pasted line is about."""
+        subject = pasted.recognise(line, self._table, self._spelled_anywhere)
+        return self._kept(subject.rows) if subject else []
 
     def described_as(self, phrase: str) -> list[int]:
         """The rows whose description has exactly this text."""
-        rows = islice(rows_of(self._described(phrase)), MOST_READ) if " " in phrase else ()
-        return [row for row in rows if phrase in self.entry(row).description]
+        rows = islice(rows_of(self._described(phrase)), rules.MOST_READ) if " " in phrase else ()
+        return [row for row in rows if phrase in self.entry(row).description[: rules.PROSE_CHARACTERS]]
 
     def entry(self, row: int, unit: str | None = None) -> Entry:
         kind, name = self._table.kind(row), self._table.names[row]
         unit = self._table.units(row)[0] if unit is None else unit
         return self._snapshot.entries.get(kind, unit, name) or Entry(kind=kind, unit=unit, name=name)
 
-    def _strict_tiers(self, text: str, words: Sequence[str]) -> list[Tier]:
-        table, is_phrase, is_code = self._table, " " in text, pasted.looks_like_code(text)
-        exact = self.called(text.strip(WRAPPING))
-        subject = self.subject(text) if is_code or (is_phrase and "_" in text.partition(" ")[0]) else []
-        by_name = self._by_name(words)
-        reference = [rows & table.reference for rows in by_name]
-        containing = self._containing(words) if is_phrase or len(words) == 1 else 0
-        described = self._described(text)
+    def _name_tiers(self, text: str, words: Sequence[str], about: list[int]) -> Graded:
+        table, exact = self._table, self.called(text.strip(rules.WRAPPING))
+        leading, whole, starting, unfinished = self._by_name(words)
+        native, containing = table.reference & ~table.members("foreign"), self._containing(words)
+        taking = list(table.listed(f"keyword:{name_key(text)}"))
+        close, fair, far = (rules.SPELLED_NAME.search(text) and ([], [], [])) or self._by_meaning(words)
 
         def is_meant(row: int) -> bool:
+            """In lower case, an operand means the opcodes that take it, and a symbol is meant last."""
             kind = table.kind(row)
-            return kind in REFERENCE_KINDS or not (is_phrase or (kind == "symbol" and text.islower()))
+            is_later = kind == "symbol" or (taking and (kind == "term" or kind not in REFERENCE_KINDS))
+            return not (is_later and text.islower())
 
         return [
-            list(filter(is_meant, exact)),
-            reference[0],
-            subject if is_code else [],
-            *reference[1:],
-            exact,
-            subject,
-            containing & table.reference,
-            *self._by_description(text, described & table.reference if is_phrase else 0),
-            *by_name,
-            containing,
-            *self._by_description(text, 0 if is_phrase else described),
-            described,
+            (EXACT, list(filter(is_meant, exact))),
+            (GOOD, taking if len(taking) <= rules.FEW_TAKERS else []),
+            (GOOD, leading & native),
+            (GOOD, about),
+            (GOOD, whole & native),
+            *close,
+            (FAIR, starting & native),
+            (FAIR, unfinished & native),
+            (GOOD, taking),
+            *((FAIR, rows & table.reference) for rows in (leading, whole, starting, unfinished)),
+            (EXACT, exact),
+            *fair,
+            (WEAK, containing & table.reference),
+            *((FAIR, rows) for rows in (leading, whole, starting, unfinished)),
+            (WEAK, containing),
+            *far,
+            (WEAK, self._described(text)),
         ]
+
+    def _phrase_tiers(self, text: str, words: Sequence[str], about: list[int]) -> Graded:
+        table, exact = self._table, self.called(text.strip(rules.WRAPPING))
+        by_name, native = self._by_name(words), table.reference & ~table.members("foreign")
+        close, fair, far = self._by_meaning(words)
+        return [
+            (EXACT, [row for row in exact if table.kind(row) in REFERENCE_KINDS]),
+            (GOOD, by_name[0] & native),
+            (GOOD, about),
+            *close,
+            (GOOD, exact),
+            (GOOD, list(table.listed(f"keyword:{name_key(text)}"))),
+            *fair,
+            *((FAIR, rows & table.reference) for rows in by_name),
+            *((FAIR, rows) for rows in by_name),
+            *far,
+            (WEAK, self._containing(words)),
+            (WEAK, self._described(text)),
+        ]
+
+    def _ranking(self, graded: Graded) -> Ranking:
+        tiers = [self._kept(tier) if isinstance(tier, list) else tier & self._allowed for _, tier in graded]
+        return Ranking(
+            tiers, next((own[0] for own, tier in zip(graded, tiers, strict=True) if tier), NOTHING)
+        )
+
+    def _kept(self, rows: Iterable[int]) -> list[int]:
+        is_unfiltered = self._allowed == self._table.all
+        return [row for row in rows if is_unfiltered or self._allowed >> row & 1]
+
+    def _called_anywhere(self, name: str) -> list[int]:
+        rows = list(self._table.with_key(name_key(name)))
+        if len(rows) < 2:
+            return rows if name_key(name) else [row for row in rows if self._table.names[row] == name]
+        return sorted(rows, key=lambda row: self._likeness(row, name))
+
+    def _spelled_anywhere(self, name: str) -> list[int]:
+        return [row for row in self._called_anywhere(name) if self._likeness(row, name)[0] < 2]
 
     def _likeness(self, row: int, typed: str) -> tuple[int, bool, bool, int]:
         name, is_raw = self._table.names[row], self._table.kind(row) not in REFERENCE_KINDS
@@ -132,71 +183,46 @@ class Ranker:
         distance = next((at for at, like in enumerate(likenesses) if like(typed) in map(like, spellings)), 4)
         return distance, is_raw, name.lower() != typed.lower(), row
 
+    def _respelled(self, rows: Sequence[int]) -> list[int]:
+        """The wanted processors' own spellings of an opcode that is not one of them."""
+        table = self._table
+        own = union(table.members(f"cpu:{cpu}") & ~table.members(f"renames:{cpu}") for cpu in self._cpus)
+        others = [other for row in rows if not own >> row & 1 for other in table.listed(f"spellings:{row}")]
+        return self._kept(other for other in dict.fromkeys(others) if own >> other & 1)
+
     def _by_name(self, words: Sequence[str]) -> list[RowSet]:
+        """The names that start with the whole words; have them; start with the text; have the last begun."""
         table, key = self._table, "".join(words)
-        starting = table.with_key_prefix(key) & self._allowed
-        if len(key) < SHORTEST_PIECE:
+        starting = table.with_key_prefix(key)
+        if len(key) < rules.SHORTEST_PIECE:
             starting &= ~table.variants
-        earlier = self._all(self._with_parts([word]) for word in words[:-1])
-        whole = earlier and earlier & self._with_parts(words[-1:])
-        unfinished = earlier and len(key) > 1 and earlier & self._with_parts(table.parts_starting(words[-1]))
-        return [starting & whole if len(words) > 1 else 0, whole, starting, int(unfinished)]
+        earlier = self._all(table.with_term("part", word) for word in words[:-1])
+        whole = earlier and earlier & table.with_term("part", words[-1])
+        endings = table.parts_starting(words[-1]) if earlier and len(key) > 1 else []
+        unfinished = earlier & union(table.with_term("part", part) for part in endings)
+        return [starting & whole if len(words) > 1 else 0, whole, starting, unfinished]
+
+    def _by_meaning(self, words: Sequence[str], *, is_loose: bool = False) -> list[Graded]:
+        """The good tiers, the fair and the weak."""
+        graded: dict[int, Graded] = {GOOD: [], FAIR: [], WEAK: []}
+        is_telling = any(word not in rules.FILLERS and len(word) > 1 for word in words)
+        costs = self._meaning.costs(words, self._allowed, is_loose=is_loose) if is_telling else {}
+        in_a_row = self._containing(words) if costs else 0
+        for cost, rows in costs.items():
+            grade = GOOD + sum(cost > each * len(words) + base for each, base in rules.GRADE_COSTS)
+            graded[grade] += (grade, rows & in_a_row), (grade, rows)
+        return list(graded.values())
 
     def _containing(self, words: Sequence[str]) -> RowSet:
         key = "".join(words)
-        return self._table.with_key_containing(key) & self._allowed if len(key) >= SHORTEST_PIECE else 0
+        return self._table.with_key_containing(key) if len(key) >= rules.SHORTEST_PIECE else 0
 
     def _described(self, text: str) -> RowSet:
         """Each word is in the description or the name."""
+        having = self._table.with_term
         stems = {stem: word for word in typed_words(text) for stem in prose_stems(word)}
-        found = (
-            self._table.with_term("prose", stem) | self._with_parts({stem, word})
-            for stem, word in stems.items()
-        )
+        found = (having("prose", stem) | having("part", stem) | having("part", stems[stem]) for stem in stems)
         return self._all(found) if stems else 0
-
-    def _by_description(self, text: str, rows: RowSet) -> tuple[list[int], RowSet]:
-        """First those that have the words in a row, then those that have them early."""
-        stems = prose_stems(text)
-
-        def lateness(row: int) -> tuple[bool, int]:
-            entry = self.entry(row)
-            prose = prose_stems(entry.description[:PROSE_CHARACTERS])
-            at = f" {' '.join(prose)} ".find(f" {' '.join(stems)} ")
-            if at >= 0:
-                return False, at // 120
-            return True, max((prose.index(stem) for stem in stems if stem in prose), default=0) // 20
-
-        first = islice(rows_of(rows), MOST_COMPARED) if len(stems) > 1 else ()
-        return sorted(first, key=lateness), rows
-
-    def _mistyped(self, words: Sequence[str]) -> tuple[list[int], RowSet]:
-        """Words that are no part of any name are doubted first; failing that, all."""
-        table, key = self._table, "".join(words)
-        near = table.with_key_near(key) & self._allowed
-        rows = self._all(self._with_parts([word]) or self._resembling(word) for word in words)
-        rows = rows or self._containing(words)
-        rows = rows or (0 if near else self._all(map(self._resembling, words)))
-
-        def distance(row: int) -> tuple[bool, bool, int, int, bool]:
-            name = table.names[row]
-            slips = min(*(OSA.distance(key, name_key(n)) for n in (name, name.removeprefix("llvm."))), 3)
-            # Swapped and missing letters leave no strays.
-            strays = (Counter(key) - Counter(name_key(name))).total()
-            is_far, is_raw = slips > 1, table.kind(row) not in REFERENCE_KINDS
-            is_cut_otherwise = not is_far and len(typed_words(name)) != len(words)
-            return is_far and not rows >> row & 1, is_far and is_raw, slips, strays, is_cut_otherwise
-
-        compared = {*rows_of(near), *islice(rows_of(rows), MOST_COMPARED)}
-        return sorted(sorted(compared), key=distance), rows
-
-    def _resembling(self, word: str) -> RowSet:
-        table = self._table
-        inside = table.parts_containing(word) if len(word) > 2 else []
-        return self._with_parts({*table.parts_starting(word), *inside, *table.parts_near(word)})
-
-    def _with_parts(self, parts: Iterable[str]) -> RowSet:
-        return reduce(or_, (self._table.with_term("part", part) for part in parts), 0)
 
     def _all(self, sets: Iterable[RowSet]) -> RowSet:
         rows = self._allowed
@@ -204,6 +230,46 @@ class Ranker:
             if not (rows := rows & other):
                 break
         return rows
+
+    def _mended(self, text: str) -> Ranking:
+        """A slip in a reference entry's whole name; else in some words; else in any name."""
+        table = self._table
+        near = slips.near_names(table, text, self._allowed)
+        if " " in text or not near or table.kind(near[0]) not in REFERENCE_KINDS:
+            for meant in slips.corrections(table, text, self._meaning.knows):
+                if (ranking := self.strict(meant)).grade <= FAIR:
+                    return replace(ranking, tiers=[*ranking.tiers, near], corrected=meant)
+        return Ranking([near], FAIR, corrected=table.names[near[0]]) if near else Ranking()
+
+    def _by_pieces(self, text: str) -> Ranking:
+        return self._ranking(
+            [tier for own in self._by_meaning(typed_words(text), is_loose=True) for tier in own]
+        )
+
+    def _without_a_word(self, text: str) -> Ranking:
+        """Without the words that no entry has; else without the one that leaves the best; else one name."""
+
+        def rarity(token: str) -> int:
+            return -max((self._meaning.least_cost(word) or 0 for word in typed_words(token)), default=0)
+
+        tokens = text.split()
+        unknown = [t for t in tokens if not (self.called(t) or all(map(self._meaning.knows, typed_words(t))))]
+        names = [token for token in tokens if rules.SPELLED_NAME.search(token) and self.called(token)]
+        choices = (
+            [unknown]
+            if unknown
+            else [[token] for token in sorted(tokens, key=rarity)[: rules.MOST_SET_ASIDE]]
+        )
+        choices += [[token for token in tokens if token != name] for name in names[:1]]
+        best = Ranking()
+        for aside in choices:
+            kept = [token for token in tokens if token not in aside]
+            is_enough = any(map(rules.LETTERS.search, kept)) and (
+                2 * len(kept) >= len(tokens) or kept == names[:1]
+            )
+            if is_enough and (ranking := self.strict(" ".join(kept))).grade < min(best.grade, WEAK):
+                best = replace(ranking, set_aside=aside)
+        return best
 
 
 def as_set(tier: Tier) -> RowSet:
@@ -217,6 +283,7 @@ def in_order(tiers: Iterable[Tier], among: RowSet) -> Iterator[tuple[int, int, i
             continue
         among ^= rows
         if isinstance(tier, list):
-            yield from ((at, position, row) for position, row in enumerate(tier) if rows >> row & 1)
+            listed = enumerate(dict.fromkeys(tier))
+            yield from ((at, position, row) for position, row in listed if rows >> row & 1)
         else:
             yield from ((at, row, row) for row in rows_of(rows))

@@ -1,7 +1,9 @@
 """Sets of rows as the bits of one integer: intersecting or counting 500,000 rows takes microseconds."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from functools import reduce
+from operator import or_
 from typing import TypeAlias
 
 RowSet: TypeAlias = int
@@ -21,6 +23,10 @@ def rows_of(rows: RowSet) -> Iterator[int]:
     for match in _NOT_ZERO.finditer(to_bytes(rows)):
         first, byte = match.start() * 8, match[0][0]
         yield from (first + bit for bit in range(8) if byte >> bit & 1)
+
+
+def union(sets: Iterable[RowSet]) -> RowSet:
+    return reduce(or_, sets, 0)
 
 
 def to_bytes(rows: RowSet) -> bytes:

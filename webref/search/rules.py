@@ -52,7 +52,10 @@ FILE_URL = re.compile(
 
 WORD = re.compile(r"[^\W_]+")
 ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$")
-FILLERS = frozenset({"a", "an", "the", "of", "to", "in", "for", "is", "and", "with", "by", "on", "from"})
+FILLERS = frozenset(
+    {"a", "an", "the", "of", "to", "in", "for", "is", "and", "with", "by", "on", "from"}
+    | {"into", "as", "if", "when", "then", "its", "between", "across", "within", "value", "values"}
+)
 WRAPPING = " \t\r\n\"'`“”‘’,;:.()"  # what gets copied along with a name
 
 # Ranking
@@ -62,13 +65,63 @@ MAX_PATTERN_ROWS = 20_000  # names that one wildcard or regex finds
 MAX_WORDS = 16  # more are no name, though they can be a pasted line
 MAX_EXPANSION = 40  # name parts that one unfinished or mistyped word stands for; the commonest win
 MAX_CONTAINING = 300
-MOST_COMPARED = 60  # rows of a tier that are put in a finer order
+MOST_COMPLETIONS = 6  # the same, for the words of readings and descriptions
+MOST_CORRECTIONS = 3  # ways to mend a text that are tried
+MOST_SET_ASIDE = 6  # words that the search is tried without, one at a time
+MOST_NAMES = 12  # that are tried as the subject of pasted text
+FEW_TAKERS = 8  # an operand that so few opcodes take means them, even if other names have it as a part
+DIALECT_VOTES = 4  # where a register is worth up to 3
 MOST_READ = 2_000  # descriptions that are read to find a quoted phrase
 SHORTEST_PIECE = 4  # letters that find variants by their start, or any name by its middle
 SLIP_LENGTHS = (3, 8)  # the shortest words that may have one slip, and two
 PROSE_CHARACTERS = 600  # of a description; what follows is detail that would only add noise
 NO_NAME = re.compile(r"[$!<>{}=]")  # text with these is code, not the parts of a name
+LETTERS = re.compile(r"[A-Za-z]{2}")
+SPELLED_NAME = re.compile(r"[_.]|::")  # no word of English
 HEX_BYTES = re.compile(r"^(?=.*\d)(?=.{5})\W*(?:(?:0x)?(?:[0-9a-f]{2})+(?:[\s,\]]+|$))+(?:gfx\w+)?$", re.I)
+
+# How well the first entry fits a text
+EXACT, GOOD, FAIR, WEAK, NOTHING = range(5)
+
+# How search/scopes.py uses the words that name a place, a kind, and a question: as a `word`, as a `filter`,
+# or set `aside`. A reading is skipped if an earlier one has its grade. The first needs a kind at the end.
+READINGS = (
+    ("filter", "filter", "word", GOOD),
+    ("filter", "word", "word", GOOD),
+    ("filter", "filter", "word", GOOD),
+    ("filter", "filter", "aside", GOOD),
+    ("filter", "aside", "aside", FAIR),
+    ("word", "word", "word", FAIR),
+    ("aside", "aside", "aside", FAIR),
+)
+LAST_RESORTS = (("filter", "aside", "aside", WEAK), ("aside", "aside", "aside", WEAK))
+
+# What search/meaning.py charges for a word that is no part of the name as typed.
+COSTS = {
+    "filler": 1,  # left out
+    "synonym": 1,  # a part of the name
+    "reading": 2,  # in the name as the glossary spells it out
+    "read_synonym": 3,
+    "unfinished": 3,
+    "lead": 4,  # in the description's first sentence
+    "inside": 6,  # of a part
+    "prose": 7,
+    "direction": 3,  # more, after "to", if it is not what the operation converts to
+}
+# What it charges once for the rows of a set, which people want less often than their neighbours.
+SET_COSTS = {
+    "kind:builtin": 1,
+    **{f"kind:{kind}": 2 for kind in ("opencl", "c-intrinsic", "encoding", "feature", "table", "term")},
+    "special": 1,  # see vocabulary.SPECIAL_PARTS
+    "foreign": 9,  # intrinsics of targets that are not indexed
+}
+MOST_UNSAID = 6  # each word by which the reading is longer than the text costs 1, up to this
+LARGEST_SIZE = 15  # words of a reading that are counted
+GRADE_COSTS = ((2, 3), (4, 2))  # the most that GOOD and FAIR may cost: for each word, and besides
+
+# Processors. For these kinds webref knows every processor that has an entry; for those, some.
+DECIDED_KINDS = ("opcode", "feature")
+COMPILED_KINDS = ("intrinsic", "builtin", "c-intrinsic", "ir")
 
 # Results
 
@@ -76,3 +129,24 @@ ROWS_ON_A_PAGE = 50  # files, or the entries of one kind
 OF_THE_BEST_KIND = 8
 OF_OTHER_KINDS = 4
 DESCRIPTION_CHARACTERS = 240
+MOST_PATTERNS_SHOWN = 12
+MOST_PROCESSORS_SHOWN = 24
+
+# What a page of results says about how it read the query.
+NOTES = {
+    "corrected": "Nothing matches as typed, so this was corrected to {own}.",
+    "set_aside": "Set aside, to find these: {own}.",
+    "respelled": "On {cpus}, {own} is spelled {first}.",
+    "unknown": "Left out as unknown: {own}, which {cpus} may or may not have.",
+    "undecided": "For {own} of these opcodes, some processors are not known. Their rows say so.",
+    "cpu_and_kinds": "cpu: applies to opcodes, features, intrinsics, builtins and IR, and not to kind:{own}.",
+    "cpu_and_lines": "cpu: does not apply to source lines, so it has not narrowed them.",
+    "subject": "This reads as {shape}, about {own}.",
+    "unknown_subject": "This reads as {shape}, about {own}, which has no such entry in this snapshot.",
+    "no_subject": "This reads as {shape}, but it names no instruction, intrinsic or other entry.",
+    "other_registers": "Its registers are not {own}'s, so it may be for a target that this snapshot lacks.",
+    "no_patterns_listed": "This snapshot does not list the patterns of nodes; index its source again.",
+    "no_pattern": "No pattern selects this node by itself, so C++ must lower or select it.",
+    "other_types": "No pattern selects this node by itself for {own}. There are patterns for {types}.",
+    "more_patterns": "The patterns of {own} more opcodes are not shown.",
+}

@@ -223,7 +223,7 @@ class SourceSearch:
             self._finders[term] = (
                 DefinitionFinder(term, self._define(term), self._files)
                 if term.field == "defs"
-                else Finder(term, self._shards)
+                else Finder(term, self._shards, is_anywhere=bool(self._query.filters_on("path")[0]))
             )
         return self._finders[term]
 

@@ -10,6 +10,7 @@ from webref.model.places import Place
 from webref.store.database import EACH, Database, Writer, each
 
 F = TypeVar("F", bound=Fact)
+T = TypeVar("T")
 
 _ENTRY = msgpack.Decoder(Entry)
 
@@ -46,13 +47,23 @@ class Facts:
         """By unit, then by name."""
         return self._select(kind, "1") if unit is None else self._select(kind, "unit = ?", unit)
 
+    def has_any(self, kind: type[Fact]) -> bool:
+        return bool(self._database.rows("SELECT 1 FROM facts WHERE kind = ? LIMIT 1", kind.kind))
+
+    def all_as(self, kind: str, view: type[T]) -> list[T]:
+        """A kind's facts, read only as far as a struct with some of their attributes."""
+        return self._decode(view, "SELECT data FROM facts WHERE kind = ?", kind)
+
     def notices(self) -> list[Notice]:
         return [Notice(*row) for row in self._database.rows("SELECT DISTINCT * FROM notices")]
 
     def _select(self, kind: type[F], condition: str, *parameters: object) -> list[F]:
         sql = f"SELECT data FROM facts WHERE kind = ? AND {condition} ORDER BY unit, name"
-        database, decoder = self._database, msgpack.Decoder(kind)
-        packed = database.column(sql, kind.kind, *parameters)
+        return self._decode(kind, sql, kind.kind, *parameters)
+
+    def _decode(self, view: type[T], sql: str, *parameters: object) -> list[T]:
+        database, decoder = self._database, msgpack.Decoder(view)
+        packed = database.column(sql, *parameters)
         return [database.unpack(decoder, database.inflate(data)) for data in packed]
 
 

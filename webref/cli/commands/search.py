@@ -67,12 +67,15 @@ def command(
     """
     from webref.model.urls import Urls
     from webref.queries.arguments import Arguments
+    from webref.queries.search.elsewhere import answers_elsewhere
     from webref.queries.search.results import search_page
 
     snapshot = index.open(snapshot_name)
     given = {"q": " ".join(query), "start": start, "n": limit, "group": group}
     arguments = Arguments({key: [str(value)] for key, value in given.items() if value is not None})
     page = search_page(snapshot, Urls(snapshot.name), arguments)
+    if not page.is_answered:
+        page.elsewhere = answers_elsewhere(index, snapshot, Urls(snapshot.name), page)
     (print_json if as_json else _print)(page)
 
 
@@ -84,12 +87,13 @@ def _print(page: "SearchPage") -> None:
     if page.location and page.location.note and (page.location.places or not page.total):
         click.echo(printable(page.location.note), err=True)
     for entry in () if page.lists_paths else page.entries:
-        about = entry.description or entry.summary
-        print_text(
-            f"{entry.kind:10}  {entry.name:{width}}  {entry.unit:{unit_width}}  {about[:100]}".rstrip()
+        about = " · ".join(
+            filter(None, (entry.summary[:120], (entry.description or entry.reading or "")[:100]))
         )
+        print_text(f"{entry.kind:11}  {entry.name:{width}}  {entry.unit:{unit_width}}  {about}".rstrip())
     if page.target_hint:
         print_text(f"{page.target_hint.text} {page.target_hint.command}")
+    _print_understanding(page)
     for offer in page.decoders:
         cpu = f" --cpu {offer.cpu}" if offer.cpu else ""
         print_text(
@@ -101,6 +105,26 @@ def _print(page: "SearchPage") -> None:
         else:
             print_text(file.path)
     click.echo(printable(_totals(page)), err=True)
+
+
+def _print_understanding(page: "SearchPage") -> None:
+    read = page.understood
+    if read.processors is not None:
+        print_text(f"{read.subject} is on {', '.join(read.processors) or 'no processor'}")
+    for choice in (pattern.choice for pattern in read.patterns):
+        cpus = ", ".join(choice.processors) or "no processor"
+        having = f"not ruled out on {cpus}" if choice.is_undecided else f"on {cpus}"
+        print_text(
+            f"Pattern for {choice.type}: {choice.mnemonic or choice.record} ({choice.place}), {having}"
+        )
+    notes = [f"{implied.word} was taken for {implied.filter}." for implied in read.filters] + read.notes
+    notes += (
+        f"Snapshot {other.snapshot} has an answer: add --snapshot {other.snapshot}."
+        for other in page.elsewhere
+    )
+    notes += (f"Try {shlex.quote(wider.query)}: {wider.finds}" for wider in page.alternatives)
+    for note in notes:
+        click.echo(printable(note), err=True)
 
 
 def _print_file(file: "FoundFile") -> None:

@@ -1,6 +1,6 @@
 """Search results: entries, then files with their first matching lines."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from webref.model.kinds import EntryKind
 from webref.model.urls import Urls
@@ -18,16 +18,21 @@ from webref.queries.search.files import (
     files_by_path,
 )
 from webref.queries.search.lines import query_of
+from webref.queries.search.understanding import Understanding, understanding
 from webref.queries.source.locations import Location, left_out_by_path, location_in
 from webref.search.entries import EntrySearch
 from webref.search.filters import Filters
-from webref.search.syntax import FILTER_FIELDS, Query, quoted, without_fields
+from webref.search.name_rows import reading_of
+from webref.search.rules import (
+    DESCRIPTION_CHARACTERS,
+    NOTES,
+    OF_OTHER_KINDS,
+    OF_THE_BEST_KIND,
+    ROWS_ON_A_PAGE,
+)
+from webref.search.syntax import FILTER_FIELDS, Query, parse, quoted, without_fields
 from webref.store.snapshot import Snapshot
 
-ROWS_ON_A_PAGE = 50  # files, or the entries of one kind
-_OF_THE_BEST_KIND = 8
-_OF_OTHER_KINDS = 4
-_DESCRIPTION_CHARACTERS = 240
 _MOST_ALTERNATIVES = 5
 
 
@@ -39,6 +44,12 @@ class FoundEntry(Struct):
     summary: str
     description: str | None  # its start
     other_units: list[str]  # that have a class or a record of the same name
+    reading: str | None = None  # its name, spelled out; for a record, that of its opcode
+
+
+class OtherAnswer(Struct):
+    snapshot: str
+    url: str
 
 
 class SearchPage(Struct, kw_only=True):
@@ -63,6 +74,21 @@ class SearchPage(Struct, kw_only=True):
     as_phrase: str | None = None  # the query that finds several words of code as one text
     alternatives: list[Example] = []  # wider queries, where this one finds nothing
     target_hint: TargetHint | None = None
+    understood: Understanding = field(default_factory=Understanding)
+    elsewhere: list[OtherAnswer] = []  # see elsewhere.py
+
+    @property
+    def is_answered(self) -> bool:
+        """As it was typed. Lines that only share words with pasted text are no answer to it."""
+        read = self.understood
+        is_found = self.total_entries if read.subject else self.total
+        is_placed = self.location and self.location.places
+        return bool(
+            not self.query
+            or self.decoders
+            or is_placed
+            or (is_found and not read.corrected and not read.set_aside)
+        )
 
     def narrowed_to(self, kind: str) -> str:
         return f"{without_fields(self.query, 'kind')} kind:{kind}".strip()
@@ -77,12 +103,16 @@ def search_page(snapshot: Snapshot, urls: Urls, arguments: Arguments) -> SearchP
     is_paged = bool(arguments.text("start") or arguments.text("n") or page.group)
     if _asks_for_entries(query):
         page.is_listing = is_paged or len(filters.kinds[0]) == 1 or (any(filters.paths) and not query.groups)
-        _add_entries(page, EntrySearch(snapshot, query, filters), urls)
+        entries = EntrySearch(snapshot, query, filters)
+        _add_entries(page, entries, urls)
+        if page.entries or not page.decoders:
+            page.understood = understanding(snapshot, query, filters, entries)
     if _asks_for_lines(query, filters):
-        page.is_glance = not is_paged and _is_answered_by(page.entries, query, filters)
+        page.is_glance = not is_paged and _is_answered_by(page, query, filters)
         counts_lines = bool(arguments.text("n"))
         search = FileSearch(snapshot, query, filters, is_glance=page.is_glance, counts_lines=counts_lines)
         _add_files(page, search.find(page.window, page.group))
+        page.understood.notes += [NOTES["cpu_and_lines"]] * any(filters.cpus)
     elif filters.paths[0] and not query.groups:
         page.lists_paths = True
         _add_files(page, files_by_path(snapshot, filters, page.window, page.group))
@@ -97,7 +127,8 @@ def search_page(snapshot: Snapshot, urls: Urls, arguments: Arguments) -> SearchP
         snapshot, query.text, [(each.kind, each.name) for each in page.entries]
     )
     if not page.total:
-        page.alternatives = _wider_queries(query)
+        wider = _wider_queries(query, page.understood.subject)
+        page.alternatives = [own for own in wider if _finds_any(snapshot, parse(own.query))]
     return page
 
 
@@ -123,26 +154,31 @@ def _asks_for_lines(query: Query, filters: Filters) -> bool:
     return bool(query.groups) and (not is_for_entries or any(term.field for term in query.terms))
 
 
-def _is_answered_by(entries: list[FoundEntry], query: Query, filters: Filters) -> bool:
-    """Whether the query is a name, some words or a line of assembly, and no search for text."""
+def _is_answered_by(page: SearchPage, query: Query, filters: Filters) -> bool:
+    """Whether the query is a name, some words or pasted text, and no search for text."""
     is_plain = all(term.form == "plain" and not term.field for term in query.terms)
     is_simple = is_plain and len(query.groups) == len(query.terms) and not query.excluded
-    if not entries or not is_simple or any(filters.paths):
+    if not page.entries or any(filters.paths):
         return False
-    return entries[0].kind == "opcode" or all(term.is_name for term in query.terms)
+    is_words = page.entries[0].kind == "opcode" or all(term.is_name for term in query.terms)
+    return bool(page.understood.subject) or (is_simple and is_words)
 
 
 def _add_entries(page: SearchPage, search: EntrySearch, urls: Urls) -> None:
     if page.is_listing:
         rows = search.window(page.window.start, page.window.n)
     else:
-        rows = search.best_of_each_kind(_OF_THE_BEST_KIND, _OF_OTHER_KINDS)
-    for entry, other_units in map(search.entry, rows):
-        url = urls.entry(entry.kind, entry.unit, entry.name)
-        description = _start_of(entry.description) or None
-        page.entries.append(
-            FoundEntry(entry.kind, entry.name, entry.unit, url, entry.summary, description, other_units)
+        rows = search.best_of_each_kind(OF_THE_BEST_KIND, OF_OTHER_KINDS)
+    for row in rows:
+        entry, other_units = search.entry(row)
+        url, reading = urls.entry(entry.kind, entry.unit, entry.name), reading_of(search.owner(row) or entry)
+        about = (
+            entry.summary,
+            _start_of(entry.description) or None,
+            other_units,
+            reading.text if reading else None,
         )
+        page.entries.append(FoundEntry(entry.kind, entry.name, entry.unit, url, *about))
     page.counts, page.total_entries = search.counts, sum(search.counts.values())
     page.truncated |= search.is_cut
 
@@ -153,10 +189,21 @@ def _add_files(page: SearchPage, found: FoundFiles) -> None:
     page.truncated |= found.truncated
 
 
-def _wider_queries(query: Query) -> list[Example]:
+def _finds_any(snapshot: Snapshot, query: Query) -> bool:
+    """A glance at the files can miss some, but never offers a query in vain."""
+    filters = Filters(snapshot, query)
+    if _asks_for_entries(query) and EntrySearch(snapshot, query, filters).counts:
+        return True
+    lines = FileSearch(snapshot, query, filters, is_glance=True, counts_lines=False)
+    return _asks_for_lines(query, filters) and bool(lines.find(Window(0, 1), None).total_files)
+
+
+def _wider_queries(query: Query, subject: str | None) -> list[Example]:
     filtered = [name for name in FILTER_FIELDS if any(query.filters_on(name))] if query.groups else []
     wider = [Example(without_fields(query.text, name), f"without {name}:") for name in filtered]
-    if any(term.field or term.form == "quoted" for term in query.terms):
+    if subject:
+        wider.append(Example(subject, "its subject alone, as any kind of entry or despite a typo"))
+    elif any(term.field or term.form == "quoted" for term in query.terms):
         words = " ".join(term.text for term in query.terms if term.form != "regex")
         wider += [Example(words, "in any case, as part of a name, or despite a typo")] if words else []
     elif 1 < len(query.terms) <= _MOST_ALTERNATIVES and all(term.is_name for term in query.terms):
@@ -165,7 +212,7 @@ def _wider_queries(query: Query) -> list[Example]:
 
 
 def _start_of(description: str) -> str:
-    text = " ".join(description[: 2 * _DESCRIPTION_CHARACTERS].split())
-    if len(text) <= _DESCRIPTION_CHARACTERS:
+    text = " ".join(description[: 2 * DESCRIPTION_CHARACTERS].split())
+    if len(text) <= DESCRIPTION_CHARACTERS:
         return text
-    return text[:_DESCRIPTION_CHARACTERS].rpartition(" ")[0] + " …"
+    return text[:DESCRIPTION_CHARACTERS].rpartition(" ")[0] + " …"

@@ -19,10 +19,10 @@ offline.Filters = class {
       site.units.find((unit) => unit.target?.toLowerCase() === name)?.name ??
       refuse(`this copy has no target '${name}'; it has ${site.units.map((unit) => unit.name).join(", ")}`));
     this.cpus = resolved("cpu", (name) =>
-      site.processors.find((known) => known.toLowerCase() === name) ??
-      refuse(`this copy has no processor '${name}'; search for kind:processor`));
+      site.processors.find((known) => known.toLowerCase() === name) ?? new Map(site.products).get(offline.words.key(name)) ??
+      refuse(`this copy has no processor '${name}'; search for kind:processor`)).map((lists) => lists.flat());
     this.files = site.files.filter((file) =>
-      offline.Filters.passes(this.paths, (term) => offline.Filters.#fits(term, file.path)) &&
+      offline.Filters.passes(this.paths, (term) => offline.Filters.fits(term, file.path)) &&
       offline.Filters.passes(this.targets, (unit) => file.units.includes(unit)));
   }
 
@@ -31,7 +31,7 @@ offline.Filters = class {
   }
 
   // Any part of the path, in any case. With a star, the path's end must fit too.
-  static #fits({ text, form }, path) {
+  static fits({ text, form }, path) {
     const wanted = text.toLowerCase().replaceAll("\\", "/").replace(/^\.\//, "/");
     const whole = `/${path.toLowerCase()}`;
     if (form !== "wildcard") return whole.includes(wanted);

@@ -1,11 +1,13 @@
 // The entries as search sees them: rows, numbered from the most prominent. It follows search/words.py and
-// search/name_table.py. A set of rows is an ascending array.
+// search/name_table.py.
 "use strict";
 offline.words = (() => {
   const { ENDING, FILLERS, WORD } = offline.rules;
   const typed = (text) => text.toLowerCase().match(WORD) ?? [];
   const key = (name) => typed(name).join("");
-  const stems = (text) => typed(text).filter((word) => !FILLERS.includes(word)).map((word) => word.replace(ENDING, ""));
+  const stem = (word) => word.replace(ENDING, "");
+  const isFiller = (word) => FILLERS.includes(word);
+  const distinct = (items) => [...new Set(items)];
 
   // The slips between two words, of which swapping neighbours is one; more than `most` counts as `most` + 1.
   function slips(one, other, most) {
@@ -30,7 +32,7 @@ offline.words = (() => {
     return items.map((item) => [rank(item), item]).sort(compare).map(([, item]) => item);
   }
 
-  return { key, slips, sortedBy, stems, typed };
+  return { distinct, isFiller, key, slips, sortedBy, stem, typed };
 })();
 
 offline.NameTable = class {
@@ -41,68 +43,92 @@ offline.NameTable = class {
     return Object.assign(table, details, { kindsByNumber: site.kinds });
   }
 
-  constructor({ aliases, parts, prose, sets, ...rest }) {
+  constructor({ terms, lists, registers, ...rest }) {
     Object.assign(this, rest);
-    this.terms = { part: new Map(parts), prose: new Map(prose), set: new Map(sets) };
-    this.parts = parts.map(([part]) => part);
-    this.aliases = aliases;
-    this.keys = [];
-    this.keyRows = [];
-    this.names.forEach((name, row) => {
+    this.lists = new Map([...terms, ...lists]);
+    this.sets = new Map();
+    this.registers = new Map(registers);
+    [this.parts, this.paths, this.cpus] = ["part:", "path:", "cpu:"].map((prefix) =>
+      [...this.lists.keys()].filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length)));
+    this.all = (1n << BigInt(this.names.length)) - 1n;
+    this.rowsByKey = new Map();
+    this.keyLines = []; // of all but the variants, the most prominent first
+    this.names.forEach((_, row) => {
       for (const key of new Set(this.spellings(row).map(offline.words.key))) {
-        this.keys.push(key);
-        this.keyRows.push(row);
+        if (!this.rowsByKey.get(key)?.push(row)) this.rowsByKey.set(key, [row]);
+        if (row < this.document_count) this.keyLines.push(key);
       }
     });
+    this.keys = [...this.rowsByKey.keys()].sort();
   }
 
   kind = (row) => this.kindsByNumber[this.kinds[row]].name;
   isReference = (row) => this.kindsByNumber[this.kinds[row]].is_reference;
-  isVariant = (row) => row >= this.document_count;
   units = (row) => this.unit_lists[this.homes[row]];
   description = (row) => this.descriptions[row] ?? "";
+  whatItDoes = (row) => this.description(row) || this.readings[this.owners(row)[0] ?? row] || "";
+  withKey = (key) => this.rowsByKey.get(key) ?? [];
+  withTerm = (field, term) => this.members(`${field}:${term}`);
+  withKeyPrefix = (prefix) => this.#withKeys(this.#keysStarting(prefix));
+  withKeyNear = (key) => this.#withKeys(this.#near(key, this.#keyRowsStarting([...key][0])));
+  owners = (row) => (row < this.document_count ? [] : [this.owner_rows[row - this.document_count]]);
+  partsStarting = (word) => this.parts.filter((part) => part.startsWith(word)).slice(0, offline.rules.MAX_EXPANSION);
+  partsContaining = (word) => this.parts.filter((part) => part.includes(word)).slice(0, offline.rules.MAX_EXPANSION);
+  wordsStarting = (word) => this.words.filter((own) => own.startsWith(word)).slice(0, offline.rules.MOST_COMPLETIONS);
+  partsNear = (word) => this.#near(word, this.parts);
+  wordsNear = (word) => this.#near(word, this.words);
 
   spellings(row) {
     return [this.names[row], ...(this.aliases[row] ?? [])];
   }
 
   // Stored as the gaps between rows.
-  withTerm(field, term) {
+  listed(name) {
     let row = 0;
-    return (this.terms[field].get(term) ?? []).map((gap) => (row += gap));
+    return (this.lists.get(name) ?? []).map((gap) => (row += gap));
   }
 
-  withKey(accepts) {
-    const rows = [];
-    for (let at = 0; at < this.keys.length; at++) {
-      if (accepts(this.keys[at], this.keyRows[at]) && rows.at(-1) !== this.keyRows[at]) rows.push(this.keyRows[at]);
-    }
-    return rows;
+  members(name) {
+    if (!this.lists.has(name)) return 0n;
+    if (this.sets.size > 2000) this.sets.clear();
+    if (!this.sets.has(name)) this.sets.set(name, offline.rowSets.rowSet(this.listed(name)));
+    return this.sets.get(name);
+  }
+
+  membersOf(field, values) {
+    return offline.rowSets.union(values.map((value) => this.withTerm(field, value)));
+  }
+
+  get reference() {
+    return this.membersOf("kind", this.kindsByNumber.filter((kind) => kind.is_reference).map((kind) => kind.name));
+  }
+
+  processorsCalled(key) {
+    return offline.words.distinct(this.withKey(key).filter((row) => this.kind(row) === "processor").map((row) => this.names[row]));
   }
 
   withKeyContaining(text) {
-    const found = this.keys.filter((key, at) => !this.isVariant(this.keyRows[at]) && key.includes(text));
-    const keys = new Set(found.slice(0, offline.rules.MAX_CONTAINING));
-    return this.withKey((key) => keys.has(key));
+    return this.#withKeys(this.keyLines.filter((key) => key.includes(text)).slice(0, offline.rules.MAX_CONTAINING));
   }
 
-  withKeyNear(wanted) {
-    const keys = new Set(this.#near(wanted, this.keys.filter((key) => key[0] === wanted[0])));
-    return this.withKey((key) => keys.has(key));
+  #withKeys(keys) {
+    return offline.rowSets.rowSet(keys.flatMap(this.withKey));
   }
 
-  partsThat(accepts) {
-    return this.parts.filter(accepts).slice(0, offline.rules.MAX_EXPANSION);
+  #keysStarting(prefix) {
+    const first = offline.bisect(this.keys, (key) => key < prefix);
+    return this.keys.slice(first, offline.bisect(this.keys, (key) => key < prefix || key.startsWith(prefix)));
   }
 
-  partsNear(word) {
-    return this.#near(word, this.parts);
+  // Once for each row, as the server has them.
+  #keyRowsStarting(prefix) {
+    return this.#keysStarting(prefix).flatMap((key) => this.withKey(key).map(() => key));
   }
 
   #near(word, words) {
-    const { slips, sortedBy } = offline.words;
-    const most = offline.rules.SLIP_LENGTHS.filter((length) => word.length >= length).length;
+    const { rules, words: { slips, sortedBy } } = offline;
+    const most = rules.SLIP_LENGTHS.filter((length) => word.length >= length).length;
     const found = words.filter((other) => slips(word, other, most) <= most);
-    return sortedBy(found, (other) => [slips(word, other, most)]).slice(0, offline.rules.MAX_EXPANSION);
+    return sortedBy(found, (other) => [slips(word, other, most)]).slice(0, rules.MAX_EXPANSION);
   }
 };

@@ -1,31 +1,92 @@
-// Which names a pasted line is about. It follows search/pasted.py.
+// What pasted text is about. It follows search/pasted.py, and takes the shapes from search/shapes.py.
 "use strict";
 offline.pasted = (() => {
-  const MOST_NAMES = 12;
-  const INTRINSIC = /\bllvm(?:\.\w+)+|(?<=\bIntrinsic::)\w+/g;
-  const NAME = /(?<![\w%$.])[A-Za-z_][\w.]*(?:::\w+)*(?![\w.]*:(?!:))/g;
-  const LISTING_BYTES = /^[0-9a-f]+:(?:\s+(?:[0-9a-f]{2}(?!\S)(?=.*\s\S)|(?=[a-f]*\d)[0-9a-f]{4,16}(?!\S)))*/;
-  const MNEMONIC_SUFFIX = /\..*|_(?:e32|e64|dpp|sdwa)\w*$/;
-  const COMPLAINT = /^.*(?:cannot select|unable to \w+ instruction|error):/i;
-  const CODE = /[,=()[\]<>%$@#;:'`‘’]|\bllvm\.|^\S+\s+-?(?:\d+|0x[0-9a-f]+)$/;
-  const TYPE_SUFFIX = /\.(?:(?:(?:nx)?v\d+|a\d+|p\d+)\w*|(?:i|f|bf|ppcf)\d+|(?:sl?|f)_\w+|t\w+_\w+t|x86(?:mmx|amx))$/;
+  const { rules, rules: { MOST_NAMES }, rowSets: { has }, words: { key, sortedBy } } = offline;
 
-  const isLowerCase = (text) => text === text.toLowerCase() && text !== text.toUpperCase();
-  const looksLikeCode = (text) => CODE.test(text);
+  const rewritten = (text, [pattern, replacement]) => text.replace(pattern, replacement.replace(/\\(?=\d)/g, "$$"));
+  const firstMatch = (text, pattern) => text.matchAll(pattern).next().value;
 
-  // The likeliest first.
-  function* subjects(text) {
-    for (let called of (text.match(INTRINSIC) ?? []).slice(0, MOST_NAMES)) {
-      yield called.includes(".") ? called : `int_${called}`;
-      while (TYPE_SUFFIX.test(called)) yield (called = called.replace(TYPE_SUFFIX, ""));
+  function demangled(name) {
+    const start = firstMatch(name, rules.MANGLED);
+    if (!start) return name;
+    const parts = [];
+    for (let rest = name.slice(start[0].length), length; (length = rest.match(/^[1-9]\d{0,3}/)) && (start[1] || !parts.length);) {
+      const end = length[0].length + Number(length[0]);
+      parts.push(rest.slice(length[0].length, end));
+      rest = rest.slice(end);
     }
-    const [results, ...operation] = text.replace(LISTING_BYTES, "").replace(COMPLAINT, "").split(" = ");
-    for (const found of (`${operation.join(" = ")} ${results}`.match(NAME) ?? []).slice(0, MOST_NAMES)) {
-      const name = found.replace(/\.+$/, "");
-      yield* [name, name.split("::").pop()];
-      if (isLowerCase(name) && !name.startsWith("llvm.")) yield name.replace(MNEMONIC_SUFFIX, "");
+    return parts.join("::");
+  }
+
+  function spellings(name, rewrites) {
+    const found = [demangled(name)];
+    for (const rewrite of rewrites) {
+      for (let turn = 0, next; turn < MOST_NAMES && (next = rewritten(found.at(-1), rewrite)) !== found.at(-1); turn++) found.push(next);
+    }
+    return found;
+  }
+
+  function* fitting(typed) {
+    const text = typed.replaceAll("\t", " ");
+    const unwrapped = rules.WRAPPERS.reduce(rewritten, text);
+    const line = unwrapped.trim().replace(/ +/g, " ");
+    for (const shape of rules.SHAPES) {
+      const start = shape.after && firstMatch(line, shape.after);
+      if ((shape.after && !start) || (shape.needs === "wrapper" && unwrapped === text)) continue;
+      const matches = [...line.slice(start ? start.index + start[0].length : 0).matchAll(shape.names)];
+      if (matches.length) yield [shape, matches.slice(0, MOST_NAMES)];
     }
   }
 
-  return { isLowerCase, looksLikeCode, subjects };
+  function votesOf(text, name, table) {
+    const votes = new Map();
+    const add = ([unit, count]) => votes.set(unit, (votes.get(unit) ?? 0) + count);
+    for (const word of new Set(text.replace(name, " ").toLowerCase().match(rules.OPERAND))) {
+      Object.entries(table.registers.get(word) ?? {}).forEach(add);
+    }
+    for (const [unit, pattern] of Object.entries(rules.DIALECTS)) if (text.match(pattern)) add([unit, rules.DIALECT_VOTES]);
+    return votes;
+  }
+
+  function ofTheRightKind({ finds, needs }, name, table, spelled) {
+    const nodes = finds.includes("node") ? table.listed(`node:${key(name)}`) : [];
+    if (nodes.length) return nodes;
+    const rows = spelled(name).filter((row) => needs !== "case" || table.names[row] === name);
+    const sets = finds.map((own) => (own[0] === "-" ? ~table.members(own.slice(1)) : table.members(own)));
+    return finds.length ? sets.flatMap((set) => rows.filter((row) => has(set, row))) : rows;
+  }
+
+  function rowsOf(shape, name, table, spelled, votes) {
+    const support = (row) => Math.max(...table.units(row).map((unit) => votes.get(unit) ?? 0));
+    const most = (rows) => Math.max(...rows.map(support));
+    let found = [];
+    for (const spelling of spellings(name, shape.rewrites)) {
+      const rows = ofTheRightKind(shape, spelling, table, spelled).filter((row) => support(row) || shape.needs !== "register");
+      if (most(rows) > most(found)) found = rows;
+      if (found.length && !shape.finds.includes("kind:opcode")) break;
+    }
+    found = sortedBy(found, (row) => [-support(row)]);
+    return found.length ? [...found, ...table.owners(found[0])] : [];
+  }
+
+  // By the first shape that fits. `spelled` gives the rows of a name.
+  function recognise(text, table, spelled) {
+    const wanted = firstMatch(text, rules.WANTED_FEATURES)?.groups.names.match(rules.FEATURE) ?? [];
+    const features = wanted.slice(0, MOST_NAMES).flatMap(spelled).filter((row) => table.kind(row) === "feature");
+    const unknown = (what, name = "") => ({ what, name, rows: features, isKnown: false, isSure: true, votes: new Map() });
+    for (const [shape, matches] of fitting(text)) {
+      const names = matches.map(({ groups }) => groups?.name).filter(Boolean);
+      for (const name of names) {
+        const votes = votesOf(text, name, table);
+        const rows = rowsOf(shape, name, table, spelled, votes);
+        if (!rows.length) continue;
+        const [isSure, valueType] = [shape.trust !== "guess", matches[0].groups.type];
+        return { what: shape.what, name, rows: [...rows, ...features], isKnown: true, isSure, valueType, votes };
+      }
+      if (shape.trust === "final") return unknown(shape.what, names[0] && demangled(names[0]));
+    }
+    return text.match(rules.CHECK_PREFIX) ? unknown(rules.CHECK_LINE) : undefined;
+  }
+
+  return { recognise, spellings };
 })();

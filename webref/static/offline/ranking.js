@@ -1,161 +1,188 @@
-// Which entries a text finds, in tiers. It follows search/ranking.py, whose docstring lists the tiers.
+// Which entries a text finds, in tiers. It follows search/ranking.py, method by method.
+// A tier is a set of rows or a list of them.
 "use strict";
 offline.Ranker = (() => {
-  const { HEX_BYTES, MAX_WORDS, MOST_COMPARED, NO_NAME, SHORTEST_PIECE, WRAPPING } = offline.rules;
-  const WRAPPED = new RegExp(`^[${WRAPPING}]+|[${WRAPPING}]+$`, "g");
-  const { words: { key: keyOf, slips, sortedBy, stems: stemsOf, typed }, pasted } = offline;
+  const { meaning, pasted, rules, slips, rules: { EXACT, FAIR, GOOD, NOTHING, WEAK } } = offline;
+  const { rowSets: { has, intersection, rowsOf }, words: { distinct, isFiller, key: keyOf, sortedBy, stem, typed } } = offline;
+  const WRAPPED = new RegExp(`^[${rules.WRAPPING}]+|[${rules.WRAPPING}]+$`, "g");
 
-  const union = (sets) => Array.from(Int32Array.from(new Set(sets.flat())).sort());
-  const orElse = (rows, others) => (rows.length ? rows : others());
+  const isFilled = (tier) => Boolean(Array.isArray(tier) ? tier.length : tier);
+  const graded = (grade, tiers) => tiers.map((tier) => [grade, tier]);
+  const isName = (text) => typed(text).length > 0 && typed(text).length <= rules.MAX_WORDS && !text.match(rules.NO_NAME);
 
-  function intersection(rows, others) {
-    const held = new Set(others);
-    return rows.filter((row) => held.has(row));
-  }
+  return class Ranker {
+    static nothing = { tiers: [], grade: NOTHING };
 
-  // `isAllowed` tells the rows that pass the query's filters.
-  return class {
-    constructor(table, isAllowed = () => true) {
-      this.table = table;
-      this.isAllowed = isAllowed;
+    constructor(table, allowed, cpus = []) {
+      Object.assign(this, { table, allowed, cpus });
     }
 
-    // A row can be in several; the first counts.
-    tiers(text) {
-      const words = typed(text);
-      if (!words.length || words.length > MAX_WORDS || text.match(NO_NAME)) return [this.spelled(text), this.subject(text)];
-      const tiers = this.#strictTiers(text, words);
-      if (tiers.some((tier) => tier.length) || text.match(HEX_BYTES)) return tiers;
-      if (text.includes("::")) return this.tiers(text.split("::").pop());
-      const named = this.subject(text.split(" ").filter((word) => word.includes("_")).join(" "));
-      return [...tiers, ...this.#mistyped(words), named];
+    strict(text) {
+      const subject = this.#recognise(text);
+      const [isPasted, about] = [subject?.isSure, subject?.rows ?? []];
+      const named = isPasted ? about : this.table.withKey(keyOf(text));
+      const respelled = this.#respelled(named);
+      const tiers = isPasted || !isName(text) ? graded(EXACT, [this.spelled(text), about])
+        : text.includes(" ") ? this.#phraseTiers(text, typed(text), about) : this.#nameTiers(text, typed(text), about);
+      const ranking = this.#ranking([[EXACT, respelled], ...tiers]);
+      const first = ranking.tiers.find(isFilled);
+      if (respelled.length) ranking.respelled = this.table.names[named[0]];
+      if (isPasted || (Array.isArray(first) && String(first) === String(this.#kept(about)))) ranking.subject = subject;
+      return isPasted ? { ...ranking, grade: EXACT } : ranking;
     }
 
-    // The rows that have this name or alias, in any case and with any separators.
-    called(name) {
-      const wanted = keyOf(name);
-      const rows = this.table.withKey((key, row) => key === wanted && (key || this.table.names[row] === name));
-      return sortedBy(rows.filter(this.isAllowed), (row) => this.#likeness(row, name));
-    }
-
-    spelled(name) {
-      return this.called(name).filter((row) => this.#likeness(row, name)[0] < 2);
-    }
-
-    subject(line) {
-      let symbols = [];
-      for (const name of new Set(pasted.subjects(line))) {
-        const rows = this.spelled(name);
-        if (rows.length && (this.table.kind(rows[0]) !== "symbol" || name.includes("::"))) return rows;
-        if (!symbols.length) symbols = rows;
+    forgiving(text) {
+      if (!isName(text) || text.match(rules.HEX_BYTES)) return Ranker.nothing;
+      const inLlvm = pasted.spellings(text.split("::").pop(), rules.MLIR_NAMES).pop();
+      for (const attempt of [...(inLlvm === text ? [] : [this.strict]), this.#mended, this.#byPieces, this.#withoutAWord]) {
+        const ranking = attempt.call(this, inLlvm);
+        if (ranking.grade !== NOTHING) return ranking;
       }
-      return symbols;
+      return Ranker.nothing;
     }
+
+    isPasted = (text) => this.#recognise(text)?.isSure;
+    called = (name) => this.#kept(this.#calledAnywhere(name));
+    spelled = (name) => this.#kept(this.#spelledAnywhere(name));
 
     describedAs(phrase) {
-      return phrase.includes(" ") ? this.#described(phrase).filter((row) => this.table.description(row).includes(phrase)) : [];
+      const rows = phrase.includes(" ") ? rowsOf(this.#described(phrase)).slice(0, rules.MOST_READ) : [];
+      return rows.filter((row) => this.table.description(row).includes(phrase));
     }
 
-    withAllParts(words) {
-      return this.#all(words.map((word) => this.#withParts([word])));
-    }
-
-    #strictTiers(text, words) {
+    #nameTiers(text, words, about) {
       const { table } = this;
-      const [isPhrase, isCode] = [text.includes(" "), pasted.looksLikeCode(text)];
-      const exact = this.called(text.replace(WRAPPED, ""));
-      const subject = isCode || (isPhrase && text.split(" ")[0].includes("_")) ? this.subject(text) : [];
-      const byName = this.#byName(words);
-      const reference = byName.map((rows) => rows.filter(table.isReference));
-      const containing = isPhrase || words.length === 1 ? this.#containing(words) : [];
-      const described = this.#described(text);
-      const isMeant = (row) =>
-        table.isReference(row) || !(isPhrase || (table.kind(row) === "symbol" && pasted.isLowerCase(text)));
+      const [exact, byName] = [this.called(text.replace(WRAPPED, "")), this.#byName(words)];
+      const [leading, whole, starting, unfinished] = byName.map((rows) => rows & table.reference & ~table.members("foreign"));
+      const [containing, taking] = [this.#containing(words), table.listed(`keyword:${keyOf(text)}`)];
+      const [close, fair, far] = text.match(rules.SPELLED_NAME) ? [[], [], []] : this.#byMeaning(words);
+      const isLowerCase = text === text.toLowerCase() && text !== text.toUpperCase();
+      const isLater = (row) => table.kind(row) === "symbol" || (taking.length && (table.kind(row) === "term" || !table.isReference(row)));
+      const isMeant = (row) => !(isLater(row) && isLowerCase);
       return [
-        exact.filter(isMeant),
-        reference[0],
-        isCode ? subject : [],
-        ...reference.slice(1),
-        exact,
-        subject,
-        containing.filter(table.isReference),
-        ...this.#byDescription(text, isPhrase ? described.filter(table.isReference) : []),
-        ...byName,
-        containing,
-        ...this.#byDescription(text, isPhrase ? [] : described),
-        described,
+        [EXACT, exact.filter(isMeant)],
+        ...graded(GOOD, [taking.length <= rules.FEW_TAKERS ? taking : [], leading, about, whole]),
+        ...close,
+        ...graded(FAIR, [starting, unfinished]),
+        [GOOD, taking],
+        ...graded(FAIR, byName.map((rows) => rows & table.reference)),
+        [EXACT, exact],
+        ...fair,
+        [WEAK, containing & table.reference],
+        ...graded(FAIR, byName),
+        [WEAK, containing],
+        ...far,
+        [WEAK, this.#described(text)],
       ];
     }
 
+    #phraseTiers(text, words, about) {
+      const { table } = this;
+      const [exact, byName] = [this.called(text.replace(WRAPPED, "")), this.#byName(words)];
+      const [close, fair, far] = this.#byMeaning(words);
+      return [
+        [EXACT, exact.filter(table.isReference)],
+        ...graded(GOOD, [byName[0] & table.reference & ~table.members("foreign"), about]),
+        ...close,
+        ...graded(GOOD, [exact, table.listed(`keyword:${keyOf(text)}`)]),
+        ...fair,
+        ...graded(FAIR, [...byName.map((rows) => rows & table.reference), ...byName]),
+        ...far,
+        ...graded(WEAK, [this.#containing(words), this.#described(text)]),
+      ];
+    }
+
+    #ranking(pairs) {
+      const tiers = pairs.map(([, tier]) => (Array.isArray(tier) ? this.#kept(tier) : tier & this.allowed));
+      return { tiers, grade: pairs[tiers.findIndex(isFilled)]?.[0] ?? NOTHING };
+    }
+
+    #recognise = (text) => pasted.recognise(text, this.table, this.#spelledAnywhere);
+    #kept = (rows) => (this.allowed === this.table.all ? rows : rows.filter((row) => has(this.allowed, row)));
+    #spelledAnywhere = (name) => this.#calledAnywhere(name).filter((row) => this.#likeness(row, name)[0] < 2);
+
+    #calledAnywhere(name) {
+      const rows = this.table.withKey(keyOf(name));
+      if (rows.length < 2) return rows.filter((row) => keyOf(name) || this.table.names[row] === name);
+      return sortedBy(rows, (row) => this.#likeness(row, name));
+    }
+
     #likeness(row, name) {
-      const [spellings, lower] = [this.table.spellings(row), name.toLowerCase()];
+      const spellings = this.table.spellings(row);
       const likenesses = [String, (text) => text.toLowerCase(), (text) => typed(text).join(" "), () => ""];
       const distance = likenesses.findIndex((like) => spellings.map(like).includes(like(name)));
-      return [distance, !this.table.isReference(row), spellings[0].toLowerCase() !== lower, row];
+      return [distance, !this.table.isReference(row), spellings[0].toLowerCase() !== name.toLowerCase(), row];
+    }
+
+    #respelled(rows) {
+      const { table } = this;
+      const own = offline.rowSets.union(this.cpus.map((cpu) => table.withTerm("cpu", cpu) & ~table.withTerm("renames", cpu)));
+      const others = rows.filter((row) => !has(own, row)).flatMap((row) => table.listed(`spellings:${row}`));
+      return this.#kept(distinct(others).filter((other) => has(own, other)));
     }
 
     #byName(words) {
       const { table } = this;
-      const [wanted, last] = [words.join(""), words.at(-1)];
-      const starting = table.withKey((key, row) =>
-        key.startsWith(wanted) && (wanted.length >= SHORTEST_PIECE || !table.isVariant(row))).filter(this.isAllowed);
-      const earlier = words.slice(0, -1).map((word) => this.#withParts([word]));
-      const whole = this.#all([...earlier, this.#withParts([last])]);
-      const endings = wanted.length > 1 ? table.partsThat((part) => part.startsWith(last)) : [];
-      const unfinished = this.#all([...earlier, this.#withParts(endings)]);
-      return [words.length > 1 ? intersection(starting, whole) : [], whole, starting, unfinished];
+      const [key, last] = [words.join(""), words.at(-1)];
+      const starting = table.withKeyPrefix(key) & ~(key.length < rules.SHORTEST_PIECE ? table.members("variant") : 0n);
+      const earlier = intersection([this.allowed, ...words.slice(0, -1).map((word) => table.withTerm("part", word))]);
+      const whole = earlier & table.withTerm("part", last);
+      const unfinished = earlier && key.length > 1 ? earlier & table.membersOf("part", table.partsStarting(last)) : 0n;
+      return [words.length > 1 ? starting & whole : 0n, whole, starting, unfinished];
+    }
+
+    #byMeaning(words, isLoose) {
+      const byGrade = [[], [], []];
+      const isTelling = words.some((word) => !isFiller(word) && word.length > 1);
+      const costs = isTelling ? meaning.costs(this.table, words, this.allowed, isLoose) : [];
+      const inARow = costs.length ? this.#containing(words) : 0n;
+      for (const [cost, rows] of costs) {
+        const worse = rules.GRADE_COSTS.filter(([each, base]) => cost > each * words.length + base).length;
+        byGrade[worse].push(...graded(GOOD + worse, [rows & inARow, rows]));
+      }
+      return byGrade;
     }
 
     #containing(words) {
-      const key = words.join("");
-      return key.length >= SHORTEST_PIECE ? this.table.withKeyContaining(key).filter(this.isAllowed) : [];
+      return words.join("").length >= rules.SHORTEST_PIECE ? this.table.withKeyContaining(words.join("")) : 0n;
     }
 
     #described(text) {
-      return this.#all(typed(text).flatMap((word) =>
-        stemsOf(word).map((stem) => union([this.table.withTerm("prose", stem), this.#withParts([stem, word])]))));
+      const words = new Map(typed(text).filter((word) => !isFiller(word)).map((word) => [stem(word), word]));
+      const found = [...words].map((forms) => this.table.withTerm("prose", forms[0]) | this.table.membersOf("part", forms));
+      return found.length ? intersection([this.allowed, ...found]) : 0n;
     }
 
-    #byDescription(text, rows) {
-      const stems = stemsOf(text);
-      const lateness = (row) => {
-        const prose = stemsOf(this.table.description(row));
-        const at = ` ${prose.join(" ")} `.indexOf(` ${stems.join(" ")} `);
-        if (at >= 0) return [0, Math.floor(at / 120)];
-        return [1, Math.floor(Math.max(0, ...stems.map((stem) => prose.indexOf(stem))) / 20)];
-      };
-      return [sortedBy(stems.length > 1 ? rows.slice(0, MOST_COMPARED) : [], lateness), rows];
-    }
-
-    #mistyped(words) {
+    #mended(text) {
       const { table } = this;
-      const key = words.join("");
-      const near = table.withKeyNear(key).filter(this.isAllowed);
-      let rows = this.#all(words.map((word) => orElse(this.#withParts([word]), () => this.#resembling(word))));
-      rows = orElse(rows, () => this.#containing(words));
-      rows = orElse(rows, () => (near.length ? [] : this.#all(words.map((word) => this.#resembling(word)))));
-      const distance = (row) => {
-        const name = table.names[row];
-        const strays = [...keyOf(name)].reduce((left, letter) => left.replace(letter, ""), key).length;
-        const count = Math.min(...[name, name.replace(/^llvm\./, "")].map((own) => slips(key, keyOf(own), 2)));
-        const [isFar, isCutOtherwise] = [count > 1, typed(name).length !== words.length];
-        return [isFar && !rows.includes(row), isFar && !table.isReference(row), count, strays, !isFar && isCutOtherwise];
-      };
-      return [sortedBy(union([near, rows.slice(0, MOST_COMPARED)]), distance), rows];
+      const near = slips.nearNames(table, text, this.allowed);
+      const doubtsWords = text.includes(" ") || !near.length || !table.isReference(near[0]);
+      for (const corrected of doubtsWords ? slips.corrections(table, text) : []) {
+        const ranking = this.strict(corrected);
+        if (ranking.grade <= FAIR) return { ...ranking, tiers: [...ranking.tiers, near], corrected };
+      }
+      return near.length ? { tiers: [near], grade: FAIR, corrected: table.names[near[0]] } : Ranker.nothing;
     }
 
-    #resembling(word) {
-      const { table } = this;
-      const inside = word.length > 2 ? table.partsThat((part) => part.includes(word)) : [];
-      return this.#withParts([...table.partsThat((part) => part.startsWith(word)), ...inside, ...table.partsNear(word)]);
+    #byPieces(text) {
+      return this.#ranking(this.#byMeaning(typed(text), true).flat());
     }
 
-    #withParts(parts) {
-      return union(parts.map((part) => this.table.withTerm("part", part)));
-    }
-
-    #all(sets) {
-      return sets.length ? sets.reduce(intersection).filter(this.isAllowed) : [];
+    #withoutAWord(text) {
+      const tokens = text.match(/\S+/g) ?? [];
+      const costs = (token) => typed(token).map((word) => meaning.leastCost(this.table, word));
+      const rarity = (token) => [-Math.max(0, ...costs(token).filter(Number.isFinite))];
+      const unknown = tokens.filter((token) => !this.called(token).length && costs(token).includes(Infinity));
+      const name = tokens.find((token) => token.match(rules.SPELLED_NAME) && this.called(token).length);
+      const choices = unknown.length ? [unknown] : sortedBy(tokens, rarity).slice(0, rules.MOST_SET_ASIDE).map((token) => [token]);
+      let best = Ranker.nothing;
+      for (const setAside of name ? [...choices, tokens.filter((token) => token !== name)] : choices) {
+        const kept = tokens.filter((token) => !setAside.includes(token));
+        const isEnough = kept.some((token) => token.match(rules.LETTERS)) && (2 * kept.length >= tokens.length || kept.join(" ") === name);
+        const ranking = isEnough ? this.strict(kept.join(" ")) : Ranker.nothing;
+        if (ranking.grade < Math.min(best.grade, WEAK)) best = { ...ranking, setAside };
+      }
+      return best;
     }
   };
 })();

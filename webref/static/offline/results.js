@@ -12,14 +12,21 @@ offline.results = (() => {
   const searchLink = (q, more = {}) => offline.link("page/search.html", { q, ...more });
   const needsServer = (text) => element("a", { href: offline.link("page/needs-server.html") }, text);
 
-  function entryRow(row, { table, site, addressOf, query, filters }) {
-    const [kind, name, named] = [site.kinds[table.kinds[row]], table.names[row], offline.words.typed(query.text)];
-    const wanted = table.units(row).filter((unit) => offline.Filters.passes(filters.targets, (own) => own === unit));
-    const [unit, ...others] = offline.words.sortedBy(wanted.length ? wanted : table.units(row), (own) =>
-      [!named.includes(own.toLowerCase())]);
+  // The one that the query points to comes first.
+  function unitsOf(row, { table, query, filters, entries: { scopes, subject } }) {
+    const wanted = [...filters.targets[0], ...scopes.filter(({ field }) => field === "target").flatMap(({ values }) => values)];
+    const kept = table.units(row).filter((unit) => offline.Filters.passes([wanted, filters.targets[1]], (own) => own === unit));
+    const named = offline.words.typed(query.text);
+    const rank = (unit) => [!named.includes(unit.toLowerCase()), -(subject?.votes.get(unit) ?? 0)];
+    return kept.length ? offline.words.sortedBy(kept, rank) : table.units(row);
+  }
+
+  function entryRow(row, context) {
+    const { table, site, addressOf } = context;
+    const [kind, name, [unit, ...others]] = [site.kinds[table.kinds[row]], table.names[row], unitsOf(row, context)];
     const href = (own) => addressOf(kind.has_unit ? `${kind.family}/${own}/${name}` : `${kind.family}/${name}`);
     const showsUnit = kind.has_unit && site.units.filter(({ target }) => target).length > 1;
-    const [whole, prose] = [unit === table.units(row)[0] ? table.summaries[row] : "", table.description(row)];
+    const [whole, prose] = [unit === table.units(row)[0] ? table.summaries[row] : "", table.whatItDoes(row)];
     const summary = `${whole} `.startsWith(`${name} `) ? whole.slice(name.length + 1) : whole;
     const description = prose.length > DESCRIPTION_CHARACTERS ? `${prose.slice(0, DESCRIPTION_CHARACTERS)} …` : prose;
     return element("li", {},
@@ -107,6 +114,8 @@ offline.results = (() => {
       element("a", { href: offline.link("index.html") }, "browse what is indexed"), "."),
   ];
 
+  const isName = ({ text, form, field }) => form === "plain" && !field && text.match(offline.rules.NAME);
+
   async function sections(parameters, isCurrent) {
     const query = offline.query.parse(offline.query.textOf(parameters));
     const [site, addressOf] = await Promise.all([offline.json("site"), offline.addresses()]);
@@ -117,11 +126,13 @@ offline.results = (() => {
     const wantsLines = groups.length > 0 && (terms.some(({ field }) => field) || !(filters.kinds[0].length || filters.cpus[0].length));
     const isListing = start > 0 || filters.kinds[0].length === 1 || (!groups.length && filters.paths.flat().length > 0);
     const table = wantsEntries && await offline.NameTable.load();
-    const rows = table ? offline.findEntries(table, query, filters) : [];
-    const context = { table, site, addressOf, query, filters, isListing, start };
+    const entries = table ? offline.findEntries(table, query, filters, site.units) : { rows: [] };
+    const [{ rows }, context] = [entries, { table, site, addressOf, query, filters, entries, isListing, wantsLines, start }];
+    const understood = await offline.understanding.draw(entries, rows.length && unitsOf(rows[0], context), context);
+    const [firstKind, ...otherKinds] = entrySections(rows, context);
     // While a name is typed, its entries are the answer, and the source text is not loaded.
     const isGlance = rows.length > 0 && !parameters.has("lines") && !start && !filters.paths.flat().length &&
-      groups.length === terms.length && terms.every(({ text, form, field }) => form === "plain" && !field && text.match(offline.rules.NAME));
+      (entries.subject?.isSure || (groups.length === terms.length && terms.every(isName)));
     const usesAllIndexes = new Set([...terms, ...query.excluded].map(({ field }) => field === "defs")).size > 1;
     const firstBytes = FIRST_BYTES[usesAllIndexes ? "besideAllIndexes" : table ? "besideEntries" : "alone"];
     const budget = parameters.has("lines") || start ? Infinity : firstBytes;
@@ -130,7 +141,7 @@ offline.results = (() => {
     return [
       query.text.match(offline.rules.HEX_BYTES) && element("p.notice", {}, "To decode instruction bytes, use ", needsServer("the decoder"), "."),
       targetHint(rows, context),
-      entrySections(rows, context),
+      understood.above, firstKind, understood.below, otherKinds,
       wantsLines && isGlance && element("h2", {}, "Source lines ", element("a.all", { href: pageAt(0) }, "search every file")),
       (found.files.length > 0 || found.isCut) && fileSections(found, context),
       offline.pager(start, ROWS_ON_A_PAGE, Math.max(isListing ? rows.length : 0, found.files.length), pageAt),

@@ -3,10 +3,11 @@
 from contextlib import suppress
 
 import msgspec
-from flask import request
+from flask import after_this_request, request
 from werkzeug.wrappers import Response
 
 from webref.model.errors import BadInputError, NotFoundError
+from webref.queries.search.elsewhere import answers_elsewhere
 from webref.queries.search.help import HelpPage, help_page
 from webref.queries.search.lines import LinesPage, lines_page
 from webref.queries.search.results import SearchPage, search_page, suggestions
@@ -22,7 +23,18 @@ _SUGGESTIONS = 10
 
 @pages.page("/search", "pages/search.html")
 def search(visit: Visit) -> SearchPage:
-    return search_page(visit.snapshot, visit.urls, visit.arguments)
+    page = search_page(visit.snapshot, visit.urls, visit.arguments)
+    if not page.is_answered:
+        page.elsewhere = answers_elsewhere(visit.index, visit.snapshot, visit.urls, page)
+        after_this_request(_never_kept)
+    return page
+
+
+def _never_kept(response: Response) -> Response:
+    """It depends on the other snapshots, which come and go."""
+    response.headers.remove("ETag")
+    response.headers["Cache-Control"] = "no-cache"
+    return response
 
 
 @pages.page("/more/<name:path>", "pages/search_lines.html")

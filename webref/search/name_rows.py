@@ -1,0 +1,234 @@
+"""Arranges the entries as rows, numbered from the most prominent, with their terms and their sets.
+
+A variant is a record that an opcode or an intrinsic stands for, or a C intrinsic that shares a page. It has
+no terms, as 100,000 of them would drown the rest; it is found by its whole name or the start of it. Variants
+are the last rows.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from webref.glossary.reading import Reading, read_name
+from webref.model.corpus import INTRINSICS
+from webref.model.facts import Entry
+from webref.model.kinds import ENTRY_KINDS, KINDS, REFERENCE_KINDS
+from webref.search.clues import Clues, Key
+from webref.search.rules import FILLERS, LARGEST_SIZE, PROSE_CHARACTERS
+from webref.search.vocabulary import SPECIAL_PARTS, SYNONYM_WORDS
+from webref.search.words import name_key, name_parts, prose_stems, stem, typed_words
+
+_STANDINGS = {"operation": 0, "reference": 1, "material": 3}
+_FOREIGN_STANDING = 2  # of an intrinsic whose target is not indexed
+_UNEXPLAINED = 3  # words that a mnemonic without a reading is taken to say besides its parts
+_JUMPS = {"branch", "call"}
+_FIRST_SENTENCE = re.compile(r".{0,200}?(?=\.\s|$)|.{0,200}", re.DOTALL)
+_LETTERS = re.compile(r"[a-z]{3,}")
+_DESTINATION = re.compile(r"\bto ((?:(?! from )[^,])+)")
+_SHARED_START = re.compile(r"^(?:llvm\.|__builtin_)")
+
+Rows = dict[str, list[int]]
+
+
+@dataclass
+class NameRows:
+    """All that the name table holds, as the server's index and the export both take it."""
+
+    rows: list[list[Entry]]  # each row's copies in several units
+    document_count: int
+    terms: dict[str, Rows]  # by field: `part`, `reading`, `lead` and `prose`
+    sets: Rows  # see `filter_members`
+    lists: Rows  # in an order that matters, or too many to keep as sets
+    owners: list[int]  # for each variant, the row that stands for it
+    words: list[str]  # of readings and first sentences, the commonest first
+    registers: dict[str, dict[str, int]]
+
+    @property
+    def parts(self) -> list[str]:
+        """The commonest first."""
+        return sorted(self.terms["part"], key=lambda part: (-len(self.terms["part"][part]), part))
+
+    def homes(self) -> tuple[list[int], list[tuple[str, ...]]]:
+        """Each row's units, as a position among the distinct lists."""
+        lists: dict[tuple[str, ...], int] = {}
+        return [lists.setdefault(tuple(e.unit for e in row), len(lists)) for row in self.rows], list(lists)
+
+
+def name_rows(entries: Sequence[Entry], clues: Clues) -> NameRows:
+    rows, document_count = arrange(entries, clues)
+    numbers = {_key(entry): row for row, copies in enumerate(rows) for entry in copies}
+    parts, prose = terms_of(rows[:document_count])
+    meanings = _Meanings(entry for entry, *_ in rows[:document_count])
+    sets = defaultdict(list, filter_members(rows, document_count) | meanings.sets)
+    lists: Rows = defaultdict(list)
+    for name, keys in clues.lists.items():
+        lists[name] = sorted({numbers[key] for key in keys if key in numbers})
+    for key, row in numbers.items():
+        for path in clues.paths.get(key, ()):
+            lists[f"path:{path}"].append(row)
+            for unit in () if key[1] else clues.units_of_files[path]:
+                sets[f"target:{unit}"].append(row)
+        for cpu in clues.borrowers.get(key, ()):
+            sets[f"renames:{cpu}"].append(row)
+        if key in clues.spellings:
+            lists[f"spellings:{row}"] = [numbers[other] for other in clues.spellings[key] if other in numbers]
+    owners = {numbers.get(variant): numbers[owner] for variant, owner in _variants(entries)}
+    return NameRows(
+        rows,
+        document_count,
+        {"part": parts, "reading": meanings.reading, "lead": meanings.lead, "prose": prose},
+        sets,
+        lists,
+        [owners[row] for row in range(document_count, len(rows))],
+        sorted(meanings.words, key=lambda word: (-meanings.words[word], word)),
+        {name: dict(units) for name, units in clues.registers.items()},
+    )
+
+
+def arrange(entries: Sequence[Entry], clues: Clues | None = None) -> tuple[list[list[Entry]], int]:
+    """Each row's entries, and how many rows come before the variants."""
+    variants = {variant for variant, _ in _variants(entries)}
+    copies: dict[Key, list[Entry]] = {}
+    for entry in sorted(entries, key=lambda entry: (entry.unit != INTRINSICS, entry.unit)):
+        unit = "" if KINDS[entry.kind].is_shared else entry.unit
+        copies.setdefault((entry.kind, unit, entry.name), []).append(entry)
+    documents: list[list[Entry]] = []
+    rest: list[list[Entry]] = []
+    for row in copies.values():
+        (rest if all(_key(copy) in variants for copy in row) else documents).append(row)
+    known = clues or Clues()
+    documents.sort(key=lambda row: (_is_remote(row[0], known), _prominence(row[0])))
+    rest.sort(key=lambda row: (len(row[0].name), row[0].name))
+    return documents + rest, len(documents)
+
+
+def terms_of(documents: Sequence[Sequence[Entry]]) -> tuple[Rows, Rows]:
+    """The rows that have each part in their name, and each stem in their description."""
+    parts: Rows = defaultdict(list)
+    prose: Rows = defaultdict(list)
+    for row, (entry, *_) in enumerate(documents):
+        own = set(name_parts(entry.name))
+        for part in own:
+            parts[part].append(row)
+        for word in _prose_terms(entry, own):
+            prose[word].append(row)
+    return parts, prose
+
+
+def filter_members(rows: Sequence[Sequence[Entry]], document_count: int) -> Rows:
+    """The sets kind:K, target:UNIT, cpu:NAME and lacks:NAME, and those that `_marks` names."""
+    members: Rows = defaultdict(list)
+    members["variant"] += range(document_count, len(rows))
+    for row, copies in enumerate(rows):
+        members[f"kind:{copies[0].kind}"].append(row)
+        for entry in copies:
+            for unit in (entry.unit, *entry.targets):
+                members[f"target:{unit}"].append(row)
+            for cpu in entry.facets.get("cpu", ()):
+                members[f"cpu:{cpu}"].append(row)
+            for cpu in entry.lacking:
+                members[f"lacks:{cpu}"].append(row)
+            for mark in _marks(entry):
+                members[mark].append(row)
+    return members
+
+
+def keys_of(entry: Entry) -> Iterable[str]:
+    return dict.fromkeys(map(name_key, (entry.name, *entry.aliases)))
+
+
+def reading_of(entry: Entry) -> Reading | None:
+    return read_name(entry.unit, entry.name) if entry.kind in ("opcode", "intrinsic", "builtin") else None
+
+
+class _Meanings:
+    """What the reference kinds' names stand for, and how their descriptions start."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.reading: Rows = defaultdict(list)
+        self.lead: Rows = defaultdict(list)
+        self.sets: Rows = defaultdict(list)
+        self.words = Counter(SYNONYM_WORDS)
+        for row, entry in enumerate(entries):
+            if entry.kind in REFERENCE_KINDS:
+                self._add(row, entry)
+
+    def _add(self, row: int, entry: Entry) -> None:
+        parts, reading = name_parts(entry.name), reading_of(entry)
+        meaning = reading.text if reading else " ".join(entry.aliases) * (entry.kind == "processor")
+        lead = found[0] if (found := _FIRST_SENTENCE.match(entry.description)) else ""
+        stems = {*prose_stems(meaning), *map(stem, (*parts, *_LETTERS.findall(" ".join(parts))))}
+        for term in stems.union(_destinations(reading)).difference(parts):
+            self.reading[term].append(row)
+        for term in set(prose_stems(lead)):
+            self.lead[term].append(row)
+        self.words.update(set(filter(str.isalpha, typed_words(f"{meaning} {lead}"))))
+        if SPECIAL_PARTS.intersection(parts):
+            self.sets["special"].append(row)
+        self.sets[f"size:{min(_size(entry, reading), LARGEST_SIZE)}"].append(row)
+
+
+def _destinations(reading: Reading | None) -> Iterator[str]:
+    """So that `float to half` is not `half to float`."""
+    for part in reading.parts if reading else ():
+        if found := _DESTINATION.search(part.meaning or ""):
+            yield from (f">{term}" for term in (part.text, *prose_stems(found[1])))
+
+
+def _size(entry: Entry, reading: Reading | None) -> int:
+    """How many words it takes to say all that a name says. A heading and a type take one each."""
+    if not reading:
+        return len(name_parts(_SHARED_START.sub("", entry.name))) + _UNEXPLAINED * (entry.kind == "opcode")
+    meanings = (part.meaning or "" for part in reading.parts)
+    return sum(
+        1 if re.search(r":$|\d|^$", text) else len(set(typed_words(text)) - FILLERS) for text in meanings
+    )
+
+
+def _key(entry: Entry) -> Key:
+    return entry.kind, entry.unit, entry.name
+
+
+def _variants(entries: Iterable[Entry]) -> Iterator[tuple[Key, Key]]:
+    """Each with the entry that stands for it."""
+    for entry in entries:
+        yield from ((("record", entry.unit, name), _key(entry)) for name in entry.variants)
+        if entry.part_of:
+            yield _key(entry), (entry.kind, entry.unit, entry.part_of)
+
+
+def _marks(entry: Entry) -> Iterator[str]:
+    facets = entry.facets
+    if entry.is_foreign:
+        yield "foreign"
+    if _JUMPS.intersection(facets.get("flag", ())):
+        yield "jump"
+    if "not known" in facets.get("availability", ()):
+        yield "undecided"
+    if "pseudo" in facets.get("form", ()) and not facets.get("cpu"):
+        yield "unassembled"
+
+
+def _is_remote(entry: Entry, clues: Clues) -> bool:
+    """A symbol of the common code or a test's file, which come after those of the targets."""
+    paths = clues.paths.get(_key(entry)) if not entry.unit else None
+    return bool(paths and paths <= clues.wider_paths)
+
+
+def _prominence(entry: Entry) -> tuple[int, int, int, int, int, str]:
+    """By standing; then names of fewer parts; by kind; what has more variants; and the shorter name."""
+    name = entry.name.rpartition("/")[2] if entry.kind == "file" else entry.name
+    size = len(name_parts(name.removeprefix("llvm.")))
+    return _standing(entry), size, ENTRY_KINDS.index(entry.kind), -len(entry.variants), len(name), entry.name
+
+
+def _standing(entry: Entry) -> int:
+    return _FOREIGN_STANDING if entry.is_foreign else _STANDINGS[KINDS[entry.kind].standing]
+
+
+def _prose_terms(entry: Entry, own_parts: set[str]) -> set[str]:
+    words = set(prose_stems(entry.description[:PROSE_CHARACTERS])) if entry.description else set()
+    if entry.kind == "opcode":
+        words.update(prose_stems(" ".join({*entry.aliases, *entry.variants})))
+    return words - own_parts

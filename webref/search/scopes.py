@@ -1,0 +1,109 @@
+"""Words that say where to look, such as `x86`, `gfx942`, `opencl` and `intrinsic`, and the ways to read them.
+
+Any of them may also be part of what is wanted, as in `table lookup`, so several readings are tried in turn.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from webref.model.corpus import Unit
+from webref.model.kinds import ENTRY_KINDS
+from webref.search import vocabulary
+from webref.search.name_table import NameTable
+from webref.search.rules import FILLERS, LAST_RESORTS, READINGS, SPELLED_NAME
+from webref.search.words import name_key
+
+_USES = ("word", "filter", "aside")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Some words of a query. A place is a target, a processor or a language."""
+
+    text: str
+    role: Literal["word", "place", "kind", "question"] = "word"
+    field: str = ""  # with `values`, the filter that it stands for
+    values: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    scopes: list[Piece]
+    set_aside: list[str]
+    enough: int  # it is not tried where an earlier reading has this grade
+
+
+def pieces_of(text: str, table: NameTable, units: Sequence[Unit]) -> list[Piece]:
+    """Some piece is always a word: the last, if all could be more."""
+    tokens, pieces = text.split(), []
+    while tokens:
+        runs = (" ".join(tokens[:n]) for n in range(min(len(tokens), vocabulary.LONGEST_PHRASE), 0, -1))
+        piece = next(filter(None, (_scope(run, table, units) for run in runs)), Piece(tokens[0]))
+        pieces.append(piece)
+        tokens = tokens[len(piece.text.split()) :]
+    if pieces and not any(piece.role == "word" and not _is_link(piece.text) for piece in pieces):
+        at = max((at for at, piece in enumerate(pieces) if piece.role == "place"), default=-1)
+        pieces[at] = Piece(pieces[at].text)
+    return pieces
+
+
+def readings(pieces: Sequence[Piece]) -> list[Reading]:
+    """The likeliest first."""
+    ends_in_kind = pieces[-1].role == "kind"
+    return _distinct(pieces, READINGS[0 if ends_in_kind else 1 :])
+
+
+def last_resorts(pieces: Sequence[Piece]) -> list[Reading]:
+    """Those in which a slip is mended, or another word set aside."""
+    return _distinct(pieces, LAST_RESORTS)
+
+
+def _distinct(pieces: Sequence[Piece], ways: Sequence[tuple[str, str, str, int]]) -> list[Reading]:
+    found: dict[tuple[str, ...], int] = {}
+    for place, kind, question, enough in ways:
+        uses = {"word": "word", "place": place, "kind": kind, "question": question}
+        found.setdefault(tuple(uses[piece.role] for piece in pieces), enough)
+    return [_reading(pieces, uses, enough) for uses, enough in found.items()]
+
+
+def _reading(pieces: Sequence[Piece], uses: Sequence[str], enough: int) -> Reading:
+    used = {use: [piece for piece, own in zip(pieces, uses, strict=True) if own == use] for use in _USES}
+    words = [piece.text for piece in used["word"]]
+    # As in `fadd on AArch64`. One that stands alone may be an opcode.
+    while len(pieces) > len(used["word"]) and len(words) > 1 and _is_link(words[-1]):
+        words.pop()
+    while used["aside"] and len(words) > 1 and _is_link(words[0]):
+        words.pop(0)
+    return Reading(" ".join(words), used["filter"], [piece.text for piece in used["aside"]], enough)
+
+
+def _is_link(word: str) -> bool:
+    return word.lower() in FILLERS and word.lower() != "and"
+
+
+def _scope(text: str, table: NameTable, units: Sequence[Unit]) -> Piece | None:
+    key = "c++" if text.lower() == "c++" else name_key(text)
+    if not key or not (name_key(text.split()[0]) and name_key(text.split()[-1])):
+        return None
+    for target in (key, vocabulary.TARGET_WORDS.get(key, "").lower()):
+        if names := [
+            unit.name for unit in units if unit.target and target in (unit.name.lower(), unit.target.lower())
+        ]:
+            return Piece(text, "place", "target", tuple(names[:1]))
+    if cpus := _processors(key, table):
+        return Piece(text, "place", "cpu", cpus)
+    if SPELLED_NAME.search(text.rstrip(".")):
+        return None
+    for role, words in (("place", vocabulary.LANGUAGE_WORDS), ("kind", vocabulary.KIND_WORDS)):
+        if kinds := tuple(kind for kind in words.get(key, ()) if kind in ENTRY_KINDS):
+            return Piece(text, role, "kind", kinds)  # type: ignore[arg-type]
+    return Piece(text, "question") if " " not in text and key in vocabulary.QUESTION_WORDS else None
+
+
+def _processors(key: str, table: NameTable) -> tuple[str, ...]:
+    """By name, product or architecture. One called `atom` or `v2` is more likely a part of a name."""
+    cpus = table.processors_called(key)
+    is_word = key == "generic" or (cpus and table.with_term("part", key) & table.operations)
+    return () if is_word else cpus

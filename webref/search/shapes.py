@@ -1,0 +1,260 @@
+"""The shapes of pasted text, as data that search/pasted.py and the export's pasted.js both follow.
+
+Line breaks have become spaces by now. As in rules.py, a pattern must mean the same in both languages.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+Rewrite: TypeAlias = tuple[re.Pattern[str], str]
+
+
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.ASCII)
+
+
+def _rewrites(*rules: tuple[str, str]) -> tuple[Rewrite, ...]:
+    return tuple((_compiled(pattern), replacement) for pattern, replacement in rules)
+
+
+@dataclass(frozen=True)
+class Shape:
+    what: str  # completes "This reads as"
+    names: re.Pattern[str]  # each match's group `name` may be the subject; the first that is known is
+    finds: tuple[str, ...] = ()  # the sets of rows that the subject must be in, or with a minus not
+    # `final`: nothing else is tried. `sure`: if its subject is known. `guess`: the words are ranked too.
+    trust: Literal["final", "sure", "guess"] = "sure"
+    # Beyond the pattern: one of WRAPPERS around it; the name in its exact case; one of the unit's registers.
+    needs: Literal["", "wrapper", "case", "register"] = ""
+    rewrites: tuple[Rewrite, ...] = ()  # each is applied for as long as it changes a name that is not known
+    after: re.Pattern[str] | None = None  # it applies only to what follows this
+
+
+_CHECK_SUFFIX = r"-(?:NEXT|DAG|NOT|SAME|LABEL|EMPTY|COUNT-\d+)"
+CHECK_LINE = "a line of a FileCheck test"
+CHECK_PREFIX = _compiled(
+    rf"^(?:(?:[;#@]+|//+)\s*[A-Z][\w.-]*|(?:[;#@]+|//+)?\s*(?:[\w-]+{_CHECK_SUFFIX}|CHECK[\w-]*))"
+    r"(?:\{LITERAL\})?:(?!:)\s*"
+)
+
+# What stands around a line of code, in the order in which it is taken off.
+WRAPPERS = _rewrites(
+    (r"^```\w*\s+|\s*```$", ""),
+    (r"^(?:[+>-]\s+|[+-](?=[;#%])|(?:\$ )?webref (?:show|search) )", ""),
+    (r"^[\w./+-]+\.\w+:\d+:(?:\d+:)?(?!\d)\s*(?=\S)", ""),  # as grep and compilers start a line
+    (CHECK_PREFIX.pattern, ""),
+    (r"\[\[(?:[^\[\]]|\[[^\[\]]*\])*\]\]", "%0"),  # FileCheck's variables, and then its regexes
+    (r"\{\{\(?(\w+)\|[^{}]*\}\}", r"\1"),
+    (r"\{\{\[0-9\]\+?\}\}", "0"),
+    (r"^\{\{[^{}]*\}\}:?\s*|\{\{[^{}]*\}\}", ""),
+    (r"^(?:=> )?0x[0-9a-f]+(?: <[^<>]*>)?:\s+", ""),  # a debugger's listing
+    (r"^[0-9a-f]+:\s+(?:(?:[0-9a-f]{2}|(?=[a-f]*\d)[0-9a-f]{4,16})\s+(?=[\w{]))*", ""),  # objdump's
+    (r"^(?:[0-9a-f]{2}\s+){2,}(?=[a-z])|^(?=[a-f]*\d)[0-9a-f]{8}\s+(?=[a-z]\S*\s)", ""),
+    (r"^\d+B\s+|^(?:(?:\d+|\d+\.\d+|[*U-])\s+){3,}(?=[a-z])", ""),  # a slot index; llvm-mca's columns
+    (r"^(?![Ee]rror|ERROR|warning)[\w.$]+:\s+(?=\S)", ""),  # a label
+)
+
+MLIR_NAMES = _rewrites(
+    (r"^rocdl\.", "llvm.amdgcn."),
+    (r"^nvvm\.", "llvm.nvvm."),
+    (r"^llvm\.intr\.", "llvm."),
+    (r"^arm_(sve|sme|neon)\.(?:intr\.)?", r"llvm.aarch64.\1."),
+    (r"^x86vector\.(\w+)\.(?:intr\.)?", r"llvm.x86.\1."),
+    (r"^amx\.", "llvm.x86."),
+    (r"^vcix\.", "llvm.riscv.sf.vc."),
+)
+_TYPE_SUFFIX = _rewrites(
+    (
+        r"\.(?:(?:(?:nx)?v\d+|[ap]\d+)\w*|(?:i|f|bf|ppcf)\d+|iXLen|(?:sl?|f)_\w+|t\w+_\w+t|x86(?:mmx|amx))?$",
+        "",
+    )
+)
+_QUALIFIER = _rewrites((r"^\w+::", ""))
+_PREDICATE = r"(?:n?(?:eq|l[te]|g[te])|(?:un)?ord|false|true)(?:_[ou]?[qs])?"
+_CONDITION = "eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le"
+# What assemblers write into a mnemonic: an encoding, a type, a condition or an operand's size.
+_MNEMONIC = _rewrites(
+    (r"_(?:e32|e64|dpp|sdwa)$|\.\w*$", ""),
+    (rf"^(v?cmp|vpcmp|vpcom){_PREDICATE}([ps][sdh]|u?[bwdq])$", r"\1\2"),
+    (r"^(v?pclmul)[hl]q[hl]qdq$", r"\1qdq"),
+    (rf"^([a-z]+?)(?:s?(?:{_CONDITION})|s|[bwlqxyz])$", r"\1"),
+)
+
+MANGLED = _compiled(r"^_?_Z(?:L|(N)[KVr]*)?(?=\d)")
+REGISTER = _compiled(r" [a-z]{1,3}\d+,")
+OPERAND = _compiled(r"[a-z]\w*")
+# Where registers do not tell whose line it is, its punctuation or a FileCheck prefix may.
+DIALECTS = {
+    "AArch64": _compiled(r"#-?\d|\[(?:x\d|sp)|//|\.\d*[bhsd]\b|:lo12:"),
+    "ARM": _compiled(r"#-?\d|\[(?:r\d|sp)"),
+    "RISCV": _compiled(r"\((?:[ast]\d+|sp)\)|\bRV(?:32|64|V)|%(?:hi|lo|pcrel)"),
+    "X86": _compiled(r"%[a-z]{2}|\bptr \[|\b(?:X86|X64|SSE|AVX)"),
+}
+CODE = _compiled(r"[,=()\[\]<>%$@#;:'`‘’]|\bllvm\.|^\S+\s+-?(?:\d+|0x[0-9a-f]+)$")
+WANTED_FEATURES = _compiled(r"(?:needs|requires) target feature ['‘]?(?P<names>[\w.,|()+-]+)")
+FEATURE = _compiled(r"\w[\w.-]*")
+
+_ERROR = _compiled(r"\b(?:[Ee]rror|ERROR|[Ww]arning):")
+_FLAGS = r"(?:[a-z-]+ )*"
+_RECORD = r"(?P<name>[a-z]*[A-Z]\w*)(?![^ ])"
+_PREFIXES = r"^(?:(?:lock|rep[a-z]*|notrack|data16|rex64|xacquire|xrelease|\{\w*\}|@!?%p\d+);?\s+)*"
+_WORD = r"(?P<name>[A-Za-z][\w.]*)"
+_CALL = r"(?:(?:tail|musttail|notail) )?"
+_TYPE = r"(?:(?:i\d+|ptr|half|bfloat|float|double|label|\w*fp\d+)\**|[<\[]+(?:\d+|vscale) x [^%@]*)"
+_VALUE = r"(?:[%@<\d-]|null|undef|poison|true|false|zeroinit|addrspace)"
+_VALUE_TYPE = r"(?P<type>ch|glue|Untyped|(?:nx)?(?:v\d+)?(?:i|b?f)\d+)"
+_CODE_NAME = r"(?<![\w%$.:])(?=\w+(?:_|::)|\w*[a-z][A-Z]|[A-Z]+\d)(?P<name>[A-Za-z_]\w*(?:::\w+)*)"
+_PUNCTUATED = _compiled(rf"^(?=.*(?:{CODE.pattern}))")
+_FUNCTIONS = ("kind:builtin", "kind:c-intrinsic", "kind:opencl", "kind:intrinsic")
+_OPCODE = ("kind:opcode",)
+ASSEMBLY, MESSAGE = "a line of assembly", "an error message"
+_IR, _MIR = "a line of LLVM IR", "a line of MIR"
+
+
+def _shape(what: str, names: str, *finds: str, **more: object) -> Shape:
+    return Shape(what, _compiled(names), finds, **more)  # type: ignore[arg-type]
+
+
+SHAPES = (
+    _shape(MESSAGE, r"['‘](?P<name>\w+)['’] (?:needs|requires) target feature", *_FUNCTIONS, trust="final"),
+    _shape(
+        "a call of an intrinsic",
+        r"(?:intrinsic %|@(?=[\w.]+[()]))(?P<name>llvm\.[\w.]+)",
+        "kind:intrinsic",
+        trust="final",
+        rewrites=_TYPE_SUFFIX,
+    ),
+    _shape(
+        "a SelectionDAG node",
+        rf"(?:^|[Cc]annot select: +(?:\w+: )?){_VALUE_TYPE}(?:,\w+)* = (?P<name>[A-Za-z][\w:.]*)",
+        *("node", "kind:intrinsic", "kind:record"),
+        trust="final",
+    ),
+    _shape(_MIR, rf"[%$]\w[^=]{{0,200}} = {_FLAGS}{_RECORD}", "kind:record", trust="final", needs="case"),
+    _shape(_IR, r"@(?P<name>_Z\w+)\(", "kind:opencl"),
+    _shape(
+        "an operation of MLIR",
+        r'(?:^|= )"?(?P<name>(?:rocdl|nvvm|llvm\.intr|arm_[a-z]+|x86vector|amx|vcix)\.[\w.]+)',
+        "kind:intrinsic",
+        rewrites=MLIR_NAMES,
+    ),
+    _shape("an operation of MLIR", r"%\w+ = llvm\.(?P<name>[a-z]+) ", "kind:ir"),
+    _shape(
+        _IR,
+        rf'(?:^|\s)%(?:"[^"]*"|[\w.$-]+)\s*=\s*{_CALL}(?P<name>[a-z_]+)(?![\w.])',
+        "kind:ir",
+        trust="final",
+    ),
+    _shape(
+        _IR,
+        rf"^{_CALL}(?P<name>[a-z_]+)\s+{_FLAGS}(?:void\b|{_TYPE}\s+{_VALUE})",
+        "kind:ir",
+    ),
+    _shape(
+        _IR,
+        rf"^{_CALL}(?P<name>(?:call|invoke|callbr)(?= .*(?: [@%][\w.$]+ ?\(|\basm ))|br(?= .*label %)"
+        r"|(?:store|ret|switch|resume|indirectbr)(?=\s.*(?:[ *][%@]|\b(?:void|i\d+|ptr|undef|poison)\b))"
+        r"|fence(?= (?:syncscope|acq|release|seq_cst)))",
+        "kind:ir",
+        trust="final",
+    ),
+    _shape(_IR, r"^(?:define|declare) .*@|^attributes #\d|^[!@][\w.]+ = ", trust="final"),
+    _shape(
+        "an address of webref's",
+        r"^\S*/(?:opcode|record|intrinsic|builtin|opencl|ir|c-intrinsic|class|multiclass|feature|processor|table"
+        r"|encoding|symbol)/(?:\w+/)?(?P<name>[\w.:-]+)(?:[?#]\S*)?$",
+    ),
+    _shape(
+        "a mangled name",
+        r"(?:^@?|symbol:? |reference to .)(?P<name>_?_Z[LN]?[KVr]*\d\w+)",
+        trust="final",
+        rewrites=_QUALIFIER,
+    ),
+    # An assembler quotes the line in its message, or repeats it below.
+    _shape(
+        MESSAGE,
+        rf"(?<![\w.%$-]){_WORD}\s+(?=[%$#\[{{(*]|[a-z]\w*\["
+        r"|(?:[a-z]+\d[\w./]*|[a-z]{{2,4}}|-?\d\w*\(\S*),|\w+ ptr )",
+        *_OPCODE,
+        after=_ERROR,
+        rewrites=_MNEMONIC[:3],
+    ),
+    _shape(
+        MESSAGE, r"[`'‘\"](?P<name>[a-z_][\w.]*)", *_OPCODE, *_FUNCTIONS, after=_ERROR, rewrites=_MNEMONIC[:3]
+    ),
+    _shape(
+        MESSAGE,
+        r"(?<!\S)(?!(?:and|or|not|in|out|set|call|test|use)\s)(?P<name>[a-z][\w.]*)"
+        r"(?=\s+[a-z.-]*\d\S*(?:\s|$)|(?:\s+\S+)?\s*\^|\s*$)",
+        *_OPCODE,
+        after=_ERROR,
+        rewrites=_MNEMONIC[:1],
+    ),
+    _shape(
+        MESSAGE,
+        r"(?:(?<=[`'‘\"])|(?<![\w.%$/])(?=\w+(?:_|::)\w|llvm\.))(?P<name>[A-Za-z_][\w.]*(?:::\w+)*)|$",
+        trust="final",
+        after=_ERROR,
+        rewrites=_TYPE_SUFFIX + _QUALIFIER,
+    ),
+    _shape(
+        _MIR,
+        rf"^{_FLAGS}{_RECORD}(?= -?\d+(?:,|$| /\*)|.* (?:[%$@&!]\S|implicit|::))",
+        "kind:record",
+        needs="case",
+    ),
+    _shape(_MIR, rf"^{_FLAGS}{_RECORD}", "kind:record", needs="wrapper"),
+    _shape(
+        ASSEMBLY,
+        rf"{_PREFIXES}{_WORD}\s+(?:[%$#\[{{(*]|\.L|[\w.:/+|-]+(?:\s*,|[\[(@])|\w+ (?:ptr|PTR) )",
+        *_OPCODE,
+        rewrites=_MNEMONIC,
+    ),
+    _shape(
+        ASSEMBLY, rf"{_PREFIXES}{_WORD}(?![^\s;])", *_OPCODE, "kind:ir", needs="wrapper", rewrites=_MNEMONIC
+    ),
+    _shape(ASSEMBLY, rf"{_PREFIXES}{_WORD}\s+[a-z]\w*(?:\s+(?:[;#]|//).*)?$", *_OPCODE, needs="register"),
+    _shape(
+        ASSEMBLY,
+        rf"{_PREFIXES}{_WORD}\s+(?:%[a-z]\w*|[a-z]{{1,3}}\d+(?:\.\w+)?),\s*[%$#\[\w-]",
+        *_OPCODE,
+        trust="final",
+    ),
+    _shape("a message with an instruction's bits", r"[A-Za-z]{3}:? +0x[0-9A-Fa-f]{8}", trust="final"),
+    _shape("a place in a file", r"^(?P<name>[\w./-]+\.[a-z]+):\d+(?::\d+)?:?$", "kind:file"),
+    _shape(
+        ASSEMBLY, rf"^{_WORD}\s+[\w.$]+(?:\s+(?:[;#]|//).*)?$", "jump", trust="guess", rewrites=_MNEMONIC[:1]
+    ),
+    _shape(
+        ASSEMBLY,
+        rf"{_PREFIXES}{_WORD}\s+(?:-?(?:\d+|0x[0-9a-f]+)$|.*[,;#])",
+        *_OPCODE,
+        trust="guess",
+        rewrites=_MNEMONIC[:1],
+    ),
+    _shape(ASSEMBLY, r"^(?:lock|rep[a-z]*);?\s+(?P<name>[a-z]+)$", *_OPCODE, trust="guess"),
+    _shape(
+        ASSEMBLY,
+        r"^(?P<name>b\.[a-z]{2}|v?p?cmp[a-z_]{3,}|cmov[a-z]+)$",
+        *_OPCODE,
+        trust="guess",
+        rewrites=_MNEMONIC,
+    ),
+    _shape(
+        "a name",
+        r"(?P<name>\bllvm(?:\.\w+)+|\bIntrinsic::\w+)",
+        "kind:intrinsic",
+        trust="guess",
+        rewrites=_TYPE_SUFFIX,
+    ),
+    # Only what looks like a name: C++ and TableGen have a symbol for most words of English.
+    *(
+        _shape("a line of code", names, *finds, trust="guess", after=_PUNCTUATED, rewrites=_QUALIFIER)
+        for names, finds in (
+            (_CODE_NAME, ("-kind:symbol",)),
+            (r"\b(?P<name>\w+)\(", _FUNCTIONS),
+            (_CODE_NAME, ()),
+        )
+    ),
+)

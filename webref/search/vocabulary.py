@@ -1,0 +1,236 @@
+"""The words that people search with, beside those of the glossary. The export gets them as data."""
+
+import re
+
+from webref.search.words import stem, typed_words
+
+# Each phrase before a colon also finds the others of its line, and the parts of names after the colon.
+_SYNONYMS = """
+add, addition, plus, sum: fadd
+subtract, subtraction, minus, difference: sub fsub
+multiply, multiplication, product, times: mul fmul
+divide, division, quotient: div fdiv sdiv udiv
+remainder, modulo, modulus: rem frem srem urem fmod
+negate, negation: neg fneg
+absolute, absolute value, magnitude: abs fabs
+minimum, smallest: min fmin smin umin minnum
+maximum, largest: max fmax smax umax maxnum
+median, middle: med med3 fmed3
+average, mean: avg hadd
+reciprocal, inverse: rcp recip
+square root: sqrt fsqrt
+reciprocal square root, inverse square root: rsq rsqrt
+cube root: cbrt
+sine: sin
+cosine: cos
+tangent: tan
+logarithm: log log2
+exponential, exponent: exp exp2
+power: pow
+fused multiply add, multiply add, multiply accumulate: fma mad fmac fmadd mac mla fmla
+dot product, inner product: dot dot2 dot4 dot8 fdot2 sdot udot
+matrix multiply, matrix multiplication, matrix multiply accumulate, matmul, gemm: mfma wmma mma mmla
+matrix core, tensor core: mfma wmma mma
+sum of absolute differences: sad
+fraction, fractional part, fractional: fract
+round down: floor
+round up, ceiling: ceil
+round to nearest, round to even: rndne rint roundeven
+truncate, truncation: trunc fptrunc
+saturate, saturating, clamp: sat
+increment: inc
+decrement: dec
+carry: co addc adc
+borrow: subb sbb sbc
+fast, approximate, approximation, estimate, quick: native approx
+population count, popcount, pop count, hamming weight, bit count: ctpop popcnt cpop bcnt bcnt1
+count ones, count bits, count set bits, number of bits set, number of ones: ctpop popcnt cpop bcnt bcnt1
+count leading zeros, leading zeros, leading zero count: ctlz clz lzcnt ffbh
+count trailing zeros, trailing zeros, trailing zero count, find first set: cttz ctz tzcnt ffbl ff1
+bit reverse, reverse bits, bit reversal: bitreverse brev bfrev rbit
+byte swap, swap bytes, reverse bytes, byte reverse, endian swap, endianness: bswap rev8 rev
+bitfield, bit field: bfe bfi bfm
+bitfield extract, bit field extract, extract bits: bfe ubfe sbfe bextr ubfx sbfx
+bitfield insert, bit field insert, insert bits: bfi
+shift left, left shift: shl lshl lshlrev sll lsl
+shift right, right shift: shr lshr lshrrev srl lsr
+arithmetic shift right, arithmetic right shift, shift right arithmetic: ashr ashrrev sra sar asr
+rotate, rotation: rol ror rot
+funnel shift: fshl fshr alignbit
+funnel shift left: fshl
+funnel shift right: fshr
+exclusive or: xor eor
+complement, invert: not
+sign extend, sign extension: sext movsx
+zero extend, zero extension: zext movzx
+compare, comparison: cmp icmp fcmp
+equal, equality: eq
+not equal, unequal: ne neq lg
+less than, less: lt
+greater than, greater: gt
+select, blend, conditional move, ternary: cndmask cmov csel cselect
+convert, conversion, cast: cvt
+move, copy: mov
+load, read, fetch: ld
+store, write: st
+swap, exchange: xchg
+compare and swap, compare swap, compare exchange, compare and exchange, cas: cmpswap cmpxchg cmpst cmpstore
+read modify write: atomicrmw
+shuffle, permute, permutation, swizzle: perm shuf shfl bpermute
+backward permute, backwards permute: bpermute
+broadcast, splat, duplicate: dup
+interleave, zip, unpack:
+reduce, reduction, horizontal:
+branch, jump: br jmp cbranch
+return: ret rtn
+barrier, fence, synchronize, synchronise, synchronization, sync, syncthreads:
+wait, wait counter: waitcnt
+sleep, pause, delay:
+no operation, no op, noop: nop
+breakpoint, abort: trap debugtrap
+end, terminate, exit: endpgm
+kill, discard, demote:
+invalidate, invalidation: inv
+flush, write back, writeback: wb
+priority: prio setprio
+message: msg sendmsg
+clock, timer, time, timestamp, cycle counter: memtime memrealtime readcyclecounter rdtsc
+program counter: pc getpc
+random, random number: rand rdrand prng
+checksum: crc crc32
+carryless multiply, carry less multiply, polynomial multiply: clmul pclmulqdq pmull
+shared memory, local memory, local data share, lds, shared: ds
+lds atomic, shared atomic, shared memory atomic, local atomic: ds
+private memory, stack, spill: scratch
+texture, image: tex
+interpolate, interpolation: interp
+thread, work item, workitem:
+cross lane: permlane dpp bpermute
+lane id, lane index, lane number: mbcnt
+thread id, thread index, threadidx: workitem tid
+block, thread block, work group, workgroup:
+block id, block index, blockidx: workgroup ctaid
+warp, wave, wavefront, subgroup, sub group:
+vote: ballot
+ray tracing, raytracing: bvh
+level of detail, mip level: lod mip
+kernel argument, kernel arguments: kernarg
+pointer, address: ptr addr
+address space: addrspace
+index, identifier: id idx
+immediate, constant, literal: imm
+register: reg
+instruction cache: icache
+data cache: dcache
+schedule, scheduling, scheduler: sched
+packed: pk
+high, upper: hi
+low, lower: lo
+half, half precision, fp16, float16, half float: f16
+float, single precision, single, fp32, float32: f32
+double, double precision, fp64, float64: f64
+bfloat, bfloat16, brain float: bf16
+float8, e4m3: fp8
+e5m2: bf8
+floating point, fp: float f32
+integer, int: i32
+unsigned, uint: u32
+signed: i32
+int4, nibble: i4 u4 iu4
+int8, byte, char: i8 u8 iu8 b8 ubyte
+int16, short, halfword: i16 u16 b16
+int32: i32 u32
+int64: i64 u64
+dword, doubleword: b32
+qword, quadword: b64
+two: 2
+three: 3
+four: 4
+"""
+
+
+def _synonyms() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for line in _SYNONYMS.strip().splitlines():
+        phrases, _, parts = line.partition(":")
+        for phrase in phrases.split(", "):
+            others = [other for other in phrases.split(", ") if other != phrase] + parts.split()
+            found.setdefault(" ".join(map(stem, typed_words(phrase))), []).extend(others)
+    return found
+
+
+SYNONYMS = _synonyms()  # by the stems of a phrase
+SYNONYM_WORDS = sorted(set(filter(str.isalpha, typed_words(_SYNONYMS))))
+LONGEST_PHRASE = 4  # words
+
+# From a stem to those of related words, such as from `rotat` to `rotation`.
+FORMS = tuple(
+    (re.compile(rf"(?<=[a-z]{{3}}){ending}$"), other)
+    for ending, other in (
+        *(("ation", ""), ("ion", ""), ("", "ion"), ("", "ation"), ("ly", "")),
+        *(("i", "y"), ("y", "i"), (r"(?<=([a-z]))\1", "")),
+    )
+)
+
+# A name with one of these parts is a special form, which is not meant unless the words ask for it.
+SPECIAL_PARTS = frozenset(
+    {"buffer", "tbuffer", "vbuffer", "image", "flat", "scratch", "legacy", "dual", "t16", "f16"}
+    | {"vp", "experimental", "mask", "maskz"}
+)
+
+# Words that narrow a search, without case and separators. A unit's and a processor's own names do too.
+TARGET_WORDS = {
+    word: target
+    for target, words in {
+        "AMDGPU": "amd gcn rocm hip",
+        "AArch64": "arm64 a64 armv8 armv9 arm",
+        "ARM": "arm32 aarch32 thumb armv7",
+        "RISCV": "rv32 rv64 riscv32 riscv64 rvv",
+        "X86": "x8664 x64 amd64 intel ia32",
+        "NVPTX": "ptx cuda nvidia nvptx64",
+        "WebAssembly": "wasm wasm32 wasm64",
+        "PowerPC": "ppc64 ppc64le",
+        "SystemZ": "s390x",
+    }.items()
+    for word in words.split()
+}
+LANGUAGE_WORDS = {
+    word: tuple(kinds.split())
+    for kinds, words in {
+        "opencl": "opencl openclc",
+        "ir intrinsic": "ir llvmir",
+        "builtin c-intrinsic": "clang",
+        "opcode": "asm assembly assembler",
+        "record": "mir",
+        "class multiclass record table": "tablegen tblgen",
+        "symbol": "cpp c++",
+    }.items()
+    for word in words.split()
+}
+KIND_WORDS = {
+    word + plural: tuple(kinds.split())
+    for kinds, words in {
+        "opcode": "opcode mnemonic",
+        "opcode ir": "instruction instr insn",
+        "intrinsic c-intrinsic": "intrinsic",
+        "builtin opencl": "builtin",
+        "encoding": "encoding",
+        "processor": "processor cpu gpu",
+        "feature": "feature extension",
+        "table": "table",
+        "class": "class",
+        "multiclass": "multiclass",
+        "record": "record registerclass regclass sdnode node",
+        "symbol": "symbol method",
+        "file": "file",
+    }.items()
+    for word in words.split()
+    for plural in ("", "es" if word.endswith("s") else "s")
+}
+# What a question has besides its subject.
+QUESTION_WORDS = frozenset(
+    """what whats which how why where who when do does did can i me my it this that are there has have use
+    used using mean means meaning explain show find get please help about doc docs documentation manual
+    reference definition defined description example examples usage syntax semantics signature operands
+    latency throughput work works support supports supported available llvm""".split()  # noqa: SIM905
+)

@@ -1,0 +1,76 @@
+// How a query was read. It follows queries/search/understanding.py, and draws as parts/search_notes.html.
+"use strict";
+offline.understanding = (() => {
+  const { element, number, rules } = offline;
+  const note = (name, values) => rules.NOTES[name].replace(/\{(\w+)\}/g, (_, key) => values[key]);
+  const searchLink = (q) => offline.link("page/search.html", { q });
+
+  function processorNames(names) {
+    const more = names.length - rules.MOST_PROCESSORS_SHOWN;
+    return names.slice(0, rules.MOST_PROCESSORS_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "") || "no processor";
+  }
+
+  function patternRow({ unit, type, record, mnemonic, processors, is_undecided: isUndecided, place }, addressOf) {
+    const href = addressOf(mnemonic ? `opcode/${unit}/${mnemonic}` : `record/${unit}/${record}`);
+    return element("li", {},
+      element("a.name.hit", { href }, mnemonic ?? record), " ", element("span.unit", {}, unit), " ", element("code.summary", {}, type), " ",
+      element("a.place", { href: `${addressOf(`xref/${place.path}`)}#L${place.line}` }, `${place.path.split("/").pop()}:${place.line}`),
+      element("span.description.having", {}, `${isUndecided ? "Not ruled out on" : "On"} ${processorNames(processors)}`));
+  }
+
+  async function patterns(node, units, valueType, addressOf) {
+    const facts = await offline.json("patterns");
+    const all = units.flatMap((unit) => facts.find((fact) => fact.unit === unit && fact.name === node)?.choices.map((own) => ({ ...own, unit })) ?? []);
+    const fitting = offline.words.sortedBy(all.filter(({ type }) => ["ch", type].includes(valueType)), (own) => [!own.processors.length]);
+    const [types, more] = [offline.words.distinct(all.map(({ type }) => type).filter(Boolean)).join(", "), fitting.length - rules.MOST_PATTERNS_SHOWN];
+    if (!facts.length) return { said: rules.NOTES.no_patterns_listed };
+    if (!fitting.length) return { said: note(types ? "other_types" : "no_pattern", { own: valueType, types }) };
+    const rows = fitting.slice(0, rules.MOST_PATTERNS_SHOWN).map((own) => patternRow(own, addressOf));
+    const heading = element("h2", {}, "Patterns ", element("small", {}, "whose result or first operand has that type"));
+    return { said: more > 0 && note("more_patterns", { own: more }), below: element("section.found-kind", {}, heading, element("ul.entries", {}, rows)) };
+  }
+
+  // What is said of pasted text's subject, and what follows its row. `units` are the first row's, the likeliest first.
+  async function aboutSubject({ subject, rows: [first] }, units, { table, query, addressOf }) {
+    const said = [note(subject.isKnown ? "subject" : subject.name ? "unknown_subject" : "no_subject", { shape: subject.what, own: subject.name })];
+    if (first === undefined || !subject.isKnown) return { said };
+    const isForeign = subject.what === rules.ASSEMBLY && !subject.votes.get(units[0]) && query.text.match(rules.REGISTER);
+    if (isForeign) said.push(note("other_registers", { own: units[0] }));
+    if (subject.valueType && table.kind(first) === "record") {
+      const found = await patterns(table.names[first], units, subject.valueType, addressOf);
+      return { said: [...said, found.said], below: found.below };
+    }
+    const cpus = subject.what === rules.MESSAGE ? table.cpus.filter((cpu) => table.listed(`cpu:${cpu}`).includes(first)) : [];
+    return { said, below: cpus.length > 0 && element("p.having", {}, `${table.names[first]} is on ${processorNames(cpus)}`) };
+  }
+
+  // What goes above the results, and what goes below their first section.
+  async function draw(found, units, context) {
+    const { table, query, filters, wantsLines } = context;
+    const hasRows = found.rows.length > 0;
+    const notes = {
+      corrected: hasRows && found.corrected,
+      set_aside: hasRows && found.setAside.join(", "),
+      respelled: hasRows && found.respelled,
+      unknown: found.unknownCount && number(found.unknownCount),
+      undecided: found.undecidedCount && number(found.undecidedCount),
+      cpu_and_kinds: filters.cpus.flat().length && filters.kinds[0].filter((kind) => ![...rules.DECIDED_KINDS, ...rules.COMPILED_KINDS].includes(kind)).join(),
+    };
+    const values = { cpus: found.cpus?.join(" or "), first: hasRows && table.names[found.rows[0]] };
+    const { said = [], below } = found.subject?.isSure ? await aboutSubject(found, units, context) : {};
+    const sentences = [
+      ...Object.entries(notes).map(([name, own]) => own && note(name, { own, ...values })),
+      ...said,
+      wantsLines && filters.cpus.flat().length && rules.NOTES.cpu_and_lines,
+    ].filter(Boolean);
+    const chips = (hasRows ? found.scopes : []).map(({ text, field, values: wanted }) => {
+      const href = searchLink(` ${query.text.replace(/\s+/g, " ")} `.replace(` ${text} `, " ").trim());
+      return element("span.chip", {}, `${field}:${wanted} `, element("a", { href, ariaLabel: `Remove the filter ${text}` }, "×"));
+    });
+    const wider = found.unknownCount > 0 && element("a", { href: searchLink(offline.query.without(query.text, "cpu")) }, "Search without cpu:");
+    const above = element("div.understood", { role: "status" }, chips, sentences.map((text) => [element("span", {}, text), " "]), wider);
+    return { above: above.hasChildNodes() && above, below };
+  }
+
+  return { draw };
+})();
