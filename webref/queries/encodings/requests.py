@@ -31,6 +31,8 @@ class DecodeRequest(Struct, frozen=True):
 
 
 class EncodeRequest(Struct, frozen=True):
+    """Its paste has another name in URLs and JSON, and must come first, so the two share no base."""
+
     text: str
     cpu: str = ""
     mode: str = ""
