@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from bench import batch, compiling, coverage, machine_code, navigation, serving, whole_source
+from bench import batch, c_intrinsics, compiling, coverage, machine_code, navigation, serving, whole_source
 from bench.workshop import Workshop
 
 BENCHMARKS = {
@@ -23,6 +23,8 @@ BENCHMARKS = {
         batch.index_all,
         compiling.compiled_coverage,
         serving.all_targets,
+        c_intrinsics.c_intrinsics,
+        c_intrinsics.c_intrinsics_typed,
         navigation.navigation,
         whole_source.wider_rows,
         whole_source.all_files,

@@ -11,6 +11,7 @@ from webref.verify.bench import Bench
 from webref.verify.checks import (
     availability,
     builtins,
+    c_intrinsics,
     compiled,
     decoding,
     intrinsics,
@@ -30,6 +31,7 @@ Check = Callable[[Bench], Iterable[Result]]
 CHECKS: dict[str, Check] = {
     "availability": availability.run,
     "builtins": builtins.run,
+    "c-intrinsics": c_intrinsics.run,
     "compiled": compiled.run,
     "decoding": decoding.run,
     "intrinsics": intrinsics.run,

@@ -143,9 +143,10 @@ class CallCompiler:
     def _target_options(self, setup: Setup) -> list[str]:
         """The driver refuses some features' names, and takes others to mean something else."""
         wanted = (*setup.switches, *setup.features)
+        lacking = set(wanted) - self.workshop.machine.features_of(setup.cpu)
         for options in self.dialect.spellings(setup) if wanted else ():
             run = self.clang.ask([f"--target={setup.triple}", *options, "-nostdlib", "-###", "-S", *C, "-"])
-            if "error:" not in run.stderr and all(f'"+{name}"' in run.stderr for name in wanted):
+            if "error:" not in run.stderr and all(f'"+{name}"' in run.stderr for name in lacking):
                 return options
         return [*self.dialect.processor_options(setup), *raw_features(wanted)]
 

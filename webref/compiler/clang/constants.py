@@ -17,9 +17,9 @@ _FIRST_VALUE = "1"
 # 8 is X86's rounding to nearest, which comes before 4, "as the control register says". 90 is a rotation.
 _OTHER_VALUES = ("0", "8", "4", "2", "90", "16", "48")
 _TOO_LARGE = "100000"
-_INTEGER = re.compile(
+_NUMBER = re.compile(
     r"(?:const |unsigned |signed |long )*"
-    r"(?:int|long|short|char|unsigned|_Bool|bool|enum \w+|u?int\d+_t|size_t|__tile|_MM_\w+_ENUM)"
+    r"(?:int|long|short|char|unsigned|float|double|_Bool|bool|enum \w+|u?int\d+_t|size_t|__tile|_MM_\w+_ENUM)"
 )
 _NOT_CONSTANT = re.compile(r"constant (?:integer|expression)|integer constant|must be constant")
 _RANGE = re.compile(rf"argument value {_TOO_LARGE} is outside the valid range \[(-?\d+), (-?\d+)\]")
@@ -43,7 +43,7 @@ class Prober:
         unsure = {
             at: call
             for at, call in enumerate(found)
-            if any(map(_NOT_CONSTANT.search, errors.get(at, ()))) or call.values.keys() & _integers(call)
+            if any(map(_NOT_CONSTANT.search, errors.get(at, ()))) or call.values.keys() & _numbers(call)
         }
         errors = self._retried(found, self._with_constants(unsure), errors)
         errors = self._retried(found, self._mended(found, errors), errors)
@@ -62,11 +62,11 @@ class Prober:
         return {at: said for at, said in errors.items() if at not in changed} | self._errors(changed)
 
     def _with_constants(self, calls: dict[int, Call]) -> dict[int, Call]:
-        """Clang does not say which argument it means, so each integer in turn is the only variable one."""
+        """Clang does not say which argument it means, so each number in turn is the only variable one."""
         trials = {
             (at, position): _varying(call, position)
             for at, call in calls.items()
-            for position in _integers(call)
+            for position in _numbers(call)
         }
         found = dict(calls)
         for (at, position), said in self._errors(trials).items():
@@ -121,13 +121,16 @@ def _constants(call: Call) -> list[int]:
     return [at for at, parameter in enumerate(call.declaration.parameters) if parameter.is_constant]
 
 
-def _integers(call: Call) -> list[int]:
+def _numbers(call: Call) -> list[int]:
     types = call.declaration.types
-    return [at for at, name in enumerate(types) if _INTEGER.fullmatch(name) and at not in _constants(call)]
+    return [at for at, name in enumerate(types) if _NUMBER.fullmatch(name) and at not in _constants(call)]
 
 
 def _varying(call: Call, position: int) -> Call:
-    values = dict.fromkeys(_integers(call), _FIRST_VALUE) | dict(call.values)
+    """The casts keep an overloaded name from being ambiguous."""
+    values = {at: f"({call.declaration.types[at]}){_FIRST_VALUE}" for at in _numbers(call)} | dict(
+        call.values
+    )
     del values[position]
     return replace(call, values=values)
 

@@ -46,11 +46,13 @@ def timings(
 
 def _costs(schedule: Schedule, records: Sequence[str]) -> dict[str, Cost]:
     models = (model for record in reversed(records) for model in schedule.of(record))
-    return {cpu: cost for _, cpus, timing in models if timing and (cost := _cost(timing)) for cpu in cpus}
+    return {cpu: _cost(timing) for _, cpus, timing in models if timing for cpu in cpus}
 
 
 def _cost(timing: Timing) -> Cost:
-    return Cost(_span([case.cycles for case in timing.cases]))
+    cases = [case for case in timing.cases if not case.is_placeholder]
+    throughputs = [case.throughput for case in cases if case.throughput is not None]
+    return Cost(_span([case.cycles for case in cases]), _span(throughputs))
 
 
 def _span(values: Sequence[float]) -> str:

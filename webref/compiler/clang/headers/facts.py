@@ -101,6 +101,7 @@ class _Pages:
 
     def findings(self) -> Iterator[Finding]:
         for page, members in self._members.items():
+            members.sort(key=lambda member: not member.compiled)  # the first stands for a shared page
             yield CIntrinsics(unit=self._unit, name=page, members=tuple(members))
             named = {member.name: member for member in reversed(members)}
             first = named.pop(page, members[0])

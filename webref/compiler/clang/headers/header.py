@@ -28,7 +28,11 @@ class Variant:
     cpu: str = ""  # where the baseline with that feature will not do
 
 
-@dataclass(frozen=True)
+# Gives the syntax tree of some lines of C++ that follow the header.
+Dump = Callable[[Variant, Sequence[str]], str]
+
+
+@dataclass
 class Overload:
     declaration: Declaration
     requires: str
@@ -95,6 +99,10 @@ class Header:
     def flags(self, options: Sequence[str]) -> Sequence[str]:
         return options
 
+    def with_valid_types(self, text: str) -> str:
+        """Where clang prints a type in a way that it does not read."""
+        return text
+
     def public_type(self, type_name: str) -> str:
         """The documented type for one that the header's macros cast to."""
         return type_name
@@ -107,8 +115,8 @@ class Header:
         """By name. It may hold names that clang does not declare."""
         return {}
 
-    def undeclared(self, records: RecordSet, dump: Callable[[Sequence[str]], str]) -> Iterator[Declared]:
-        """The names that the compiler declares when they are first used. `dump` gives C++'s syntax tree."""
+    def undeclared(self, records: RecordSet, dump: Dump) -> Iterator[Declared]:
+        """The names that the compiler declares when they are first used."""
         yield from ()
 
     def kin(self, name: str) -> tuple[str, Kin]:
@@ -126,11 +134,15 @@ class Header:
             overloads = sorted(each.overloads, key=self.oddity)
             yield from ((each, one) for one in overloads[: 1 if overloads[0].builtin else _MOST_OVERLOADS])
 
+    def from_variant(self, variant: Variant) -> Sequence[Variant]:
+        """It and those after it. One that `undeclared` made counts as the first."""
+        return self.variants[self.variants.index(variant) if variant in self.variants else 0 :]
+
     def oddity(self, overload: Overload) -> tuple[int, bool, int]:
         """The least odd overload stands for its name."""
         types = [overload.declaration.returns, *overload.declaration.types]
         is_usual = any(map(_USUAL_ELEMENT.search, types[:2]))
-        return self.variants.index(overload.variant), not is_usual, len(set(types))
+        return len(self.variants) - len(self.from_variant(overload.variant)), not is_usual, len(set(types))
 
     def timed_records(self, line: Line, code: Sequence[Line]) -> tuple[str, ...]:
         """The first of these that exists has the timing of one line of the code."""

@@ -22,7 +22,8 @@ class Lowerings:
     ) -> None:
         self._reader, self._compiler = reader, reader.compiler
         self._outcomes: dict[str, list[Outcome]] = defaultdict(list)
-        self._checked: dict[tuple[str, tuple[str, ...] | None], Declaration] = {}
+        # By builtin, else by name; and by the declaration as it was read, with None for any.
+        self._checked: dict[tuple[str, Declaration | None], Declaration] = {}
         self._of_builtin: dict[str, Outcome] = {}
         groups: dict[tuple[Variant, int], list[tuple[Overload, Call]]] = defaultdict(list)
         for each, overload in reader.header.to_compile(declared):
@@ -43,7 +44,7 @@ class Lowerings:
     def declaration(self, name: str, overload: Overload) -> Declaration:
         """With its constants, and with its result where that had to be asked for."""
         own, key = overload.declaration, overload.builtin or name
-        if checked := self._checked.get((key, own.types)):
+        if checked := self._checked.get((key, own)):
             return checked
         like = self._checked.get((overload.builtin, None))
         if (
@@ -82,7 +83,7 @@ class Lowerings:
         else:
             found = compiler.on_each_processor(calls)
         for overload, call, outcomes in zip(overloads, calls, found, strict=True):
-            self._checked[overload.builtin or call.name, overload.declaration.types] = call.declaration
+            self._checked[overload.builtin or call.name, overload.declaration] = call.declaration
             if overload.builtin:
                 self._checked[overload.builtin, None] = call.declaration
             self._outcomes[call.name] += outcomes
@@ -93,8 +94,8 @@ class Lowerings:
     def _attempts(self, variant: Variant) -> list[Setup]:
         """The baseline where it will do, and then the processors of the later variants."""
         reader, workshop = self._reader, self._compiler.workshop
-        baseline, variants = workshop.setups[0], reader.header.variants
-        setups = [setup for each in variants[variants.index(variant) :] for setup in reader.setups(each)]
+        baseline = workshop.setups[0]
+        setups = [setup for each in reader.header.from_variant(variant) for setup in reader.setups(each)]
         if parse_requirement(variant.requires).holds(workshop.features(baseline)):
             setups = [
                 baseline,

@@ -65,7 +65,7 @@ class Members:
         best = min(outcomes, key=lambda outcome: outcome.shortfall, default=None)
         alike = self._lowerings.of_builtins(declared)
         asked = [each.call.requires for each in outcomes] or [each.requires for each in declared.overloads]
-        requires, features = self._requirement(min(asked, key=len))
+        requires, features, options = self._requirement(min(asked, key=len))
         compiled, processors = self._checked(name, tuple(self._compilations(declared, outcomes)))
         shown = (self._in_tree or {}).get(name)
         is_lacking = self._in_tree is not None and shown is None
@@ -80,7 +80,7 @@ class Members:
             difference=self._difference(name),
             requires=requires,
             features=features,
-            flags=self._flags(replace(best.setup if best else self._workshop.setups[0], features=features)),
+            flags=self._flags(replace(best.setup if best else self._workshop.setups[0], features=options)),
             processors=processors,
             documentation=documentation(self._files.lines(source.file, bool(shown)), source.line)
             if source.file and not self._header.table
@@ -134,14 +134,16 @@ class Members:
             f"This is what {clang} declares. The tree's header has {'a macro' if other.is_macro else texts}."
         )
 
-    def _simplify(self, requires: str) -> tuple[str, tuple[str, ...]]:
-        """The requirement without what its other parts imply, and one way to meet it."""
+    def _simplify(self, requires: str) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
+        """The requirement without what its other parts imply; one way to meet it; and all to turn on."""
         machine, condition = self._workshop.machine, parse_requirement(requires)
         parts = condition.parts if condition.operator == "all_of" else (condition,)
         plain = self._compiler.fewest([part.feature for part in parts if part.feature])
         choices = (written(part) for part in parts if part.parts and not part.holds(machine.closure(plain)))
-        simple = all_of((*plain, *choices))
-        return simple, self._compiler.fewest(to_add(parse_requirement(simple), ()) or ())
+        permissions = self._compiler.dialect.permissions.intersection(plain)
+        simple = all_of((*(name for name in plain if name not in permissions), *choices))
+        features = self._compiler.fewest(to_add(parse_requirement(simple), ()) or ())
+        return simple, features, (*features, *sorted(permissions))
 
     def _spell_flags(self, setup: Setup) -> tuple[str, ...]:
         dialect = self._compiler.dialect

@@ -24,7 +24,7 @@ from webref.store.facts import Facts
 
 _DEEPEST_CALL = 8
 _COUNTER = re.compile(r"(?<=\d)_\d+$")  # that a generator adds to keep nested macros' names apart
-_CALLED = re.compile(r"([A-Za-z_]\w*) ?\(")
+_CALLED = re.compile(r"\b(?!__builtin_bit_cast)([A-Za-z_]\w*) ?\(")
 
 
 class _Sighting(NamedTuple):
@@ -48,7 +48,8 @@ class HeaderReader:
         return [own, *(self.compiler.dialect.other_setups(own) if self.header.has_widths else ())]
 
     def arguments(self, variant: Variant, setup: Setup) -> tuple[str, ...]:
-        featured = self.compiler.with_features(setup, variant.requires) or setup
+        requires = self.compiler.dialect.requirement(variant.requires)
+        featured = self.compiler.with_features(setup, requires) or setup
         return *self.compiler.arguments(featured, self.header.options), *self._checking
 
     def read(self, files: Sequence[str], folder: Path | None = None) -> dict[str, Declared]:
@@ -85,16 +86,18 @@ class HeaderReader:
         return replace(first.overload, requires=all_of(parts))
 
     def _undeclared(self) -> Iterator[Declared]:
-        variant = self.header.variants[0]
+        spelled = cache(self.compiler.dialect.requirement)
+        for each in self.header.undeclared(self.records, self._dump) if self.records else ():
+            for overload in each.overloads:
+                overload.requires = spelled(overload.requires)
+            yield each
+
+    def _dump(self, variant: Variant, lines: Sequence[str]) -> str:
         arguments = [
-            "-xc++" if word == "-xc" else word for word in self.arguments(variant, self.setups(variant)[0])
+            word.replace("-xc", "-xc++") for word in self.arguments(variant, self.setups(variant)[0])
         ]
-
-        def dump(lines: Sequence[str]) -> str:
-            source = "\n".join((*self.header.head(self.header.name), *lines))
-            return self.compiler.clang.ask([*arguments, *DUMPING], source).stdout
-
-        return self.header.undeclared(self.records, dump) if self.records else iter(())
+        source = "\n".join((*self.header.head(self.header.name), *lines))
+        return self.compiler.clang.ask([*arguments, *DUMPING], source).stdout
 
 
 class _Reading:
@@ -104,7 +107,7 @@ class _Reading:
         self._reader, self._header, self._variant, self._folder = reader, reader.header, variant, folder
         self._arguments = (*reader.arguments(variant, setup), *([f"-I{folder}"] if folder else []))
         self._functions: dict[str, list[Function]] = defaultdict(list)
-        for function in read_functions(self._ask(DUMPING)):
+        for function in read_functions(self._header.with_valid_types(self._ask(DUMPING))):
             self._functions[function.name].append(function)
         self._macros = macros.read_macros(self._ask(macros.LISTING))
         self._reached = cache(self._reach)

@@ -80,9 +80,8 @@ class Arm(Dialect):
     }
 
     def spellings(self, setup: Setup) -> Iterator[list[str]]:
-        added = "".join(f"+{_EXTENSIONS.get(name, name)}" for name in setup.features)
-        yield [f"-mcpu={setup.cpu}{added}"]
-        yield from ([f"-march={version}{added}"] for version in ("armv8-a", "armv8.2-a", "armv8.6-a"))
+        lacking = (name for name in setup.features if name not in self.machine.features_of(setup.cpu))
+        yield [f"-mcpu={setup.cpu}" + "".join(f"+{_EXTENSIONS.get(name, name)}" for name in lacking)]
 
     def advice(self, options: Sequence[str]) -> list[str]:
         return list(options)

@@ -104,8 +104,9 @@ def _neon_names(record: Record) -> Iterator[Kin]:
         endings = [[*parts, f"{kind}{bits}", *count, *source] for source in (*sources, [])]
         for ending in endings:
             yield kin_by_parts("_".join((start, *ending)), ending, _ELEMENT, "", width)
-        if len(parts) == 2 and all(re.fullmatch(_ELEMENT, part) for part in parts):  # already has its types
-            yield kin_by_parts(record.string("Name"), parts, _ELEMENT, "", width)
+        if any(re.fullmatch(_ELEMENT, part) for part in parts):  # it may already have its types
+            for first in (start, stem):
+                yield kin_by_parts("_".join((first, *parts)), parts, _ELEMENT, "", width)
 
 
 class Sve(_OneFile):
@@ -130,7 +131,7 @@ class Sve(_OneFile):
             alike[_skeleton(template)].append((_sve_pattern(template, record), record))
         found = {}
         for each in declared:
-            full = re.sub(r"__builtin_s[vm]e_", "", each.overloads[0].builtin)
+            full = re.sub(r"__builtin_s[vm]e_", "", each.overloads[0].builtin).removesuffix("_fpm")
             if made := next((r for pattern, r in alike[_skeleton(full)] if pattern.fullmatch(full)), None):
                 found[each.name] = Origin(record_place(made))
         return found
@@ -157,7 +158,8 @@ def _sve_pattern(template: str, record: Record) -> re.Pattern[str]:
 
     def types(placeholder: re.Match[str]) -> str:
         letter = "d" if placeholder[1] == "d" else record.string("Prototype")[int(placeholder[1]) :][:1]
-        return _FIXED_TYPES.get(letter) or f"(?:{own if letter in _OWN_TYPE else _ELEMENT})"
+        is_own = placeholder[1] == "d" or (letter in _OWN_TYPE and "{d}" not in template)
+        return _FIXED_TYPES.get(letter) or f"(?:{own if is_own else _ELEMENT})"
 
     return re.compile(re.sub(r"\{(.)\}", types, template))
 
@@ -178,7 +180,9 @@ class Mve(_OneFile):
             for suffix in (*record.refs("params"), "")
         }
         full = {each.name: each.overloads[0].builtin.removeprefix("__builtin_arm_mve_") for each in declared}
-        return {name: Origin(record_place(made[long])) for name, long in full.items() if long in made}
+        # The polynomial types of a name are not its record's.
+        found = {name: made.get(long) or made.get(long.rpartition("_")[0]) for name, long in full.items()}
+        return {name: Origin(record_place(record)) for name, record in found.items() if record}
 
     def kin(self, name: str) -> tuple[str, Kin]:
         family, *parts = name.split("_")

@@ -16,6 +16,7 @@ class Dialect:
     microsoft_triple = ""  # for the builtins that only Microsoft's dialect of C has
     # Features that come with the triple or the processor, and that no flag adds.
     fixed_features: frozenset[str] = frozenset({"32bit", "64bit"})
+    permissions: frozenset[str] = frozenset()  # features that are flags only, and no part of a processor
     # By a pattern for names, arguments that Clang's own checks would not lead to; -1 is the last.
     values: ClassVar[Mapping[str, Mapping[int, str]]] = {}
     # One legal type for each builtin that accepts many.

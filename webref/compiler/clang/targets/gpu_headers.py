@@ -90,6 +90,9 @@ class GpuIntrin(Header):
     name = "gpuintrin.h"
     private = re.compile(r"(?!__gpu_)|\w+_impl$")
 
+    def head(self, included: str) -> tuple[str, ...]:
+        return "#include <stdbool.h>", *super().head(included)
+
     def kin(self, name: str) -> tuple[str, Kin]:
         family, _, last = name.rpartition("_")
         if re.fullmatch(r"[uf]\d+", last):

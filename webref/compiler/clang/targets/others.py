@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from webref.compiler.clang.calls import Call
 from webref.compiler.clang.headers.header import Header, Variant, kin_by_parts
 from webref.compiler.clang.targets.dialect import Dialect
 from webref.compiler.targets.backend import Setup
@@ -17,6 +18,16 @@ class Altivec(Header):
         *(Variant(f"power{number}-vector", f"pwr{number}") for number in (8, 9, 10)),
     )
     private = re.compile(r"(?!vec_)")
+
+    def with_valid_types(self, text: str) -> str:
+        return text.replace("__bool unsigned", "__bool")
+
+    def public_type(self, type_name: str) -> str:
+        return self.with_valid_types(re.sub(r"_Vector<\d+, *(.*)>", r"__vector \1", type_name))
+
+    def untyped_parameter(self, name: str, position: int) -> str:
+        """Most of its macros choose a builtin by their first argument's type."""
+        return "int" if position else "__vector unsigned int"
 
 
 class Simd128(Header):
@@ -56,6 +67,11 @@ class Lasx(Lsx):
 
 class PowerPc(Dialect):
     headers = (Altivec(),)
+
+    def prepared(self, call: Call) -> Call:
+        """altivec.h marks so what it expects to be a constant, though it also compiles a variable."""
+        types = enumerate(call.declaration.types)
+        return call.passing({at: "1" for at, name in types if re.fullmatch(r"const (?:\w+ )?int", name)})
 
     def advice(self, options: Sequence[str]) -> list[str]:
         return list(options)

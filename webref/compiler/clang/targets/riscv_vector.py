@@ -4,16 +4,17 @@ So the likely names are worked out from riscv_vector.td, and clang says which ex
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from msgspec.structs import replace
 
 from webref.compiler.clang.headers.functions import split_function_type
 from webref.compiler.clang.headers.header import (
     Declared,
+    Dump,
     Header,
     Origin,
     Overload,
@@ -30,18 +31,18 @@ from webref.model.places import Place
 from webref.model.records import Record, RecordSet
 
 _PREFIX = "__riscv_"
+_CLASS = "RVVBuiltin"
 _BUILTIN = "__builtin_rvv_"
 _POLICIES = ("", "_m", "_tu", "_tum", "_tumu", "_mu")
 _NAMES_AT_ONCE = 30_000
 _FOUND = re.compile(rf"UsingShadowDecl .* '({_PREFIX}\w+)' '(.*)'")
 _TYPE = r"(?:[iufe]|bf)\d+(?:mf?\d(?:x\d)?)?|b\d+"
 _SHAPE = re.compile(r"([a-z]+\d+)(mf?\d)?(x\d)?")
-_USUAL_TYPES = re.compile(r"_[iuf]32m1(?:x\d)?(?:_|$)")
+_USUAL_TYPES = re.compile(r"(?<!mf\d)_[iuf]32m1(?:x\d)?(?:_|$)")
 _POLICY = re.compile(r"(?:_rm)?_(?:m|tu|tum|tumu|mu)$|_rm$")
-_IN_ONE_REGISTER = re.compile(r"_[a-z]+\d+m1(?:_b\d+)?$")
+_IN_ONE_REGISTER = re.compile(r"(?<!mf\d)_[a-z]+\d+m1(?:_b\d+)?$")
 _INDEXED = re.compile(rf"{_PREFIX}v[gs]et_v_")  # the range of their index differs from name to name
 _SETTING = re.compile(r"vseti?vli .*\be(\d+), (mf?\d)")
-_NO_FEATURES = {"experimental": "", "rv64": "64bit"}
 
 
 @dataclass(frozen=True)
@@ -59,28 +60,34 @@ class Vector(Header):
     shares_pages = True
 
     def checking_features(self, machine: Machine, records: RecordSet | None) -> Sequence[str]:
-        asked = {name for record in _builtins(records) for name in _listed_features(record)}
-        spellings = (f"{start}{name}" for name in sorted({*asked, "zvfh"}) for start in ("", "experimental-"))
-        return [name for name in spellings if name in machine.features]
+        """With shorter registers, Clang refuses some calls before it looks at their constants."""
+        return ("zvl256b",)
 
-    def undeclared(self, records: RecordSet, dump: Callable[[Sequence[str]], str]) -> Iterator[Declared]:
-        likely = list(_likely_names(records))
-        types = _ask_for(list({name: None for each in likely for name in (each.name, each.overloaded)}), dump)
+    def undeclared(self, records: RecordSet, dump: Dump) -> Iterator[Declared]:
+        """Asks with few features at a time: with all, clang 19 has too many intrinsics, and mixes them up."""
+        groups: dict[Variant, list[_Likely]] = defaultdict(list)
+        for each in _likely_names(records):
+            groups[_variant(each.record)].append(each)
         # Older lists leave it unsaid that arithmetic on halves takes more than moving them does.
-        names_zvfh = any("zvfh" in _listed_features(record) for record in _builtins(records))
+        names_zvfh = any("zvfh" in _listed_features(record) for record in records.of_class(_CLASS))
         overloads: dict[str, dict[str, Overload]] = defaultdict(dict)
-        for each in likely:
-            if each.name in types:
+        for variant, likely in groups.items():
+            names = {name: None for each in likely for name in (each.name, each.overloaded)}
+            types = _ask_for(list(names), partial(dump, variant))
+            for each in (each for each in likely if each.name in types):
                 text = types[each.name][0]
                 requires = _requirement(each.record, text, "zvfhmin" if names_zvfh else "zvfh")
                 declaration = _declaration(text, *map(each.record.flag, ("HasVL", "HasFRMRoundModeOp")))
-                overload = Overload(declaration, requires, self.variants[0], each.builtin)
+                overload = Overload(declaration, requires, variant, each.builtin)
                 overloads[each.name].setdefault(text, overload)
                 if text in types.get(each.overloaded, ()):
                     overloads[each.overloaded].setdefault(text, overload)
         for name, own in overloads.items():
-            builtins = tuple(dict.fromkeys(overload.builtin for overload in own.values()))
-            yield Declared(name=name, overloads=list(own.values()), builtins=builtins)
+            # Clang also declares overloads that differ only in their result, which no call can choose.
+            counts = Counter(overload.declaration.types for overload in own.values())
+            if usable := [overload for overload in own.values() if counts[overload.declaration.types] == 1]:
+                builtins = tuple(dict.fromkeys(overload.builtin for overload in usable))
+                yield Declared(name=name, overloads=usable, builtins=builtins)
 
     def origins(self, records: RecordSet, declared: Sequence[Declared]) -> Mapping[str, Origin]:
         found: dict[str, Origin] = {}
@@ -135,26 +142,29 @@ class Vector(Header):
         return f"{pseudo}_E{settings[-1][1]}", pseudo, line.record
 
 
-def _builtins(records: RecordSet | None) -> list[Record]:
-    return records.of_class("RVVBuiltin") if records else []
+@cache
+def _variant(record: Record) -> Variant:
+    return Variant(",".join(("v", *(_listed_features(record) or ("zvfh", "zvfbfmin")))))
 
 
-def _listed_features(record: Record) -> list[str]:
-    names = (name.lower() for name in record.strings("RequiredFeatures"))
-    return list(filter(None, (_NO_FEATURES.get(name, name) for name in names)))
+@cache
+def _listed_features(record: Record) -> tuple[str, ...]:
+    return tuple(name.lower().replace("rv64", "64bit") for name in record.strings("RequiredFeatures"))
 
 
 def _requirement(record: Record, function_type: str, for_halves: str) -> str:
-    features = _listed_features(record)
+    features = list(_listed_features(record))
     if re.search("_[fF]loat16", function_type) and not any(name.startswith("zvfh") for name in features):
         features.append(for_halves)
     if re.search("_bfloat16|__bf16", function_type) and not any("bf" in name for name in features):
         features.append("zvfbfmin")
+    if record.string("Name").startswith("vsha2") and not any(name.startswith("zvknh") for name in features):
+        features.append("zvknhb" if "int64" in function_type else "(zvknha|zvknhb)")  # only C++ says so
     return ",".join(("v", *features))
 
 
 def _likely_names(records: RecordSet) -> Iterator[_Likely]:
-    for record in _builtins(records):
+    for record in records.of_class(_CLASS):
         name = record.string("Name")
         overloaded = record.string("OverloadedName") or name.partition("_")[0]
         rounding = "_rm" * record.flag("HasFRMRoundModeOp")
