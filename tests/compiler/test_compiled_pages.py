@@ -36,6 +36,7 @@ def test_each_generation_and_data_centre_gpu_is_compiled_for(api, llvm):
         ("intrinsic/llvm.exp2", "float", "v_exp_f32"),
         ("intrinsic/llvm.ctpop", "i32", "v_bcnt_u32_b32"),
         ("intrinsic/llvm.amdgcn.raw.ptr.buffer.load", "float", "buffer_load_dword"),
+        ("intrinsic/llvm.amdgcn.ds.ordered.add", "", "ds_ordered_count"),
         ("ir/uitofp", "i32 to float", "v_cvt_f32_u32"),
         ("ir/load", "i32, local", "ds_read_b32"),
     ],

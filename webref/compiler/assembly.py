@@ -45,7 +45,8 @@ def read_function(assembly: str, terminator: str = "") -> list[Statement]:
 def without_frame(statements: Sequence[Statement], empty: Sequence[Statement]) -> list[Statement]:
     """Leaves out what the function has in common with an empty one: its entry and its return."""
     kept, frame = list(statements), [statement.text for statement in empty]
-    if not any(statement.text in frame[-2:] for statement in kept[-2:]):
+    returning = [text for text in frame if text != "nop"][-1:]
+    if not any(statement.text in returning for statement in kept[-2:]):
         return kept
     while len(frame) > 1 and kept and kept[0].text == frame[0]:
         del kept[0], frame[0]

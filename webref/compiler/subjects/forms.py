@@ -1,5 +1,6 @@
 """The ways to call one of a target's intrinsics that are worth a try, the likeliest first."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -61,7 +62,6 @@ def known_forms(
     """Those that patterns select or that tests call. Kinds of operand take turns, so that the first few
     hold both a vector's and a scalar's form."""
     forms: dict[str, Form] = {}
-    pointer = backend.usual_types(signature.name, "iPTRAny")[0]
 
     def with_types(chosen: Sequence[str]) -> list[Form]:
         instances = map(
@@ -70,7 +70,7 @@ def known_forms(
         return [forms.setdefault(found.suffix, Form(signature, found)) for found in instances if found]
 
     for pattern in patterns:
-        for instance in _pattern_instances(signature, pattern.types, pointer):
+        for instance in _pattern_instances(signature, backend, pattern.types):
             for form in with_types([found.suffix for found in instance.chosen]):
                 form.instructions += pattern.instructions
     for call in calls:
@@ -80,22 +80,25 @@ def known_forms(
     kinds: dict[object, list[Form]] = defaultdict(list)
     for form in sorted(forms.values(), key=lambda form: (not form.is_tested, _rarity(form))):
         form.constants = form.constants or (calls[0].constants if calls else {})
-        kinds[tuple((found.kind, found.scalar.kind) for found in form.instance.chosen)].append(form)
-    return [form for turn in zip_longest(*kinds.values()) for form in turn if form]
+        chosen = form.instance.chosen
+        repeats = () if form.is_tested else tuple(map(chosen.index, chosen))
+        kinds[tuple((found.kind, found.scalar.kind) for found in chosen), repeats].append(form)
+    in_turns = (form for turn in zip_longest(*kinds.values()) for form in turn if form)
+    return sorted(in_turns, key=lambda form: not form.is_tested)
 
 
 def guessed_forms(signature: Signature, backend: Backend, calls: Sequence[TestedCall]) -> list[Form]:
     """The catalog's example, and the target's usual types."""
     options = [backend.usual_types(signature.name, choice) for choice in signature.choices]
     positions = sorted(islice(product(*map(range, map(len, options))), _MOST_COMBINATIONS), key=_unevenness)
-    combined = ([types[at] for types, at in zip(options, chosen, strict=True)] for chosen in positions)
-    usual = (
+    usual = ([types[at] for types, at in zip(options, chosen, strict=True)] for chosen in positions)
+    example = [signature.example_types]
+    ordered = (*usual, *example) if backend.knows_types_better(signature.name) else (*example, *usual)
+    guesses = (
         each
-        for chosen in combined
+        for chosen in ordered
         for each in backend.completed_types(signature.name, signature.choices, chosen)
     )
-    example = [signature.example_types]
-    guesses = (*usual, *example) if backend.knows_types_better(signature.name) else (*example, *usual)
     instances = {found.suffix: found for found in map(signature.instance, guesses) if found}
     constants = calls[0].constants if calls else {}
     return [
@@ -116,10 +119,14 @@ def _rarity(form: Form) -> tuple[bool, int, int]:
     return lead.scalar.bits not in (0, 32), others, lead.count and abs(lead.count * lead.scalar.bits - 128)
 
 
-def _pattern_instances(signature: Signature, named: Sequence[str], pointer: str) -> list[Instance]:
+def _pattern_instances(signature: Signature, backend: Backend, named: Sequence[str]) -> list[Instance]:
     """Those that have the most of the types that a pattern names, and in their order. Where that leaves a
-    choice, the two extremes. Patterns name no pointers."""
-    options = [[pointer] if choice == "iPTRAny" else named for choice in signature.choices]
+    choice, the two extremes. Patterns name no pointers, and some no integer for a length."""
+    unnamed = {"iPTRAny"} if any(re.search(r"i(?!1$)\d+$", name) for name in named) else {"iPTRAny", "iAny"}
+    options = [
+        (*named, *backend.usual_types(signature.name, choice)[:1]) if choice in unnamed else named
+        for choice in signature.choices
+    ]
     by_score: dict[tuple[int, bool], list[Instance]] = defaultdict(list)
     for instance in filter(None, map(signature.instance, islice(product(*options), _MOST_COMBINATIONS))):
         used = list(dict.fromkeys(found.suffix for found in instance.types if found.suffix in named))

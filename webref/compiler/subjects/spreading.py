@@ -8,7 +8,7 @@ from webref.compiler import needs
 from webref.compiler.findings import principal_mnemonics
 from webref.compiler.subjects.forms import Form
 from webref.compiler.subjects.proving import OwnIntrinsic, attempt_of, has_any
-from webref.compiler.targets.backend import Setup
+from webref.compiler.targets.backend import Backend, Setup
 from webref.compiler.trials import Attempt, Outcome, best_outcomes
 from webref.compiler.workshop import Workshop
 
@@ -38,7 +38,21 @@ def on_each_processor(
                         (each, one): [one] for one in asked if backend.is_worth_failing(one.module, setup)
                     }
     # Apart, since a failure makes the rest of its batch start again.
-    return _by_intrinsic(best_outcomes(workshop, likely) | best_outcomes(workshop, unlikely))
+    outcomes = best_outcomes(workshop, likely) | best_outcomes(workshop, unlikely)
+    refused = {key: _other_constants(backend, *key) for key in likely if _refuses_constant(outcomes[key])}
+    mended = {key: outcome for key, outcome in best_outcomes(workshop, refused).items() if outcome.fits}
+    return _by_intrinsic(outcomes | mended)
+
+
+def _refuses_constant(outcome: Outcome) -> bool:
+    """Which immediates are legal can differ between generations."""
+    error = outcome.compilation.error or ""
+    return error.startswith("error:") and "supported" not in error
+
+
+def _other_constants(backend: Backend, intrinsic: OwnIntrinsic, attempt: Attempt) -> list[Attempt]:
+    forms = (form for form in intrinsic.proofs if form.label == attempt.instance)
+    return [replace(attempt, module=module) for form in forms for module in form.modules(backend)]
 
 
 def with_needed_features(

@@ -84,7 +84,17 @@ class Amdgpu(Backend):
     def usual_types(self, name: str, choice: str) -> Sequence[str]:
         if choice == "iPTRAny":
             return ("p1", "p3", "p0", "p2")
+        if self.is_one_of_many(name) and choice == "Any":
+            return ("v4f32", "i32", "f32", "v2f16", "v2bf16")
         return ("i32", "f32", "v2f16", "v2bf16", "i64", "v2i32", "v4f16", "v4i32", "v8i32")
+
+    def completed_types(
+        self, name: str, choices: Sequence[str], chosen: Sequence[str]
+    ) -> list[Sequence[str]]:
+        """From LLVM 20 the types of an image's descriptor and of its sampler are overloaded too."""
+        descriptors = [at for at, choice in enumerate(choices) if at and choice == "Any"]
+        given = dict(zip(descriptors, ("v8i32", "v4i32"), strict=False)) if self.is_one_of_many(name) else {}
+        return [[given.get(at, each) for at, each in enumerate(chosen)]]
 
     def is_one_of_many(self, name: str) -> bool:
         return name.startswith("llvm.amdgcn.image.")
