@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from webref.model.facts import Entry
+from webref.store.snapshot import Snapshot
 
 _LINES_FROM_A_FILE = 3
 _CHECK = re.compile(
-    r"\s*; *(?!RUN|REQ|FIXME|TODO|NOTE|\S*NOT)[A-Z][\w-]*:\s+"
+    r"\s*; *(?!RUN|REQ|FIXME|TODO|NOTE|\S*(?:NOT|LABEL))[A-Z][\w-]*:\s+"
     r"(?:(?:lock|rep\w*|notrack|\{\w+\});? +)*([a-z][\w.]*)(?:\s|$)"
 )
 _NOT_ASSEMBLY = re.compile(r"RUN:.*(?:\bopt\b|-stop-|-print-|-debug|-run-pass|2>|readobj|readelf|\bnot\b)")
@@ -22,6 +23,11 @@ class Line(NamedTuple):
     text: str
     kind: str
     name: str  # as the line spells it, with its suffixes
+
+    def exists_in(self, snapshot: Snapshot) -> bool:
+        parts = self.name.split(".")
+        starts = (".".join(parts[:length]) for length in range(2, len(parts) + 1))
+        return self.kind != "intrinsic" or any(map(snapshot.entries.named, starts))
 
     def is_about(self, entry: Entry) -> bool:
         if entry.kind == "opencl":

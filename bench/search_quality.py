@@ -5,6 +5,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
+from bench.measuring import Row
+from bench.sampled_lines import LANGUAGES, sample
+from bench.workshop import Workshop
 from webref.model.facts import Entry
 from webref.search.entries import EntrySearch
 from webref.search.filters import Filters
@@ -12,6 +15,7 @@ from webref.search.syntax import parse
 from webref.store.snapshot import Snapshot
 
 QUERIES = Path(__file__).with_name("queries")
+SAMPLED_LINES = 500
 
 
 class Labelled(NamedTuple):
@@ -41,3 +45,24 @@ def ranks(name: str, snapshots: Mapping[str, Snapshot]) -> Iterator[tuple[Labell
     for row in labelled(name):
         hits = first_hits(snapshots[row.snapshot], row.query)
         yield row, next((at for at, entry in enumerate(hits) if row.accepts(entry)), None)
+
+
+def sampled_share(snapshot: Snapshot, tests: Path, language: str, count: int = SAMPLED_LINES) -> float:
+    """In percent. A call of an intrinsic that LLVM has removed, and upgrades as it reads, is left out."""
+    lines = [line for line in sample(tests, language, 2 * count) if line.exists_in(snapshot)][:count]
+    right = sum(any(map(line.is_about, first_hits(snapshot, line.text, 1))) for line in lines)
+    return 100 * right / len(lines)
+
+
+def search_quality(shop: Workshop) -> Iterator[Row]:
+    snapshots = {"llvm": shop.snapshot("default"), "cpus": shop.snapshot("quick-cpus")}
+    places = [place for _, place in ranks("held_out", snapshots)]
+    work = f"{len(places)} held-out queries"
+    yield Row(work, "wanted entry first", 100 * places.count(0) / len(places), "%", 70, is_floor=True)
+    yield Row(work, "in the first five", 100 - 100 * places.count(None) / len(places), "%", 90, is_floor=True)
+    for target, name in (("AMDGPU", "llvm"), ("X86", "cpus"), ("AArch64", "cpus"), ("RISCV", "cpus")):
+        for language in LANGUAGES:
+            share = sampled_share(
+                snapshots[name], shop.corpus.tree.root / "llvm/test/CodeGen" / target, language
+            )
+            yield Row(f"pasted {language} lines of {target}", "subject first", share, "%", 98, is_floor=True)

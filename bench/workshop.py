@@ -21,6 +21,7 @@ _RESULTS = ("units", "compiled.sqlite")  # in the cache
 SNAPSHOTS = {
     "default": ("19",),
     "quick": ("19", "--quick"),
+    "quick-cpus": ("19", "--quick", "--target", "X86,AArch64,RISCV"),
     "all": ("19", "--target", "all"),
     "old": ("16",),
     "whole": ("19", "--all-files"),

@@ -14,6 +14,7 @@ from webref.model.kinds import ENTRY_KINDS
 from webref.model.operand_syntax import OpcodeSyntax, OperandNote
 from webref.model.places import Place, Step
 from webref.model.records import Record
+from webref.model.tables import Table
 from webref.search.file_filter import belongs
 from webref.search.words import name_key
 from webref.store.homes import record_files, symbol_files
@@ -31,7 +32,7 @@ class Clues:
     paths: defaultdict[Key, set[str]] = field(default_factory=lambda: defaultdict(set))  # that define it
     wider_paths: set[str] = field(default_factory=set)  # of the common code and the tests
     units_of_files: dict[str, list[str]] = field(default_factory=dict)
-    # Entries under a name that is not theirs: `keyword:KEY` of a manual, and `node:KEY` of a SelectionDAG.
+    # Entries under a name that is not theirs: a manual's `keyword:`, a table's `constant:`, a DAG's `node:`.
     lists: defaultdict[str, dict[Key, None]] = field(default_factory=lambda: defaultdict(dict))
     spellings: dict[Key, list[Key]] = field(default_factory=dict)  # of an opcode, on other processors
     borrowers: dict[Key, set[str]] = field(default_factory=dict)  # the processors that spell it otherwise
@@ -59,6 +60,7 @@ def gather(snapshot: Snapshot, entries: list[Entry]) -> Clues:
     clues = Clues()
     _add_paths(clues, snapshot, entries)
     _add_keywords(clues, snapshot)
+    _add_constants(clues, snapshot)
     for unit in snapshot.manifest.units:
         _add_registers(clues, snapshot, unit.name)
         for opcode in snapshot.facts.all(OpcodeFact, unit.name):
@@ -112,6 +114,13 @@ def _add_keywords(clues: Clues, snapshot: Snapshot) -> None:
         labels = {label for line in syntax.lines for _, label in line.pieces}
         for word in set().union(*(words.get((syntax.unit, label), ()) for label in labels)):
             clues.lists[f"keyword:{name_key(word)}"]["opcode", syntax.unit, syntax.name] = None
+
+
+def _add_constants(clues: Clues, snapshot: Snapshot) -> None:
+    """Named operands, such as system registers, lead to the tables that list them."""
+    for table in snapshot.facts.all(Table):
+        for cell in (cell for column in table.columns if column.name == "Name" for cell in column.values):
+            clues.lists[f"constant:{name_key(cell.text)}"]["table", table.unit, table.name] = None
 
 
 def _add_registers(clues: Clues, snapshot: Snapshot, unit: str) -> None:

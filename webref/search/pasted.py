@@ -47,7 +47,7 @@ def recognise(text: str, table: NameTable, spelled: Callable[[str], list[int]]) 
     for shape, matches in _fitting(text):
         names = list(filter(None, map(_name_in, matches)))
         for name in names:
-            votes = _votes(text, name, table)
+            votes = _votes(text, matches[0].string, name, table)
             if rows := _rows(shape, name, table, spelled, votes):
                 value_type = matches[0].groupdict().get("type") or ""
                 rows += _features(text, table, spelled)
@@ -98,7 +98,7 @@ def _name_in(match: re.Match[str]) -> str:
 def _rows(
     shape: Shape, name: str, table: NameTable, spelled: Callable[[str], list[int]], votes: Counter[str]
 ) -> list[int]:
-    """The first spelling that the likeliest unit knows, or else the first that any does."""
+    """Of the first spelling that a unit with votes knows, or else of the first that any unit does."""
 
     def support(row: int) -> int:
         return max(votes[unit] for unit in table.units(row))
@@ -107,9 +107,9 @@ def _rows(
     for spelling in spellings(name, shape.rewrites):
         rows = _of_the_right_kind(shape, spelling, table, spelled)
         rows = [row for row in rows if support(row) or shape.needs != "register"]
-        if rows and (not found or max(map(support, rows)) > max(map(support, found))):
+        if rows and (not found or any(map(support, rows))):
             found = rows
-        if found and "kind:opcode" not in shape.finds:
+        if found and (any(map(support, found)) or "kind:opcode" not in shape.finds):
             break
     found.sort(key=lambda row: -support(row))
     return found + table.owners(found[0]) if found else []
@@ -127,12 +127,13 @@ def _of_the_right_kind(
     return [row for wanted in sets for row in rows if wanted >> row & 1]
 
 
-def _votes(text: str, name: str, table: NameTable) -> Counter[str]:
+def _votes(text: str, line: str, name: str, table: NameTable) -> Counter[str]:
+    """`line` is the text without its wrappers."""
     votes: Counter[str] = Counter()
-    for word in set(shapes.OPERAND.findall(text.replace(name, " ", 1).lower())):
+    for word in set(shapes.OPERAND.findall(line.replace(name, " ", 1).lower())):
         votes.update(table.registers.get(word, {}))
     for unit, pattern in shapes.DIALECTS.items():
-        if pattern.search(text):
+        if pattern.search(text.replace(name, " ", 1)):
             votes[unit] += DIALECT_VOTES
     return votes
 

@@ -131,6 +131,8 @@ class Ranker:
             *((FAIR, rows & table.reference) for rows in (leading, whole, starting, unfinished)),
             (EXACT, exact),
             *fair,
+            (FAIR, whole if len(words) > 1 else 0),
+            (FAIR, list(table.listed(f"constant:{name_key(text)}"))),
             (WEAK, containing & table.reference),
             *((FAIR, rows) for rows in (leading, whole, starting, unfinished)),
             (WEAK, containing),

@@ -111,7 +111,8 @@ COSTS = {
 # What it charges once for the rows of a set, which people want less often than their neighbours.
 SET_COSTS = {
     "kind:builtin": 1,
-    **{f"kind:{kind}": 2 for kind in ("opencl", "c-intrinsic", "encoding", "feature", "table", "term")},
+    **{f"kind:{kind}": 2 for kind in ("opencl", "c-intrinsic", "feature", "term")},
+    **{f"kind:{kind}": 4 for kind in ("encoding", "table")},
     "special": 1,  # see vocabulary.SPECIAL_PARTS
     "foreign": 9,  # intrinsics of targets that are not indexed
 }

@@ -44,9 +44,11 @@ WRAPPERS = _rewrites(
     (r"^(?:[+>-]\s+|[+-](?=[;#%])|(?:\$ )?webref (?:show|search) )", ""),
     (r"^[\w./+-]+\.\w+:\d+:(?:\d+:)?(?!\d)\s*(?=\S)", ""),  # as grep and compilers start a line
     (CHECK_PREFIX.pattern, ""),
-    (r"\[\[(?:[^\[\]]|\[[^\[\]]*\])*\]\]", "%0"),  # FileCheck's variables, and then its regexes
+    # FileCheck's patterns: one for a register becomes one, a variable a value, and a choice its first.
+    (r"(?:\[\[\w+:|\{\{)(?=[a-z%]*\[0-9\]\+?(?:\]\]|\}\}))", ""),
+    (r"\[0-9\]\+?(?:\]\]|\}\})", "0"),
+    (r"\[\[(?:[^\[\]]|\[[^\[\]]*\])*\]\]", "%0"),
     (r"\{\{\(?(\w+)\|[^{}]*\}\}", r"\1"),
-    (r"\{\{\[0-9\]\+?\}\}", "0"),
     (r"^\{\{[^{}]*\}\}:?\s*|\{\{[^{}]*\}\}", ""),
     (r"^(?:=> )?0x[0-9a-f]+(?: <[^<>]*>)?:\s+", ""),  # a debugger's listing
     (r"^[0-9a-f]+:\s+(?:(?:[0-9a-f]{2}|(?=[a-f]*\d)[0-9a-f]{4,16})\s+(?=[\w{]))*", ""),  # objdump's
@@ -78,6 +80,9 @@ _MNEMONIC = _rewrites(
     (r"_(?:e32|e64|dpp|sdwa)$|\.\w*$", ""),
     (rf"^(v?cmp|vpcmp|vpcom){_PREDICATE}([ps][sdh]|u?[bwdq])$", r"\1\2"),
     (r"^(v?pclmul)[hl]q[hl]qdq$", r"\1qdq"),
+    (r"^((?:cf)?cmov[a-z]+|c(?:cmp|test)[a-z]+)[bwlq]$", r"\1"),
+    (r"^([su]?bf)(?:x|iz|i|xil|c)$", r"\1m"),  # aliases that only AArch64's C++ knows
+    (r"^(?:at|dc|ic|tlbi)$", "sys"),
     (rf"^([a-z]+?)(?:s?(?:{_CONDITION})|s|[bwlqxyz])$", r"\1"),
 )
 
@@ -178,10 +183,15 @@ SHAPES = (
         r"|(?:[a-z]+\d[\w./]*|[a-z]{{2,4}}|-?\d\w*\(\S*),|\w+ ptr )",
         *_OPCODE,
         after=_ERROR,
-        rewrites=_MNEMONIC[:3],
+        rewrites=_MNEMONIC[:-1],
     ),
     _shape(
-        MESSAGE, r"[`'‘\"](?P<name>[a-z_][\w.]*)", *_OPCODE, *_FUNCTIONS, after=_ERROR, rewrites=_MNEMONIC[:3]
+        MESSAGE,
+        r"[`'‘\"](?P<name>[a-z_][\w.]*)",
+        *_OPCODE,
+        *_FUNCTIONS,
+        after=_ERROR,
+        rewrites=_MNEMONIC[:-1],
     ),
     _shape(
         MESSAGE,
@@ -236,7 +246,7 @@ SHAPES = (
     _shape(ASSEMBLY, r"^(?:lock|rep[a-z]*);?\s+(?P<name>[a-z]+)$", *_OPCODE, trust="guess"),
     _shape(
         ASSEMBLY,
-        r"^(?P<name>b\.[a-z]{2}|v?p?cmp[a-z_]{3,}|cmov[a-z]+)$",
+        r"^(?P<name>b\.[a-z]{2}|v?p?cmp[a-z_]{3,}|cmov[a-z]+|[su]bf(?:x|iz)|bfxil|tlbi)$",
         *_OPCODE,
         trust="guess",
         rewrites=_MNEMONIC,

@@ -13,8 +13,8 @@ def record_files(database: Database) -> dict[tuple[str, str], str]:
 
 
 def symbol_files(database: Database) -> list[tuple[str, str, str]]:
-    """Each symbol's scope, name and file."""
+    """Each C++ symbol's scope, name and file."""
     return database.rows(
         "SELECT DISTINCT scope, name, path FROM symbols JOIN files ON files.id = file "
-        "WHERE units = '' AND definitions AND kind NOT IN ('local', 'parameter')"
+        "WHERE path NOT LIKE '%.td' AND kind NOT IN ('local', 'parameter')"
     )

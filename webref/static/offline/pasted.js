@@ -38,13 +38,13 @@ offline.pasted = (() => {
     }
   }
 
-  function votesOf(text, name, table) {
+  function votesOf(text, line, name, table) {
     const votes = new Map();
     const add = ([unit, count]) => votes.set(unit, (votes.get(unit) ?? 0) + count);
-    for (const word of new Set(text.replace(name, " ").toLowerCase().match(rules.OPERAND))) {
+    for (const word of new Set(line.replace(name, " ").toLowerCase().match(rules.OPERAND))) {
       Object.entries(table.registers.get(word) ?? {}).forEach(add);
     }
-    for (const [unit, pattern] of Object.entries(rules.DIALECTS)) if (text.match(pattern)) add([unit, rules.DIALECT_VOTES]);
+    for (const [unit, pattern] of Object.entries(rules.DIALECTS)) if (text.replace(name, " ").match(pattern)) add([unit, rules.DIALECT_VOTES]);
     return votes;
   }
 
@@ -58,12 +58,11 @@ offline.pasted = (() => {
 
   function rowsOf(shape, name, table, spelled, votes) {
     const support = (row) => Math.max(...table.units(row).map((unit) => votes.get(unit) ?? 0));
-    const most = (rows) => Math.max(...rows.map(support));
     let found = [];
     for (const spelling of spellings(name, shape.rewrites)) {
       const rows = ofTheRightKind(shape, spelling, table, spelled).filter((row) => support(row) || shape.needs !== "register");
-      if (most(rows) > most(found)) found = rows;
-      if (found.length && !shape.finds.includes("kind:opcode")) break;
+      if (!found.length || rows.some(support)) found = rows;
+      if (found.length && (found.some(support) || !shape.finds.includes("kind:opcode"))) break;
     }
     found = sortedBy(found, (row) => [-support(row)]);
     return found.length ? [...found, ...table.owners(found[0])] : [];
@@ -77,7 +76,7 @@ offline.pasted = (() => {
     for (const [shape, matches] of fitting(text)) {
       const names = matches.map(({ groups }) => groups?.name).filter(Boolean);
       for (const name of names) {
-        const votes = votesOf(text, name, table);
+        const votes = votesOf(text, matches[0].input, name, table);
         const rows = rowsOf(shape, name, table, spelled, votes);
         if (!rows.length) continue;
         const [isSure, valueType] = [shape.trust !== "guess", matches[0].groups.type];

@@ -68,6 +68,8 @@ offline.Ranker = (() => {
         ...graded(FAIR, byName.map((rows) => rows & table.reference)),
         [EXACT, exact],
         ...fair,
+        [FAIR, words.length > 1 ? byName[1] : 0n],
+        [FAIR, table.listed(`constant:${keyOf(text)}`)],
         [WEAK, containing & table.reference],
         ...graded(FAIR, byName),
         [WEAK, containing],

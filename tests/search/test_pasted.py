@@ -1,0 +1,141 @@
+"""The subject of pasted text: in a table, in what the real tools print, and in lines of LLVM's tests."""
+
+import random
+import subprocess
+
+import pytest
+
+from bench.search_quality import first_hits, sampled_share
+from webref.search.pasted import demangled
+from webref.sources.locate import open_source
+from webref.sources.request import Request
+from webref.tools.triples import TRIPLES
+
+CANNOT_SELECT = (
+    "LLVM ERROR: Cannot select: t56: {},ch = BUFFER_ATOMIC_FADD<(volatile dereferenceable load store (s32) "
+    "on %ir.10, align 1, addrspace 8)>"
+)
+
+
+@pytest.fixture(scope="module")
+def codegen_tests():
+    return open_source(Request("19"), print).tree.root / "llvm/test/CodeGen"
+
+
+def first(snapshot, text):
+    return [f"{entry.kind} {entry.unit} {entry.name}" for entry in first_hits(snapshot, text, 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        ("; CHECK-NEXT:\tmul r1, r2\r\n", "opcode Mini mul"),
+        ("// A-DAG: {{mul|add}} [[X:r[0-9]+]], r{{[0-9]+}}", "opcode Mini mul"),
+        ("+  loop: load r1, -r2 ; comment", "opcode Mini load"),
+        ("a.s:1:1: error: instruction not supported\nmul r1, r2\n^", "opcode Mini mul"),
+        ("a.s:3: Error: no such instruction: `mul'", "opcode Mini mul"),
+        ("; CHECK: [[A:%[0-9]+]]:gpr = nsw MUL_wide killed [[B]]", "record Mini MUL_wide"),
+        ("32B  LOAD $r1, implicit $r2", "record Mini LOAD"),
+        ("_ZN12MiniLoweringD2Ev", "symbol  MiniLowering"),
+        ("http://localhost:8000/small/record/Mini/LOAD#field-Size", "record Mini LOAD"),
+    ],
+)
+def test_shapes(small, text, subject):
+    assert first(small, text) == [subject]
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("error: invalid instruction", "names no instruction"),
+        ("; CHECK-NEXT: .p2align 2", "names no instruction"),
+        ("vpaddd ymm0, ymm1, ymm2", "about vpaddd, which has no such entry"),
+        ("mul w0, w1", "registers are not Mini's"),
+    ],
+)
+def test_a_paste_without_an_answer_says_so(small, api, text, note):
+    page = api(small, "search", q=text)
+    assert note in " ".join(page["understood"]["notes"])
+    assert {entry["kind"] for entry in page["entries"]} <= {"opcode"}
+
+
+def test_mangled_names_give_back_their_parts():
+    draw = random.Random(1)
+    for _ in range(200):
+        parts = [
+            "a" + "".join(draw.choices("ab_19", k=draw.randrange(14))) for _ in range(draw.randint(1, 3))
+        ]
+        spelled = "".join(f"{len(part)}{part}" for part in parts)
+        mangled = f"_ZNK{spelled}E3Foo" if parts[1:] else f"_Z{spelled}3Foo"
+        assert demangled(mangled) == "::".join(parts)
+
+
+@pytest.mark.llvm
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        ("jne .LBB0_1", "opcode X86 jne"),
+        ("br x0", "opcode AArch64 br"),
+        ("bl foo", "opcode AArch64 bl"),
+        ("mov w0, w1", "opcode AArch64 mov"),
+        ("add a0, a0, a1", "opcode RISCV add"),
+        ("add sp, sp, #16", "opcode AArch64 add"),
+        ("; CHECK: add {{w[0-9]+}}, [[A]], [[B]]", "opcode AArch64 add"),
+        ("; GPR-NEXT: retq", "opcode X86 ret"),
+        ("fcvt.s.h a0, a0", "opcode RISCV fcvt.s.h"),
+        ("cmovneq %rsi, %rax", "opcode X86 cmovne"),
+        ("vcmpltps %ymm1, %ymm0, %ymm0", "opcode X86 vcmpps"),
+        ("ubfx w8, w9, #16, #1", "opcode AArch64 ubfm"),
+        ("Error: unsupported instruction `vpdpbusd'", "opcode X86 vpdpbusd"),
+    ],
+)
+def test_the_line_tells_the_target(cpus, text, subject):
+    assert first(cpus, text) == [subject]
+
+
+@pytest.mark.llvm
+@pytest.mark.parametrize(
+    ("unit", "line"),
+    [
+        ("AArch64", "add x0, x1, #99999999"),
+        ("AArch64", "sdot v0.4s, v1.16b, v2.16b"),
+        ("RISCV", "slli a0, a0, 99"),
+        ("RISCV", "andn a0, a1, a2"),
+        ("X86", "push %eax"),
+    ],
+)
+def test_the_assemblers_own_errors(cpus, tool, unit, line):
+    command = [tool("llvm-mc"), f"-triple={TRIPLES[unit]}"]
+    error = subprocess.run(command, input=line, capture_output=True, text=True).stderr
+    assert first(cpus, error) == [f"opcode {unit} {line.split()[0]}"]
+
+
+@pytest.mark.llvm
+def test_an_error_lists_who_has_the_opcode(llvm, api, tool):
+    command = [tool("llvm-mc"), "-triple=amdgcn", "-mcpu=gfx900"]
+    error = subprocess.run(
+        command, input="v_dot4_i32_i8 v5, v6, v7, v5", capture_output=True, text=True
+    ).stderr
+    having = api(llvm, "search", q=error)["understood"]["processors"]
+    assert "gfx906" in having and "gfx900" not in having
+
+
+@pytest.mark.llvm
+def test_cannot_select_lists_the_patterns_of_its_type(llvm, api, client_of):
+    page = api(llvm, "search", q=CANNOT_SELECT.format("v2bf16"))
+    assert page["entries"][0]["name"] == "SIbuffer_atomic_fadd"
+    best = page["understood"]["patterns"][0]["choice"]
+    assert best["mnemonic"].startswith("buffer_atomic_pk_add_bf16")
+    assert best["processors"] == ["gfx1200", "gfx1201", "gfx12-generic"]  # BUFInstructions.td: isGFX12Plus
+    drawn = client_of(llvm).get(f"/{llvm.name}/search", query_string={"q": page["query"]}).text
+    assert "On gfx1200, gfx1201" in drawn
+    lacking = api(llvm, "search", q=CANNOT_SELECT.format("v4f64"))["understood"]
+    assert not lacking["patterns"] and "There are patterns for" in lacking["notes"][-1]
+
+
+@pytest.mark.llvm
+@pytest.mark.parametrize("language", ["FileCheck", "IR", "MIR"])
+@pytest.mark.parametrize("target", ["AMDGPU", "X86", "AArch64", "RISCV"])
+def test_sampled_lines_give_their_subject(llvm, cpus, codegen_tests, target, language):
+    tests = codegen_tests / target
+    assert sampled_share(llvm if target == "AMDGPU" else cpus, tests, language, 150) >= 97
