@@ -29,7 +29,7 @@ def test_only_the_records_page_has_the_raw_string(llvm, client_of):
     client = client_of(llvm)
     assert "$cbsz" in client.get(f"/{llvm.name}/record/AMDGPU/V_MFMA_F32_32X32X8F16_vi").text
     opcode = client.get(f"/{llvm.name}/opcode/AMDGPU/v_mfma_f32_32x32x8f16").text
-    assert "$cbsz" not in opcode.partition('id="examples"')[0]
+    assert "$cbsz" not in opcode.partition('id="patterns"')[0]
 
 
 def test_an_mfma_shows_its_vgpr_form(llvm, api):

@@ -27,7 +27,7 @@ def follow(scope, name):
 
 def test_the_line_that_defines_a_record_and_its_operands(page, search):
     search("V_FMAC_F32_e64_gfx11").locator(".hit").first.click()
-    expect(page.locator(".operands tr", has_text="$src2").first).to_be_in_viewport()
+    expect(page.locator(".operands tr", has_text="src2").first).to_be_in_viewport()
     fact(page, "Defined at").get_by_role("link").first.click()
     expect(page.locator(".line.selected")).to_contain_text("defm V_FMAC_F32")
     expect(page.locator(".line.selected")).to_be_in_viewport()
@@ -37,8 +37,7 @@ def test_the_gpus_and_the_builtin_of_an_opcode(page, search):
     search("v_dot2_f32_f16").locator(".hit").first.click()
     for title, text in (
         ("Processors", "gfx906"),
-        ("Not on", "gfx900"),
-        ("Not on", "needs dot10-insts"),
+        ("Processors", "Not on the others: needs dot10-insts"),
         ("Clang builtins", "__builtin_amdgcn_fdot2"),
     ):
         expect(fact(page, title)).to_contain_text(text)

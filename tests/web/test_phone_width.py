@@ -26,6 +26,7 @@ ON_AMDGPU = (
     "intrinsic/llvm.amdgcn.raw.buffer.load",
     "ir/fdiv",
     "builtin/__builtin_amdgcn_mfma_f32_32x32x8f16",
+    "term/",
     "opencl/vload_half4",
     "symbol/DS_1A1D_PERMUTE",
     "xref/llvm/lib/Target/AMDGPU/AMDGPUFeatures.td",
@@ -37,9 +38,12 @@ SQUEEZED = """() => {
   const found = [], range = document.createRange();
   const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
+    if (texts.currentNode.parentElement.offsetWidth <= 1) continue;  // only for screen readers
     range.selectNode(texts.currentNode);
     const lines = new Set([...range.getClientRects()].map((box) => Math.round(box.top))).size;
-    if (lines >= 3 && range.getBoundingClientRect().width < 72) found.push(texts.currentNode.data.trim());
+    if (lines >= 3 && range.getBoundingClientRect().width < 72) {
+      found.push(texts.currentNode.data.trim().slice(0, 40));
+    }
   }
   return found.slice(0, 3);
 }"""
@@ -58,4 +62,4 @@ def test_no_column_is_squeezed_and_nothing_overflows(page, site, cpus, serve):
             squeezed, width = page.evaluate(SQUEEZED), page.evaluate("document.documentElement.scrollWidth")
             if squeezed or width > 375:
                 faults[path] = squeezed, width
-    assert faults == {}
+    assert not faults, "\n".join(f"{path}: {fault}" for path, fault in faults.items())

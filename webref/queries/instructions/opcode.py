@@ -1,6 +1,7 @@
 """An opcode: one mnemonic with all its variants."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -32,6 +33,9 @@ from webref.queries.page import EntryPage, unknown
 from webref.queries.scheduling.latency import Latencies, latencies
 from webref.queries.source.tests import tested_by
 from webref.store.snapshot import Snapshot
+
+_MOST_UNFOLDED = 3
+_LONGEST_LINE = 120
 
 
 class Spelling(Struct):
@@ -90,6 +94,11 @@ class OpcodePage(EntryPage, kw_only=True):
     explanation: Explanation
     documents: dict[str, Cited]  # the vendor's manuals of its processors
     matrices: list[tuple[str, str]]
+
+    def leading_forms(self) -> int:
+        """How many of `written` to show unfolded: a few, and past the first only those that fit a line."""
+        fitting = takewhile(lambda row: len(row.text) <= _LONGEST_LINE, self.written[1:_MOST_UNFOLDED])
+        return 1 + len(list(fitting))
 
 
 def find_opcode(snapshot: Snapshot, unit: str, name: str) -> OpcodeFact:

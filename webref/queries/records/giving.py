@@ -93,7 +93,8 @@ def _passed_on(text: str, scope: _Scope, type_name: str) -> Member | None:
         return None
     named = [scope.parameters.get(name) for name in _NAME.findall(re.sub(_STRING, "", text))]
     alike = [parameter for parameter in named if parameter and parameter.type == type_name]
-    alike.sort(key=lambda parameter: bool(parameter.value))  # one with a default is seldom the point
+    order = list(scope.parameters.values())
+    alike.sort(key=order.index)  # a class lists what matters first, and separators and the like last
     return alike[0] if alike else named[0] if named and all(named) else None
 
 

@@ -20,7 +20,15 @@ _RAW = ' class="raw" title="C++ prints this operand; this is its field\'s value"
 
 
 def marked_syntax(parts: Iterable[Part]) -> Markup:
-    return Markup("".join(map(_part, parts)))
+    """An operand that has no value yet shows as its name, apart from one that it would touch."""
+    drawn, follows_operand = [], False
+    for part in parts:
+        if part.operand and part.text.startswith("$") and part.operand in part.text:
+            drawn.append(" " * follows_operand + _part(Part(part.operand, part.operand)))
+        else:
+            drawn.append(_part(part))
+        follows_operand = bool(part.operand)
+    return Markup("".join(drawn))
 
 
 def bit_numbers(row: Iterable[Cell]) -> Markup:
