@@ -111,6 +111,8 @@ def _needs(row: Missing, predicates: Sequence[Predicate]) -> tuple[Need, ...]:
     features = row.needs or row.ruled_out_by
     if not features:
         return ()
-    naming = (p.name for p in predicates if any(name in features for name, _ in p.requirement.mentions()))
-    condition = any_of(map(has, features))
-    return (Need(condition if row.needs else Condition("not", (condition,)), next(naming, "")),)
+    wanted = any_of(map(has, features))
+    condition = wanted if row.needs else Condition("not", (wanted,))
+    # A predicate that asks for more than this is one form's, and would read as the whole opcode's.
+    naming = (p.name for p in predicates if set(p.requirement.mentions()) == set(condition.mentions()))
+    return (Need(condition, next(naming, "")),)

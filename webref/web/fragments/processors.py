@@ -44,7 +44,8 @@ def _drawn(
         f'<span class="cells">{" ".join(_cell(cell, links) for cell in cells)}</span></div>'
         for name, cells in strip.families.items()
     )
-    summary = f"{strip.present_count} of all {len(target.processors)} processors"
+    total = len(target.processors)
+    summary = f"{'All' if strip.present_count == total else f'{strip.present_count} of'} {total} processors"
     summary += f", {len(unknown)} not known" if unknown else ""
     return Markup(
         f'<div class="strip" data-unit="{escape(target.unit)}"><div class="cells">{runs}</div>'
