@@ -49,10 +49,6 @@ def test_a_copied_range_shows_the_same_lines_after_a_newer_snapshot(publish, ser
         page.goto(address)
         expect(page.locator(".selected .text")).to_have_text(["def A : C<1>; // ```", "def B : C<2>;"])
 
-    page.click(".menu >> text=one")
-    page.click(".menu .versions >> text=two")
-    expect(page).to_have_url(f"{site}/two/xref/Toy.td#L2-L3")
-
 
 @pytest.mark.browser
 def test_a_huge_file_opens_at_the_line_asked_for_and_scrolls_on(publish, serve, page):

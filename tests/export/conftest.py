@@ -34,6 +34,7 @@ FILES = {
     "Windows.inc": b"\xef\xbb\xbfdim first\r\n// DIM, dim2\r\n// \xa9 Dim\r\n"
     b"// <img src=x onerror=alert(1)> dim",
     "Empty.inc": b"",
+    "Hidden.inc": "// hidden\u202etext\n".encode(),
     "aux.h": b"// reserved on Windows\n",
     "Case.h": b"// upper\n",
     "case.h": b"// lower\n",

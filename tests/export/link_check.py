@@ -79,16 +79,18 @@ class LinkCheck:
         anchors = {unquote(html.unescape(link[1:])) for link in links if link.startswith("#")} - {""}
         for anchor in anchors.difference(*self.ids[page]):
             if is_window:
-                self.links.setdefault(("page", f"view.html?p={page.split(chr(0))[0]}#{anchor}"), page)
+                self.links.setdefault(("page", f"view.html#?p={page.split(chr(0))[0]}#{anchor}"), page)
             else:
                 self.problems.append(f"{page!r} has no anchor {anchor}")
         self.problems += (f"{page!r} links to {link}: no file" for link in links if link.startswith("?"))
 
     def _problem(self, folder, link):
-        parts = urlsplit(link)
+        parts = urlsplit(link.replace("#?", "?", 1))
         page = posixpath.normpath(posixpath.join(folder, unquote(parts.path)))
         if parts.scheme or page not in self.files:
             return "no such file"
+        if urlsplit(link).query:
+            return "some hosts would drop its query"
         if page == "page/left-out.html":  # it stands for every line of the files that --target left out
             return None
         anchor, path = unquote(parts.fragment), page

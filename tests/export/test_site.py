@@ -49,7 +49,7 @@ def test_the_link_check_finds_what_is_broken(export, mini, tmp_path):
     source = tmp_path / "xref" / "Mini.td.html"
     source.write_text(source.read_text().replace('id="L35"', ""))
     with (tmp_path / "index.html").open("a") as home:
-        home.write('<a href="page/view.html?p=record/Mini/R9"><img src="https://example.org/x.png">')
+        home.write('<a href="page/view.html#?p=record/Mini/R9"><img src="https://example.org/x.png">')
     problems = "\n".join(LinkCheck(tmp_path).problems)
     assert "Mini-mul.html: no such file" in problems
     assert "#L35: no such anchor" in problems

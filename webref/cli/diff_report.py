@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from webref.cli.terminal import printable
 from webref.queries.diff.blame import Cause, EditedLine
 from webref.queries.diff.comparison import Subject
 from webref.queries.diff.details import SignatureChange, narrowed
 from webref.queries.diff.groups import Group
+from webref.queries.diff.overview import News
 from webref.queries.diff.page import ChangedRecord, DiffPage, ReclassedRecord
 
 T = TypeVar("T")
@@ -26,6 +28,7 @@ class _Style:
     bullet: str
     max_items: int | None = None
     max_section: int | None = None  # characters
+    max_names: int = 200  # on one line
 
 
 def text_report(page: DiffPage) -> str:
@@ -34,12 +37,12 @@ def text_report(page: DiffPage) -> str:
 
 def markdown_report(page: DiffPage) -> str:
     """Each section gets its share of the space, and says how much it left out."""
-    return "\n".join(_Report(page, _Style(_code_span, "#### ", "- ", 30, MAX_MARKDOWN // 8)).lines())
+    return "\n".join(_Report(page, _Style(_code_span, "#### ", "- ", 30, MAX_MARKDOWN // 10, 6)).lines())
 
 
 def _code_span(text: str) -> str:
     """Inside a code span nothing is markup, a mention or a link."""
-    text = " ".join(text.split())
+    text = " ".join(printable(text).split())
     text = text if len(text) <= _MAX_CODE else text[:_MAX_CODE] + "…"
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     padding = " " if "`" in text or not text else ""
@@ -62,9 +65,10 @@ class _Report:
         yield f"Records from {code(page.old)} to {code(page.new)}: {outcome}."
         for notice in page.notices:
             yield f"\n{code(notice)}"
+        yield from self._section("What came and went", "overview", page.overview, self._news)
+        yield from self._section("Changed signatures", "signatures", page.signatures, self._signature)
         yield from self._section("Identical changes", "groups", page.groups, self._group)
         yield from self._section("Edited lines", "edited_lines", page.edited_lines, self._edited_line)
-        yield from self._section("Changed signatures", "signatures", page.signatures, self._signature)
         yield from self._section("Changed", "changed", page.changed, self._changed)
         for key, subjects, causes in (
             ("added", page.added, page.added_at),
@@ -80,7 +84,7 @@ class _Report:
     def _section(
         self, title: str, key: str, items: Sequence[T], describe: Callable[[T], str]
     ) -> Iterator[str]:
-        style, total = self.style, self.page.totals[key]
+        style, total = self.style, self.page.totals.get(key, len(items))
         if total:
             yield f"\n{style.heading}{title} ({total:,})"
         shown = used = 0
@@ -92,6 +96,13 @@ class _Report:
             yield style.bullet + line
         if shown < total:
             yield f"{style.bullet}{total - shown:,} more left out"
+
+    def _news(self, news: News) -> str:
+        most, lines = self.style.max_names, []
+        for word, names in news.lists():
+            rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+            lines.append(f"{len(names):,} {word}: {', '.join(map(self.style.code, names[:most]))}{rest}")
+        return self._nested(news.title, lines)
 
     def _change(self, field: str, old: str | None, new: str | None) -> str:
         if old is not None and new is not None:

@@ -1,5 +1,6 @@
 """Printing, such that text from a source file is never taken for markup or a control sequence."""
 
+import json
 import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -7,19 +8,23 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
+from webref.model.invisible import INVISIBLE, escape_of
+
 if TYPE_CHECKING:
     from rich.table import Table
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_CONTROL = re.compile(rf"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]|{INVISIBLE.pattern}")
 _PIPED_WIDTH = 10_000  # a script reads each row as one line
 
 
 def printable(text: str) -> str:
-    return _CONTROL.sub(lambda character: ascii(character[0])[1:-1], text)
+    return _CONTROL.sub(escape_of, text)
 
 
 def print_json(data: object) -> None:
-    click.echo(msgspec.json.format(msgspec.json.encode(data), indent=2))
+    """JSON's own escapes keep the values exact."""
+    text = msgspec.json.format(msgspec.json.encode(data), indent=2).decode()
+    click.echo(text if text.isascii() else _CONTROL.sub(lambda found: json.dumps(found[0])[1:-1], text))
 
 
 def print_heading(text: str) -> None:

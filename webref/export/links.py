@@ -93,9 +93,9 @@ def _given(query: Mapping[str, Parameter]) -> Parameters:
 
 
 def _search(parameters: Parameters) -> str:
-    return (
-        "?" + "&".join(f"{_quoted(name)}={_quoted(text)}" for name, text in parameters) if parameters else ""
-    )
+    """In the anchor, where no host can drop it; static/offline/address.js puts it back."""
+    query = "&".join(f"{_quoted(name)}={_quoted(text)}" for name, text in parameters)
+    return query and f"#?{query}"
 
 
 def _quoted(text: str) -> str:

@@ -100,10 +100,14 @@ class Records:
 
     def identities(self, unit: str) -> list[Identity]:
         """Enough of every record to tell whether another snapshot has the same."""
-        sql = "SELECT shape, name, label, is_inline, digest, class_digest FROM records WHERE unit = ?"
-        rows = self._database.rows(sql, unit)
-        shapes = self._shapes(unit, {row[0] for row in rows})
-        return [Identity(shapes[row[0]][0], *row[1:]) for row in rows]
+        return self._identities(unit, "unit = ?")
+
+    def identified(self, unit: str, names: Iterable[str]) -> list[Identity]:
+        """The identities of the named records, as seen from a unit."""
+        wanted = each(names)
+        units = dict.fromkeys((INTRINSICS, unit))
+        found = (self._identities(own, f"+unit = ? AND name IN {EACH}", wanted) for own in units)
+        return list({identity.name: identity for own in found for identity in own}.values())
 
     def digests(self, unit: str, names: Iterable[str]) -> tuple[bytes, ...]:
         """The sorted digests of the named records, as seen from a unit."""
@@ -127,6 +131,12 @@ class Records:
             "WHERE NOT is_inline"
         )
         return self._slice(source, (msgspec.json.encode(places).decode(),), start, count)
+
+    def _identities(self, unit: str, condition: str, *parameters: object) -> list[Identity]:
+        sql = f"SELECT shape, name, label, is_inline, digest, class_digest FROM records WHERE {condition}"
+        rows = self._database.rows(sql, unit, *parameters)
+        shapes = self._shapes(unit, {row[0] for row in rows})
+        return [Identity(shapes[row[0]][0], *row[1:]) for row in rows]
 
     def _slice(
         self, source: str, parameters: tuple[object, ...], start: int, count: int

@@ -15,6 +15,7 @@ from webref.queries.page import EntryPage
 from webref.store.index import Index
 from webref.store.snapshot import Snapshot
 from webref.web.app import create_app
+from webref.web.invisible import with_escapes
 from webref.web.pages.served import ALL_PAGES
 from webref.web.templating import Templates, environment_for
 from webref.web.visit import Visit
@@ -88,4 +89,4 @@ class Renderer:
             "entry": None,
         }
         drawn = environment.get_template(answer.template).make_module(variables)
-        return Drawn(str(drawn), vars(drawn), paged)
+        return Drawn(with_escapes(str(drawn)), vars(drawn), paged)

@@ -18,6 +18,7 @@ from webref.queries.source.tests import SHOWN_TESTS
 from webref.store.snapshot import Snapshot
 from webref.web.fragments import bits, compiled, fields, processors, source, uses
 from webref.web.fragments.links import Links
+from webref.web.invisible import with_escapes
 from webref.web.visit import current_arguments, current_snapshot, current_urls, page_segments
 
 _FRAGMENTS: tuple[Callable[..., str], ...] = (
@@ -74,9 +75,10 @@ def render(template: str, **variables: object) -> str:
 
     base = current_app.jinja_env
     environment = snapshot.cached(environment_for, base, urls) if snapshot else _outside_snapshots(base, urls)
-    return environment.get_template(template).render(
+    html = environment.get_template(template).render(
         variables, arguments=arguments, this_page=this_page, segments=segments, entry=g.get("entry")
     )
+    return with_escapes(html)
 
 
 def environment_for(

@@ -23,6 +23,7 @@ def command(
     name: str, kind: str | None, target: str | None, snapshot_name: str, as_json: bool, index: "Index"
 ) -> None:
     """Print the page of a record, an opcode, an intrinsic or any other entry."""
+    from webref.cli.show.history import print_history
     from webref.cli.show.printers import PRINTERS
     from webref.queries.naming import entries_called
 
@@ -31,6 +32,8 @@ def command(
     shown = PRINTERS[best.kind]
     page = shown.load(snapshot, best.unit, best.name)
     (print_json if as_json else shown.print)(page)
+    if not as_json:
+        print_history(index, snapshot.name, best)
     for other in others[:5]:
         unit = f" --target {other.unit}" if other.unit else ""
         click.echo(printable(f"Also: {other.name} --kind {other.kind}{unit}"), err=True)

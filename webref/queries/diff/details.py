@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from webref.model.corpus import INTRINSICS, OPENCL
-from webref.model.intrinsics import Intrinsic
+from webref.model.intrinsics import Builtin, Intrinsic
 from webref.model.opencl import OpenclBuiltin
 from webref.queries.diff.comparison import Subject
 from webref.queries.encodings.diagram import Diagram, diagram_of
@@ -31,7 +31,7 @@ class LayoutChange(Struct):
 
 
 class SignatureChange(Struct):
-    kind: str  # intrinsic or opencl
+    kind: str  # intrinsic, opencl or builtin
     name: str
     record: str  # an intrinsic's
     removed: list[str]
@@ -94,8 +94,12 @@ def layout_changes(old: Snapshot, new: Snapshot, subjects: Iterable[Subject]) ->
 
 def signature_changes(old: Snapshot, new: Snapshot, units: set[str]) -> Iterator[SignatureChange]:
     """Of what both snapshots have; `units` are those with any changed record."""
-    for kind, unit, read in (("intrinsic", INTRINSICS, _declarations), ("opencl", OPENCL, _overloads)):
-        before, after = (read(old), read(new)) if unit in units else ({}, {})
+    for kind, read, may_differ in (
+        ("intrinsic", _declarations, INTRINSICS in units),
+        ("opencl", _overloads, OPENCL in units),
+        ("builtin", _builtins, True),  # Clang's lists are no unit
+    ):
+        before, after = (read(old), read(new)) if may_differ else ({}, {})
         for key in sorted(before.keys() & after.keys()):
             removed, added = sorted(before[key] - after[key]), sorted(after[key] - before[key])
             if removed or added:
@@ -117,10 +121,15 @@ def generic_signature(fact: Intrinsic) -> str:
 
 
 def _overloads(snapshot: Snapshot) -> dict[tuple[str, str], set[str]]:
+    return {(fact.name, ""): prototypes(fact) for fact in snapshot.facts.all(OpenclBuiltin)}
+
+
+def prototypes(fact: OpenclBuiltin) -> set[str]:
     return {
-        (fact.name, ""): {
-            " // needs ".join(filter(None, [overload.prototype(fact.name), ", ".join(overload.extensions)]))
-            for overload in fact.overloads
-        }
-        for fact in snapshot.facts.all(OpenclBuiltin)
+        " // needs ".join(filter(None, [overload.prototype(fact.name), ", ".join(overload.extensions)]))
+        for overload in fact.overloads
     }
+
+
+def _builtins(snapshot: Snapshot) -> dict[tuple[str, str], set[str]]:
+    return {(fact.name, ""): {fact.signature} for fact in snapshot.facts.all(Builtin) if fact.signature}

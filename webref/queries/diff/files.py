@@ -110,19 +110,24 @@ def hunks_of(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
     return hunks
 
 
+def matching_blocks(old: Sequence[str], new: Sequence[str]) -> list[Match]:
+    """As difflib's, by an alignment that is quick on the largest files."""
+    numbers: dict[str, int] = {}
+    sides = [[numbers.setdefault(line, len(numbers)) for line in side] for side in (old, new)]
+    is_small = len(old) * len(new) <= _MOST_PAIRS
+    edits = Indel.editops(*sides) if is_small else Levenshtein.editops(*sides, score_hint=64)
+    return [Match(block.a, block.b, block.size) for block in edits.as_matching_blocks()]
+
+
 class _Aligned(SequenceMatcher[str]):
-    """difflib's grouping into hunks, with an alignment that is quick on the largest files."""
+    """For difflib's grouping into hunks."""
 
     def __init__(self, old: Sequence[str], new: Sequence[str]) -> None:
         super().__init__()
-        numbers: dict[str, int] = {}
-        sides = [[numbers.setdefault(line, len(numbers)) for line in side] for side in (old, new)]
-        is_small = len(old) * len(new) <= _MOST_PAIRS
-        edits = Indel.editops(*sides) if is_small else Levenshtein.editops(*sides, score_hint=64)
-        self._blocks = edits.as_matching_blocks()
+        self._blocks = matching_blocks(old, new)
 
     def get_matching_blocks(self) -> list[Match]:
-        return [Match(block.a, block.b, block.size) for block in self._blocks]
+        return self._blocks
 
 
 def _rows(

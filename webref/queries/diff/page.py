@@ -17,6 +17,7 @@ from webref.queries.diff.comparison import Comparison, Subject, compare
 from webref.queries.diff.details import LayoutChange, SignatureChange, layout_changes, signature_changes
 from webref.queries.diff.files import FileChange, changed_files, is_evaluated
 from webref.queries.diff.groups import Group
+from webref.queries.diff.overview import News, overview
 from webref.store import pacing
 from webref.store.cache import CACHE
 from webref.store.snapshot import Snapshot
@@ -25,6 +26,7 @@ from webref.store.weighing import weigh
 T = TypeVar("T")
 
 _BYTES_PER_COMPARED_RECORD = 2_000
+_RECORD_FILTERS = ("unit", "kind", "about", "group", "edit")
 
 
 class ChangedRecord(Struct, gc=False):
@@ -64,6 +66,7 @@ class DiffPage(Struct, kw_only=True):
     edited_lines: list[EditedLine] = []  # only where every change was traced
     added_at: list[Cause] = []  # for each of `added`
     removed_at: list[Cause] = []
+    overview: list[News] = []  # only on the first page of the whole diff
 
 
 def diff_page(old: Snapshot, new: Snapshot, arguments: Arguments, window: Window) -> DiffPage:
@@ -85,7 +88,9 @@ def diff_page(old: Snapshot, new: Snapshot, arguments: Arguments, window: Window
     ]
     edited_lines = traces.lines() if traces.is_whole else []
     totals = {name: len(getattr(shown, name)) for name in ("added", "removed", "changed", "reclassed")}
-    signatures = _signatures_shown(signatures, shown, arguments.text("q").lower())
+    is_part = window.start or any(map(arguments.text, ("q", *_RECORD_FILTERS)))
+    news = [] if is_part else _cached(old, new, "overview", lambda: overview(old, new, signatures))
+    signatures = _signatures_shown(signatures, shown, arguments)
     totals["signatures"] = len(signatures)
     subjects, changed = whole.subjects(), list(listed.changed)
     relaid = (s for s in changed if any(change.field == "Inst" for change in shown.changed[s]))
@@ -120,6 +125,7 @@ def diff_page(old: Snapshot, new: Snapshot, arguments: Arguments, window: Window
         signatures=window.of(signatures),
         unevaluated_files=files,
         files=every_file,
+        overview=news,
         edited_lines=edited_lines,
         added_at=[blame.causes((s, ADDED), traces.blamed[s, ADDED])[0] for s in listed.added],
         removed_at=[blame.causes((s, REMOVED), traces.blamed[s, REMOVED])[0] for s in listed.removed],
@@ -153,12 +159,15 @@ def _compared(old: Snapshot, new: Snapshot) -> tuple[Comparison, list[SignatureC
 
 
 def _signatures_shown(
-    signatures: list[SignatureChange], shown: Comparison, text: str
+    signatures: list[SignatureChange], shown: Comparison, arguments: Arguments
 ) -> list[SignatureChange]:
-    """An intrinsic's goes with its record; an OpenCL builtin's with any of that unit's."""
-    changed = {subject.name for subject in shown.changed}
-    has_opencl = any(subject.unit == OPENCL for subject in shown.subjects())
-    return [s for s in signatures if s.record in changed or (not s.record and has_opencl and text in s.name)]
+    """An intrinsic's goes with its record, OpenCL's with any of that unit's, and a builtin's with none."""
+    changed, text = {subject.name for subject in shown.changed}, arguments.text("q").lower()
+    by_name = {
+        "opencl": any(subject.unit == OPENCL for subject in shown.subjects()),
+        "builtin": not any(map(arguments.text, _RECORD_FILTERS)),
+    }
+    return [s for s in signatures if s.record in changed or (by_name.get(s.kind) and text in s.name.lower())]
 
 
 def _records_about(page: str, *snapshots: Snapshot) -> set[str]:

@@ -14,29 +14,39 @@ _MAX_DEPTH = 6
 class Side:
     """One unit of one snapshot. A unit that the snapshot lacks has no records."""
 
-    def __init__(self, snapshot: Snapshot, unit: str, shared: "Side | None") -> None:
+    def __init__(self, snapshot: Snapshot, unit: str, shared: "Side | None" = None) -> None:
         self.snapshot = snapshot
         self.unit = unit
         self.shared = shared
-        self.own = {identity.name: identity for identity in snapshot.records.identities(unit)}
-        self.visible: dict[str, Identity] = shared.own | self.own if shared else self.own
+
+    @cached_property
+    def own(self) -> dict[str, Identity]:
+        return {identity.name: identity for identity in self.snapshot.records.identities(self.unit)}
+
+    @cached_property
+    def visible(self) -> dict[str, Identity]:
+        return self.shared.own | self.own if self.shared else self.own
 
     @cached_property
     def class_names(self) -> set[str]:
         units = {self.unit, INTRINSICS}
         return {name for unit in units for name in self.snapshot.entries.names("class", unit)}
 
+    def identity(self, name: str) -> Identity | None:
+        return self.visible.get(name)
+
     def record(self, name: str) -> Record:
-        return self.snapshot.records.many(self.unit if name in self.own else INTRINSICS, [name])[name]
+        records = self.snapshot.records
+        return records.get(self.unit, name) or records.many(INTRINSICS, [name])[name]
 
     def held(self, value: str) -> list[Identity]:
-        return [self.visible[name] for name in ANONYMOUS_NAME.findall(value) if name in self.visible]
+        return list(filter(None, map(self.identity, ANONYMOUS_NAME.findall(value))))
 
     def canonical(self, value: str, *, with_classes: bool) -> str:
         """The value, with each anonymous record standing as its digest."""
 
         def digest(name: str) -> str:
-            found = self.visible.get(name)
+            found = self.identity(name)
             return (found.digest + found.class_digest * with_classes).hex() if found else "anonymous"
 
         return ANONYMOUS_NAME.sub(lambda name: digest(name[0]), value) if "anonymous_" in value else value
@@ -44,6 +54,13 @@ class Side:
     def readable(self, value: str) -> str:
         """The value, with each anonymous record shown by its class and values."""
         return ANONYMOUS_NAME.sub(lambda n: self.visible[n[0]].label if n[0] in self.visible else n[0], value)
+
+
+class SparseSide(Side):
+    """For comparing a few records, without reading those of the whole unit."""
+
+    def identity(self, name: str) -> Identity | None:
+        return next(iter(self.snapshot.records.identified(self.unit, [name])), None)
 
 
 class Sides:
@@ -56,6 +73,10 @@ class Sides:
         if self.old.canonical(old, with_classes=False) != self.new.canonical(new, with_classes=False):
             return True
         return any(self.is_swap(*pair) for pair in self._unlike_held(old, new))
+
+    def is_changed(self, old: Identity, new: Identity) -> bool:
+        """Of two records with equal digests. A named record's own classes are no part of its value."""
+        return self.is_swap(old, new) if new.label else any(self._unlike_fields(old, new))
 
     def is_swap(self, old: Identity, new: Identity) -> bool:
         """Whether two anonymous records with equal values still mean different things.

@@ -1,27 +1,24 @@
 """The same page in the index's other snapshots: whether it exists there, and where it changed."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
-from webref.model.corpus import INTRINSICS
 from webref.model.errors import DamagedSnapshotError, NotFoundError
 from webref.model.kinds import ENTRY_KINDS, UNITLESS_KINDS
-from webref.store.index import Index
+from webref.queries.diff.states import State, has_changed, state_of, unit_called, units_listing
+from webref.store.index import Index, SnapshotSummary
 from webref.store.order import newest_first
 from webref.store.snapshot import Snapshot
-
-_FILE_PAGES = ("xref", "more", "raw", "download", "definition")
-
-# Stands for something that exists, but whose contents cannot be compared.
-_PRESENT = "present"
 
 
 class Version(Struct):
     snapshot: str
     status: Literal["missing", "present", "same", "changed"]  # the last two, against `since`
     since: str | None  # the next older snapshot that has it
+    is_indexed: bool = True  # false where it is missing only as far as the snapshot was indexed
+    path: str = ""  # the file whose text it is
 
 
 class VersionsPage(Struct):
@@ -31,47 +28,51 @@ class VersionsPage(Struct):
 
 
 def versions_page(index: Index, current: str, segments: Sequence[str]) -> VersionsPage:
+    names = [summary.name for summary in oldest_first(index)]
+    return VersionsPage(current, list(segments), versions_in(index, names, segments)[::-1])
+
+
+def oldest_first(index: Index) -> list[SnapshotSummary]:
+    return newest_first(listed.summary for listed in index.listing()[0])[::-1]
+
+
+def versions_in(index: Index, names: Iterable[str], segments: Sequence[str]) -> list[Version]:
+    """In the order of `names`, each against the one before it."""
     versions: list[Version] = []
-    earlier: tuple[str, Hashable] | None = None
-    for snapshot in reversed(newest_first(listed.summary for listed in index.listing()[0])):
+    earlier: tuple[Snapshot, State] | None = None
+    lacking: list[tuple[Version, set[str]]] = []  # each with the units that could have had the entry
+    homes: set[str] = set()
+    for snapshot, state in _states(index, names, segments):
+        version = Version(
+            snapshot.name, "present" if state else "missing", None, path=state.path if state else ""
+        )
+        versions.append(version)
+        if state is None:
+            lacking.append((version, _units_searched(snapshot, segments)))
+            continue
+        if earlier and earlier[1].is_comparable and state.is_comparable:
+            version.status = "changed" if has_changed(*earlier, snapshot, state) else "same"
+            version.since = earlier[0].name
+        earlier = snapshot, state
+        homes.add(state.unit)
+    if segments and segments[0] in ENTRY_KINDS and segments[0] != "symbol":
+        for version, units in lacking:
+            version.is_indexed = bool(units & homes if segments[0] in UNITLESS_KINDS and homes else units)
+    return versions
+
+
+def _states(
+    index: Index, names: Iterable[str], segments: Sequence[str]
+) -> Iterator[tuple[Snapshot, State | None]]:
+    for name in names:
         try:
-            state = _state(index.peek(snapshot.name), segments)
+            snapshot = index.peek(name)
+            yield snapshot, state_of(snapshot, segments)
         except (NotFoundError, DamagedSnapshotError):  # it was removed just now, or the front page names it
             continue
-        if state is None:
-            versions.append(Version(snapshot.name, "missing", None))
-            continue
-        if earlier is None or _PRESENT in (state, earlier[1]):
-            versions.append(Version(snapshot.name, "present", None))
-        else:
-            versions.append(Version(snapshot.name, "same" if state == earlier[1] else "changed", earlier[0]))
-        earlier = snapshot.name, state
-    return VersionsPage(current, list(segments), versions[::-1])
 
 
-def _state(snapshot: Snapshot, segments: Sequence[str]) -> Hashable:
-    """What the page is about, such that it is equal where nothing changed; None where it does not exist."""
-    kind, *rest = segments or [""]
-    if kind in _FILE_PAGES:
-        path = "/".join(rest).strip("/")
-        file = snapshot.files.get(path)
-        return file.sha256 if file else _PRESENT if snapshot.files.walk(path) else None
-    if kind == "symbol" or kind not in (*ENTRY_KINDS, "decode", "encode") or not rest:
-        return _PRESENT
-    if kind in UNITLESS_KINDS:
-        return _entry_state(snapshot, kind, None, "/".join(rest))
-    try:
-        return _entry_state(snapshot, kind, snapshot.unit(rest[0]).name, "/".join(rest[1:]))
-    except NotFoundError:
-        return None
-
-
-def _entry_state(snapshot: Snapshot, kind: str, unit: str | None, name: str) -> Hashable:
-    if not name:
-        return _PRESENT
-    if kind == "record" and unit:
-        return snapshot.records.digests(unit, [name]) or None
-    for entry in snapshot.entries.named(name):
-        if (entry.kind, entry.name) == (kind, name) and (unit is None or entry.unit in (unit, INTRINSICS)):
-            return snapshot.records.digests(entry.unit, entry.variants) or _PRESENT
-    return None
+def _units_searched(snapshot: Snapshot, segments: Sequence[str]) -> set[str]:
+    kind, *rest = segments
+    units = units_listing(snapshot, kind)
+    return units if kind in UNITLESS_KINDS else units & {unit_called(snapshot, rest[0])}

@@ -52,6 +52,8 @@ class FilePage(Struct):
     has_links: bool  # it is not plain text
     outline: list[Heading]  # left out of a window that `start` asks for
     diagnostics: list[Diagnostic]
+    blame: str | None = None  # upstream, as is `history`
+    history: str | None = None
 
 
 def find_file(snapshot: Snapshot, path: str) -> SourceFile:
@@ -79,6 +81,12 @@ def upstream_url(snapshot: Snapshot, path: str) -> str | None:
     if not base or path.startswith(GENERATED_FOLDER):
         return None
     return base + quote(path) + ("?plain=1" if path.lower().endswith(_RENDERED_UPSTREAM) else "")
+
+
+def _upstream_view(snapshot: Snapshot, path: str, view: str) -> str | None:
+    """Another of GitHub's pages about the file."""
+    address = upstream_url(snapshot, path)
+    return address and address.partition("?")[0].replace("/blob/", f"/{view}/", 1)
 
 
 def source_page(snapshot: Snapshot, path: str, arguments: Arguments) -> FolderPage | FilePage:
@@ -113,6 +121,8 @@ def file_page(snapshot: Snapshot, path: str, arguments: Arguments) -> FilePage:
         has_links=outline is not None,
         outline=outline.headings if outline and not arguments.text("start") else [],
         diagnostics=outline.diagnostics if outline else [],
+        blame=_upstream_view(snapshot, path, "blame"),
+        history=_upstream_view(snapshot, path, "commits"),
     )
 
 

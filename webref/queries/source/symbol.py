@@ -29,7 +29,7 @@ from webref.queries.source.symbol_sections import (
 from webref.search.file_table import FileTable
 from webref.store.records import RecordName
 from webref.store.snapshot import Snapshot
-from webref.store.symbols import LINK_STYLES, StoredSymbol, Symbols, Use
+from webref.store.symbols import LINK_STYLES, StoredSymbol, Use
 
 _ROWS_OF_A_NAME = 1_000
 _ROWS_OF_A_SYMBOL = 300
@@ -82,7 +82,7 @@ def symbol_page(snapshot: Snapshot, name: str, arguments: Arguments) -> SymbolPa
     if symbol and symbol.title == name:
         return _page_of_one(snapshot, symbol, arguments)
     name = re.sub(r" ?:: ?", "::", " ".join(_PASTED_PUNCTUATION.sub("", " ".join(name.split())).split()))
-    found = _called(symbols, name) or symbols.named(name, any_case=True) or _not_found(snapshot, name)
+    found = symbols_named(snapshot, name) or _not_found(snapshot, name)
     found.sort(key=lambda symbol: (_KIND_RANKS.get(symbol.kind, 1), symbol.path, symbol.line, symbol.scope))
     return _page(snapshot, name, found, arguments.window(_ROWS_OF_A_NAME), arguments)
 
@@ -113,13 +113,15 @@ def products_page(snapshot: Snapshot, path: str, arguments: Arguments) -> Produc
     return ProductsPage(path, place.line, *snapshot.records.made_at([place], window.start, window.n), window)
 
 
-def _called(symbols: Symbols, name: str) -> list[StoredSymbol]:
+def symbols_named(snapshot: Snapshot, name: str) -> list[StoredSymbol]:
+    """In any case, where none is spelled exactly so."""
+    symbols = snapshot.symbols
     found = symbols.named(name)
     if "::" in name and not any(symbol.path for symbol in found):
         qualifier = name.split("::")[-2]
         records = symbols.records(record_names(name))
         found += [record for record in records if qualifier in record.unit_names] or records
-    return found
+    return found or symbols.named(name, any_case=True)
 
 
 def _not_found(snapshot: Snapshot, name: str) -> NoReturn:

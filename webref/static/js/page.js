@@ -3,6 +3,29 @@
 document.documentElement.classList.add("has-script");
 
 const webref = {
+  title: document.title, // the page's own; search results that cover it have another
+  isCovered: () => document.getElementById("main").classList.contains("searching"),
+
+  // For text that a script draws. The set is model/invisible.py's.
+  withEscapes: (text) => text.replace(/(?![\ufe00-\ufe0f])[\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, (found) => {
+    const digits = found.codePointAt(0).toString(16);
+    return digits.length > 4 ? `\\U${digits.padStart(8, "0")}` : digits.length > 2 ? `\\u${digits.padStart(4, "0")}` : `\\x${digits}`;
+  }),
+
+  // Keeps what `read` gives as `history.state.place`, for a page whose place the browser cannot restore.
+  keepPlace(read) {
+    const SCROLLING_PAUSE_MS = 150;
+    let timer;
+    const save = () => webref.isCovered() || history.replaceState({ ...history.state, place: read() }, "");
+    history.scrollRestoration = "manual";
+    for (const type of ["click", "submit", "focusin"]) addEventListener(type, save, { capture: true });
+    addEventListener("popstate", () => clearTimeout(timer));
+    addEventListener("scroll", () => {
+      clearTimeout(timer);
+      timer = setTimeout(save, SCROLLING_PAUSE_MS);
+    }, { passive: true });
+  },
+
   say(text) {
     const toast = document.getElementById("toast");
     toast.textContent = text;

@@ -6,7 +6,7 @@
   const box = document.getElementById("search");
   const main = document.getElementById("main");
   const isResultsPage = document.getElementById("found") !== null;
-  const underneath = { path: location.pathname, title: document.title, query: box.value, scroll: 0 };
+  const underneath = { path: location.pathname, scroll: 0 };
   let shownQuery = box.value;
   let opensWhenAnswered = false;
   let timer;
@@ -14,7 +14,7 @@
   const found = () => document.getElementById("found");
   const hits = () => [...(found()?.querySelectorAll("a.hit") ?? [])];
   const selected = () => found()?.querySelector("a.selected");
-  const isCovering = () => main.classList.contains("searching");
+  const isCovering = webref.isCovered;
   const isAnswered = () => (isResultsPage || isCovering()) && shownQuery === box.value;
 
   function ask() {
@@ -45,8 +45,8 @@
     if (!isCovering()) return;
     found().remove();
     main.classList.remove("searching");
-    document.title = underneath.title;
-    box.value = underneath.query;
+    document.title = webref.title;
+    box.value = box.defaultValue;
     scrollTo(0, underneath.scroll);
   }
 
@@ -72,7 +72,7 @@
     cancel();
     if (box.value.trim() || isResultsPage) timer = setTimeout(ask, TYPING_PAUSE);
     else if (isCovering()) {
-      underneath.query = "";
+      box.defaultValue = "";
       history.back();
     }
   });

@@ -44,7 +44,7 @@
     const target = document.getElementById("panel-target");
     target.hidden = !link.dataset.panel;
     target.href = link.href;
-    target.textContent = link.hash ? "Go to the definition" : "Go to the record";
+    target.textContent = /#L\d+$/.test(link.hash) ? "Go to the definition" : "Go to the record";
     document.getElementById("panel-page").href = pageOf(link);
     panel.lastElementChild.replaceChildren(content);
     panel.hidden = false;

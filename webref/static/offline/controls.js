@@ -17,28 +17,31 @@ const htmx = (() => {
   async function ask(box, asked) {
     const turn = (latest = {});
     const q = box.value;
-    let drawn;
-    try {
-      await offline.useSearch();
-      drawn = await offline.results.draw(asked ?? new URLSearchParams({ q }), () => latest === turn);
-    } catch (error) {
-      webref.say(`The search failed: ${error.message}.`);
-    }
-    if (!drawn || latest !== turn) return;
+    const drawn = await offline.useSearch()
+      .then(() => offline.results.draw(asked ?? new URLSearchParams({ q }), () => latest === turn))
+      .catch((error) => [offline.failure(error, () => ask(box, asked))]);
+    if (latest !== turn) return;
     document.getElementById("found").replaceChildren(...drawn);
-    document.title = document.title.replace(/^.*?(?= · [^·]* · webref$)/s, () => q.slice(0, 80) || "Search");
+    document.title = document.title.replace(/^.*?(?= · [^·]* · webref$)/s, () => webref.withEscapes(q.slice(0, 80)) || "Search");
     // From file://, the history can change only a page's query. So `p=search` sends a reload to the results.
     const responseURL = `?${asked ?? new URLSearchParams(isResultsPage ? { q } : { p: "search", q })}`;
     const detail = { xhr: { status: 200, responseURL }, requestConfig: { parameters: { q } } };
     box.dispatchEvent(new CustomEvent("htmx:afterRequest", { detail }));
   }
 
-  addEventListener("DOMContentLoaded", async () => {
-    const box = document.getElementById("search");
+  async function showAskedResults() {
+    const [box, place] = [document.getElementById("search"), history.state?.place];
+    await offline.useSearch();
+    box.value ||= offline.query.textOf(parameters);
+    await ask(box, box.value === offline.query.textOf(parameters) ? parameters : undefined);
+    scrollTo(0, place ?? 0);
+    webref.keepPlace(() => scrollY);
+  }
+
+  addEventListener("DOMContentLoaded", () => {
     if (isResultsPage) {
-      await offline.useSearch();
-      box.value ||= offline.query.textOf(parameters);
-      ask(box, box.value === offline.query.textOf(parameters) ? parameters : undefined);
+      const explain = (error) => offline.failure(error, () => location.reload());
+      showAskedResults().catch((error) => document.getElementById("found").replaceChildren(explain(error)));
     } else if (parameters.get("p") === "search") {
       location.replace(offline.link("page/search.html", { q: parameters.get("q") ?? "" }));
     }
@@ -49,12 +52,14 @@ const htmx = (() => {
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");
-  const [, path] = (link && new URL(link.href).searchParams.get("p")?.match(/^download\/(.*)/s)) ?? [];
+  const [, path] = (link && unfoldAddress(link.href).searchParams.get("p")?.match(/^download\/(.*)/s)) ?? [];
   if (!path || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   offline.useSearch().then(() => offline.download(path)).catch((error) => webref.say(`${error.message}.`));
 });
 
 for (const form of document.querySelectorAll("form[data-live]")) {
-  offline.use("rows").then(() => offline.startLiveForm(form));
+  offline.use("rows").then(
+    () => offline.startLiveForm(form),
+    (error) => form.before(offline.failure(error, () => location.reload())));
 }

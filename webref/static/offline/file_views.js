@@ -24,7 +24,7 @@ offline.fileViews = (() => {
 
   async function raw(main, path) {
     const text = await new Blob(await offline.text.contents(await fileAt(path))).text();
-    main.prepend(await heading(path), element("pre.raw", { tabIndex: 0 }, text));
+    main.prepend(await heading(path), element("pre.raw", { tabIndex: 0, textContent: text }));
     return baseName(path);
   }
 
@@ -44,7 +44,7 @@ offline.fileViews = (() => {
     const start = Math.max(Number.parseInt(parameters.get("start"), 10) || 0, 0);
     const { files, regexes } = await offline.text.search(query, query.groups.length ? [await fileAt(path)] : [], Infinity);
     const [lines, source] = [files[0]?.lines ?? [], (await offline.addresses())(`xref/${path}`)];
-    document.getElementById("search").value = query.text;
+    document.getElementById("search").defaultValue = query.text;
     main.prepend(element("div", {},
       await heading(path),
       element("h1.plain", {}, "Lines Matching ", element("code", {}, query.text)),

@@ -84,7 +84,7 @@ offline.results = (() => {
     const room = Math.max(FEWEST_LINES, Math.floor(PREVIEW_LINES / shown.length));
     const total = files.reduce((sum, file) => sum + file.lines.length, 0);
     const heading = element("h2", {}, "Source lines ",
-      element("small", {}, `${isCut ? "at least " : ""}${number(total)} in ${counted(files.length, "file")}`), " ",
+      element("small", {}, total ? `${isCut ? "at least " : ""}${number(total)} in ${counted(files.length, "file")}` : "not searched yet"), " ",
       isCut && element("a.all", { href: searchLink(query.text, { lines: "all" }) }, "search every file"));
     return [heading, shown.map((file) => {
       const [address, cut] = [addressOf(`xref/${file.path}`), file.path.lastIndexOf("/") + 1];

@@ -128,7 +128,7 @@ offline.startLiveForm = (() => {
       const draw = await drawingOf(form.dataset.live);
       if (asked === location.search) draw(new URLSearchParams(asked));
     } catch (error) {
-      results().querySelector("[role=status]").textContent = `${error.message}.`;
+      results().querySelector("[role=status]").replaceChildren(...offline.failure(error, () => redraw(form)).childNodes);
     }
   }
 

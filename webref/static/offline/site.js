@@ -2,22 +2,52 @@
 "use strict";
 const offline = (() => {
   const KEPT_PACKS = 64;
+  const PAUSES_BEFORE_RETRIES_MS = [200, 1000];
   const CHOOSERS = new Map([["symbol", ["id"]], ["made", ["line"]], ["encoding", ["cpu"]], ["matrix", ["cpu", "mode"]]]);
   const root = new URL("../../", document.currentScript.src);
   const delivered = new Map();
   const packs = new Map();
   const programs = new Map();
+  const progress = document.getElementById("progress");
+  let loading = 0;
 
-  const runScript = (path) => new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: new URL(path, root), async: false });
-    script.onload = () => resolve(script.remove());
-    script.onerror = () => reject(new Error(`${path} is missing from this copy`));
-    document.head.append(script);
+  class LoadFailure extends Error {}
+
+  const tryScript = (src) => new Promise((resolve) => {
+    const finish = ({ type, target }) => {
+      target.remove();
+      resolve(type === "load");
+    };
+    document.head.append(element("script", { src, onload: finish, onerror: finish }));
   });
 
+  async function runScript(address) {
+    progress.hidden = !++loading;
+    let hasRun = await tryScript(address);
+    for (const pause of PAUSES_BEFORE_RETRIES_MS) {
+      hasRun ||= await new Promise((resolve) => setTimeout(resolve, pause)).then(() => tryScript(address));
+    }
+    progress.hidden = !--loading;
+    if (!hasRun) throw new LoadFailure(`${address.slice(root.href.length)} could not be loaded`);
+  }
+
+  // Runs scripts in their order, each once. They are fetched together, and one that fails can be tried again.
+  async function run(given) {
+    const addresses = given.map((address) => new URL(address, location).href);
+    const fresh = root.protocol === "file:" ? [] : addresses.filter((address) => !programs.has(address));
+    document.head.append(...fresh.map((href) => element("link", { rel: "preload", as: "script", href })));
+    for (const address of addresses) {
+      if (!programs.has(address)) programs.set(address, runScript(address));
+      await programs.get(address).catch((error) => {
+        programs.delete(address);
+        throw error;
+      });
+    }
+  }
+
   async function unpack(name) {
-    await runScript(`data/${name}.js`);
-    if (!delivered.has(name)) throw new Error(`data/${name}.js is damaged`);
+    await runScript(link(`data/${name}.js`));
+    if (!delivered.has(name)) throw new LoadFailure(`data/${name}.js is damaged`);
     const text = atob(delivered.get(name));
     delivered.delete(name);
     const packed = new Uint8Array(text.length);
@@ -60,9 +90,10 @@ const offline = (() => {
     return numbers && new DOMParser().parseFromString(numbers.map((at) => shard.lines[at]).join("\n"), "text/html");
   }
 
+  // In the form that address.js describes.
   function link(file, parameters = {}) {
     const search = new URLSearchParams(parameters).toString().replaceAll("%2F", "/");
-    return new URL(file + (search && `?${search}`), root).href;
+    return new URL(file + (search && `#?${search}`), root).href;
   }
 
   // A function from the path of a page, as the server has it below /S/, to its address here.
@@ -71,20 +102,20 @@ const offline = (() => {
     return (path) => (files.has(path) ? link(files.get(path)) : link("page/view.html", { p: path }));
   });
 
-  // Loads more of the export's scripts, each once.
-  const use = (...names) => Promise.all(names.map((name) => {
-    if (!programs.has(name)) programs.set(name, runScript(`static/offline/${name}.js`));
-    return programs.get(name);
-  }));
+  const use = (...names) => run(names.map((name) => link(`static/offline/${name}.js`)));
 
   // element("a.name", { href }, "text"). Children are nodes or text, in any nesting; false ones are left out.
   function element(selector, properties = {}, ...children) {
     const [tag, ...classes] = selector.split(".");
     const made = Object.assign(document.createElement(tag), properties);
     if (classes.length) made.className = classes.join(" ");
-    made.append(...children.flat(Infinity).filter((child) => child));
+    const given = children.flat(Infinity).filter((child) => child);
+    made.append(...given.map((child) => (typeof child === "string" ? webref.withEscapes(child) : child)));
     return made;
   }
+
+  const failure = (error, onclick) => element("p.notice", { role: "alert" }, `${error.message}. `,
+    error instanceof LoadFailure && element("button", { type: "button", onclick }, "Try again"));
 
   const number = (count) => count.toLocaleString("en-US");
   const counted = (count, noun, plural = `${noun}s`) => `${number(count)} ${count === 1 ? noun : plural}`;
@@ -101,12 +132,12 @@ const offline = (() => {
   }
 
   const receive = (name, packed) => delivered.set(name, packed);
-  return { addresses, bisect, bytes, counted, element, json, link, number, packedPage, pager, receive, use };
+  return { addresses, bisect, bytes, counted, element, failure, json, link, number, packedPage, pager, receive, run, use };
 })();
 
 webref.fetchPage = async (address) => {
-  const { searchParams } = new URL(address, location);
-  const path = searchParams.get("p") ?? (address.startsWith("?") && new URLSearchParams(location.search).get("p"));
+  const { searchParams } = unfoldAddress(address);
+  const path = searchParams.get("p");
   const page = path && await offline.packedPage(path, searchParams);
   if (!page) throw new Error("this copy does not have the page");
   // Most records have no page as a symbol, and a source file's panel shows their references.
