@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
+from webref.queries.diff.details import plain_signature
 from webref.queries.diff.following import Lines, follow
 from webref.queries.diff.history import history_page
 from webref.store.index import Index
@@ -89,6 +90,14 @@ def test_a_diff_opens_with_what_came_and_went(releases, client_of, webref):
     report = webref("diff", "v1", "v2", "--markdown", "--index", releases[2].folder.parent).stdout
     opening = "#### What came and went (5)\n- `Processors, Toy`\n  - 1 new: `tiny`\n  - 1 removed: `small`\n"
     assert report.partition("\n\n")[2].startswith(opening)
+
+
+def test_a_builtin_that_moves_to_a_td_list_keeps_its_signature():
+    listed = "char const *f(unsigned long, __builtin_va_list &, long long **)"
+    assert (
+        plain_signature("char const* f(unsigned long int, __builtin_va_list_ref, long long int**)") == listed
+    )
+    assert plain_signature(listed) == listed
 
 
 def switch(page, name):

@@ -21,6 +21,11 @@ _SHORT_VALUE = 80
 _CONTEXT_WORDS = 12
 _PLAIN_BITS = re.compile(r"\{ [^()]+ \}")
 _WORD = re.compile(r"\w+|\W")
+_TYPE_SPELLINGS = (
+    (r"\b(long|short) int\b", r"\1"),
+    (r"\b__builtin_va_list_ref\b", "__builtin_va_list &"),
+    (r" *([*&]+) *", r" \1"),
+)
 
 
 class LayoutChange(Struct):
@@ -132,4 +137,12 @@ def prototypes(fact: OpenclBuiltin) -> set[str]:
 
 
 def _builtins(snapshot: Snapshot) -> dict[tuple[str, str], set[str]]:
-    return {(fact.name, ""): {fact.signature} for fact in snapshot.facts.all(Builtin) if fact.signature}
+    facts = snapshot.facts.all(Builtin)
+    return {(fact.name, ""): {plain_signature(fact.signature)} for fact in facts if fact.signature}
+
+
+def plain_signature(signature: str) -> str:
+    """Clang's .def and .td lists spell the same types differently."""
+    for spelling, plain in _TYPE_SPELLINGS:
+        signature = re.sub(spelling, plain, signature)
+    return signature

@@ -1,7 +1,7 @@
 """What a user of LLVM asks of a release: which processors, features, opcodes and functions came and went."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -51,16 +51,21 @@ def _news(
     kind: EntryKind, unit: str, old: Snapshot, new: Snapshot, changed: set[tuple[str, str]]
 ) -> Iterator[News]:
     before, after = ({entry.name: entry for entry in side.entries.all(kind, unit)} for side in (old, new))
+    indexed = _indexed_targets(before.values()) & _indexed_targets(after.values())
     groups: dict[str, list[str]] = defaultdict(list)
     for name, entry in sorted((before | after).items()):
         if (name in before) != (name in after) or (kind, name) in changed:
-            groups[_group_of(entry)].append(name)
+            groups[_group_of(entry, indexed)].append(name)
     for group, names in sorted(groups.items()):
         added, removed = ([name for name in names if name not in side] for side in (before, after))
         yield News(kind, unit, group, added, removed, [name for name in names if (kind, name) in changed])
 
 
-def _group_of(entry: Entry) -> str:
+def _indexed_targets(entries: Iterable[Entry]) -> set[str]:
+    return {target for entry in entries if not entry.is_foreign for target in entry.facets.get("target", ())}
+
+
+def _group_of(entry: Entry, indexed: set[str]) -> str:
     if entry.kind != "intrinsic":
         return entry.unit
-    return _OTHER_TARGETS if entry.is_foreign else ", ".join(entry.facets.get("target", ()))
+    return next(filter(indexed.__contains__, entry.facets.get("target", ())), _OTHER_TARGETS)

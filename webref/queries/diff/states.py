@@ -17,7 +17,7 @@ from webref.model.opencl import OpenclBuiltin
 from webref.model.processors import ProcessorFact
 from webref.model.records import ANONYMOUS_NAME
 from webref.model.tables import Table
-from webref.queries.diff.details import prototypes
+from webref.queries.diff.details import plain_signature, prototypes
 from webref.queries.diff.values import Sides, SparseSide
 from webref.queries.source.symbol import symbols_named
 from webref.store.records import Identity
@@ -167,7 +167,8 @@ def _builtin(snapshot: Snapshot, entry: Entry) -> State:
     if fact is None or not fact.signature:
         return State(entry.unit)
     return State(
-        entry.unit, (fact.signature, fact.constant_arguments, frozenset(fact.attributes), fact.features)
+        entry.unit,
+        (plain_signature(fact.signature), fact.constant_arguments, frozenset(fact.attributes), fact.features),
     )
 
 
