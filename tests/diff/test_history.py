@@ -150,7 +150,7 @@ def test_the_menu_keeps_a_typed_search_and_offers_no_missing_symbol(page, host):
 def test_moved_lines_are_followed_and_look_alikes_are_not():
     one, other = (["int one() {", "return 0;", "}"], ["int other() {", "a();", "b();", "return 0;", "}"])
     assert follow(one + other, other + one, Lines(2, 2))[0] == Lines(7, 7)
-    assert follow(one + other, ["int third() {", *one[1:], *other], Lines(2, 3))[0] is None
+    assert follow(one + other, ["int third() {", *one[1:], "int x;", *other], Lines(2, 3))[0] is None
 
 
 @given(
