@@ -28,8 +28,14 @@ def test_a_baseline_gets_the_features_that_it_needs_and_does_not_count(workshop_
     assert [line.text for line in baseline.instructions] == ["vpshufb %ymm1, %ymm0, %ymm0"]
     assert {"haswell", "znver3", "x86-64-v3"} <= set(shuffle.processors)
     assert {"x86-64", "sandybridge"}.isdisjoint(shuffle.processors)
-    assert [lack.needs for lack in shuffle.lacks if "sandybridge" in lack.processors] == ["avx2"]
     assert "core2" in sum_.processors
+
+
+def test_only_patterns_show_that_a_processor_lacks_it(workshop_of, cpus):
+    by_pattern, by_cpp = "llvm.x86.aesni.aesenc", "llvm.x86.avx2.pshuf.b"
+    found = compiled(compile_own(workshop_of(cpus, "X86", [by_pattern, by_cpp])))
+    assert [lack.needs for lack in found[by_pattern].lacks if "core2" in lack.processors] == ["aes"]
+    assert found[by_cpp].lacks == ()
 
 
 @pytest.mark.parametrize("has_tests", [True, False])

@@ -1,5 +1,6 @@
 """Compiles the proved forms of a target's intrinsics for each of the chosen processors."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -46,8 +47,7 @@ def on_each_processor(
 
 def _refuses_constant(outcome: Outcome) -> bool:
     """Which immediates are legal can differ between generations."""
-    error = outcome.compilation.error or ""
-    return error.startswith("error:") and "supported" not in error
+    return re.search(r"\b(?:bad|invalid|illegal|range)\b", outcome.compilation.error or "") is not None
 
 
 def _other_constants(backend: Backend, intrinsic: OwnIntrinsic, attempt: Attempt) -> list[Attempt]:
