@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from webref.compiler.clang.headers.comments import documentation
 from webref.compiler.clang.headers.functions import split_function_type
 from webref.compiler.clang.headers.macros import parameter_type
-from webref.model.requirements import all_of, parse_requirement, to_add
+from webref.model.requirements import parse_requirement, to_add, together
 
 FEATURES = st.sampled_from("abcd")
 REQUIREMENTS = st.recursive(
@@ -29,7 +29,7 @@ def by_python(requirement, held):
 @given(REQUIREMENTS, REQUIREMENTS, st.sets(FEATURES))
 def test_requirements_mean_what_python_makes_of_them(first, second, held):
     assert parse_requirement(first).holds(held) == by_python(first, held)
-    both = parse_requirement(all_of([first, "", second]))
+    both = parse_requirement(together([first, "", second]))
     assert both.holds(held) == (by_python(first, held) and by_python(second, held))
     assert by_python(first, {*held, *to_add(parse_requirement(first), held)})
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from webref.model.intrinsics import FEATURE_NAME
-from webref.model.processors import Condition
+from webref.model.processors import Condition, all_of, any_of
 
 _TOKEN = re.compile(rf"{FEATURE_NAME.pattern}|[,|()]")
 
@@ -16,13 +16,9 @@ def parse_requirement(text: str) -> Condition:
     return _alternatives(_TOKEN.findall(text)[::-1])
 
 
-def all_of(requirements: Iterable[str]) -> str:
+def together(requirements: Iterable[str]) -> str:
     """One requirement that asks for all of these, with nothing said twice."""
-    conditions = map(parse_requirement, requirements)
-    parts = (
-        part for whole in conditions for part in (whole.parts if whole.operator == "all_of" else [whole])
-    )
-    return written(_joined("all_of", list(dict.fromkeys(parts))))
+    return written(all_of(map(parse_requirement, requirements)))
 
 
 def to_add(condition: Condition, held: Collection[str], barred: Collection[str] = ()) -> list[str] | None:
@@ -49,13 +45,7 @@ def _alternatives(tokens: list[str]) -> Condition:
             groups.append([])
         elif token != ",":
             groups[-1].append(_alternatives(tokens) if token == "(" else Condition("feature", feature=token))
-    return _joined("any_of", [_joined("all_of", group) for group in groups])
-
-
-def _joined(operator: str, parts: list[Condition]) -> Condition:
-    if len(parts) == 1:
-        return parts[0]
-    return Condition("any_of" if operator == "any_of" else "all_of", tuple(parts))
+    return any_of(map(all_of, groups))
 
 
 def written(condition: Condition) -> str:

@@ -20,7 +20,7 @@ from webref.model.compiled import Compilation
 from webref.model.corpus import INTRINSICS
 from webref.model.facts import Link
 from webref.model.intrinsics import without_suffix
-from webref.model.requirements import all_of, parse_requirement, to_add
+from webref.model.requirements import parse_requirement, to_add, together
 from webref.store.facts import Entries
 
 _TO_ASSEMBLY = ("-O2", "-fomit-frame-pointer", "-S", "-o", "-", "-")
@@ -128,8 +128,8 @@ class CallCompiler:
         lacking = _LACKING.search(error)
         if not lacking or not self.workshop.backend.adds_features:
             return self.dialect.remedy(call, error)
-        wider = all_of((call.requires, self.dialect.requirement(lacking[1])))
-        return replace(call, requires=wider) if wider != all_of([call.requires]) else None
+        wider = together((call.requires, self.dialect.requirement(lacking[1])))
+        return replace(call, requires=wider) if wider != together([call.requires]) else None
 
     def _add_features(self, setup: Setup, requires: str) -> Setup | None:
         """Where features are never added, clang is left to say what the processor lacks."""

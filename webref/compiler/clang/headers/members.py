@@ -21,7 +21,7 @@ from webref.model.calls import Declaration
 from webref.model.compiled import Compilation, Compiled
 from webref.model.corpus import Unit
 from webref.model.records import RecordSet
-from webref.model.requirements import all_of, parse_requirement, to_add, written
+from webref.model.requirements import parse_requirement, to_add, together, written
 
 _MOST_TIMED = 4
 
@@ -141,7 +141,7 @@ class Members:
         plain = self._compiler.fewest([part.feature for part in parts if part.feature])
         choices = (written(part) for part in parts if part.parts and not part.holds(machine.closure(plain)))
         permissions = self._compiler.dialect.permissions.intersection(plain)
-        simple = all_of((*(name for name in plain if name not in permissions), *choices))
+        simple = together((*(name for name in plain if name not in permissions), *choices))
         features = self._compiler.fewest(to_add(parse_requirement(simple), ()) or ())
         return simple, features, (*features, *sorted(permissions))
 

@@ -19,7 +19,7 @@ from webref.compiler.targets.backend import Setup
 from webref.model.calls import Declaration, Parameter
 from webref.model.intrinsics import Builtin, feature_names
 from webref.model.records import RecordSet
-from webref.model.requirements import all_of
+from webref.model.requirements import together
 from webref.store.facts import Facts
 
 _DEEPEST_CALL = 8
@@ -83,7 +83,7 @@ class HeaderReader:
         is_bound = self.header.has_widths and all(each.triple == first.triple for each in seen)
         widths = [width] if is_bound and width in machine.features else []
         parts = ("|".join(least), first.overload.requires, self.header.requirement(first.name), *widths)
-        return replace(first.overload, requires=all_of(parts))
+        return replace(first.overload, requires=together(parts))
 
     def _undeclared(self) -> Iterator[Declared]:
         spelled = cache(self.compiler.dialect.requirement)
@@ -189,7 +189,7 @@ class _Reading:
         reached = [step for callee in callees for step in self._reached(callee)]
         builtins = tuple(dict.fromkeys(builtin for builtin, _ in reached if builtin))
         requirement = self._reader.compiler.dialect.requirement
-        return builtins, all_of(map(requirement, dict.fromkeys((target, *(needs for _, needs in reached)))))
+        return builtins, together(map(requirement, dict.fromkeys((target, *(needs for _, needs in reached)))))
 
     def _reach(self, name: str, depth: int = 0) -> tuple[tuple[str, str], ...]:
         functions = self._functions.get(name, [])
