@@ -37,6 +37,8 @@ OPERATORS = [
     "LLVM ERROR: Cannot select: t5: v4f64,ch = BUFFER_ATOMIC_FADD<(load store (s32))>",
     "; CHECK-NEXT: .p2align 2",
     "mov w0, w1",
+    "barrier gfx902",
+    "hwreg",
     "constructor tostring",
 ]
 

@@ -31,6 +31,7 @@ from webref.store.snapshot import Snapshot
 class EntrySearch:
     def __init__(self, snapshot: Snapshot, query: Query, filters: Filters) -> None:
         self.is_cut = False
+        self.unknown_count = 0  # of the entries that a processor may or may not have, which are left out
         self.scopes: list[scopes.Piece] = []  # the words that were taken for filters
         self._snapshot, self._query, self._filters = snapshot, query, filters
         self._table = table = snapshot.cached(NameTable)
@@ -41,7 +42,7 @@ class EntrySearch:
         self.ranking = self._rank(self._filtered() & (passing | unknown))
         ranked = union(map(as_set, filter(None, self.ranking.tiers)))
         self._found = ranked & passing
-        self.unknown_count = (ranked & unknown).bit_count()
+        self.unknown_count += (ranked & unknown).bit_count()
         has_cpu = any(filters.cpus) or any(scope.field == "cpu" for scope in self.scopes)
         self.undecided_count = (self._found & table.members("undecided")).bit_count() if has_cpu else 0
         self.counts = {
@@ -102,7 +103,7 @@ class EntrySearch:
             or not pasted.looks_like_code(text)
         ):
             return None
-        ranking = Ranker(self._snapshot, allowed, self._filters.cpus[0]).strict(text)
+        ranking = self._ranker.among(allowed, self._filters.cpus[0]).strict(text)
         return ranking if ranking.subject and (ranking.subject.is_sure or len(terms) > 2) else None
 
     def _rank_terms(self, terms: Iterable[Term], allowed: RowSet, *, is_alone: bool) -> Ranking:
@@ -116,7 +117,7 @@ class EntrySearch:
                 is_alone = False
         if not words or not allowed:
             return Ranking([allowed], EXACT if allowed else NOTHING)
-        text, ranker = " ".join(words), Ranker(self._snapshot, allowed, self._filters.cpus[0])
+        text, ranker = " ".join(words), self._ranker.among(allowed, self._filters.cpus[0])
         if is_alone and 1 < len(words) <= MAX_WORDS and not ranker.is_pasted(text):
             return self._best_reading(text, allowed)
         ranking = ranker.strict(text)
@@ -126,13 +127,17 @@ class EntrySearch:
         pieces = scopes.pieces_of(text, self._table, self._snapshot.manifest.units)
         attempts = [(Ranker.strict, reading) for reading in scopes.readings(pieces)]
         attempts += ((Ranker.forgiving, reading) for reading in scopes.last_resorts(pieces))
-        best = Ranking()
+        best, taken = Ranking(), attempts[0][1]
         for rank, reading in attempts:
             if best.grade > reading.enough:
                 ranking = rank(self._ranker_for(reading, allowed), reading.text)
                 if ranking.grade < best.grade:
                     best = replace(ranking, set_aside=reading.set_aside + ranking.set_aside)
-                    self.scopes = reading.scopes
+                    self.scopes, taken = reading.scopes, reading
+        if cpus := [cpu for scope in self.scopes if scope.field == "cpu" for cpu in scope.values]:
+            others = replace(taken, scopes=[scope for scope in self.scopes if scope.field != "cpu"])
+            unknown = self._ranker_for(others, allowed & self._by_processor(cpus, [])[1]).strict(taken.text)
+            self.unknown_count = union(map(as_set, unknown.tiers)).bit_count()
         return best
 
     def _ranker_for(self, reading: scopes.Reading, allowed: RowSet) -> Ranker:
@@ -142,7 +147,7 @@ class EntrySearch:
         }
         for field, values in wanted.items():
             allowed &= self._passing(field, values, [])
-        return Ranker(self._snapshot, allowed, [*self._filters.cpus[0], *wanted["cpu"]])
+        return self._ranker.among(allowed, [*self._filters.cpus[0], *wanted["cpu"]])
 
     def _having(self, term: Term) -> RowSet:
         if term not in self._matched:

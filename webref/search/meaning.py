@@ -36,7 +36,7 @@ class Meaning:
                 return costs
             if start and words[start - 1] in ("to", "into"):
                 terms = (f">{term}" for name in (*phrase, *synonyms) for term in (name, stem(name)))
-                costs = _both(costs, {0: self._having("reading", terms), COSTS["direction"]: table.all})
+                costs = _both(costs, {0: self.having("reading", terms), COSTS["direction"]: table.all})
             start = end
         for name, cost in SET_COSTS.items():
             costs = _both(costs, {0: ~table.members(name), cost: table.members(name)})
@@ -54,25 +54,25 @@ class Meaning:
     def _word(self, word: str, may_start: bool, may_be_inside: bool) -> Costs:
         table, forms = self._table, _forms(word)
         if word in FILLERS:
-            return {0: self._having("part", [word]), COSTS["filler"]: table.all}
+            return {0: self.having("part", [word]), COSTS["filler"]: table.all}
         started = table.parts_starting(word) if may_start else []
         completed = [stem(whole) for whole in table.words_starting(word)] if may_start else []
         inside = table.parts_containing(word) if may_be_inside and len(word) > 2 else []
         return _either(
             [
-                {0: self._having("part", [word])},
-                {COSTS["reading"]: self._having("part", forms) | self._having("reading", forms)},
-                {COSTS["unfinished"]: self._having("part", started) | self._having("reading", completed)},
-                {COSTS["lead"]: self._having("lead", forms)},
-                {COSTS["prose"]: self._having("prose", forms) | self._having("lead", completed)},
-                {COSTS["inside"]: self._having("part", inside)},
+                {0: self.having("part", [word])},
+                {COSTS["reading"]: self.having("part", forms) | self.having("reading", forms)},
+                {COSTS["unfinished"]: self.having("part", started) | self.having("reading", completed)},
+                {COSTS["lead"]: self.having("lead", forms)},
+                {COSTS["prose"]: self.having("prose", forms) | self.having("lead", completed)},
+                {COSTS["inside"]: self.having("part", inside)},
             ]
         )
 
     def _synonym(self, phrase: str) -> Costs:
         words = [word for word in typed_words(phrase) if word not in FILLERS]
-        parts = [self._having("part", [word]) for word in words]
-        read = [own | self._having("reading", [stem(word)]) for word, own in zip(words, parts, strict=True)]
+        parts = [self.having("part", [word]) for word in words]
+        read = [own | self.having("reading", [stem(word)]) for word, own in zip(words, parts, strict=True)]
         return {
             COSTS["synonym"]: reduce(int.__and__, parts),
             COSTS["read_synonym"]: reduce(int.__and__, read),
@@ -83,7 +83,8 @@ class Meaning:
         costs = ({min(max(size - word_count, 0), MOST_UNSAID): rows} for size, rows in enumerate(sizes))
         return _either([*costs, {MOST_UNSAID: ~union(sizes)}])
 
-    def _having(self, field: str, terms: Iterable[str]) -> RowSet:
+    def having(self, field: str, terms: Iterable[str]) -> RowSet:
+        """Any of the terms. Each is read once for a search, however many readings it tries."""
         return union(self._with_term(field, term) for term in terms)
 
     def _with_term(self, field: str, term: str) -> RowSet:

@@ -32,7 +32,7 @@ _FIRST_KINDS: tuple[EntryKind, ...] = (
     *("intrinsic", "opcode", "opencl", "builtin", "encoding", "processor", "feature", "table"),
     *("class", "multiclass", "record", "symbol", "file"),
 )
-_DENSE_SHARE, _FEWEST_DENSE = 1 / 400, 200  # of the documents, for a term to be kept as a set
+_DENSE_SHARE, _FEWEST_DENSE = 1 / 1000, 64  # of the documents, for a term to be kept as a set
 _LAST_CHARACTER = "\U0010ffff"
 
 

@@ -6,6 +6,7 @@ Only where these are all empty is a slip mended, or a word set aside: `forgiving
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TypeAlias
@@ -42,6 +43,12 @@ class Ranker:
         self._snapshot, self._allowed, self._cpus = snapshot, allowed, cpus
         self._table = snapshot.cached(NameTable)
         self._meaning = Meaning(self._table)
+
+    def among(self, allowed: RowSet, cpus: Sequence[str]) -> "Ranker":
+        """For other filters, with the terms that this one has read."""
+        other = copy(self)
+        other._allowed, other._cpus = allowed, cpus
+        return other
 
     def tiers(self, text: str) -> list[Tier]:
         ranking = self.strict(text)
@@ -198,10 +205,11 @@ class Ranker:
         starting = table.with_key_prefix(key)
         if len(key) < rules.SHORTEST_PIECE:
             starting &= ~table.variants
-        earlier = self._all(table.with_term("part", word) for word in words[:-1])
-        whole = earlier and earlier & table.with_term("part", words[-1])
+        having = self._meaning.having
+        earlier = self._all(having("part", [word]) for word in words[:-1])
+        whole = earlier and earlier & having("part", words[-1:])
         endings = table.parts_starting(words[-1]) if earlier and len(key) > 1 else []
-        unfinished = earlier & union(table.with_term("part", part) for part in endings)
+        unfinished = earlier & having("part", endings)
         return [starting & whole if len(words) > 1 else 0, whole, starting, unfinished]
 
     def _by_meaning(self, words: Sequence[str], *, is_loose: bool = False) -> list[Graded]:
@@ -221,9 +229,9 @@ class Ranker:
 
     def _described(self, text: str) -> RowSet:
         """Each word is in the description or the name."""
-        having = self._table.with_term
+        having = self._meaning.having
         stems = {stem: word for word in typed_words(text) for stem in prose_stems(word)}
-        found = (having("prose", stem) | having("part", stem) | having("part", stems[stem]) for stem in stems)
+        found = (having("prose", [stem]) | having("part", [stem, word]) for stem, word in stems.items())
         return self._all(found) if stems else 0
 
     def _all(self, sets: Iterable[RowSet]) -> RowSet:

@@ -73,7 +73,7 @@ def understanding(snapshot: Snapshot, query: Query, filters: Filters, search: En
     }
     values = {"cpus": " or ".join(cpus), "first": first[0][0].name if first else ""}
     found.notes = [NOTES[name].format(own=own, **values) for name, own in notes.items() if own]
-    if found.unknown:
+    if found.unknown and any(filters.cpus):
         found.wider = Example(without_fields(query.text, "cpu"), "without cpu:")
     if ranking.subject:
         _add_subject(found, snapshot, ranking.subject, query, first[0] if first else None)

@@ -47,19 +47,26 @@ offline.findEntries = (table, query, filters, units) => {
     return [known, possible & ~known];
   }
 
+  const valuesOf = (own, wanted) => own.filter(({ field }) => field === wanted).flatMap(({ values }) => values);
+  const rowsIn = (tiers) => offline.words.distinct(tiers.flatMap((tier) => (Array.isArray(tier) ? tier : rowsOf(tier))));
+
+  function rankerFor(own, allowed) {
+    const kept = intersection([allowed, ...["kind", "target", "cpu"].map((field) => passing(field, valuesOf(own, field)))]);
+    return new Ranker(table, kept, [...filters.cpus[0], ...valuesOf(own, "cpu")]);
+  }
+
   function bestReading(text, allowed) {
     const pieces = scopes.piecesOf(text, table, units);
-    let best = Ranker.nothing;
+    let best = { ...Ranker.nothing, scopes: [] };
     const attempt = (method) => (reading) => {
-      if (best.grade <= reading.enough) return;
-      const wanted = (field) => reading.scopes.filter((scope) => scope.field === field).flatMap(({ values }) => values);
-      const kept = intersection([allowed, ...["kind", "target", "cpu"].map((field) => passing(field, wanted(field)))]);
-      const ranking = new Ranker(table, kept, [...filters.cpus[0], ...wanted("cpu")])[method](reading.text);
-      if (ranking.grade < best.grade) best = { ...ranking, scopes: reading.scopes, setAside: [...reading.setAside, ...ranking.setAside ?? []] };
+      const ranking = best.grade > reading.enough ? rankerFor(reading.scopes, allowed)[method](reading.text) : Ranker.nothing;
+      if (ranking.grade < best.grade) best = { ...ranking, ...reading, setAside: [...reading.setAside, ...ranking.setAside ?? []] };
     };
     scopes.readings(pieces).forEach(attempt("strict"));
     scopes.lastResorts(pieces).forEach(attempt("forgiving"));
-    return best;
+    const [cpus, others] = [valuesOf(best.scopes, "cpu"), best.scopes.filter(({ field }) => field !== "cpu")];
+    if (!cpus.length) return best;
+    return { ...best, unknownCount: rowsIn(rankerFor(others, allowed & byProcessor([cpus, []])[1]).strict(best.text).tiers).length };
   }
 
   function rankTerms(terms, kept, isAlone) {
@@ -100,11 +107,11 @@ offline.findEntries = (table, query, filters, units) => {
 
   const [known, unknown] = byProcessor(filters.cpus);
   const allowed = filtered() & (known | unknown);
-  const ranking = { scopes: [], setAside: [], ...(asPasted(allowed) ?? rank(allowed)) };
-  const ranked = offline.words.distinct(ranking.tiers.flatMap((tier) => (Array.isArray(tier) ? tier : rowsOf(tier))));
+  const ranking = { scopes: [], setAside: [], unknownCount: 0, ...(asPasted(allowed) ?? rank(allowed)) };
+  const ranked = rowsIn(ranking.tiers);
   const [leftOut, undecided] = [unknown, table.members("undecided")].map((rows) => new Set(rowsOf(rows)));
   const rows = ranked.filter((row) => !leftOut.has(row));
-  const cpus = [...filters.cpus.flat(), ...ranking.scopes.filter(({ field }) => field === "cpu").flatMap(({ values }) => values)];
+  const cpus = [...filters.cpus.flat(), ...valuesOf(ranking.scopes, "cpu")];
   const undecidedCount = cpus.length ? rows.filter((row) => undecided.has(row)).length : 0;
-  return { ...ranking, rows, cpus, unknownCount: ranked.length - rows.length, undecidedCount };
+  return { ...ranking, rows, cpus, unknownCount: ranking.unknownCount + ranked.length - rows.length, undecidedCount };
 };

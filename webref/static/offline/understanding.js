@@ -67,7 +67,7 @@ offline.understanding = (() => {
       const href = searchLink(` ${query.text.replace(/\s+/g, " ")} `.replace(` ${text} `, " ").trim());
       return element("span.chip", {}, `${field}:${wanted} `, element("a", { href, ariaLabel: `Remove the filter ${text}` }, "×"));
     });
-    const wider = found.unknownCount > 0 && element("a", { href: searchLink(offline.query.without(query.text, "cpu")) }, "Search without cpu:");
+    const wider = found.unknownCount > 0 && filters.cpus.flat().length > 0 && element("a", { href: searchLink(offline.query.without(query.text, "cpu")) }, "Search without cpu:");
     const above = element("div.understood", { role: "status" }, chips, sentences.map((text) => [element("span", {}, text), " "]), wider);
     return { above: above.hasChildNodes() && above, below };
   }
