@@ -113,5 +113,7 @@ class _Pages:
 
     def _entry(self, name: str, member: CIntrinsic, **fields: Any) -> Entry:
         more = len(member.declarations) - 1
-        summary = member.declarations[0].text(" ").replace("  (", " (") + f", and {more} more" * bool(more)
+        summary = member.declarations[0].text(member.name).replace(
+            f"{member.name}(", "(", 1
+        ) + f", and {more} more" * bool(more)
         return Entry(kind=C_INTRINSIC, unit=self._unit, name=name, summary=summary, **fields)

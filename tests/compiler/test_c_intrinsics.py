@@ -1,0 +1,263 @@
+"""Builtins and C intrinsics of the CPU targets, compiled by the real clang and added to a quick snapshot."""
+
+import shutil
+from functools import partial
+
+import pytest
+from msgspec.structs import replace
+
+from webref.compiler.clang.builtins import compile_builtins
+from webref.compiler.clang.headers import facts, members
+from webref.compiler.clang.targets import arm, riscv, riscv_vector
+from webref.compiler.llc import Llc
+from webref.compiler.workshop import Workshop
+from webref.indexer.units import evaluate_root
+from webref.model.c_intrinsics import CIntrinsics
+from webref.sources.tools import Compiler
+from webref.sources.tree import FolderTree
+from webref.store.database import DATABASE_FILE, writing
+from webref.store.facts import write_findings
+from webref.store.index import Index
+from webref.store.results import ResultCache
+from webref.tools.finding import tool_version
+from webref.tools.runner import run_tool
+from webref.verify import clang_tests
+from webref.verify.checks.c_intrinsics import check_code, check_intrinsics
+
+pytestmark = pytest.mark.llvm
+
+# Each name with its header, a feature, the IR intrinsic that Clang's tests check for, and its instruction.
+CASES = {
+    "_mm256_shuffle_epi8": ("immintrin.h", "avx2", "llvm.x86.avx2.pshuf.b", "vpshufb"),
+    "_mm256_zeroupper": ("immintrin.h", "avx", "llvm.x86.avx.vzeroupper", "vzeroupper"),
+    "vqtbl1q_u8": ("arm_neon.h", "neon", "llvm.aarch64.neon.tbl1", "tbl"),
+    "svadd_f32_m": ("arm_sve.h", "sve", "llvm.aarch64.sve.fadd", "fadd"),
+    "svcadd_s8": ("arm_sve.h", "sve2", "llvm.aarch64.sve.cadd.x", "cadd"),
+    "svmax_s16_x2": ("arm_sve.h", "sme2", "llvm.aarch64.sve.smax.x2", "smax"),
+    "__riscv_vadd_vv_i32m1": ("riscv_vector.h", "v", "llvm.riscv.vadd", "vadd.vv"),
+    "__riscv_vrol_vv_u32m1": ("riscv_vector.h", "zvkb", "llvm.riscv.vrol", "vrol.vv"),
+}
+COMPILED = {*CASES, "_mm_add_ps", "_mm256_extractf128_ps", "vld1q_lane_u8", "__riscv_vmv_v_x_i32m1"}
+BUILTINS = {
+    "__builtin_ia32_pshufb256",
+    "__builtin_ia32_addps512",
+    "_BitScanForward",
+    "__builtin_riscv_aes32dsi",
+}
+
+
+class Chosen:
+    def of(self, builtins):
+        return [builtin for builtin in builtins if builtin.name in BUILTINS]
+
+
+@pytest.fixture(scope="module")
+def workshop_for(cpus, tool, llvm_build, tmp_path_factory):
+    """Clang reads whole headers, but only the chosen names are compiled."""
+    cache = ResultCache(tmp_path_factory.mktemp("cache") / "results.sqlite")
+    llc, clang = (Compiler(tool(name), tool_version(tool(name))) for name in ("llc", "clang"))
+    lowerings, likely = members.Lowerings, riscv_vector._likely_names
+    operations = ("vadd_", "vrol_", "vmv_v_x")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            members,
+            "Lowerings",
+            lambda r, names, i: lowerings(r, [n for n in names if n.name in COMPILED], i),
+        )
+        patch.setattr(
+            riscv_vector,
+            "_likely_names",
+            lambda r: (e for e in likely(r) if e.name[8:].startswith(operations)),
+        )
+        patch.setattr(
+            arm.AArch64, "headers", [h for h in arm.AArch64.headers if h.name[4:-2] in ("neon", "sve")]
+        )
+        patch.setattr(riscv.Riscv, "headers", riscv.Riscv.headers[:1])
+        yield lambda unit: Workshop(
+            unit=cpus.unit(unit),
+            tree=llvm_build,
+            catalog=cpus.database,
+            intrinsics=cpus.database,
+            intrinsic_records=None,
+            llc=Llc(llc, cache),
+            clang=clang,
+            cache=cache,
+            share=Chosen(),
+        )
+
+
+@pytest.fixture(scope="module")
+def full(cpus, workshop_for, llvm_build, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("index") / cpus.name
+    folder.mkdir()
+    shutil.copyfile(cpus.folder / DATABASE_FILE, folder / DATABASE_FILE)
+    (folder / cpus.search_folder.name).symlink_to(cpus.search_folder)
+    evaluate = partial(evaluate_root, llvm_build)
+    with writing(folder / DATABASE_FILE) as writer:
+        for workshop in map(workshop_for, ("X86", "AArch64", "RISCV")):
+            write_findings(writer, compile_builtins(workshop))
+            write_findings(writer, facts.c_intrinsics(workshop, llvm_build.corpus.tree, evaluate))
+    return Index(folder.parent).open(cpus.name)
+
+
+def line_at(llvm_build, place):
+    return llvm_build.corpus.tree.read(place["path"]).decode().split("\n")[place["line"] - 1]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_name_leads_to_its_instruction_and_back(full, api, client_of, tool, name):
+    header, feature, intrinsic, mnemonic = CASES[name]
+    page = api(full, f"c-intrinsic/{name}")
+    assert (page["header"], feature in page["features"], intrinsic in page["intrinsics"]) == (
+        header,
+        True,
+        True,
+    )
+    (code,) = page["compiled"]
+    assert [line["mnemonic"] for line in code["instructions"] if line["mnemonic"] != "vsetvli"] == [mnemonic]
+    alone = " ".join(run_tool(tool("clang"), code["arguments"], code["source"]).stdout.split())
+    assert all(line["text"] in alone for line in code["instructions"])
+    assert name in api(full, f"intrinsic/{intrinsic}")["c_intrinsics"]
+    opcode = client_of(full).get(f"/{full.name}/opcode/{page['unit']}/{mnemonic}")
+    assert f"/c-intrinsic/{name}" in opcode.text
+
+
+def test_the_page_has_the_headers_words_the_processors_and_the_family(full, api, client_of, llvm_build):
+    page = api(full, "c-intrinsic/_mm256_shuffle_epi8")
+    assert page["declarations"] == [{"returns": "__m256i", "parameters": ["__m256i", "__m256i"]}]
+    assert (page["flags"], page["builtins"]) == (["-mavx2"], ["__builtin_ia32_pshufb256"])
+    assert (
+        page["description"].startswith("Shuffles 8-bit integers")
+        and "FOR i := 0 TO 31" in page["description"]
+    )
+    assert "haswell" in page["processors"] and "sandybridge" not in page["processors"]
+    (definition,) = page["definitions"]
+    assert line_at(llvm_build, definition["place"]).startswith("_mm256_shuffle_epi8(")
+    # As llvm-mca has it.
+    haswell = next(row for row in definition["timings"]["rows"] if "haswell" in row["processors"])
+    assert haswell["costs"] == [{"latency": "1", "throughput": "1"}]
+    html = client_of(full).get(f"/{full.name}/c-intrinsic/_mm_add_ps").text
+    assert all(link in html for link in ('/c-intrinsic/_mm512_mask_add_ps"', '/ir/fadd"', "/decode/X86"))
+
+
+@pytest.mark.parametrize(
+    ("name", "returns", "types", "values"),
+    [
+        ("_mm256_extractf128_ps", "__m128", ["__m256", "int"], [0, 1]),
+        ("vld1q_lane_u8", "uint8x16_t", ["const uint8_t *", "uint8x16_t", "int"], [0, 15]),
+    ],
+)
+def test_a_macros_types_are_inferred_and_its_constant_has_a_range(full, api, name, returns, types, values):
+    page = api(full, f"c-intrinsic/{name}")
+    assert page["is_inferred"] and page["declarations"] == [{"returns": returns, "parameters": types}]
+    parameters = page["definitions"][0]["declarations"][0]["parameters"]
+    assert [each.get("range") for each in parameters if each.get("is_constant")] == [values]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("vqtbl1q_u8", '"vqtbl1"'), ("svadd_f32_m", "defm SVADD_F "), ("__riscv_vadd_vx_u8m2_tu", "defm vadd ")],
+)
+def test_a_generated_name_leads_to_its_record(full, api, llvm_build, name, text):
+    assert text in line_at(llvm_build, api(full, f"c-intrinsic/{name}")["definitions"][0]["origin"])
+
+
+def test_a_name_of_a_shared_page_answers_with_its_own_values(full, api, client_of):
+    page = api(full, "c-intrinsic/__riscv_vmv_v_x_i16mf4")
+    assert page["declarations"] == [{"returns": "vint16mf4_t", "parameters": ["short", "unsigned long"]}]
+    assert (page["compiled"], page["compiled_as"]) == ([], "__riscv_vmv_v_x_i32m1")
+    assert page["intrinsics"] == ["llvm.riscv.vmv.v.x"]
+    assert (
+        client_of(full).get(f"/{full.name}/c-intrinsic/__riscv_vadd_vx_u8m2_tu").text.count('"chosen"') == 1
+    )
+    listed = api(full, "c-intrinsic/", q="vadd_vx_u8m2_tu")
+    assert [item["name"] for item in listed["items"]] == ["__riscv_vadd"]
+
+
+def test_the_list_filters_by_its_facets(full, api):
+    listed = api(
+        full, "c-intrinsic/", q="_add_p", header="immintrin.h", feature="avx", element="f32", width="256"
+    )
+    assert [(item["name"], item["summary"]) for item in listed["items"]] == [
+        ("_mm256_add_ps", "__m256 (__m256 __a, __m256 __b)")
+    ]
+
+
+def test_the_terminal_shows_the_way_down(full, webref):
+    shown = webref("show", "svcadd_s8", "--index", full.folder.parent).stdout
+    assert all(text in shown for text in ("the value 90 or 270", "-march=armv8-a+sve2", "cadd z0.b"))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("__builtin_ia32_addps512", "vaddps {rn-sae}"),  # which takes a legal rounding
+        ("_BitScanForward", "bsf"),  # and Microsoft's dialect
+        ("__builtin_riscv_aes32dsi", "aes32dsi"),  # and a 32-bit target
+    ],
+)
+def test_a_builtin_gets_a_call_that_compiles(full, api, name, text):
+    assert any(text in line["text"] for line in api(full, f"builtin/{name}")["compiled"][0]["instructions"])
+
+
+def test_a_trees_own_header_is_compared_with_clangs(workshop_for, llvm_build, tmp_path):
+    name = "clang/lib/Headers/riscv_bitmanip.h"
+    text = llvm_build.corpus.tree.read(name).decode()
+    text = text.replace("__riscv_orc_b_32(uint32_t", "__riscv_orc_b_32(uint16_t").replace(
+        "cpop_64(", "new_64("
+    )
+    (tmp_path / name).parent.mkdir(parents=True)
+    (tmp_path / name).write_text(f"// one more line\n{text}")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(riscv.Riscv, "headers", [riscv.Bitmanip()])
+        found = list(facts.c_intrinsics(workshop_for("RISCV"), FolderTree(tmp_path.resolve()), None))
+    read = {each.name: each.members[0] for each in found if isinstance(each, CIntrinsics)}
+    differences = {name: each.difference for name, each in read.items() if each.difference}
+    assert differences.keys() == {"__riscv_orc_b_32", "__riscv_cpop_64", "__riscv_new_64"}
+    assert "uint16_t" in differences["__riscv_orc_b_32"]
+    assert "__riscv_clz_32(" in text.split("\n")[read["__riscv_clz_32"].place.line - 2]
+    assert (read["__riscv_rev8_32"].requires, read["__riscv_clz_64"].requires) == ("zbb|zbkb", "64bit,zbb")
+
+
+def test_verify_reads_clangs_tests_and_can_fail(full, llvm_build):
+    suite = next(suite for suite in clang_tests.SUITES if suite.title == "NEON")
+    tested = {"vqtbl1q_u8": clang_tests.tested_names(llvm_build.corpus.tree, suite)["vqtbl1q_u8"]}
+    (right,) = full.facts.get(CIntrinsics, "AArch64", "vqtbl1q_u8").members
+    wrong = replace(right, intrinsics=("llvm.aarch64.neon.tbl2",), compiled=())
+    for member, verdict in ((right, "ok"), (wrong, "mismatch")):
+        assert check_intrinsics(suite, {member.name: member}, tested).verdict == verdict
+        assert check_code(suite, [member]).verdict == verdict
+
+
+def test_a_compiled_builtin_lists_only_what_its_call_gives(llvm, api):
+    page = api(llvm, "builtin/__builtin_amdgcn_raw_buffer_load_b8")
+    assert {line["mnemonic"] for each in page["compiled"] for line in each["instructions"][:1]} == {
+        "buffer_load_ubyte",
+        "buffer_load_u8",
+    }
+    assert not any("DWORD" in each["name"] for each in page["instructions"])
+
+
+@pytest.mark.parametrize(
+    ("query", "target"),
+    [
+        ("_mm512_mask_add_ps", "X86"),
+        ("r = vmlaq_lane_f32(a, b, c, 1);", "AArch64"),
+        ("svld1_u8", "AArch64"),
+        ("__riscv_vle8_v_u8m1", "RISCV"),
+        ("llvm.nvvm.shfl.sync.up.i32", "NVPTX"),
+        ("__builtin_wasm_swizzle_i8x16", "WebAssembly"),
+        ("v_add_f32", None),
+        ("vload_half4", None),
+        ("llvm.amdgcn.rcp", None),
+    ],
+)
+def test_a_name_of_another_target_gets_the_command_that_adds_it(llvm, api, query, target):
+    hint = api(llvm, "search", q=query)["target_hint"]
+    assert (hint and hint["command"]) == (target and f"webref index 19.1.7 --target {target}")
+
+
+def test_pages_say_how_to_get_what_is_missing(llvm, cpus, api, client_of):
+    assert "--target X86" in client_of(llvm).get(f"/{llvm.name}/intrinsic/llvm.x86.sse.sfence").text
+    assert "--target X86" in api(llvm, "builtin/__builtin_ia32_pshufb256", 404)["error"]
+    assert "without --quick" in api(cpus, "c-intrinsic/_mm_add_ps", 404)["error"]
