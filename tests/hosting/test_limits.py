@@ -10,12 +10,12 @@ from urllib.parse import urlencode
 import pytest
 
 from webref.model import pasted_bytes
+from webref.parsing import unit_syntax, value_parser
 from webref.queries import arguments
 from webref.queries.search import definitions as search_definitions
 from webref.queries.search import lines as search_lines
 from webref.queries.source import files as source
 from webref.search import entries, patterns, syntax
-from webref.tablegen import unit_syntax, value_parser
 
 # A route, its parameter, the most that is answered, and the least that is refused.
 EDGES = [

@@ -14,7 +14,7 @@ from webref.model import intrinsics as model
 from webref.model.corpus import Provenance, Unit
 from webref.model.facts import Entry, Link, Notice
 from webref.model.places import Place
-from webref.sources.includes import IncludeGraph
+from webref.parsing.includes import IncludeGraph
 from webref.sources.tblgen import dump_records
 from webref.sources.tools import Tblgen
 from webref.sources.tree import FolderTree

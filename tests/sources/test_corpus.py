@@ -8,7 +8,7 @@ import pytest
 
 from webref.model.corpus import Generated
 from webref.model.errors import WebrefError
-from webref.sources.includes import include_spans
+from webref.parsing.includes import include_spans
 from webref.sources.tblgen import dump_records
 from webref.sources.tree import MAX_FILE_BYTES
 from webref.tablegen.evaluate import evaluate

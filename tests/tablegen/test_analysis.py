@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from webref.model.corpus import Unit
 from webref.model.records import RecordSet
 from webref.model.symbols import Diagnostic, Include
+from webref.parsing.lexer import tokenize
 from webref.sources.tblgen import dump_records
 from webref.sources.tools import Tblgen
 from webref.sources.tree import FolderTree
 from webref.tablegen.analysis import analyse_file, analyse_unit
 from webref.tablegen.evaluate import evaluate
-from webref.tablegen.lexer import tokenize
 
 BASE = """class Op;
 class Op { int size = 0; }

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from webref.model.text import decode_text
-from webref.tablegen import syntax
-from webref.tablegen.lexer import KEYWORDS, PUNCTUATION, tokenize
-from webref.tablegen.parser import MAX_PROBLEMS, parse
-from webref.tablegen.value_parser import MAX_NESTING
+from webref.parsing import syntax
+from webref.parsing.lexer import KEYWORDS, PUNCTUATION, tokenize
+from webref.parsing.parser import MAX_PROBLEMS, parse
+from webref.parsing.value_parser import MAX_NESTING
 
 PIECES = [
     *sorted(KEYWORDS | PUNCTUATION),

@@ -11,12 +11,12 @@ from functools import partial
 import pytest
 
 from webref.model.corpus import Unit
+from webref.parsing.unit_syntax import parse_unit
 from webref.sources.tblgen import dump_records
 from webref.sources.tools import Tblgen
 from webref.sources.tree import FolderTree
 from webref.tablegen.evaluate import evaluate
 from webref.tablegen.resolver import resolve
-from webref.tablegen.unit_syntax import parse_unit
 
 LABELLED = re.compile(r"(\w+)@([\d-]+)")
 

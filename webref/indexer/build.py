@@ -17,7 +17,7 @@ from webref.store.snapshot import search_folder
 
 EVERY_FILE = slice(0, None)
 
-_EVALUATING_CODE = ("tablegen/*.py", "model/records.py", "model/places.py", "model/text.py")
+_EVALUATING_CODE = ("parsing/*.py", "tablegen/*.py", "model/records.py", "model/places.py", "model/text.py")
 
 
 @dataclass(frozen=True)

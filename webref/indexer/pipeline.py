@@ -23,10 +23,8 @@ from webref.store.publishing import changing
 from webref.store.snapshot import Snapshot
 from webref.tools.finding import cache_folder
 
-_INDEXING_CODE = tuple(
-    f"{package}/**/*.py"
-    for package in ("model", "tools", "sources", "tablegen", "cpp", "catalog", "store", "compiler", "indexer")
-)
+_INDEXING_PACKAGES = "model tools parsing sources tablegen cpp catalog store compiler indexer"
+_INDEXING_CODE = tuple(f"{package}/**/*.py" for package in _INDEXING_PACKAGES.split())
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from pathlib import PurePosixPath
 
 from webref.model.corpus import INTRINSICS, OPENCL, Generated, Unit
 from webref.model.errors import WebrefError
+from webref.parsing.includes import IncludeGraph
 from webref.sources import layout
 from webref.sources.cmake import tblgen_runs
-from webref.sources.includes import IncludeGraph
 from webref.sources.request import listed_names
 from webref.sources.tree import FolderTree
 

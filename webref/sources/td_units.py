@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from webref.model.corpus import Unit
 from webref.model.errors import WebrefError
-from webref.sources.includes import IncludeGraph
+from webref.parsing.includes import IncludeGraph
 from webref.sources.layout import SOURCE_SUFFIXES
 from webref.sources.request import Request
 from webref.sources.tree import FolderTree

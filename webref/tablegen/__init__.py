@@ -1,1 +1,1 @@
-"""TableGen text to tokens, definitions and references; llvm-tblgen's dump to records."""
+"""The definitions and references in TableGen text; llvm-tblgen's dump to records."""

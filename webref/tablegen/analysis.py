@@ -21,14 +21,14 @@ from webref.model.symbols import (
     record_key,
 )
 from webref.model.text import decode_text
-from webref.sources.includes import resolve_include
-from webref.tablegen import lexer
-from webref.tablegen.parser import parse
+from webref.parsing import lexer
+from webref.parsing.includes import resolve_include
+from webref.parsing.parser import parse
+from webref.parsing.syntax import ParsedFile
+from webref.parsing.unit_syntax import Inclusion, parse_unit
+from webref.parsing.value_parser import TYPE_KEYWORDS, string_value
 from webref.tablegen.resolver import resolve
 from webref.tablegen.scopes import Binding
-from webref.tablegen.syntax import ParsedFile
-from webref.tablegen.unit_syntax import Inclusion, parse_unit
-from webref.tablegen.value_parser import TYPE_KEYWORDS, string_value
 from webref.tablegen.value_resolver import Mention
 
 _STYLES: dict[str, Style] = {

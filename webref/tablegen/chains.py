@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from webref.model.places import Step
 from webref.model.records import Record, RecordSet
-from webref.tablegen import syntax
+from webref.parsing import syntax
 from webref.tablegen.field_origins import FieldOrigins
 from webref.tablegen.field_table import compact
 from webref.tablegen.markers import DEF_MARK, MarkRemover

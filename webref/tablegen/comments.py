@@ -5,8 +5,8 @@ import textwrap
 from bisect import bisect_left
 from operator import attrgetter
 
-from webref.tablegen.lexer import COMMENT, Token
-from webref.tablegen.syntax import Node, ParsedFile
+from webref.parsing.lexer import COMMENT, Token
+from webref.parsing.syntax import Node, ParsedFile
 
 _RULER = re.compile(r"[-=*/\s]*")
 _BLOCK_MARGIN = re.compile(r"^[ \t]*\*(?= |$)", re.MULTILINE)

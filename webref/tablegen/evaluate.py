@@ -12,13 +12,13 @@ from typing import TypeAlias
 from webref.model.corpus import Tree, Unit
 from webref.model.errors import WebrefError
 from webref.model.records import RecordSet
+from webref.parsing.unit_syntax import Inclusion, parse_unit
 from webref.tablegen.chains import is_fully_marked, trace_marked, trace_unmarked
 from webref.tablegen.dump import read_dump
 from webref.tablegen.inline_uses import place_inline_records
 from webref.tablegen.markers import marker_edits
 from webref.tablegen.scratch import Edit, Scratch
 from webref.tablegen.sites import Sites
-from webref.tablegen.unit_syntax import Inclusion, parse_unit
 
 # Streams the detailed dump of the named file in the given folder.
 Run: TypeAlias = Callable[[Path, str], AbstractContextManager[Iterable[bytes]]]

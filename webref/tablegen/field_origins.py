@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from webref.model.places import Place
 from webref.model.records import Field, Record, RecordSet
 from webref.model.values import Bits, Value, parse_value
-from webref.tablegen import syntax
+from webref.parsing import syntax
 from webref.tablegen.field_table import field_ids
 from webref.tablegen.sites import Site, Sites
 from webref.tablegen.writes import Replay, Write

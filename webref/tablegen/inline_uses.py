@@ -13,9 +13,9 @@ from msgspec import Struct
 from webref.model.places import Place, Step
 from webref.model.records import ANONYMOUS_NAME, Record, RecordSet
 from webref.model.values import Bits, Ref, Value
-from webref.tablegen import syntax
+from webref.parsing import syntax
+from webref.parsing.unit_syntax import Inclusion
 from webref.tablegen.sites import Site, Sites
-from webref.tablegen.unit_syntax import Inclusion
 
 # Parents are no values, and nested statements are walked in their own turn.
 _NOT_VALUES = ("parents", "body", "otherwise")

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from webref.model.records import Record
-from webref.tablegen import syntax
+from webref.parsing import syntax
 from webref.tablegen.field_table import field_ids
 from webref.tablegen.scratch import Edit
 from webref.tablegen.sites import Site

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 from webref.model.records import RecordSet
 from webref.model.symbols import Role, TablegenKind
-from webref.tablegen import syntax
+from webref.parsing import syntax
+from webref.parsing.syntax import Block, ClassRef, Declaration, Name, Statement
+from webref.parsing.unit_syntax import Inclusion
 from webref.tablegen.scopes import Binding, Shape, element_of
-from webref.tablegen.syntax import Block, ClassRef, Declaration, Name, Statement
-from webref.tablegen.unit_syntax import Inclusion
 from webref.tablegen.value_resolver import Mention, ValueResolver
 
 # Each file's nesting is bounded by the parser. This bounds what the files that include it add.

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from webref.model.errors import WebrefError
-from webref.tablegen.lexer import COMMENT, STRING
-from webref.tablegen.unit_syntax import MAX_INCLUDE_DEPTH, Inclusion
+from webref.parsing.lexer import COMMENT, STRING
+from webref.parsing.unit_syntax import MAX_INCLUDE_DEPTH, Inclusion
 
 _SCRATCH_NAME = re.compile(r"(?:\./)?(webref-scratch-\d+\.td)")
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from webref.model.places import Place, Step
-from webref.tablegen import syntax
-from webref.tablegen.lexer import COMMENT, tokenize
-from webref.tablegen.unit_syntax import Inclusion
+from webref.parsing import syntax
+from webref.parsing.lexer import COMMENT, tokenize
+from webref.parsing.unit_syntax import Inclusion
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,10 @@ from msgspec import Struct
 
 from webref.model.records import RecordSet
 from webref.model.symbols import Role, TablegenKind
-from webref.tablegen import syntax
+from webref.parsing import syntax
+from webref.parsing.syntax import ClassRef, Name, Operation, Value
+from webref.parsing.unit_syntax import Inclusion
+from webref.parsing.value_parser import TYPE_KEYWORDS
 from webref.tablegen.scopes import (
     Binding,
     ListOf,
@@ -18,9 +21,6 @@ from webref.tablegen.scopes import (
     common_type,
     element_of,
 )
-from webref.tablegen.syntax import ClassRef, Name, Operation, Value
-from webref.tablegen.unit_syntax import Inclusion
-from webref.tablegen.value_parser import TYPE_KEYWORDS
 
 IMPLICIT_NAME = "NAME"
 # The operators that bind names: how many operands they take, which is the list, and which names its item.

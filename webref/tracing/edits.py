@@ -14,8 +14,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from webref.model.places import Place
-from webref.tablegen import syntax
-from webref.tablegen.lexer import COMMENT, END, tokenize
+from webref.parsing import syntax
+from webref.parsing.lexer import COMMENT, END, tokenize
 from webref.tracing.values import NO_EDITS, Edits, Role
 
 # A statement's kind and name, after those of the multiclass around it.

@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
-from webref.tablegen import syntax
+from webref.parsing import syntax
 from webref.tracing import operators
 from webref.tracing.edits import EditedTokens
 from webref.tracing.instances import Instance, Lazy, Scope

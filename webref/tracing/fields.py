@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from webref.tablegen import syntax
+from webref.parsing import syntax
 from webref.tracing import operators
 from webref.tracing.expressions import Expressions
 from webref.tracing.instances import Instance, Layer, Lazy, Scope, variables

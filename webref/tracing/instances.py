@@ -3,8 +3,8 @@
 from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, field
 
-from webref.tablegen import syntax
-from webref.tablegen.unit_syntax import Inclusion
+from webref.parsing import syntax
+from webref.parsing.unit_syntax import Inclusion
 from webref.tracing.program import Route, Writes
 from webref.tracing.values import NO_EDITS, Edits, Traced
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from webref.model.places import Place
-from webref.tablegen import syntax
-from webref.tablegen.unit_syntax import Inclusion
+from webref.parsing import syntax
+from webref.parsing.unit_syntax import Inclusion
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from webref.model.places import Place, Step
 from webref.model.records import ANONYMOUS_NAME, Record
-from webref.tablegen import syntax
+from webref.parsing import syntax
 from webref.tracing import operators
 from webref.tracing.edits import EditedTokens
 from webref.tracing.fields import Fields

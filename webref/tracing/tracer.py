@@ -9,7 +9,7 @@ from webref.model import values as stored
 from webref.model.corpus import Tree, Unit
 from webref.model.places import Place
 from webref.model.records import Record
-from webref.tablegen.unit_syntax import parse_unit
+from webref.parsing.unit_syntax import parse_unit
 from webref.tracing.edits import edited_tokens
 from webref.tracing.instances import Instance
 from webref.tracing.program import Program

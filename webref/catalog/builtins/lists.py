@@ -13,7 +13,7 @@ from webref.model.facts import Notice
 from webref.model.intrinsics import Builtin
 from webref.model.places import Place
 from webref.model.records import Record
-from webref.sources.includes import IncludeGraph
+from webref.parsing.includes import IncludeGraph
 from webref.sources.layout import BUILTIN_LISTS
 
 _CLANG_INCLUDE = ("clang/include",)

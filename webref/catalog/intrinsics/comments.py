@@ -14,8 +14,8 @@ from webref.catalog.intrinsics.remarks import numbered_notes, place_of, preface,
 from webref.model.intrinsics import Quote
 from webref.model.places import Place
 from webref.model.records import Record
-from webref.tablegen import syntax
-from webref.tablegen.unit_syntax import Inclusion, parse_unit
+from webref.parsing import syntax
+from webref.parsing.unit_syntax import Inclusion, parse_unit
 
 _MOST_PIECES = 12
 _STATED_FIELDS = ((1, "ParamTypes"), (2, "IntrProperties"))  # by their place among Intrinsic's arguments

@@ -8,10 +8,10 @@ from operator import attrgetter
 
 from webref.model.intrinsics import Quote
 from webref.model.places import Place
-from webref.tablegen import syntax
+from webref.parsing import syntax
+from webref.parsing.lexer import COMMENT
+from webref.parsing.unit_syntax import Inclusion
 from webref.tablegen.comments import comment_above
-from webref.tablegen.lexer import COMMENT
-from webref.tablegen.unit_syntax import Inclusion
 
 _LEADS_NEXT = re.compile(r",[ \t]*/\*.*?\*/[ \t]*\w")  # a, /*name=*/ b
 _LEADS_LINE = re.compile(r"\s*/\*([^*]+)\*/[\s\[]*")

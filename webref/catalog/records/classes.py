@@ -22,10 +22,10 @@ from webref.model.facts import Entry, Finding, Link
 from webref.model.kinds import EntryKind
 from webref.model.places import Place
 from webref.model.records import Field
-from webref.tablegen import syntax
+from webref.parsing import syntax
+from webref.parsing.unit_syntax import parse_unit
 from webref.tablegen.comments import comment_above, comment_beside
 from webref.tablegen.sites import Site, Sites
-from webref.tablegen.unit_syntax import parse_unit
 
 # An unevaluated value has all that it depends on pasted in, and can run to megabytes.
 MAX_VALUE_LENGTH = 300

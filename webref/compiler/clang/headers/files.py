@@ -6,7 +6,7 @@ from pathlib import Path
 from webref.compiler.clang.headers.header import SOURCE_FOLDER, TABLE_FOLDER, Header
 from webref.model.places import GENERATED_FOLDER, Place
 from webref.model.text import decode_text
-from webref.sources.includes import IncludeGraph
+from webref.parsing.includes import IncludeGraph
 from webref.sources.tree import FolderTree
 
 TABLE_INCLUDES = (TABLE_FOLDER, "clang/include")

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from webref.tablegen.lexer import Token
+from webref.parsing.lexer import Token
 
 
 class Node(Struct, frozen=True, gc=False):

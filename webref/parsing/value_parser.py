@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from webref.tablegen import syntax
-from webref.tablegen.lexer import CODE, DAG_NAME, END, INTEGER, INVALID, NAME, OPERATOR, STRING, Token
-from webref.tablegen.syntax import Argument, ClassRef, Name, Range, Type, Value
+from webref.parsing import syntax
+from webref.parsing.lexer import CODE, DAG_NAME, END, INTEGER, INVALID, NAME, OPERATOR, STRING, Token
+from webref.parsing.syntax import Argument, ClassRef, Name, Range, Type, Value
 
 MAX_NESTING = 100
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from webref.model.corpus import Tree
 from webref.model.text import decode_text
-from webref.sources.includes import resolve_include
-from webref.tablegen import syntax
-from webref.tablegen.lexer import Token
-from webref.tablegen.parser import parse_selection
-from webref.tablegen.preprocessor import preprocess
-from webref.tablegen.syntax import Block, Include, ParsedFile, Statement
-from webref.tablegen.value_parser import string_value
+from webref.parsing import syntax
+from webref.parsing.includes import resolve_include
+from webref.parsing.lexer import Token
+from webref.parsing.parser import parse_selection
+from webref.parsing.preprocessor import preprocess
+from webref.parsing.syntax import Block, Include, ParsedFile, Statement
+from webref.parsing.value_parser import string_value
 
 MAX_INCLUDE_DEPTH = 50
 MAX_INCLUSIONS = 10_000

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from webref.tablegen.lexer import COMMENT, DIRECTIVE, STRING, Token, tokenize
+from webref.parsing.lexer import COMMENT, DIRECTIVE, STRING, Token, tokenize
 
 
 class Preprocessed(Struct, frozen=True):

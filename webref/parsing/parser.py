@@ -9,11 +9,11 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
-from webref.tablegen import syntax
-from webref.tablegen.lexer import COMMENT, DIRECTIVE, END, NAME, PUNCTUATION, STRING, Token, tokenize
-from webref.tablegen.preprocessor import Preprocessed, preprocess
-from webref.tablegen.syntax import Block, ClassRef, Declaration, ParsedFile, Problem, Statement, Value
-from webref.tablegen.value_parser import NAME_ENDS, NAME_KINDS, ParseError, ValueParser, string_value
+from webref.parsing import syntax
+from webref.parsing.lexer import COMMENT, DIRECTIVE, END, NAME, PUNCTUATION, STRING, Token, tokenize
+from webref.parsing.preprocessor import Preprocessed, preprocess
+from webref.parsing.syntax import Block, ClassRef, Declaration, ParsedFile, Problem, Statement, Value
+from webref.parsing.value_parser import NAME_ENDS, NAME_KINDS, ParseError, ValueParser, string_value
 
 MAX_PROBLEMS = 100
 

@@ -1,0 +1,1 @@
+"""TableGen text to tokens and parse trees."""
