@@ -1,5 +1,6 @@
 """Where one term of a query can be, and on which lines it is."""
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,8 @@ from webref.search.syntax import Term
 from webref.search.text_index import TextIndex
 from webref.search.words import IDENTIFIER, folded
 from webref.store.files import Files
+
+_SAMPLED_CHUNKS = 400  # a glance reads no more of the index than this, for each shard
 
 
 @dataclass(frozen=True)
@@ -38,14 +41,20 @@ class Finder:
         needs_scan = not any(fragment.starts for fragment in fragments)
         if may_sample and needs_scan and shard.files.start:  # the words of all shards can take 100 MB
             return Candidates({}, is_sample=True)
-        chunks = shard.narrow(fragments, most_words)
+        most_chunks = _SAMPLED_CHUNKS if may_sample and not self.is_whole_word else sys.maxsize
+        chunks = shard.narrow(fragments, most_words, most_chunks)
         if chunks is None and may_sample and fragments:
-            return Candidates(shard.sample(fragments, most_words), is_sample=True)
+            return Candidates(shard.sample(fragments, most_words, _SAMPLED_CHUNKS), is_sample=True)
         return Candidates(chunks, is_sure=chunks is not None and self._is_told_by(shard))
 
     def lines(self, file: int, number: int, text: Text) -> Iterator[int]:
         first = number * CHUNK_LINES + 1
         return (first + line for line in self.pattern.lines(text))
+
+    def count(self, file: int, number: int, text: Text) -> int:
+        if isinstance(self.pattern, Literal):
+            return self.pattern.count(text)
+        return len(list(self.pattern.lines(text)))
 
     def _is_told_by(self, shard: TextIndex) -> bool:
         pattern = self.pattern
@@ -69,11 +78,17 @@ class DefinitionFinder(Finder):
         )
 
     def lines(self, file: int, number: int, text: Text) -> Iterator[int]:
-        return (line for line in self._lines.get(file, ()) if (line - 1) // CHUNK_LINES == number)
+        return (line for line in sorted(self._lines.get(file, ())) if (line - 1) // CHUNK_LINES == number)
+
+    def count(self, file: int, number: int, text: Text) -> int:
+        return len(list(self.lines(file, number, text)))
 
 
 def _word_pattern(word: str, shards: Sequence[TextIndex]) -> Pattern:
     """A whole identifier; where no file has that, the start of one; failing that, any part of one."""
-    is_whole = any(shard.has_word(folded(word)) for shard in shards)
-    starts = is_whole or any(shard.has_word_starting(folded(word)) for shard in shards)
-    return Literal(word, any_case=True, starts=starts, ends=is_whole)
+    starts = False
+    for shard in shards:
+        if (first := shard.first_word_starting(folded(word))) == folded(word):
+            return Literal(word, any_case=True, starts=True, ends=True)
+        starts |= first is not None
+    return Literal(word, any_case=True, starts=starts)

@@ -65,6 +65,10 @@ class Literal:
             position = match.end()
             yield line
 
+    def count(self, text: Text) -> int:
+        """As many as `lines` gives, several times as quickly."""
+        return len(self._to_end_of_line.findall(text.lower if self.any_case else text.exact))
+
     def spans(self, line: str) -> list[Span]:
         searched = folded(line) if self.any_case else line
         found: list[Span] = []

@@ -90,10 +90,10 @@ class Postings:
         with self._reading() as reader:
             return int(reader.doc_frequency(field, term))
 
-    def documents(self, field: str, term: str) -> list[int]:
+    def documents(self, field: str, term: str, limit: int | None = None) -> list[int]:
         """From the reader: a searcher's `Term` query gives the same, but first sets up scoring."""
         with self._reading() as reader, suppress(TermNotFound):
-            return list(reader.postings(field, term).all_ids())
+            return list(islice(reader.postings(field, term).all_ids(), limit))
         return []
 
     def terms_starting(self, field: str, prefix: str, limit: int) -> list[str]:

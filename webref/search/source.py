@@ -1,11 +1,13 @@
 """Finds source lines: the index names the chunks that can match, and reading those confirms each line."""
 
+import sys
 import time
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import groupby
+from operator import itemgetter
 
 from webref.model.places import Place
 from webref.model.text import CHUNK_LINES, decode_text
@@ -18,7 +20,6 @@ from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
 
 MAX_SECONDS = 5.0  # of CPU time
-_BATCH = 24  # chunks in one read
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,15 @@ class FileHits:
     lines: list[int] = field(default_factory=list)
     with_every_term: list[int] = field(default_factory=list)  # where the query has several
     is_cut: bool = False
+    unlisted: int = 0  # matching lines after the last of `lines`
+
+    @property
+    def count(self) -> int:
+        return len(self.lines) + self.unlisted
+
+    def shorten(self, most_lines: int) -> None:
+        self.unlisted += len(self.lines[most_lines:])
+        del self.lines[most_lines:], self.with_every_term[most_lines:]
 
 
 class SourceSearch:
@@ -95,13 +105,14 @@ class SourceSearch:
             return list(files)
         return [file for file in files if not self.is_exhausted and self._qualifies(file, self._query.groups)]
 
-    def read(self, files: Iterable[SourceFile]) -> Iterator[FileHits]:
-        """Of the candidates that have a match, until a limit is reached."""
-        groups, is_first = self._query.groups if len(self._query.groups) > 1 else [], True
-        for file in files:
-            hits = self._hits(file) if self._qualifies(file.id, groups) else FileHits(file)
+    def read(self, files: Iterable[SourceFile], most_lines: int = sys.maxsize) -> Iterator[FileHits]:
+        """Of the candidates that have a match, until a limit is reached. Later lines are only counted."""
+        is_one_term = len(self._query.terms) == 1 and not self._query.excluded and self._effort is not GLANCE
+        is_first = True
+        for hits in self._hits_of_one_term(files, most_lines) if is_one_term else map(self._hits, files):
             if hits.lines and (is_first or not self.is_exhausted):  # half a file is better only than none
                 is_first = False
+                hits.shorten(most_lines)
                 yield hits
             if self.is_exhausted:
                 return
@@ -163,7 +174,27 @@ class SourceSearch:
         chunks = (chunk for some in (numbers[:1], numbers[1:]) for chunk in self._read(stored, some, 1))
         return any(any(finder.lines(file, number, text)) for number, text in chunks)
 
+    def _hits_of_one_term(self, files: Iterable[SourceFile], most_lines: int) -> Iterator[FileHits]:
+        """The usual search. Most files have one chunk to read, so a read takes those of several files."""
+        (term,) = self._query.terms
+        finder = self._finder(term)
+        wanted = ((file, number) for file in files for number in self._chunks(term, file.id))
+        for file, chunks in groupby(self._files.chunks_at(wanted), itemgetter(0)):
+            hits = FileHits(file)
+            for _, number, data in chunks:
+                if self._runs_out(1):
+                    hits.is_cut = True
+                    break
+                text = Text(decode_text(data))
+                if len(hits.lines) < most_lines:
+                    hits.lines += finder.lines(file.id, number, text)
+                else:
+                    hits.unlisted += finder.count(file.id, number, text)
+            yield hits
+
     def _hits(self, file: SourceFile) -> FileHits:
+        if not self._qualifies(file.id, self._query.groups if len(self._query.groups) > 1 else []):
+            return FileHits(file)
         groups = [
             [(self._finder(term), set(self._chunks(term, file.id))) for term in group]
             for group in self._query.groups
@@ -187,12 +218,10 @@ class SourceSearch:
         return hits
 
     def _read(self, file: SourceFile, numbers: Sequence[int], cost: int) -> Iterator[tuple[int, Text]]:
-        remaining = iter(numbers)
-        while batch := list(islice(remaining, _BATCH)):
-            for number, data in self._files.chunks(file, batch).items():
-                if self._runs_out(cost):
-                    return
-                yield number, Text(decode_text(data))
+        for _, number, data in self._files.chunks_at((file, number) for number in numbers):
+            if self._runs_out(cost):
+                return
+            yield number, Text(decode_text(data))
 
     def _runs_out(self, cost: int) -> bool:
         self._chunks_left -= cost

@@ -8,13 +8,14 @@ and its own spelling where that differs. The table `words` lists the identifiers
 The first release wrote one shard, `text`, whose terms have no spellings.
 """
 
+import sys
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from string import punctuation
 
@@ -34,6 +35,7 @@ _WORDS = "words"
 _MOST_SPELLINGS = 1_000
 _FEW_CHUNKS = 12  # reading these costs less than narrowing further
 _CHUNKS_PER_SCAN = 100  # and reading these, less than a scan of all words
+_POSTINGS_PER_CHUNK = 60  # that cost as much to read
 _MOST_FRAGMENTS = 4
 _PUNCTUATION = punctuation.replace("_", "").encode()
 _WITHOUT_PUNCTUATION = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
@@ -107,31 +109,48 @@ class TextIndex:
         self._postings.check_size(self._firsts[-1])  # a shard that is gone would leave its files to this one
 
     def has_word(self, word: str) -> bool:
-        return self._postings.has(_FIELD, word) or self.has_word_starting(f"{word} ")
+        return self.first_word_starting(word) == word
 
     def has_word_starting(self, prefix: str) -> bool:
-        return bool(self._postings.terms_starting(_FIELD, prefix, 1))
+        return self.first_word_starting(prefix) is not None
 
-    def narrow(self, fragments: Sequence[Fragment], most_words: int) -> dict[int, list[int]] | None:
-        """By file id, the chunks that hold all the fragments; None where the index cannot tell."""
+    def first_word_starting(self, prefix: str) -> str | None:
+        """That is `prefix` itself where it is a word, as the space before a spelling sorts first."""
+        return next(
+            (term.partition(" ")[0] for term in self._postings.terms_starting(_FIELD, prefix, 1)), None
+        )
+
+    def narrow(
+        self, fragments: Sequence[Fragment], most_words: int, most_chunks: int = sys.maxsize
+    ) -> dict[int, list[int]] | None:
+        """By file id, chunks among which are all that hold every fragment. None where the index cannot tell,
+        as each fragment fits more words or stands in more chunks than the limits allow."""
         chunks: list[int] | None = None
         cheapest = sorted(fragments, key=lambda part: (not part.starts, not part.ends, -len(part.text)))
         for fragment in cheapest[:_MOST_FRAGMENTS]:
             if chunks is not None and len(chunks) <= (_FEW_CHUNKS if fragment.starts else _CHUNKS_PER_SCAN):
                 break
             terms, is_all = self._terms_with(fragment, most_words)
-            if is_all:
-                holders = self._holders(terms)
+            most = most_chunks if chunks is None else len(chunks) * _POSTINGS_PER_CHUNK
+            if is_all and not self._has_more_postings(terms, most):
+                holders = self._holders(terms, most)
                 chunks = holders if chunks is None else sorted(set(chunks).intersection(holders))
         return None if chunks is None else self._by_file(chunks)
 
-    def sample(self, fragments: Sequence[Fragment], most_words: int) -> dict[int, list[int]]:
-        """Some likely chunks, where there are too many words to `narrow` by."""
+    def sample(
+        self, fragments: Sequence[Fragment], most_words: int, most_chunks: int = sys.maxsize
+    ) -> dict[int, list[int]]:
+        """Some likely chunks, where there are too many to `narrow` by."""
         longest = max(fragments, key=lambda fragment: len(fragment.text))
-        return self._by_file(self._holders(self._terms_with(longest, most_words)[0]))
+        terms, _ = self._terms_with(longest, most_words)
+        return self._by_file(self._holders(terms, most_chunks // max(len(terms), 1)))
 
-    def _holders(self, terms: Sequence[str]) -> list[int]:
-        lists = [self._postings.documents(_FIELD, term) for term in terms]
+    def _has_more_postings(self, terms: Sequence[str], limit: int) -> bool:
+        counts = (self._postings.count(_FIELD, term) for term in terms)
+        return limit < sys.maxsize and any(total > limit for total in accumulate(counts))
+
+    def _holders(self, terms: Sequence[str], most_of_each: int) -> list[int]:
+        lists = [self._postings.documents(_FIELD, term, most_of_each) for term in terms]
         return lists[0] if len(lists) == 1 else sorted(set().union(*lists))
 
     def _terms_with(self, fragment: Fragment, limit: int) -> tuple[list[str], bool]:

@@ -2,13 +2,15 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from webref.model.text import CHUNK_LINES, decode_text, split_chunks
 from webref.store.database import EACH, Database, Writer, each
 
 _IN_FOLDER = "path >= ? AND path < ?"
+_CHUNKS_IN_A_READ = 48
 
 
 class SourceFile(Struct, frozen=True, gc=False):
@@ -83,6 +85,18 @@ class Files:
             number: self._database.inflate(data)
             for number, data in self._database.rows(sql, file.id, each(numbers))
         }
+
+    def chunks_at(self, wanted: Iterable[tuple[SourceFile, int]]) -> Iterator[tuple[SourceFile, int, bytes]]:
+        """Chunks of any files, by their numbers, in the order given. They are read a few at a time."""
+        sql = (
+            "SELECT key, data FROM json_each(?) CROSS JOIN chunks "
+            "ON file = value >> 32 AND number = value & 0xffffffff"
+        )
+        remaining = iter(wanted)
+        while batch := list(islice(remaining, _CHUNKS_IN_A_READ)):
+            places = json.encode([file.id << 32 | number for file, number in batch]).decode()
+            for at, data in self._database.rows(sql, places):
+                yield *batch[at], self._database.inflate(data)
 
     def lines(self, file: SourceFile, first: int, last: int) -> list[str]:
         """Lines `first` to `last`, both included, as far as the file has them."""

@@ -11,7 +11,7 @@ from webref.store import pacing
 
 T = TypeVar("T")
 
-ORDINARY_CPU_SECONDS = 0.15
+ORDINARY_CPU_SECONDS = 0.3
 _MOST_WAITING_SECONDS = 60
 _RETRY_AFTER_SECONDS = 5
 

@@ -1,7 +1,6 @@
 """The files that a search finds, in their groups, with their first matching lines."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 
 from msgspec import Struct
@@ -15,12 +14,14 @@ from webref.search.file_table import FileTable
 from webref.search.filters import Filters
 from webref.search.source import EXHAUSTIVE, GLANCE, THOROUGH, FileHits
 from webref.search.syntax import Query
+from webref.store import pacing
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
 
 DEFINITIONS = "definitions"  # the group of the entries
 COUNTED_CHUNKS = 1_000  # unless `n` asks for it, lines are counted only where so few chunks hold them
 
+_COSTLY_CHUNKS = 10_000
 _FILES_AT_A_GLANCE = 5
 _PREVIEW_LINES = 30  # shared among the files, though each shows at least _FEWEST_LINES
 _FEWEST_LINES = 3
@@ -51,12 +52,6 @@ class FoundFiles(Struct, kw_only=True):
     truncated: bool = False  # `total_lines` is a lower bound
     counts_files: bool = False  # that is so only because counting was spared, and `total_files` is exact
     groups: list[FoundGroup] = []
-
-
-@dataclass(slots=True)
-class _Counted:
-    hits: FileHits  # with no more lines than a page can show
-    count: int
 
 
 def chosen_group(arguments: Arguments) -> str | None:
@@ -92,7 +87,7 @@ class FileSearch:
         self._chunks_to_count = GLANCE.most_chunks if is_glance else COUNTED_CHUNKS
         # For a pasted line or a few words, the lines that have them all are the ones that were meant.
         self._seeks_all_terms = len(query.groups) > 1 and not any(term.field for term in query.terms)
-        self._counted: dict[int, _Counted] = {}
+        self._counted: dict[int, FileHits] = {}
 
     def find(self, window: Window, group: str | None) -> FoundFiles:
         search = self._search
@@ -128,6 +123,8 @@ class FileSearch:
     def _tally(self, name: Group, candidates: list[int], group: str | None) -> tuple[FoundGroup, list[int]]:
         search = self._search
         must_count = self._counts_lines and group in (None, name)
+        if must_count and search.cost(candidates, _COSTLY_CHUNKS) > _COSTLY_CHUNKS:
+            pacing.declare_costly()
         cost = 0 if must_count else search.cost(candidates, self._chunks_to_count)
         if cost <= self._chunks_to_count:
             self._chunks_to_count -= cost
@@ -149,11 +146,8 @@ class FileSearch:
 
     def _count(self, files: Iterable[SourceFile]) -> list[int]:
         """The ids of those that match, the best first."""
-        found = []
-        for hits in self._search.read(files):
-            self._counted[hits.file.id] = _Counted(hits, len(hits.lines))
-            del hits.lines[_PREVIEW_LINES:], hits.with_every_term[_PREVIEW_LINES:]
-            found.append(hits)
+        found = list(self._search.read(files, _PREVIEW_LINES))
+        self._counted.update((hits.file.id, hits) for hits in found)
         found.sort(key=lambda hits: self._seeks_all_terms and not hits.with_every_term)
         return [hits.file.id for hits in found]
 
@@ -172,11 +166,10 @@ class FileSearch:
             self._count(self._stored(unread))
         room = max(_FEWEST_LINES, 0 if self._is_glance else _PREVIEW_LINES // max(len(ids), 1))
         shown = []
-        for counted in filter(None, map(self._counted.get, ids)):
-            hits = counted.hits
+        for hits in filter(None, map(self._counted.get, ids)):
             numbers = (hits.with_every_term if self._seeks_all_terms else []) or hits.lines
             lines, group = matched_lines(search, hits, numbers[:room]), search.table.group(hits.file.id)
-            shown.append(FoundFile(hits.file.path, counted.count, lines, hits.is_cut, group))
+            shown.append(FoundFile(hits.file.path, hits.count, lines, hits.is_cut, group))
         return shown
 
 
