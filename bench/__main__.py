@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from bench import batch, c_intrinsics, compiling, coverage, machine_code, navigation, serving, whole_source
+from bench.search_quality import search_quality
 from bench.workshop import Workshop
 
 BENCHMARKS = {
@@ -15,6 +16,7 @@ BENCHMARKS = {
         serving.grep,
         serving.pages,
         serving.huge_file,
+        serving.crawl,
         serving.load,
         serving.beside_costly,
         batch.scale,
@@ -30,6 +32,7 @@ BENCHMARKS = {
         whole_source.all_files,
         whole_source.whole_search,
         machine_code.machine_code,
+        search_quality,
     )
 }
 

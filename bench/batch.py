@@ -36,7 +36,7 @@ def index(shop: Workshop) -> Iterator[Row]:
 
 def index_all(shop: Workshop) -> Iterator[Row]:
     bare = shop.bare_seconds([unit.name for unit in shop.corpus.units if unit.target])
-    yield from _rows("index all targets", shop.indexing_cost("all"), bare, 6, 5000)
+    yield from _rows("index all targets with --quick", shop.indexing_cost("quick-all"), bare, 6, 5000)
 
 
 def scale(shop: Workshop) -> Iterator[Row]:

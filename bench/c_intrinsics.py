@@ -1,7 +1,6 @@
 """What the C intrinsics of X86, AArch64 and RISCV cost, to index and to find."""
 
 import random
-import shutil
 import tempfile
 import time
 from collections.abc import Iterator
@@ -26,20 +25,19 @@ from webref.store.results import ResultCache
 from webref.store.snapshot import Snapshot
 
 _UNITS = ("AArch64", "X86", "RISCV")
-_NAME = "cpus"
+_NAME = "quick-cpus"
 _NAMES_OF_A_UNIT = 8
 
 
 def c_intrinsics(shop: Workshop) -> Iterator[Row]:
     """Runs the indexer's jobs for them alone, with an empty cache, on the facts of a quick snapshot."""
-    quick = shop.cold_index(_NAME, "19", "--quick", *(f"--target={unit}" for unit in _UNITS)).seconds
+    quick = shop.indexing_cost(_NAME).seconds
     compilers = find_compilers(shop.corpus.tblgen, None, say)
     with tempfile.TemporaryDirectory(dir=shop.folder) as work, ProcessPoolExecutor(WORKERS) as pool:
         build = Build(shop.corpus, "bench", Path(work), Path(work), compilers)
         started = time.perf_counter()
         list(pool.map(partial(_compile, build, shop.index / _NAME), _UNITS))
         added = time.perf_counter() - started
-    shutil.rmtree(shop.index / _NAME)
     yield Row("C intrinsics", f"{added:.1f} s beside {quick:.1f} s for --quick", added / quick, "×", 2)
 
 

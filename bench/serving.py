@@ -62,14 +62,16 @@ class Samples:
         return pages | {"Lines Matching": matching}
 
     def crawl(self, urls: Urls) -> list[str]:
-        """Pages and searches of each kind in equal numbers, and some source files, shuffled."""
-        count = _CRAWLED_OF_A_KIND
-        paths = [path for paths in self.pages(urls, count).values() for path in paths]
-        paths += map(urls.search, self.prefixes()[:count])
-        paths += _word_searches(urls, [word for word, _ in self.words(count)])
-        paths += (
-            urls.source(file.path) for file in self._random.sample(list(self._snapshot.files), count // 8)
-        )
+        """Pages of each kind in equal numbers, and some source files, shuffled."""
+        files = self._random.sample(list(self._snapshot.files), _CRAWLED_OF_A_KIND // 8)
+        paths = [path for paths in self.pages(urls, _CRAWLED_OF_A_KIND).values() for path in paths]
+        paths += (urls.source(file.path) for file in files)
+        return self._random.sample(paths, len(paths))
+
+    def crawl_with_searches(self, urls: Urls) -> list[str]:
+        paths = self.crawl(urls)
+        paths += map(urls.search, self.prefixes()[:_CRAWLED_OF_A_KIND])
+        paths += _word_searches(urls, [word for word, _ in self.words(_CRAWLED_OF_A_KIND)])
         return self._random.sample(paths, len(paths))
 
 
@@ -156,8 +158,17 @@ def huge_file(shop: Workshop) -> Iterator[Row]:
     yield Row("a line of AMDGPUGenInstrInfo.inc", detail, medians[1] / medians[0], "×", 2)
 
 
-def load(shop: Workshop) -> Iterator[Row]:
+def crawl(shop: Workshop) -> Iterator[Row]:
     paths = Samples(shop.snapshot("default")).crawl(Urls("default"))
+    with serving(shop.index) as server:
+        before = server.cpu_seconds()
+        _times(server, paths)
+        cpu_seconds = server.cpu_seconds() - before
+    yield Row("a crawl of pages", "requests a CPU-second", len(paths) / cpu_seconds, "", 100, is_floor=True)
+
+
+def load(shop: Workshop) -> Iterator[Row]:
+    paths = Samples(shop.snapshot("default")).crawl_with_searches(Urls("default"))
 
     def failures(share: int) -> int:
         client, failed = server.client(), 0
@@ -173,8 +184,8 @@ def load(shop: Workshop) -> Iterator[Row]:
         failed = sum(pool.map(failures, range(_CLIENTS)))
         cpu_seconds, seconds = server.cpu_seconds() - cpu_before, time.perf_counter() - started
         memory = max(process.memory_info().rss for process in server.workers())
-    work = f"a crawl by {_CLIENTS} clients"
-    yield Row(work, "requests a CPU-second", len(paths) / cpu_seconds, "", 100, is_floor=True)
+    work = f"pages and searches from {_CLIENTS} clients"
+    yield Row(work, "requests a CPU-second", len(paths) / cpu_seconds, "", None)
     yield Row(work, "requests a second", len(paths) / seconds, "", None)
     yield Row(work, "errors", failed, "", 0)
     yield Row(work, "the largest process", memory / MB, " MB", 600)

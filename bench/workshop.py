@@ -22,6 +22,7 @@ SNAPSHOTS = {
     "default": ("19",),
     "quick": ("19", "--quick"),
     "quick-cpus": ("19", "--quick", "--target", "X86,AArch64,RISCV"),
+    "quick-all": ("19", "--quick", "--target", "all"),
     "all": ("19", "--target", "all"),
     "old": ("16",),
     "whole": ("19", "--all-files"),
@@ -62,6 +63,14 @@ class Workshop:
     def snapshot(self, name: str) -> Snapshot:
         """An earlier run's will do, where the cost of indexing is not asked for."""
         run([*WEBREF, "index", *SNAPSHOTS[name], "--name", name, "--index", self.index])
+        return self.warmed(name)
+
+    def warmed(self, name: str) -> Snapshot:
+        """Read through once, so that it is in the system's file cache, as the files that ripgrep gets are."""
+        for path in filter(Path.is_file, (self.index / name).rglob("*")):
+            with path.open("rb") as file:
+                while file.read(1 << 20):
+                    pass
         return Index(self.index).open(name)
 
     def indexing_cost(self, name: str) -> Cost:
