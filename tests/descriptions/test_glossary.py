@@ -19,6 +19,9 @@ RISCV    vwaddu.wx                   vector widening add, unsigned, wide vector 
 RISCV    fcvt.wu.d                   convert, to an unsigned word, from double precision
 RISCV    cv.add.h                    CORE-V: add, “h”
 AArch64  sqrshrun                    signed saturating rounding shift right, narrow to unsigned
+RISCV    cv.bclr                     CORE-V: clear bits
+AArch64  llvm.aarch64.sme.cntsb      SME: count the bytes of a streaming vector
+AArch64  llvm.aarch64.mops.memset.tag  memory operations: set memory, “tag”
 AArch64  movn                        move 16 bits, inverted
 X86      pmovzxbw                    packed zero-extend, from bytes, to words
 X86      llvm.x86.avx2.pshuf.b       AVX2: packed shuffle, bytes

@@ -25,6 +25,33 @@ def test_syntax_is_what_a_person_writes(llvm, cpus, api):
     assert forms(api(cpus, "opcode/RISCV/vadd.vv")) == ["vadd.vv vd:VR, vs2:VR, vs1:VR[, v0.t]"]
 
 
+@pytest.mark.parametrize(
+    ("opcode", "form"),
+    [
+        ("RISCV/amoadd.w", "amoadd.w rd:GPR, rs2:GPR, (rs1)"),
+        ("RISCV/fcvtmod.w.d", "fcvtmod.w.d rd:GPR, rs1:FPR64, frm:rtzarg"),
+        ("AArch64/ins", "ins Rd.b[idx], Rn:GPR32"),
+        ("AArch64/sdot", "sdot Rd.4s, Rn.16b, Rm.4b[idx]"),  # not in Apple's dialect
+        ("AArch64/bic", "bic Zdn.b, Pg/m, Zdn.b, Zm.b"),
+        ("AArch64/ld2", "ld2 {Vt.8b, Vt2.8b}, [Rn:GPR64sp]"),
+        ("AArch64/movk", "movk Rd:GPR32, imm:movimm32_imm, shift:movimm32_shift"),
+    ],
+)
+def test_syntax_has_what_an_operands_printer_adds(cpus, api, opcode, form):
+    assert form in forms(api(cpus, f"opcode/{opcode}"))
+
+
+def test_a_diagram_is_headed_as_a_person_writes(cpus, api):
+    (layout,) = api(cpus, "opcode/RISCV/amoadd.w")["encodings"]["layouts"]
+    heading = "".join(part["text"] for part in layout["encoding"]["diagram"]["syntax"])
+    assert heading == "amoadd.w $rd, $rs2, ($rs1)"
+
+
+def test_implicit_registers_stand_under_the_record_that_has_them(cpus, client_of):
+    html = client_of(cpus).get(f"/{cpus.name}/opcode/X86/imul").text  # only its 8-bit form uses AL
+    assert html.index('id="operands"') < html.index("Implicit uses")
+
+
 def test_only_the_records_page_has_the_raw_string(llvm, client_of):
     client = client_of(llvm)
     assert "$cbsz" in client.get(f"/{llvm.name}/record/AMDGPU/V_MFMA_F32_32X32X8F16_vi").text

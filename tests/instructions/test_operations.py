@@ -33,6 +33,7 @@ def test_the_first_formula_is_the_most_general(llvm, api, opcode, first):
     ("opcode", "first"),
     [
         ("X86/popcnt", "dst = ctpop(src1) : i"),
+        ("X86/vfpclassss", "dst = X86Vfpclasss(src1, src2) : "),  # not the masked form
         ("AArch64/umaddl", "Rd = add(Ra, mul(zext(Rn), zext(Rm))) : i64 Rd, Ra; i32 Rn, Rm"),
         ("RISCV/vnmsub.vv", "vd = sub(vs2, mul(vs1, vd)) : nxv"),  # the pseudo calls them rs1 and rs2
     ],
@@ -47,6 +48,12 @@ def test_a_pattern_that_would_mislead_gives_no_plain_formula(llvm, cpus, api):
     assert not [text for text in api(cpus, "opcode/RISCV/add")["operation"] if "= or(" in text]  # if disjoint
     negated = [text for text in api(cpus, "opcode/AArch64/subs")["operation"] if "= add(" in text]
     assert negated and all("neg_addsub" in text for text in negated)
+
+
+def test_a_formula_names_the_predicates_that_only_its_patterns_have(cpus, api):
+    relaxed, *ordered = api(cpus, "opcode/RISCV/amoadd.w")["operation"]
+    assert relaxed.startswith("rd = atomic_load_add_i32_monotonic(") and "Ztso" not in relaxed
+    assert ordered and all(text.endswith(" if HasStdExtA, HasStdExtZtso") for text in ordered)
 
 
 def test_nodes_link_to_their_definitions_and_to_langref(llvm, client_of):

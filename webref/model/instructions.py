@@ -73,6 +73,7 @@ class Syntax(Struct, frozen=True, gc=False):
     text: str
     dialect: str  # the assembler variant that it is written for, if it is not for all
     place: Place
+    written: str = ""  # with what the printer's C++ adds, where that is anything
 
 
 class Token(Struct, frozen=True, array_like=True, gc=False):

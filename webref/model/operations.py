@@ -26,6 +26,7 @@ class Formula(Struct, frozen=True):
     has_more_types: bool
     instruction: str  # a record that it is selected to
     place: Place  # of the pattern
+    predicates: tuple[str, ...] = ()  # that its patterns need, and the instruction does not
 
     @property
     def typing(self) -> str:
@@ -33,7 +34,8 @@ class Formula(Struct, frozen=True):
 
     def __str__(self) -> str:
         formula, given = ("".join(term.text for term in terms) for terms in (self.terms, self.given))
-        return formula + f" where {given}" * bool(given) + f" : {self.typing}" * bool(self.types)
+        clauses = {"where": given, ":": self.typing if self.types else "", "if": ", ".join(self.predicates)}
+        return formula + "".join(f" {word} {text}" for word, text in clauses.items() if text)
 
 
 class Operation(Fact, kw_only=True):

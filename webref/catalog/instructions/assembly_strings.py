@@ -1,7 +1,10 @@
 """Reads an `AsmString`: its mnemonic, and its text in one dialect."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
+
+from webref.model.instructions import OPERAND_IN_SYNTAX
 
 # An escaped character and an operand such as `${src:mod}` are matched so that their braces are passed over.
 _PLAIN = r"\\.|\$\{[^}]*\}"
@@ -33,6 +36,16 @@ def syntax_of(assembly: str) -> str:
     word = leading_word(assembly)
     text = first if leading_word(last) != word == leading_word(first) else last
     return _ESCAPE.sub(r"\1", text)
+
+
+def first_dialect(assembly: str) -> str:
+    """On one line."""
+    return _ESCAPE.sub(r"\1", " ".join(_choose(assembly, last=False).split()))
+
+
+def with_operands(syntax: str, texts: Mapping[str, str]) -> str:
+    """With a text in place of each operand that has one."""
+    return OPERAND_IN_SYNTAX.sub(lambda found: texts.get(found[1] or found[2], found[0]), syntax)
 
 
 @lru_cache(maxsize=1 << 14)

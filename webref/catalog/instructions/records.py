@@ -43,6 +43,7 @@ class Instructions:
     def __init__(self, context: Context) -> None:
         records = context.records
         self._hooks = context.shared(target_hooks)
+        self._written: dict[str, str] = {}
         own = (record for record in records.of_class("Instruction") if _ADAPTER not in record.classes)
         self.by_name = {record.name: self._read(record) for record in own}
         for pseudo, real in (*self._hooks.pseudo_real_pairs(), *_expansions(records)):
@@ -96,6 +97,12 @@ class Instructions:
         if not field or not text:
             return None
         return Syntax(*self._hooks.syntax(text, record.string("AsmVariantName")), field.place)
+
+    def written_syntax(self, instruction: Instruction) -> str:
+        """With what the printer's C++ adds. Empty where `syntax` says it all."""
+        if instruction.name not in self._written:
+            self._written[instruction.name] = self._hooks.written_syntax(instruction.record)
+        return self._written[instruction.name]
 
     @cached_property
     def _by_written_form(self) -> dict[str, str]:

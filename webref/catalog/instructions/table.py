@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from webref.catalog.context import Context
 from webref.catalog.instructions.info import InstructionInfo, read_instruction_info
 from webref.catalog.instructions.records import Instruction, Instructions
@@ -40,6 +42,8 @@ def instruction_table(context: Context) -> InstructionTable:
     for instruction in instructions:
         record, info = instruction.record, infos.get(instruction.name)
         syntax = instructions.syntax(instruction)
+        if syntax and instruction.is_real and (written := instructions.written_syntax(instruction)):
+            syntax = syntax if written == syntax.text else replace(syntax, written=written)
         forms[record.name] = Form(
             mnemonic=instruction.mnemonic,
             kind=_kind(instruction),

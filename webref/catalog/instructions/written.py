@@ -36,7 +36,7 @@ class SyntaxWriter:
         if syntax is None:
             return ()
         record = instruction.record
-        text = self._hooks.written_syntax(record) or syntax.text
+        text = self._instructions.written_syntax(instruction) or syntax.text
         types = {operand.name: self._records.get(operand.type) for operand in instruction.operands}
         pseudo = self._records.get(next(iter(instruction.pseudos), None))
         tokens: list[Token] = []

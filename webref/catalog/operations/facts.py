@@ -33,7 +33,12 @@ _LONE_LEAF = re.compile(r"\((\w+):\$?(\w+)\)")  # the name of a dag's operator i
 class _Draft:
     formula: Formula
     rank: tuple[int, ...]  # the most general comes first
+    length: int
     shapes: set[object]
+
+    @property
+    def order(self) -> tuple[int, ...]:
+        return *self.rank, len(self.formula.predicates), self.length
 
 
 def derive(context: Context) -> Iterator[Operation]:
@@ -42,7 +47,7 @@ def derive(context: Context) -> Iterator[Operation]:
     reader, unit = _Reader(context), context.unit.name
     yield Operation(unit=unit, name="")
     for mnemonic, drafts in sorted(reader.drafts().items()):
-        best = sorted(drafts.values(), key=lambda draft: draft.rank)[:MOST_FORMULAS]
+        best = sorted(drafts.values(), key=lambda draft: draft.order)[:MOST_FORMULAS]
         yield Operation(unit=unit, name=mnemonic, formulas=tuple(map(reader.finished, best)))
 
 
@@ -107,10 +112,12 @@ class _Reader:
             has_more_types=False,
             instruction=record.name,
             place=Place(first.path, first.line),
+            predicates=self._further_predicates(pattern, record, written.record),
         )
         nodes = [term for term in terms if term.role in ("record", "intrinsic")]
         rank = (
             bool(given),
+            self._hooks.is_masked(record),
             any(term.reference in ON_MEMORY for term in terms) or record.flag("mayLoad"),
             not is_own,
             writer.opaque > 0,
@@ -118,9 +125,14 @@ class _Reader:
             bool(nodes) and not nodes[0].reference,
             len(nodes),
             len(terms) + len(given),
-            len(str(formula)),
         )
-        return _Draft(formula, rank, {shape})
+        return _Draft(formula, rank, len(str(replace(formula, predicates=()))), {shape})
+
+    def _further_predicates(self, pattern: Record, *instructions: Record) -> tuple[str, ...]:
+        """Only with Ztso does RISC-V's plain `amoadd.w` serve for an acquire."""
+        given = {name for record in instructions for name in record.refs("Predicates")}
+        further = (self._context.records[name] for name in pattern.refs("Predicates") if name not in given)
+        return tuple(dict.fromkeys(each.name for each in further if not _is_trivial(each)))
 
     def _written_names(self, record: Record, written: Record, in_syntax: list[str]) -> dict[str, str]:
         """Of two tied operands, assembly has only one."""
@@ -172,9 +184,15 @@ def _merge(drafts: dict[tuple[str, str], _Draft], draft: _Draft) -> None:
     new = draft.formula
     key = "".join(term.text for term in new.terms), "".join(term.text for term in new.given)
     old = drafts.get(key, draft)
-    first, second = sorted((old, draft), key=lambda each: each.rank)
+    first, second = sorted((old, draft), key=lambda each: (each.rank, each.length))
     types = tuple(dict.fromkeys(first.formula.types + second.formula.types))
-    drafts[key] = _Draft(replace(first.formula, types=types), first.rank, old.shapes | draft.shapes)
+    predicates = tuple(name for name in first.formula.predicates if name in second.formula.predicates)
+    merged = replace(first.formula, types=types, predicates=predicates)
+    drafts[key] = _Draft(merged, first.rank, first.length, old.shapes | draft.shapes)
+
+
+def _is_trivial(predicate: Record) -> bool:
+    return predicate.is_anonymous or predicate.string("CondString").strip() in ("", "true")
 
 
 def _says_less(typing: str, other: str) -> bool:

@@ -83,6 +83,10 @@ class TargetHooks:
         """Whether it stands for its first operand, perhaps negated or the like."""
         return False
 
+    def is_masked(self, record: Record) -> bool:
+        """Whether it is the form of an instruction that takes a mask besides."""
+        return False
+
     def goes_unsaid(self, operand: Operand, value: int | None) -> bool:
         """Whether a formula can leave out what a pattern gives to an operand. None is for no number."""
         return False

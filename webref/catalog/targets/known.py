@@ -1,6 +1,7 @@
 """The targets that have hooks of their own."""
 
 from webref.catalog.context import Context
+from webref.catalog.targets.aarch64 import AArch64
 from webref.catalog.targets.amdgpu.hooks import R600, Amdgpu
 from webref.catalog.targets.arm import Arm
 from webref.catalog.targets.hooks import TargetHooks
@@ -8,7 +9,7 @@ from webref.catalog.targets.riscv import Riscv
 from webref.catalog.targets.x86.hooks import X86
 from webref.model.records import Record, RecordSet
 
-HOOKS: tuple[type[TargetHooks], ...] = (Amdgpu, Arm, R600, Riscv, X86)
+HOOKS: tuple[type[TargetHooks], ...] = (AArch64, Amdgpu, Arm, R600, Riscv, X86)
 
 
 def hooks_of(records: RecordSet) -> TargetHooks:

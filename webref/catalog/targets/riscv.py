@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 
+from webref.catalog.instructions.assembly_strings import syntax_of, with_operands
 from webref.catalog.targets.hooks import TargetHooks
 from webref.model.instructions import Operand, operands_of
 from webref.model.records import Record
 
 _DYNAMIC_ROUNDING = 7
+_BARE_ADDRESS = "GPRMemZeroOffset"
+# By an operand's type, what its printer writes around it.
+_PRINTED = {_BARE_ADDRESS: "(${})", "rtzarg": ", ${}"}
 
 
 class Riscv(TargetHooks):
@@ -18,9 +22,14 @@ class Riscv(TargetHooks):
             if (real := self.records.get(pseudo.ref("BaseInstr"))) and real is not pseudo:
                 yield pseudo, real
 
+    def written_syntax(self, record: Record) -> str:
+        operands = (operand for operand in operands_of(record) if operand.type in _PRINTED)
+        printed = {operand.name: _PRINTED[operand.type].format(operand.name) for operand in operands}
+        return with_operands(syntax_of(record.string("AsmString")), printed) if printed else ""
+
     def operand_words(self, name: str, types: Mapping[str, Record | None], pseudo: Record) -> tuple[str, str]:
         name, takes = super().operand_words(name, types, pseudo)
-        return (f"({name})", "") if takes == "GPRMemZeroOffset" else (name, takes)
+        return name, "" if takes == _BARE_ADDRESS else takes
 
     def optional_words(self, name: str, kind: Record) -> str:
         """Their printers write the comma."""

@@ -205,7 +205,7 @@ def _has_bits(target: Target, name: str) -> bool:
 
 def _syntax(target: Target, name: str) -> list[Part]:
     syntax = target.syntax(target.forms[name])
-    return list(syntax_parts(syntax.text)) if syntax else []
+    return list(syntax_parts(syntax.written or syntax.text)) if syntax else []
 
 
 def _plainness(target: Target, name: str) -> tuple[object, ...]:
