@@ -24,6 +24,9 @@ pytestmark = pytest.mark.llvm
         ("addps", "skylake-avx512", "pentium2", ["sse", "64bit"]),
         ("cdqe", "k8", "pentium4", ["64bit"]),
         ("fsin", "i386", "lakemont", ["x87"]),
+        ("fisttp", "prescott", "pentium4", ["sse3"]),
+        ("fucomip", "pentiumpro", "i486", ["cmov", "sse", "64bit"]),
+        ("cmov", "pentiumpro", "i486", ["cmov", "sse", "64bit"]),
         ("push2", None, "i386", ["push2pop2"]),
     ],
 )

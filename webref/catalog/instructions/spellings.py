@@ -30,7 +30,7 @@ class Spellings:
         for alias, gates in list(self._mnemonic_aliases()):
             self.aliases.append(alias)
             self.gates[alias.mnemonic] |= gates
-        self.gates = dict(self.gates)
+        self.gates = {**self._gates_of_stems(), **self.gates}
         self.processors = {mnemonic: self._allowed(gates) for mnemonic, gates in self.gates.items()}
         self.undecided = {mnemonic: self._undecided(mnemonic) for mnemonic in self.gates}
 
@@ -38,6 +38,15 @@ class Spellings:
         """A pseudo can be, like RISC-V's `li`."""
         record = instruction.record
         return not record.flag("isCodeGenOnly") and self._is_in_a_dialect(record)
+
+    def _gates_of_stems(self) -> dict[str, set[tuple[str, ...]]]:
+        """The assembler knows X86's `cmov` only through aliases that spell out its condition."""
+        gates = defaultdict(set)
+        for alias in self.aliases:
+            meant = self._instructions.get(alias.record)
+            if meant and meant.mnemonic and not meant.is_pseudo:
+                gates[meant.mnemonic].add(self._availability.predicates(meant.record))
+        return gates
 
     def _is_in_a_dialect(self, record: Record) -> bool:
         dialect = record.string("AsmVariantName")

@@ -29,8 +29,9 @@ _EXTENSIONS = {
     r"V(LD|ST)MXCSR|V(RCP|R?SQRT)S[SD][rm]": ("avx",),
     r"NOOP[WLQ]": ("nopl",),
     r"PREFETCH$": ("prfchw", "3dnow"),
-    r"ISTT_FP": ("sse3",),
 }
+# The same for x87's later instructions, whose records ask for x87 alone.
+_LATER_X87 = {r"ISTT_FP": ("sse3",), r"U?COM_FIP?r": ("cmov", "sse", _LONG_MODE)}
 # APX has a feature for each of its parts. What is in none of these needs its registers.
 _PARTS_OF_APX = {
     r"(PUSH|POP)2": "push2pop2",
@@ -72,6 +73,9 @@ class Unstated:
         part_of_apx = self._part_of_apx(record)
         if not needed - self._modes:
             yield from self._extension(record, stated, is_apx=bool(part_of_apx))
+        yield from (
+            self._one_of(needs) for start, needs in _LATER_X87.items() if re.match(start, record.name)
+        )
         if part_of_apx and part_of_apx not in needed:
             yield self._implied(has(part_of_apx), "It has one of APX's encodings.")
         if (part_of_apx or _is_64_bit(record)) and _LONG_MODE in self._features:
