@@ -301,3 +301,10 @@ def test_markdown_manuals_describe_intrinsics(catalog_of, tree, table, line):
         ("Fetches one.", "Toy", line)
     ]
     assert catalog.notices() == []
+
+
+def test_a_manual_whose_arguments_are_not_the_records_names_none(catalog_of, tree):
+    manual = tree / "llvm/docs/LangRef.rst"
+    manual.write_text(manual.read_text().replace("i1 <zero is bad>", "<4 x i1> <mask>"))
+    ctlz = catalog_of(tree).of(model.Intrinsic)["llvm.ctlz"]
+    assert [argument.name for argument in ctlz.arguments] == ["", ""]

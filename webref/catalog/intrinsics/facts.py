@@ -92,7 +92,7 @@ class _Reader:
         for unknown in {slot.unknown for slot in slots if slot.unknown}:
             self.unknown_types[unknown].append(name)
         commentary, words = self._comments.of(record), describe(slots)
-        names = self._argument_names(name, record, commentary, properties)
+        names = self._argument_names(name, record, words[count:], commentary, properties)
         tested = [call.text for call in self._tests[name].calls] if name in self._tests else []
         seen = tested + self.manuals.declared.get(name, [])
         example = write_example(name, slots, count, names, properties, seen, self._types.typed_pointers)
@@ -123,14 +123,14 @@ class _Reader:
         )
 
     def _argument_names(
-        self, name: str, record: Record, commentary: Commentary, properties: Properties
+        self, name: str, record: Record, types: Sequence[str], commentary: Commentary, properties: Properties
     ) -> list[str]:
         """Each from the first source that has one for it; empty where none does."""
-        count, documented = len(commentary.notes), self.manuals.argument_names.get(name, [])
+        count = len(commentary.notes)
         sources = (
             [properties.names.get(at, "") for at in range(count)],
             intrinsic_hooks(self._records, record).argument_names(record)[:count],
-            documented if len(documented) == count else [],
+            self.manuals.argument_names(name, types),
             names_in_synopsis(name, commentary.above, count),
             [argument_name(note) for note in commentary.notes],
         )

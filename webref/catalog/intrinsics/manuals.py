@@ -3,7 +3,7 @@ row of a target's usage guide."""
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 
 from docutils import nodes
 
@@ -29,7 +29,7 @@ class Manuals:
     def __init__(self, context: Context, names: Container[str]) -> None:
         self._names = names
         self.passages: dict[str, list[Passage]] = defaultdict(list)  # the language reference's first
-        self.argument_names: dict[str, list[str]] = {}
+        self._parameters: dict[str, list[str]] = {}  # as the first declaration that names all has them
         self.declared: dict[str, list[str]] = defaultdict(list)  # instances, as `@llvm.abs.i32(`
         self.problems: list[str] = []
         reference = Manual.find(context, "LangRef")
@@ -45,6 +45,14 @@ class Manuals:
             usage = Manual.find(context, stem)
             if usage and not self._read(usage) and self._lists_intrinsics(usage):
                 self.problems.append(f"{usage.path} describes intrinsics in a form that webref cannot read.")
+
+    def argument_names(self, name: str, types: Sequence[str]) -> list[str]:
+        """None where the manual's arguments are not the record's, in their number or their order."""
+        listed = self._parameters.get(name, [])
+        if len(listed) != len(types) or any(map(_is_vector_for_integer, listed, types)):
+            return []
+        matches = filter(None, map(_PARAMETER_NAME.search, listed))
+        return [(match[1] or match[2]).strip().replace(" ", "_") for match in matches]
 
     def _read(self, manual: Manual) -> bool:
         found = (*self._sections(manual), *self._rows(manual))
@@ -70,12 +78,11 @@ class Manuals:
 
     def _read_declarations(self, body: str, titled: list[str]) -> None:
         for written, parameters in _DECLARATION.findall(body):
-            matches = [_PARAMETER_NAME.search(parameter) for parameter in _PARAMETER.findall(parameters)]
+            listed = [parameter.strip() for parameter in _PARAMETER.findall(parameters)]
             name = self._intrinsic(written) or ""
             self.declared[name].append(f"@{written}(")
-            if name in titled and all(matches):
-                names = [(match[1] or match[2]).strip().replace(" ", "_") for match in filter(None, matches)]
-                self.argument_names.setdefault(name, names)
+            if name in titled and all(map(_PARAMETER_NAME.search, listed)):
+                self._parameters.setdefault(name, listed)
 
     def _rows(self, manual: Manual) -> Iterator[tuple[str, Passage]]:
         for line, text in manual.tables():
@@ -91,3 +98,7 @@ class Manuals:
                     at, parts = start.start(), cells[0].children
                     place = Place(manual.path, line + text.count("\n", 0, at))
                     yield name, Passage(rst.to_text(parts), rst.to_html(parts), place)
+
+
+def _is_vector_for_integer(parameter: str, type_name: str) -> bool:
+    return bool(re.match(r"<(?:vscale x )?\d+ x ", parameter) and re.fullmatch(r"i\d+", type_name))
