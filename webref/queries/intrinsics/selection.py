@@ -148,11 +148,11 @@ def known_opcodes(found: Iterable[IntrinsicSelection], compiled: Sequence[Compil
 
 
 def compiled_opcodes(fact: Compiled) -> list[Opcode]:
-    """Of long expansions, only where nothing gives shorter code."""
+    """The usual type's first. Of long expansions, only where nothing gives shorter code."""
     working = [each for each in fact.compilations if each.instructions]
     short = [each for each in working if len(each.operations) <= _FEW_OPERATIONS and not each.calls]
     records = emitted_records(short or working)
-    return [Opcode(fact.unit, name, (), tuple(records[name]), BY_COMPILING, None) for name in sorted(records)]
+    return [Opcode(fact.unit, name, (), tuple(own), BY_COMPILING, None) for name, own in records.items()]
 
 
 def linked_source(link: Link) -> Linked:
