@@ -23,7 +23,7 @@ class Named:
         self.names = names
 
     def of(self, items):
-        return [item for item in items if item in self.names]
+        return [item for item in items if getattr(item, "name", item) in self.names]
 
 
 @pytest.fixture
@@ -34,6 +34,11 @@ def cache(tmp_path):
 @pytest.fixture
 def llc(tool, cache):
     return Llc(Compiler(tool("llc"), tool_version(tool("llc"))), cache)
+
+
+@pytest.fixture
+def clang(tool):
+    return Compiler(tool("clang"), tool_version(tool("clang")))
 
 
 @pytest.fixture(scope="session")

@@ -197,7 +197,9 @@ def test_the_terminal_shows_the_way_down(full, webref):
     ],
 )
 def test_a_builtin_gets_a_call_that_compiles(full, api, name, text):
-    assert any(text in line["text"] for line in api(full, f"builtin/{name}")["compiled"][0]["instructions"])
+    compiled = api(full, f"builtin/{name}")["compiled"]
+    assert any(text in line["text"] for each in compiled for line in each["instructions"])
+    assert not any("ret" in each["operations"] for each in compiled)
 
 
 def test_a_trees_own_header_is_compared_with_clangs(workshop_for, llvm_build, tmp_path):

@@ -95,6 +95,11 @@ def test_a_failure_says_what_is_known(client_of, llvm):
     assert "does not prove that the processor lacks it" in html("llvm.tan")
 
 
+def test_a_builtin_is_lacking_where_its_intrinsic_is(api, llvm):
+    (absence,) = api(llvm, "builtin/__builtin_amdgcn_ds_bpermute")["compiles_to"]["units"][0]["absences"]
+    assert (absence["summary"], absence["reason"]) == ("GFX6\N{EN DASH}GFX7", "it needs gfx8-insts")
+
+
 def test_lines_link_to_their_opcode_and_to_the_decoder(client_of, llvm):
     html = client_of(llvm).get(f"/{llvm.name}/intrinsic/llvm.amdgcn.rcp").text
     assert f'<a href="/{llvm.name}/opcode/AMDGPU/v_rcp_f32">v_rcp_f32_e32</a> v0, v0' in html

@@ -50,9 +50,11 @@ def opcode_links(workshop: Workshop, key: str, compilations: Sequence[Compilatio
 
 
 def principal_mnemonics(workshop: Workshop, compilation: Compilation) -> list[str]:
-    """Without moves and waits, unless the code has nothing else."""
-    mnemonics = list(dict.fromkeys(line.mnemonic for line in compilation.instructions))
-    return [each for each in mnemonics if not workshop.backend.filler.match(each)] or mnemonics
+    """Without moves, waits and returns, unless the code has nothing else."""
+    lines, is_filler = compilation.instructions, workshop.backend.filler.match
+    working = [line for line in lines if not is_filler(line.mnemonic)]
+    inner = [line for line in working if "Return" not in workshop.machine.flags(line.record)]
+    return list(dict.fromkeys(line.mnemonic for line in inner or working or lines))
 
 
 def _fitting(

@@ -22,16 +22,13 @@ class Machine:
         self._table = facts.get(InstructionTable, unit, "")
         self._forms = self._table.forms if self._table else {}
         self._opcodes = frozenset(entries.names("opcode", unit))
+        self.features_of = cache(self._features_of)
+        self.flags = cache(self._flags)
         self.has = cache(self._has)
         self._meeting = cache(self._processors_meeting)
         self.having = cache(self._having)
         # The others only tune the code.
         self.gating = frozenset(name for found in self._requirements.values() for name, _ in found.mentions())
-
-    def features_of(self, cpu: str, mode: str = "", added: Iterable[str] = ()) -> frozenset[str]:
-        modes = self.processors[cpu].modes
-        own = modes.get(mode) or next(iter(modes.values()), frozenset())
-        return own | self.closure(added) if added else own
 
     def closure(self, features: Iterable[str]) -> frozenset[str]:
         """Those that are features of this unit, and all that they imply."""
@@ -66,13 +63,6 @@ class Machine:
         )
         return str(min(telling, key=lambda part: len(self._meeting(part)), default=""))
 
-    def flags(self, record: str) -> set[str]:
-        """With those of the pseudos that it is emitted for."""
-        if self._table is None or record not in self._forms:
-            return set()
-        forms = (self._forms[name] for name in (record, *self._forms[record].pseudos))
-        return {flag for form in forms for flag in self._table.flag_sets[form.flags]}
-
     def mnemonic(self, text: str, record: str) -> str:
         """The opcode of a line: `add` for X86's `addl`, but `li` for an ADDI that is printed so."""
         words = text.split(" ", 3)[:3]
@@ -93,6 +83,18 @@ class Machine:
         return frozenset(
             name for name, each in self.processors.items() if any(map(condition.holds, each.modes.values()))
         )
+
+    def _features_of(self, cpu: str, mode: str = "", added: tuple[str, ...] = ()) -> frozenset[str]:
+        modes = self.processors[cpu].modes
+        own = modes.get(mode) or next(iter(modes.values()), frozenset())
+        return own | self.closure(added) if added else own
+
+    def _flags(self, record: str) -> frozenset[str]:
+        """With those of the pseudos that it is emitted for."""
+        if self._table is None or record not in self._forms:
+            return frozenset()
+        forms = (self._forms[name] for name in (record, *self._forms[record].pseudos))
+        return frozenset(flag for form in forms for flag in self._table.flag_sets[form.flags])
 
     def _has(self, record: str, features: frozenset[str]) -> bool:
         reals = self._forms[record].reals if record in self._forms else ()

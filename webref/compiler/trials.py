@@ -1,7 +1,7 @@
 """Tries alternatives until one compiles, for many subjects at once, so that they share processes."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -33,7 +33,7 @@ class Outcome:
 
 def best_outcomes(workshop: Workshop, trials: Mapping[K, Iterable[Attempt]]) -> dict[K, Outcome]:
     """Each trial's first attempt that gives code; else its first that compiles; else its first."""
-    remaining = {key: iter(dict.fromkeys(attempts)) for key, attempts in trials.items()}
+    remaining = {key: _distinct(attempts) for key, attempts in trials.items()}
     best: dict[K, Outcome] = {}
     while remaining:
         by_setup: dict[Setup, list[tuple[K, Attempt]]] = defaultdict(list)
@@ -52,3 +52,12 @@ def best_outcomes(workshop: Workshop, trials: Mapping[K, Iterable[Attempt]]) -> 
                 if all(outcome.merit):
                     del remaining[key]
     return {key: best[key] for key in trials if key in best}
+
+
+def _distinct(attempts: Iterable[Attempt]) -> Iterator[Attempt]:
+    """Lazily, as writing a module takes time and most trials end with their first."""
+    seen = set()
+    for attempt in attempts:
+        if attempt not in seen:
+            seen.add(attempt)
+            yield attempt

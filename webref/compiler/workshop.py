@@ -92,6 +92,11 @@ class Workshop:
         """All that the processor has when it is compiled for in this way."""
         return self.machine.features_of(setup.cpu, setup.mode, (*setup.switches, *setup.features))
 
+    def has_any(self, setup: Setup, records: Sequence[str]) -> bool:
+        """Whether the processor has one of these instructions. True also where there are none to go by."""
+        features = self.features(setup)
+        return not records or any(self.machine.has(record, features) for record in records)
+
     def absent_record(self, compilation: Compilation) -> str | None:
         """The first instruction of the code that its processor does not have."""
         features = self.machine.features_of(compilation.cpu, compilation.mode, compilation.features)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from webref.compiler.signatures import Signature, label, signatures
 from webref.compiler.subjects.portable import Case, compile_cases
+from webref.compiler.targets.backend import Backend
 from webref.compiler.workshop import Workshop
 from webref.model.corpus import INTRINSICS
 from webref.model.facts import Finding
@@ -28,6 +29,8 @@ _ON_FLOATS = re.compile(
     r".*\.(?:f(?!sh)\w+|sqrt|ceil|round\w*|l*rint|nearbyint|copysign|m(?:in|ax)(?:num|imum)\w*|is\.fpclass)"
 )
 _FAST_MATH = re.compile(r"sqrt|exp\d*|log\d*|pow|sin|cos|m(?:in|ax)(?:num|imum)|vector\.reduce\.f.*")
+_HALF_AS_INTEGER = re.compile(r"convert\.(?:from|to)\.fp16")
+_ON_THE_STACK = re.compile(r"stack(?:save|restore)|frameaddress")
 _FLOATS = ("f32", "f16", "f64")
 _INTEGERS = ("i32", "i16", "i64")
 _TYPES = {
@@ -54,7 +57,7 @@ def _cases(workshop: Workshop, signature: Signature) -> Iterator[Case]:
     name = signature.name.removeprefix("llvm.")
     constants = next((given for pattern, given in _CONSTANTS.items() if re.fullmatch(pattern, name)), {})
     rule = replace(signature.rule, arguments=constants | signature.rule.arguments)
-    chosen = map(signature.instance, _types(signature, name, workshop.backend.short_vectors))
+    chosen = map(signature.instance, _types(signature, name, workshop.backend))
     instances = list({found.suffix: found for found in chosen if found}.values())
     for instance in instances[: 1 if _DERIVED.fullmatch(name) else None]:
         module = signature.module(instance, rule)
@@ -63,7 +66,7 @@ def _cases(workshop: Workshop, signature: Signature) -> Iterator[Case]:
             yield Case(f"{label(instance)}, fast", module.replace("= call", "= call fast"), label(instance))
 
 
-def _types(signature: Signature, name: str, short_vectors: tuple[str, str]) -> Iterator[list[str]]:
+def _types(signature: Signature, name: str, backend: Backend) -> Iterator[list[str]]:
     """The floating-point type is varied where there is one, and else the first. The others take its shape."""
     choices = signature.choices
     fixed = next((types for pattern, types in _TYPES.items() if re.fullmatch(pattern, name)), "")
@@ -71,19 +74,28 @@ def _types(signature: Signature, name: str, short_vectors: tuple[str, str]) -> I
         yield (fixed or signature.rule.types).split(".")[: len(choices)]
         return
     if not choices or choices[0] == "iPTRAny":
-        yield signature.example_types
+        yield [
+            re.sub(r"^p\d+", f"p{_address_space(name, backend)}", each) for each in signature.example_types
+        ]
         return
     lead = choices.index("fAny") if "fAny" in choices else 0
     is_float = choices[lead] == "fAny" or (choices[lead] != "iAny" and _ON_FLOATS.fullmatch(f".{name}"))
     scalars = _FLOATS if is_float else _INTEGERS
-    varied = (
-        [f"v4{each}" for each in scalars]
-        if choices[lead] == "vAny"
-        else [*scalars, short_vectors[not is_float]]
-    )
+    if choices[lead] == "vAny":
+        varied = [f"v4{each}" for each in scalars]
+    elif _HALF_AS_INTEGER.fullmatch(name):
+        varied = ["f32", "f64"]
+    else:
+        varied = [*scalars, backend.short_vectors[not is_float]]
     for lead_type in varied:
         shape = re.sub(r"[a-z]\d+$", "", lead_type) if name != "powi" and choices[lead] != "vAny" else ""
         others = {"iPTRAny": "p0", "vAny": lead_type}
         yield [
             lead_type if at == lead else others.get(each, f"{shape}i32") for at, each in enumerate(choices)
         ]
+
+
+def _address_space(name: str, backend: Backend) -> int:
+    """The catalog's example can have the pointer of any target whose tests call the intrinsic."""
+    spaces = backend.address_spaces
+    return spaces.get("private", 0) if _ON_THE_STACK.fullmatch(name) else next(iter(spaces.values()))

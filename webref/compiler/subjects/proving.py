@@ -3,8 +3,9 @@
 A failure costs a process, so each form is first tried where it is likeliest to work.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from webref.compiler import needs
 from webref.compiler.subjects.forms import Form
@@ -25,11 +26,8 @@ class OwnIntrinsic:
     requirement: str  # of its builtin
     proofs: dict[Form, Outcome] = field(default_factory=dict)
 
-
-def has_any(workshop: Workshop, setup: Setup, records: Sequence[str]) -> bool:
-    """True also where there are none to go by."""
-    features = workshop.features(setup)
-    return not records or any(workshop.machine.has(record, features) for record in records)
+    def form_called(self, label: str) -> Form:
+        return next(form for form in (*self.forms, *self.guesses) if form.label == label)
 
 
 def attempt_of(backend: Backend, setup: Setup, form: Form, module: str) -> Attempt:
@@ -50,40 +48,37 @@ class Prover:
         known = {
             (each, form): self._attempts(each, form, is_last_resort=False)
             for each in intrinsics
-            for form in each.forms[
-                : 0 if self._backend.is_one_of_many(each.name) else self._backend.most_forms
-            ]
+            if not self._backend.is_one_of_many(each.name)
+            for form in each.forms[: self._backend.most_forms]
         }
         for (each, form), outcome in best_outcomes(self._workshop, known).items():
             if outcome.fits:
                 each.proofs[form] = outcome
-        unproved = {each: self._remaining(each) for each in intrinsics if not each.proofs}
+        unproved = {
+            each: islice(self._remaining(each), _MOST_ATTEMPTS) for each in intrinsics if not each.proofs
+        }
         for each, outcome in best_outcomes(self._workshop, unproved).items():
             if outcome.fits:
-                each.proofs[unproved[each][outcome.attempt]] = outcome
+                each.proofs[each.form_called(outcome.attempt.instance)] = outcome
 
-    def _remaining(self, intrinsic: OwnIntrinsic) -> dict[Attempt, Form]:
+    def _remaining(self, intrinsic: OwnIntrinsic) -> Iterator[Attempt]:
         """Each form's first attempt comes before any one's second."""
         forms = [*intrinsic.guesses[:1], *intrinsic.forms[:_MOST_FURTHER_FORMS], *intrinsic.guesses[1:]]
-        ranked = [
-            (at, each, form)
-            for form in forms
-            for at, each in enumerate(self._attempts(intrinsic, form, is_last_resort=True))
-        ]
-        ranked.sort(key=lambda item: item[0])
-        return {attempt: form for _, attempt, form in ranked[:_MOST_ATTEMPTS]}
+        of_forms = [self._attempts(intrinsic, form, is_last_resort=True) for form in forms]
+        for _ in range(_MOST_ATTEMPTS):
+            yield from filter(None, (next(attempts, None) for attempts in of_forms))
 
-    def _attempts(self, intrinsic: OwnIntrinsic, form: Form, is_last_resort: bool) -> list[Attempt]:
+    def _attempts(self, intrinsic: OwnIntrinsic, form: Form, is_last_resort: bool) -> Iterator[Attempt]:
         records = form.instructions or intrinsic.instructions
-        likely = [setup for setup in self._setups if has_any(self._workshop, setup, records)]
+        likely = [setup for setup in self._setups if self._workshop.has_any(setup, records)]
         probes = self._backend.probes(likely or self._setups)
         fallbacks = self._backend.fallbacks(intrinsic.name, probes[0])
         # Given an intrinsic that is not for it, a back end can print nonsense in place of an error.
-        suited = [] if likely else [each for each in fallbacks if has_any(self._workshop, each, records)]
+        suited = [] if likely else [each for each in fallbacks if self._workshop.has_any(each, records)]
         probes = suited or [*probes, *(fallbacks if is_last_resort else ())]
-        attempts = [
-            attempt_of(self._backend, setup, form, each)
-            for each in form.modules(self._backend)
+        attempts = (
+            attempt_of(self._backend, setup, form, module)
+            for module in form.modules(self._backend)
             for setup in probes
-        ]
-        return attempts[:_MOST_ATTEMPTS]
+        )
+        yield from islice(attempts, _MOST_ATTEMPTS)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from webref.compiler import needs
 from webref.compiler.findings import principal_mnemonics
 from webref.compiler.subjects.forms import Form
-from webref.compiler.subjects.proving import OwnIntrinsic, attempt_of, has_any
+from webref.compiler.subjects.proving import OwnIntrinsic, attempt_of
 from webref.compiler.targets.backend import Backend, Setup
 from webref.compiler.trials import Attempt, Outcome, best_outcomes
 from webref.compiler.workshop import Workshop
@@ -29,7 +29,7 @@ def on_each_processor(
                 attempts = [
                     _moved(proof.attempt, setup)
                     for form, proof in proofs.items()
-                    if has_any(workshop, setup, form.instructions or each.instructions)
+                    if workshop.has_any(setup, form.instructions or each.instructions)
                 ]
                 likely |= {(each, attempt): [attempt] for attempt in attempts}
                 if not attempts and setup == default and not (proofs and backend.is_one_of_many(each.name)):

@@ -91,10 +91,13 @@ class Amdgpu(Backend):
     def completed_types(
         self, name: str, choices: Sequence[str], chosen: Sequence[str]
     ) -> list[Sequence[str]]:
-        """From LLVM 20 the types of an image's descriptor and of its sampler are overloaded too."""
+        """An image's coordinates are 32 bits wide, which every generation takes. From LLVM 20 the types of
+        its descriptor and of its sampler are overloaded too."""
+        if not self.is_one_of_many(name):
+            return [chosen]
         descriptors = [at for at, choice in enumerate(choices) if at and choice == "Any"]
-        given = dict(zip(descriptors, ("v8i32", "v4i32"), strict=False)) if self.is_one_of_many(name) else {}
-        return [[given.get(at, each) for at, each in enumerate(chosen)]]
+        given = dict(zip(descriptors, ("v8i32", "v4i32"), strict=False))
+        return [[given.get(at, "i32" if each == "i16" else each) for at, each in enumerate(chosen)]]
 
     def is_one_of_many(self, name: str) -> bool:
         return name.startswith("llvm.amdgcn.image.")

@@ -19,11 +19,12 @@ _UNIFORM = {
     r"permlanex?16": (2, 3),
     r"interp\.(?:mov|p[12](?:\.f16)?)|lds\.param\.load|exp\.row": (-1,),
 }
+_ORDERED_INDEX = 5  # of ds.ordered.*; from gfx10 on, its top byte is a count of dwords
 # Legal immediates where 0 is not, for trees that lack LLVM's tests.
 _IMMEDIATES = {
     r"fcmp": {2: "1"},
     r"icmp": {2: "32"},
-    r"ds\.ordered\..*": {5: "16777216", 6: "true", 7: "true"},
+    r"ds\.ordered\..*": {_ORDERED_INDEX: str(1 << 24), 6: "true", 7: "true"},
     r"(?:global\.)?load\.(?:to\.)?lds": {2: "4"},
 }
 _IN_KERNELS = re.compile(r"kernarg\.segment\.ptr|groupstaticsize")
@@ -50,9 +51,7 @@ def rules(name: str, results: Sequence[IrType], parameters: Sequence[IrType], ru
         found = [rule]
     if not immediates:
         return found
-    older = {
-        at: "0" if at == 5 else value for at, value in immediates.items()
-    }  # gfx10 added a count of dwords
+    older = immediates | {_ORDERED_INDEX: "0"} if _ORDERED_INDEX in immediates else immediates
     return [
         replace(each, arguments=given | each.arguments) for each in found for given in (immediates, older)
     ]

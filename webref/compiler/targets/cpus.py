@@ -30,13 +30,9 @@ class X86(Backend):
         return [rule, replace(rule, arguments={-1: "4"})] if may_round else [rule]
 
     def companions(self, name: str) -> set[str]:
-        return (
-            {"avx512bw", "avx512dq", "avx512vl"}
-            if "avx512" in name
-            else {"amx-tile"}
-            if "tile" in name
-            else set()
-        )
+        if "avx512" in name:
+            return {"avx512bw", "avx512dq", "avx512vl"}
+        return {"amx-tile"} if "tile" in name else set()
 
     def fallbacks(self, name: str, setup: Setup) -> list[Setup]:
         return [replace(setup, triple="i686", mode="32-bit")]
@@ -105,10 +101,9 @@ class Riscv(Backend):
         if (segments := _SEGMENTS.search(name)) and choices[0] == "Any":
             usual = {"Any": f"triscv.vector.tuple_nxv8i8_{segments[1]}t", "vAny": "nxv2i32", "iPTRAny": "p0"}
             types = [usual.get(choice, "i64") for choice in choices]
-            for mask in [at for at, choice in enumerate(choices) if choice == "vAny" and ".mask" in name][
-                -1:
-            ]:
-                types[mask] = "nxv2i1"
+            vectors = [at for at, choice in enumerate(choices) if choice == "vAny"]
+            if vectors and ".mask" in name:
+                types[vectors[-1]] = "nxv2i1"
             return [types]
         if not any(each.startswith("nxv") for each in chosen):
             return [chosen]

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from webref.decode.packed import PackedArgument
 from webref.glossary.reading import spelled_out
-from webref.model.calls import BuiltinCall
-from webref.model.compiled import Compilation
+from webref.model.calls import CALLS, BuiltinCall
+from webref.model.compiled import Compilation, Compiled, Lack, Support, subject
 from webref.model.corpus import INTRINSICS
 from webref.model.errors import NotFoundError
 from webref.model.intrinsics import FEATURE_NAME, HOW_LINKED, Builtin, Intrinsic
@@ -70,7 +71,7 @@ class BuiltinPage(EntryPage, kw_only=True):
 
 def builtin_page(snapshot: Snapshot, name: str) -> BuiltinPage:
     builtins = _find(snapshot, name)
-    compiled = compiled_facts(snapshot, "builtin", builtins[0].name)
+    compiled = [_with_lacks(snapshot, fact) for fact in compiled_facts(snapshot, "builtin", builtins[0].name)]
     own = {fact.unit: compiled_opcodes(fact) for fact in compiled if fact.compiles}
     definitions = [_definition(snapshot, builtin, own.get(builtin.unit)) for builtin in builtins]
     first, emitted = definitions[0].builtin, [each for found in definitions for each in found.intrinsics]
@@ -120,6 +121,20 @@ def _find(snapshot: Snapshot, written: str) -> list[Builtin]:
         similar, hint = [], f"; {elsewhere.sentence}"
     message = f"snapshot {snapshot.name} has no Clang builtin {plain[:200]!r}{hint}"
     raise NotFoundError(message, written, [("builtin", units[name], name) for name in similar])
+
+
+def _with_lacks(snapshot: Snapshot, fact: Compiled) -> Compiled:
+    """A processor lacks a builtin if it lacks the one intrinsic that the builtin calls."""
+    called = snapshot.links.outgoing(CALLS, [fact.name], fact.unit)
+    if len(called) != 1:
+        return fact
+    intrinsic = snapshot.facts.get(Support, fact.unit, subject("intrinsic", called[0].target))
+    decided = {*fact.processors, *(cpu for lack in fact.lacks for cpu in lack.processors)}
+    groups = {lack.needs: lack.processors for lack in fact.lacks}
+    for lack in intrinsic.lacks if intrinsic else ():
+        if undecided := tuple(cpu for cpu in lack.processors if cpu not in decided):
+            groups[lack.needs] = groups.get(lack.needs, ()) + undecided
+    return replace(fact, lacks=tuple(Lack(cpus, needs) for needs, cpus in groups.items()))
 
 
 def _definition(snapshot: Snapshot, builtin: Builtin, own: list[Opcode] | None) -> Definition:

@@ -112,8 +112,7 @@ class _Pages:
             yield from (self._entry(name, member, part_of=page) for name, member in named.items())
 
     def _entry(self, name: str, member: CIntrinsic, **fields: Any) -> Entry:
-        more = len(member.declarations) - 1
-        summary = member.declarations[0].text(member.name).replace(
-            f"{member.name}(", "(", 1
-        ) + f", and {more} more" * bool(more)
+        summary = member.declarations[0].text(member.name).replace(f"{member.name}(", "(", 1)
+        if more := len(member.declarations) - 1:
+            summary += f", and {more} more"
         return Entry(kind=C_INTRINSIC, unit=self._unit, name=name, summary=summary, **fields)

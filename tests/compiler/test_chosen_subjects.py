@@ -1,7 +1,8 @@
-"""Chosen intrinsics of the CPU targets, with LLVM's tests at hand and without."""
+"""Chosen intrinsics and builtins, compiled on the facts of a snapshot, with and without LLVM's tests."""
 
 import pytest
 
+from webref.compiler.clang.builtins import compile_builtins
 from webref.compiler.subjects.generic_intrinsics import compile_generic
 from webref.compiler.subjects.own_intrinsics import compile_own
 from webref.model.compiled import Compiled
@@ -61,3 +62,22 @@ def test_a_library_call_is_marked_and_extra_processors_are_compiled_for(workshop
     }
     assert floats["x86-64"].calls
     assert (floats["znver3"].operations, floats["znver3"].calls) == (("vfmadd213ss",), False)
+
+
+@pytest.mark.parametrize(("unit", "pointer"), [("X86", "ptr"), ("AMDGPU", "ptr addrspace(1)")])
+def test_a_generic_intrinsic_gets_the_targets_usual_pointer(workshop_of, llvm, cpus, unit, pointer):
+    workshop = workshop_of(llvm if unit == "AMDGPU" else cpus, unit, ["llvm.memcpy"])
+    fact = compiled(compile_generic(workshop))["llvm.memcpy"]
+    assert {each.instance.partition(",")[0] for each in fact.compilations} == {pointer}
+
+
+def test_an_image_gets_coordinates_that_the_oldest_gpu_takes(workshop_of, llvm):
+    name = "llvm.amdgcn.image.atomic.cmpswap.2d"
+    assert "gfx600" in compiled(compile_own(workshop_of(llvm, "AMDGPU", [name])))[name].processors
+
+
+def test_a_builtins_code_is_not_lost_in_the_entry_or_buried_in_a_loop(workshop_of, llvm, clang):
+    names = [f"__builtin_amdgcn_{name}" for name in ("s_waitcnt", "image_bvh_intersect_ray")]
+    found = compiled(compile_builtins(workshop_of(llvm, "AMDGPU", names, clang=clang)))
+    for name, mnemonic in zip(names, ("s_waitcnt", "image_bvh_intersect_ray"), strict=True):
+        assert {each.operations for each in found[name].compilations if not each.error} == {(mnemonic,)}
