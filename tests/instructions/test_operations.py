@@ -34,6 +34,7 @@ def test_the_first_formula_is_the_most_general(llvm, api, opcode, first):
     [
         ("X86/popcnt", "dst = ctpop(src1) : i"),
         ("X86/vfpclassss", "dst = X86Vfpclasss(src1, src2) : "),  # not the masked form
+        ("X86/vfmadd231ps", "dst = fma(src2, load(src3), dst) : "),  # not the broadcast
         ("AArch64/umaddl", "Rd = add(Ra, mul(zext(Rn), zext(Rm))) : i64 Rd, Ra; i32 Rn, Rm"),
         ("RISCV/vnmsub.vv", "vd = sub(vs2, mul(vs1, vd)) : nxv"),  # the pseudo calls them rs1 and rs2
     ],

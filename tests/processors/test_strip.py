@@ -42,3 +42,9 @@ def test_pages_remember_the_readers_processor(cpus, serve, page):
     page.get_by_role("button", name="Mark it on every page").click()
     page.goto(f"{site}/opcode/X86/vpdpbusd")
     expect(page.locator(".strip output")).to_have_text("✓ has it")
+
+
+def test_a_summary_of_many_processors_names_well_known_ones(cpus):
+    target = target_of(cpus, "X86")
+    chosen = ["atom", "bdver1", "btver2", "c3", "geode", "haswell", "k8", "znver2"]
+    assert target.set_of(chosen).summary == "haswell, znver2 and 6 more"

@@ -117,7 +117,7 @@ class _Reader:
         nodes = [term for term in terms if term.role in ("record", "intrinsic")]
         rank = (
             bool(given),
-            self._hooks.is_masked(record),
+            self._hooks.is_special_form(record),
             any(term.reference in ON_MEMORY for term in terms) or record.flag("mayLoad"),
             not is_own,
             writer.opaque > 0,
@@ -132,7 +132,10 @@ class _Reader:
         """Only with Ztso does RISC-V's plain `amoadd.w` serve for an acquire."""
         given = {name for record in instructions for name in record.refs("Predicates")}
         further = (self._context.records[name] for name in pattern.refs("Predicates") if name not in given)
-        return tuple(dict.fromkeys(each.name for each in further if not _is_trivial(each)))
+        named = (
+            each.name for each in further if not each.is_anonymous and self._hooks.limits_a_formula(each)
+        )
+        return tuple(dict.fromkeys(named))
 
     def _written_names(self, record: Record, written: Record, in_syntax: list[str]) -> dict[str, str]:
         """Of two tied operands, assembly has only one."""
@@ -189,10 +192,6 @@ def _merge(drafts: dict[tuple[str, str], _Draft], draft: _Draft) -> None:
     predicates = tuple(name for name in first.formula.predicates if name in second.formula.predicates)
     merged = replace(first.formula, types=types, predicates=predicates)
     drafts[key] = _Draft(merged, first.rank, first.length, old.shapes | draft.shapes)
-
-
-def _is_trivial(predicate: Record) -> bool:
-    return predicate.is_anonymous or predicate.string("CondString").strip() in ("", "true")
 
 
 def _says_less(typing: str, other: str) -> bool:

@@ -83,9 +83,13 @@ class TargetHooks:
         """Whether it stands for its first operand, perhaps negated or the like."""
         return False
 
-    def is_masked(self, record: Record) -> bool:
-        """Whether it is the form of an instruction that takes a mask besides."""
+    def is_special_form(self, record: Record) -> bool:
+        """Whether it adds something, such as a mask, to what the opcode's plain form does."""
         return False
+
+    def limits_a_formula(self, predicate: Record) -> bool:
+        """Whether a formula must name this predicate of its pattern."""
+        return predicate.string("CondString").strip() not in ("", "true")
 
     def goes_unsaid(self, operand: Operand, value: int | None) -> bool:
         """Whether a formula can leave out what a pattern gives to an operand. None is for no number."""

@@ -9,9 +9,11 @@ from msgspec import Struct
 from webref.model.instructions import Form, Gate, InstructionTable, Syntax
 from webref.model.processors import Condition, Predicate, SubtargetTable, all_of, any_of
 from webref.queries.instructions.absences import Holders
+from webref.queries.processors.well_known import well_known
 from webref.store.snapshot import Snapshot
 
 _MAX_NAMED = 6
+_NAMED_OF_MANY = 2
 _MOSTLY = 0.8
 
 
@@ -141,7 +143,10 @@ class Target:
             return f"{family or 'all'} except {', '.join(missing)}"
         if len(held) <= _MAX_NAMED:
             return ", ".join(held)
-        return f"{len(held)} of {family or f'{len(self._families[family])} processors'}"
+        if family:
+            return f"{len(held)} of {family}"
+        named = (well_known(held) or held)[:_NAMED_OF_MANY]
+        return f"{', '.join(named)} and {len(held) - len(named)} more"
 
 
 def _terms(condition: Condition) -> tuple[Condition, ...]:

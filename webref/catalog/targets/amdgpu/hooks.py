@@ -1,5 +1,6 @@
 """AMDGPU's answers to the catalog's questions. The modules beside this one work them out."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
@@ -13,6 +14,8 @@ from webref.model.instructions import Operand
 from webref.model.operand_syntax import LabelledText, SyntaxLine
 from webref.model.places import Place
 from webref.model.records import Record
+
+_ABOUT_VALUES = re.compile("Denormals|FPMath|D16Preserves|Wave")
 
 
 class Amdgpu(TargetHooks):
@@ -63,6 +66,10 @@ class Amdgpu(TargetHooks):
 
     def is_source_modifier(self, complex_pattern: Record) -> bool:
         return complex_pattern.ref("Ty") == "untyped"
+
+    def limits_a_formula(self, predicate: Record) -> bool:
+        """The others choose among patterns that say the same for different generations."""
+        return _ABOUT_VALUES.search(predicate.name) is not None
 
     def goes_unsaid(self, operand: Operand, value: int | None) -> bool:
         """A modifier that is off, or passed on. For a packed source, off is 8: its high half stays high."""

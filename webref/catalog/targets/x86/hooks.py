@@ -22,8 +22,9 @@ class X86(TargetHooks):
         _, takes = super().operand_words(name, types, pseudo)
         return name, manual_word(takes) or takes
 
-    def is_masked(self, record: Record) -> bool:
-        return record.flag("hasEVEX_K")
+    def is_special_form(self, record: Record) -> bool:
+        """With a mask, a broadcast or a rounding mode."""
+        return record.flag("hasEVEX_K") or record.flag("hasEVEX_B")
 
     def modes(self, features: frozenset[str]) -> dict[str, frozenset[str]]:
         return triple_modes.modes(self.records, features)
