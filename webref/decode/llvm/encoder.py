@@ -54,7 +54,7 @@ class Encoder:
         asked = self._asked
         if self._machine.dialect.needs_processor and not asked.cpu:
             newest_first = trials[::-1]
-            ranked = sorted(newest_first, key=lambda trial: _refusals(trial.outcomes))
+            ranked = sorted(newest_first, key=lambda trial: refusals(trial.outcomes))
             asked, *rest = (trial.outcomes[0].setup for trial in ranked)
             return self._in_turn(statements, [self._elsewhere(asked, rest, each) for each in statements])
         best: list[Outcome] = []
@@ -64,7 +64,7 @@ class Encoder:
             found = self._in_turn(
                 statements, [self._attempts(setups[syntax], self._gates(each)) for each, syntax in pairs]
             )
-            best = min(best or found, found, key=_refusals)
+            best = min(best or found, found, key=refusals)
             if not self._may_mend(best):
                 break
         return best
@@ -83,7 +83,7 @@ class Encoder:
                 self._known.update(
                     ((setup, each), outcome) for each, outcome in zip(statements, outcomes, strict=True)
                 )
-                found[setup.cpu] = min(found.get(setup.cpu, outcomes), outcomes, key=_refusals)
+                found[setup.cpu] = min(found.get(setup.cpu, outcomes), outcomes, key=refusals)
         return [Trial(groups[cpu], found[cpu]) for cpu in groups if cpu in found]
 
     def _processor_groups(self) -> dict[str, list[str]]:
@@ -172,5 +172,5 @@ class Encoder:
         return [found[statement] for statement in statements]
 
 
-def _refusals(outcomes: Sequence[Outcome]) -> int:
+def refusals(outcomes: Sequence[Outcome]) -> int:
     return sum(bool(outcome.error) for outcome in outcomes)

@@ -82,6 +82,14 @@ def side_by_side(work: Callable[[A], B], items: Sequence[A]) -> list[B]:
         return list(threads.map(work, items))
 
 
+def in_background(work: Callable[[], A]) -> Callable[[], A]:
+    """Starts the work, and gives a function that waits for its result."""
+    threads = ThreadPoolExecutor(1)
+    future = threads.submit(work)
+    threads.shutdown(wait=False)
+    return future.result
+
+
 def _is_turned_off() -> bool:
     return os.environ.get(NO_TOOLS, "0") not in ("", "0")
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from webref.decode.cutting import Cut
-from webref.decode.llvm.assembler import Assembler, Emitted, Outcome
+from webref.decode.llvm.assembler import Emitted, Outcome
 from webref.decode.llvm.disassembler import Disassembler, Lines, Segment
-from webref.decode.llvm.encoder import MAX_COMPARED, Encoder
+from webref.decode.llvm.encoder import MAX_COMPARED
 from webref.decode.llvm.setup import Setup
 from webref.decode.llvm.statements import LineError, Source, Statement
 from webref.decode.llvm.tools import ASSEMBLER, Tools, side_by_side
@@ -19,10 +19,10 @@ from webref.decode.vocabulary import Vocabulary
 from webref.model.errors import BadInputError
 from webref.queries.arguments import Window
 from webref.queries.encodings.answers import Decoded, DecodePage, copies_of, with_choices
-from webref.queries.encodings.comparison import Comparison
-from webref.queries.encodings.explanation import Explainer, lacking
+from webref.queries.encodings.assembly import Assembly
+from webref.queries.encodings.explanation import Explainer
 from webref.queries.encodings.layouts import Formats
-from webref.queries.encodings.requests import Choices, EncodeRequest, choices_of, machine_of, tools_for
+from webref.queries.encodings.requests import EncodeRequest, choices_of, machine_of, tools_for
 from webref.queries.instructions.target import target_of
 from webref.store import pacing
 from webref.store.snapshot import Snapshot
@@ -57,8 +57,8 @@ def encode_page(snapshot: Snapshot, unit: str, request: EncodeRequest, window: W
         raise BadInputError(f"assembly cannot be encoded: {tools.why_missing(ASSEMBLER)}")
     if len(source.statements) > _COSTLY_STATEMENTS:
         pacing.declare_costly()
-    outcomes = _assemble(snapshot, machine, tools, choices, source, page) if source.statements else []
-    pairs = list(zip(source.statements, outcomes, strict=True))
+    assembly = Assembly(snapshot, machine, tools, choices, source)
+    pairs = list(zip(source.statements, assembly.outcomes(), strict=True))
     refused = (
         LineError(each.line, outcome.error, each.written[:200]) for each, outcome in pairs if outcome.error
     )
@@ -76,6 +76,8 @@ def encode_page(snapshot: Snapshot, unit: str, request: EncodeRequest, window: W
         page.copies = copies_of(page.instructions, machine.dialect.toolchain, lead.mode)
         options = [option for option in lead.invocation(machine).options() if not option.endswith("=")]
         page.tool = tools.command(ASSEMBLER, options)
+    page.compared = assembly.compared()
+    page.notices += _notices(snapshot, machine, source, page)
     page.is_complete = not tools.fell_short
     return page
 
@@ -88,47 +90,12 @@ def looks_like_assembly(snapshot: Snapshot, machine: Machine, text: str) -> bool
     return bool(machine.dialect.modes[0].triple and known) and 2 * known >= len(lines)
 
 
-def _assemble(
-    snapshot: Snapshot, machine: Machine, tools: Tools, choices: Choices, source: Source, page: DecodePage
-) -> list[Outcome]:
-    """Also fills in how the first lines fare on other processors and in another syntax."""
-    vocabulary, toolchain = snapshot.cached(Vocabulary, machine.unit), machine.dialect.toolchain
-    assembler = Assembler(machine, tools, vocabulary, source.labels)
-    encoder = Encoder(machine, assembler, vocabulary, choices.setup(machine), choices.mode is None)
-    statements, first = source.statements, source.statements[:MAX_COMPARED]
-    syntaxes = encoder.syntaxes(statements)
-    is_open = not choices.cpu and (machine.dialect.needs_processor or not choices.switches)
-    trials = encoder.compare(first) if is_open and machine.dialect.needs_processor else []
-    # Where no line tells its syntax, each syntax gives a result.
-    ways = [[each] * len(statements) for each in toolchain.syntaxes if not any(syntaxes)] or [syntaxes]
-    results = side_by_side(lambda way: encoder.encode(statements, way, trials), ways)
-    results.sort(key=lambda outcomes: sum(bool(outcome.error) for outcome in outcomes))
-    if is_open and toolchain.assembler_checks_features and not trials:  # last, in case time runs out
-        trials = encoder.compare(first)
-    comparison = Comparison(snapshot, machine, is_open)
-    compared = (
-        comparison.of(each, [own[at] for own in results], [(t.processors, t.outcomes[at]) for t in trials])
-        for at, each in enumerate(first)
-    )
-    page.compared = list(filter(None, compared))
-    if page.compared and len(statements) > len(first):
-        page.notices.append(f"Only the first {len(first)} lines are compared across processors and syntaxes.")
-    if toolchain.assembler_checks_features:
-        return results[0]
-    if target_of(snapshot, machine.unit).is_unresolved:
-        page.notices.append("This snapshot cannot tell which processors have an instruction; index it again.")
-    return [_checked(snapshot, machine, outcome) for outcome in results[0]] if choices.cpu else results[0]
-
-
-def _checked(snapshot: Snapshot, machine: Machine, outcome: Outcome) -> Outcome:
-    """For an assembler that takes any instruction on any processor."""
-    target, features = target_of(snapshot, machine.unit), outcome.setup.features(machine)
-    lack = next(filter(None, (lacking(target, each.record, features) for each in outcome.emitted)), "")
-    return (
-        Outcome(outcome.setup, error=f"{outcome.setup.cpu} lacks this instruction, which {lack}")
-        if lack
-        else outcome
-    )
+def _notices(snapshot: Snapshot, machine: Machine, source: Source, page: DecodePage) -> Iterator[str]:
+    if page.compared and len(source.statements) > MAX_COMPARED:
+        yield f"Only the first {MAX_COMPARED} lines are compared across processors and syntaxes."
+    is_by_records = not machine.dialect.toolchain.assembler_checks_features
+    if is_by_records and target_of(snapshot, machine.unit).is_unresolved:
+        yield "This snapshot cannot tell which processors have an instruction; index it again."
 
 
 def _placed(pairs: Sequence[tuple[Statement, Outcome]]) -> Iterator[_Placed]:
