@@ -26,6 +26,14 @@ def decode(api, snapshot, unit, pasted, **query):
         ("X86", {"bytes": "4889e5"}, ["movq %rsp, %rbp"]),
         ("X86", {"bytes": "48 89 e5", "mode": "32", "syntax": "Intel"}, ["dec eax", "mov ebp, esp"]),
         ("X86", {"bytes": "b8 01 00 06", "mode": "16-bit"}, ["movw $0x1, %ax", "pushw %es"]),
+        (
+            "X86",
+            {"bytes": "0x0 <+0>:\t55\tpush %ebp\n0x1 <+1>:\t40\tinc %eax"},
+            ["pushl %ebp", "incl %eax"],
+        ),
+        ("X86", {"bytes": "7c00:\t8b 07 \tmov    (%bx),%ax"}, ["movw (%bx), %ax"]),
+        ("X86", {"bytes": "EIP: f+0x4/0x10\nCode: 48 <55>"}, ["decl %eax", "pushl %ebp"]),
+        ("X86", {"bytes": "0:\t67 48 8b 03 \tmov    (%ebx),%rax"}, ["movq (%ebx), %rax"]),
         ("X86", {"bytes": "[1.0] Code: e8 00 <0f> 0b c3"}, [None, None, "ud2", "retq"]),
     ],
 )

@@ -51,6 +51,13 @@ def test_a_listing_keeps_its_address_and_its_mark(sample):
         ("00000000  41 11 06 e4", "411106e4"),
         ("00a58533 8082", "3385a5008280"),
         ("0000000 1141 00e4\n0000003", "4111e4"),
+        ("0000000 00000001 00000002 ffff0003\n0000012", "01000000020000000300ffff"),  # od -Ad -tx4
+        ("000000 010501 162006\n000004", "411106e4"),  # od -Ax
+        ("0000000  010501  162006\n0000004", "411106e4"),  # hexdump -o
+        ("00000000: 01000001 00010001                                      A.", "4111"),  # xxd -b
+        (" 715d          \taddi\tsp, sp, -0x50\n e486          \tsd\tra, 0x48(sp)", "5d7186e4"),
+        ("0000000000000001 <f+0x1> 48 89 e5             \tmov    %rsp,%rbp", "4889e5"),
+        ("  28:\t|     /-- eb 2a      \tjmp    54 <f+0x54>\n  2a:\t\\-----|-> 90\tnop", "eb2a90"),
         ("1: .inst 0xa9bf7bfd\n.inst 0xd503201f", "fd7bbfa91f2003d5"),
         (".inst 0xa9bf7bfd; .inst 0xd503201f // two", "fd7bbfa91f2003d5"),
         ('asm(".4byte 0x13\\n\\t.2byte 0x1141");', "130000004111"),
@@ -79,6 +86,9 @@ def test_forms(text, expected):
         "D3CD000A 0C1A09O2",
         "4: fadd s0, s1, s2",
         "0: add x0, x1, x2",
+        "fadd \ts0, s1, s2",
+        "0x0 <f>:\t85\t72\t137\t229",  # gdb's x/4ub
+        " 010501 162006",  # od -An
         ".insn r 0x33, 0, 0, a0, a1, a2",
         "0000000 00\n*\n7777777",
     ],
@@ -90,6 +100,16 @@ def test_what_cannot_be_told_is_refused(text):
 
 def test_a_second_reading_is_offered():
     assert read(read_pasted("000000003002a073").other_way.bytes).hex() == "000000003002a073"
+
+
+def test_offsets_that_can_be_in_either_base_are_said_to_be():
+    repeated = "0000000" + " 0001" * 8 + "\n*\n0000040"  # 64 bytes from hexdump, or 32 from od -x
+    assert "if od wrote them" in read_pasted(repeated).source
+    assert read_pasted(repeated.replace("40", "30")).source == "a dump with offsets"
+
+
+def test_bare_groups_for_x86_can_be_words():
+    assert read(read_pasted("4855 e589", Conventions(has_words=False)).other_way.bytes).hex() == "554889e5"
 
 
 def rows(data, width=16):

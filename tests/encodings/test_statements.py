@@ -104,6 +104,13 @@ def test_instructions_pass_as_they_are(namespace, line):
     assert [each.text for each in source(line, namespace).statements] == [line]
 
 
+def test_only_a_branch_of_mips_has_a_target_though_llvm_objdump_names_one_after_any_number():
+    listing = "0: teq $16, $zero, 0x7 <f+0x7>\n4: break 0x4 <f>\n8: nop <f>\nc: bne $4, $1, 0x34 <f+0x34>"
+    *others, branch = (each.text for each in source(listing, "Mips").statements)
+    assert others == ["teq $16, $zero, 0x7", "break 0x4", "nop"]
+    assert branch == "bne $4, $1, _webref_0x34"
+
+
 @settings(max_examples=300)
 @given(
     st.lists(st.sampled_from([*BEFORE, *OTHERS, *".;\"'\\#@!$:=/*\n "])).map("".join),

@@ -60,6 +60,14 @@ class Toolchain:
         """False where webref must not add features that lead to these, as the assembler would go wrong."""
         return True
 
+    def can_have_target(self, instruction: str) -> bool:
+        """False where llvm-objdump names a symbol after an operand that is no address."""
+        return True
+
+    def mode_of(self, listing: str) -> str:
+        """The name of the mode that its text shows, if any, where the records cannot tell."""
+        return ""
+
     def syntax_options(self, syntax: str) -> Sequence[str]:
         """For llvm-objdump."""
         return ()

@@ -32,9 +32,7 @@ def read_pasted(text: str, conventions: Conventions = _USUAL) -> Pasted:
     )
     if not pasted.groups:
         raise BadInputError(f"there are no bytes to decode; {EXAMPLE}")
-    if conventions.has_words and not pasted.source:
-        return replace(pasted, other_way=_other_way(words))
-    return pasted
+    return pasted if pasted.source else replace(pasted, other_way=_other_way(words, conventions))
 
 
 def looks_like_bytes(text: str) -> bool:
@@ -67,12 +65,14 @@ def _read_lines(lines: Sequence[str], whole: str, conventions: Conventions) -> P
         raise
 
 
-def _other_way(words: Sequence[str]) -> OtherWay | None:
+def _other_way(words: Sequence[str], conventions: Conventions) -> OtherWay | None:
     """Bare digits do not say whether they are a number or bytes."""
     if len(words) > _MAX_AMBIGUOUS_WORDS or not all(map(HEX.fullmatch, words)):
         return None
     if all(len(word) == 16 for word in words):
         return OtherWay("64-bit numbers", " ".join(f"0x{word}" for word in words))
-    if any(2 < len(word) <= 8 for word in words):
+    if conventions.has_words and any(2 < len(word) <= 8 for word in words):
         return OtherWay("bytes in memory order", bytes.fromhex("".join(words)).hex(" "))
+    if len(words) > 1 and {len(word) for word in words} in ({4}, {8}):  # as from `od -An -x`
+        return OtherWay("words", " ".join(f"0x{word}" for word in words))
     return None

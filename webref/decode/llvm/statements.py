@@ -109,7 +109,9 @@ class Source:
 
     def _instruction(self, text: str) -> str:
         toolchain = self._toolchain
-        text = _LISTED_SYMBOL.sub("", _LISTED_TARGET.sub(rf"{_PREFIX}\1", text))
+        if toolchain.can_have_target(text):
+            text = _LISTED_TARGET.sub(rf"{_PREFIX}\1", text)
+        text = _LISTED_SYMBOL.sub("", text)
         if text.startswith("."):
             raise BadInputError("directives are not assembled; only instructions are")
         if "'" in text or '"' in text:

@@ -1,5 +1,6 @@
 """MIPS and microMIPS, in either byte order."""
 
+import re
 from collections.abc import Collection, Sequence
 from functools import partial
 
@@ -10,6 +11,7 @@ from webref.decode.toolchain import Toolchain
 _MICRO = frozenset({"micromips"})
 _NOT_PLAIN = "MicroMips|$"  # MIPS16 has the empty namespace, and llvm-mc does not decode it either
 _IS_LITTLE, _IS_MICRO = r"^mips\w*el\b", r"(?<!-)\bmicromips"
+_BRANCH = re.compile(r"b(?!add|align|clr|ins|it|m|neg|reak|se)|j(?:al[sx]?)?\s")
 # llvm-objdump calls both byte orders elf32-mips.
 _big = partial(Mode, triple="mips", listed_as="(big|-)mips$")
 _little = partial(Mode, triple="mipsel", listed_as="(little|-)mips$")
@@ -22,6 +24,9 @@ class _Toolchain(Toolchain):
 
     def triple(self, mode: Mode, features: Collection[str]) -> str:
         return mode.triple.replace("mips", "mips64") if "gp64" in features else mode.triple
+
+    def can_have_target(self, instruction: str) -> bool:
+        return _BRANCH.match(instruction) is not None
 
     def assumed_for_writing(self, given: Collection[str]) -> Sequence[str]:
         later = "+mips32r2", "+mips64r2", "+mips32r6", "+mips64r6"

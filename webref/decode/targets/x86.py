@@ -15,6 +15,12 @@ _SIGNS_OF_INTEL = re.compile(r"\[|\b(?:ptr|offset)\b")
 _OPERAND_WORD = re.compile(r"(?<![\w.@$])[a-z]\w*")
 _PREFIX_STATEMENT = re.compile(r"\b(lock|rep|repn?[ez]|xacquire|xrelease) ?; ?(?=[a-z])", re.IGNORECASE)
 _PREFIXES = re.compile(r"(?:(?:[c-gs]s|\{\w+\}) ?)*\S+")
+# Code of 16 bits can use the registers of 32, so its own sign comes before theirs.
+_SIGNS_OF_MODES = {
+    "64-bit": re.compile(r"\br(?:[a-d]x|[sd]i|[sbi]p|[89][dwb]?|1[0-5][dwb]?)\b"),
+    "16-bit": re.compile(r"[(\[]%?(?:b[xp]|[sd]i)\b"),
+    "32-bit": re.compile(r"(?:[(\[]|\b(?:push|pop)l?\s+)%?e(?:[a-d]x|[sd]i|[sb]p)\b|\beip:"),
+}
 _MODE_FEATURES = frozenset({"16bit-mode", "32bit-mode", "64bit-mode"})
 
 
@@ -38,6 +44,10 @@ class _Toolchain(Toolchain):
     syntaxes = (_ATT, _INTEL)
     endings = re.compile(r"(?:n?(?:[abgl]e?|[ceopsz]))?[bwlq]?")
     assembler_checks_features = False
+
+    def mode_of(self, listing: str) -> str:
+        text = listing.lower()
+        return next((name for name, sign in _SIGNS_OF_MODES.items() if sign.search(text)), "")
 
     def syntax_options(self, syntax: str) -> Sequence[str]:
         return ("--x86-asm-syntax=intel",) if syntax == _INTEL else ()

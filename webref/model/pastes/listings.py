@@ -20,6 +20,13 @@ FILLER = re.compile(
 
 _ENCODING = re.compile(r"encoding: ?\[([^\]]*)", re.IGNORECASE)
 _ADDRESS_IN_COMMENT = re.compile(r"// ?([0-9a-f]{6,16}):([^<;/]*)", re.IGNORECASE)
+# Bytes before a tab, as with `--no-leading-addr`; or after a symbol, as with `--prefix-addresses`.
+_BYTES_BEFORE_TEXT = re.compile(
+    r"(?:(?P<digits>[0-9a-f]{8,16}) <[^>]*> )?(?P<bytes>(?:[0-9a-f]{2})+(?: (?:[0-9a-f]{2})+)*)"
+    r"(?: +\t|\t(?![0-9a-f]+\b))[a-z<]"
+)
+_JUMP_ARROWS = " \t|/\\,'+>X-"  # of `objdump --visualize-jumps`
+_DECIMAL_COLUMNS = re.compile(r"-?\d+(?:\t-?\d+)+")
 _LABEL = re.compile(r"[\w.$]+:")
 _COLUMN_GAP = re.compile(r"\t| {2}")
 
@@ -35,9 +42,8 @@ class Listing:
     def read(self, lines: Sequence[str]) -> Pasted:
         has_encodings = any(map(_ENCODING.search, lines))
         for line in lines:
-            if not (line.endswith(":") and (self.source or _LABEL.fullmatch(line))) and not FILLER.match(
-                line
-            ):
+            is_label = line.endswith(":") and (self.source or _LABEL.fullmatch(line))
+            if not is_label and not FILLER.match(line):
                 self._add(line, has_encodings)
         numbers = self._numbers
         source = self.source or ("directives" if numbers.has_directives else "")
@@ -59,6 +65,12 @@ class Listing:
             if address["arrow"] or address["star"]:
                 self._marked = self._numbers.size
             self._add_at(address["digits"], self._byte_column(line[address.end() :]))
+        elif (listed := _BYTES_BEFORE_TEXT.match(line)) and (self.source or not listed["bytes"].isalpha()):
+            self.source = "a listing"  # and not assembly that starts with a mnemonic such as `fadd`
+            if listed["digits"]:
+                self._add_at(listed["digits"], listed["bytes"])
+            else:
+                self._numbers.add(listed["bytes"])
         else:
             self._numbers.add_line(line)
 
@@ -76,7 +88,9 @@ class Listing:
 
     def _byte_column(self, rest: str) -> str:
         """The groups of equal width that come before the assembly text."""
-        column, *after = _COLUMN_GAP.split(rest, maxsplit=1)
+        if _DECIMAL_COLUMNS.fullmatch(rest):
+            raise BadInputError("this dump is in decimal; ask for hexadecimal, as with gdb's `x/32xb`")
+        column, *after = _COLUMN_GAP.split(rest.lstrip(_JUMP_ARROWS) or rest, maxsplit=1)
         words = column.split()
         if words[0].lower().startswith("0x"):  # a debugger's dump of memory has no assembly text
             self._numbers.is_data = True

@@ -152,9 +152,10 @@ def _likeliest_mode(
     machine: Machine, cpu: str, listed: Sequence[Mode], pasted: Pasted, text: str
 ) -> Mode | None:
     """Of those that a header allows, the one whose mnemonics the listing has. None for the default."""
+    fitting, shown = machine.modes_of(cpu), machine.dialect.toolchain.mode_of(text[:_SAMPLE_CHARACTERS])
+    listed = listed or [mode for mode in fitting if mode.name == shown]
     if machine.dialect.chosen_features or not (listed or pasted.origins):
         return None
-    fitting = machine.modes_of(cpu)
     modes = [mode for mode in listed or fitting if mode in fitting] or listed
     words, head = set(re.findall(r"[\w.]+", text[:_SAMPLE_CHARACTERS])), Pasted(pasted.groups[:_SAMPLE_BYTES])
 

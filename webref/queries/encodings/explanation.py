@@ -52,7 +52,9 @@ class Explainer:
     def _placed(self, shared: Decoded, cut: Cut) -> Decoded:
         decoded = replace(shared, address=cut.address)
         if cut.line:
-            decoded.assembly, decoded.target = cut.line.text, cut.line.target
+            decoded.assembly = cut.line.text
+            if self._machine.dialect.toolchain.can_have_target(decoded.assembly or ""):
+                decoded.target = cut.line.target
             decoded.text = decoded.text or (decoded.assembly if decoded.record else None)
         elif not decoded.record and self._machine.code.is_decodable and self._nearest_left > 0:
             self._nearest_left -= 1
