@@ -34,9 +34,11 @@ CASES = {
     "svadd_f32_m": ("arm_sve.h", "sve", "llvm.aarch64.sve.fadd", "fadd"),
     "svcadd_s8": ("arm_sve.h", "sve2", "llvm.aarch64.sve.cadd.x", "cadd"),
     "svmax_s16_x2": ("arm_sve.h", "sme2", "llvm.aarch64.sve.smax.x2", "smax"),
+    "svst1_s8_x4": ("arm_sve.h", "sve2p1", "llvm.aarch64.sve.st1.pn.x4", "st1b"),
     "__riscv_vadd_vv_i32m1": ("riscv_vector.h", "v", "llvm.riscv.vadd", "vadd.vv"),
     "__riscv_vrol_vv_u32m1": ("riscv_vector.h", "zvkb", "llvm.riscv.vrol", "vrol.vv"),
 }
+SETTING_UP = ("vsetvli", "mov")
 COMPILED = {*CASES, "_mm_add_ps", "_mm256_extractf128_ps", "vld1q_lane_u8", "__riscv_vmv_v_x_i32m1"}
 BUILTINS = {
     "__builtin_ia32_pshufb256",
@@ -114,7 +116,9 @@ def test_a_name_leads_to_its_instruction_and_back(full, api, client_of, tool, na
         True,
     )
     (code,) = page["compiled"]
-    assert [line["mnemonic"] for line in code["instructions"] if line["mnemonic"] != "vsetvli"] == [mnemonic]
+    assert [line["mnemonic"] for line in code["instructions"] if line["mnemonic"] not in SETTING_UP] == [
+        mnemonic
+    ]
     alone = " ".join(run_tool(tool("clang"), code["arguments"], code["source"]).stdout.split())
     assert all(line["text"] in alone for line in code["instructions"])
     assert name in api(full, f"intrinsic/{intrinsic}")["c_intrinsics"]
@@ -167,6 +171,7 @@ def test_a_name_of_a_shared_page_answers_with_its_own_values(full, api, client_o
     assert page["declarations"] == [{"returns": "vint16mf4_t", "parameters": ["short", "unsigned long"]}]
     assert (page["compiled"], page["compiled_as"]) == ([], "__riscv_vmv_v_x_i32m1")
     assert page["intrinsics"] == ["llvm.riscv.vmv.v.x"]
+    assert page["compiles_to"]["units"][0]["absences"][0]["summary"].startswith("any processor except sifive")
     assert (
         client_of(full).get(f"/{full.name}/c-intrinsic/__riscv_vadd_vx_u8m2_tu").text.count('"chosen"') == 1
     )

@@ -40,6 +40,8 @@ class X86(Backend):
 
 class AArch64(Backend):
     recent_needs = frozenset({"sve2"})
+    # A predicate that counts must be in p8 or above, which a function has to save and restore.
+    frame = re.compile(r"(?:str|ldr) (?:x29|p\d+), \[sp|addvl sp, sp")
     filler = re.compile(r"(?:nop|mov|movprfx)$")
     withheld = re.compile(r"v8r|.*(?:slow|fast|exynos|apple).*")
 

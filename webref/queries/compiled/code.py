@@ -133,7 +133,7 @@ def _unit_code(snapshot: Snapshot, fact: Compiled, start: int, tool: str) -> Uni
         instances=instances,
         present=fact.processors,
         absences=[
-            Absence(lack.processors, target.set_of(lack.processors).summary, _reason(lack.needs))
+            Absence(lack.processors, _after_not(target.set_of(lack.processors).summary), _reason(lack.needs))
             for lack in fact.lacks
         ],
         unknown=[cpu for cpu in target.processors if cpu not in fact.processors and cpu not in reasons],
@@ -159,6 +159,11 @@ def _verdict(failure: Compilation, fact: Compiled, reasons: dict[str, str]) -> s
     if failure.cpu in fact.processors:
         return "Only this example fails: the processor has it in another form."
     return "This example fails. That does not prove that the processor lacks it."
+
+
+def _after_not(summary: str) -> str:
+    """For a sentence that starts with "Not on", where "all" would say that some have it."""
+    return re.sub(r"^all\b", "any processor", summary)
 
 
 def _reason(needs: str) -> str:

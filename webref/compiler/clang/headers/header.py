@@ -138,11 +138,12 @@ class Header:
         """It and those after it. One that `undeclared` made counts as the first."""
         return self.variants[self.variants.index(variant) if variant in self.variants else 0 :]
 
-    def oddity(self, overload: Overload) -> tuple[int, bool, int]:
+    def oddity(self, overload: Overload) -> tuple[int, bool, int, int]:
         """The least odd overload stands for its name."""
         types = [overload.declaration.returns, *overload.declaration.types]
         is_usual = any(map(_USUAL_ELEMENT.search, types[:2]))
-        return len(self.variants) - len(self.from_variant(overload.variant)), not is_usual, len(set(types))
+        variant = len(self.variants) - len(self.from_variant(overload.variant))
+        return variant, not is_usual, len(set(types)), len(types)
 
     def timed_records(self, line: Line, code: Sequence[Line]) -> tuple[str, ...]:
         """The first of these that exists has the timing of one line of the code."""
