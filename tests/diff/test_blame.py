@@ -124,6 +124,7 @@ def B : C {
 }
 """
 ARGUMENTS = "class P<int a, int b = 5> { int V = b; }\ndef A : P<1,\n  2>;\n"
+RANGES = "def A {\n  bits<8> V = 0;\n  let V{7-4} = 3;\n}\nforeach n = 0-3 in\n  def R#n;\n"
 
 
 @pytest.mark.parametrize(
@@ -147,6 +148,7 @@ ARGUMENTS = "class P<int a, int b = 5> { int V = b; }\ndef A : P<1,\n  2>;\n"
         ),
         (ARGUMENTS, ARGUMENTS.replace(",\n  2", ""), {"A": [2]}),
         (ARGUMENTS.replace(",\n  2", ""), ARGUMENTS.replace("1,\n  2", "0, 1"), {"A": [2]}),
+        (RANGES, RANGES.replace("7-4", "7-5"), {"A": [3]}),
     ],
     ids=[
         "swapped",
@@ -156,6 +158,7 @@ ARGUMENTS = "class P<int a, int b = 5> { int V = b; }\ndef A : P<1,\n  2>;\n"
         "moved",
         "argument dropped",
         "argument shifted",
+        "end of a range",
     ],
 )
 def test_edits_that_are_no_plain_change_of_a_value(side, old, new, wanted):
@@ -164,6 +167,11 @@ def test_edits_that_are_no_plain_change_of_a_value(side, old, new, wanted):
     assert {
         name: [-at.line if gone else at.line for at, gone in each.places()] for (name, _), each in found
     } == wanted
+
+
+def test_a_shorter_loop_is_why_a_record_is_gone(side):
+    (old, records), (new, _) = side(RANGES), side(RANGES.replace("0-3", "0-2"))
+    assert [place.line for place in Tracer(old, new).removed(records["R3"]).edited] == [5]
 
 
 PATCHED = """\

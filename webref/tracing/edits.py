@@ -113,7 +113,9 @@ def _by_owner(files: Mapping[str, syntax.ParsedFile]) -> dict[_Owner, list[_Word
                 last - first
             )
         for owner, token in zip(owners, tokens, strict=True):
-            found[owner].append(_Word(token.text, path, token.start))
+            # `0-3` is lexed as 0 and -3, but the parser's range ends at a 3 that starts after the dash.
+            is_negative = token.text.startswith("-") and token.text != "-"
+            found[owner].append(_Word(token.text, path, token.start + is_negative))
     return found
 
 

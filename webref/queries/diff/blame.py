@@ -15,7 +15,7 @@ from webref.store import pacing
 from webref.store.snapshot import Snapshot
 from webref.tracing.tracer import Blamed, Side, Tracer
 
-# Changed fields. Each takes about a millisecond, and two releases differ in 100,000.
+# Changed fields. Each takes a few milliseconds, and two releases differ in 100,000.
 MAX_TRACED = 5_000
 # Stand for the field of a record that only one side has.
 ADDED, REMOVED = "+", "-"
