@@ -21,6 +21,7 @@ def test_syntax_is_what_a_person_writes(llvm, cpus, api):
     assert forms(api(llvm, "opcode/AMDGPU/ds_read_b64")) == [
         "ds_read_b64 vdst:vgpr[2], addr:vgpr [offset:N] [gds]"
     ]
+    assert "[offset:N]" in forms(api(llvm, "opcode/AMDGPU/global_load_dword"))[0]
     assert forms(api(cpus, "opcode/X86/vaddps"))[0] == "vaddps dst:xmm, src1:xmm, src2:xmm"
     assert forms(api(cpus, "opcode/RISCV/vadd.vv")) == ["vadd.vv vd:VR, vs2:VR, vs1:VR[, v0.t]"]
 

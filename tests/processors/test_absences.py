@@ -27,6 +27,13 @@ def test_a_reason_is_never_false(feature_sets, forms):
         assert all(held[other].isdisjoint(ruled_out_by) for other in having)
 
 
+def test_of_equally_rare_features_the_one_that_all_forms_ask_for_is_named():
+    held = {"new": frozenset({"egpr", "movrs"}), "old": frozenset()}
+    holders = Holders({name: Subtarget("", {"": features}) for name, features in held.items()}, {})
+    forms = [has("movrs"), all_of([has("movrs"), has("egpr")])]
+    assert Explainer(holders, forms, ["new"]).reason("old").needs == ("movrs",)
+
+
 def reason(page, processor):
     (row,) = (row for row in page["missing"] if processor in row["processors"])
     return row["needs"], row["ruled_out_by"]

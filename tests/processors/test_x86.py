@@ -18,7 +18,7 @@ pytestmark = pytest.mark.llvm
         ("andn", "haswell", "i386", ["bmi"]),
         ("mulx", "znver1", "bdver2", ["bmi2"]),
         ("adcx", "broadwell", "haswell", ["adx"]),
-        ("aesenc", "westmere", "i386", ["aes"]),
+        ("aesenc", "goldmont", "i386", ["aes"]),
         ("vpdpbusd", "alderlake", "pentium4", ["avx512vnni", "avxvnni"]),
         ("vcvtpd2psx", "sandybridge", "atom", ["avx"]),
         ("addps", "skylake-avx512", "pentium2", ["sse", "64bit"]),
@@ -48,6 +48,11 @@ def test_what_llvm_does_not_say_is_marked_as_not_known(cpus, api):
     listed = api(cpus, "opcode/X86/", availability="not known", n=1000)
     assert all("not known" in item["summary"] for item in listed["items"])
     assert 0 < listed["total"] <= 0.05 * api(cpus, "opcode/X86/")["total"]
+
+
+def test_a_form_that_only_inherits_avx512_needs_what_its_like_do(cpus, api):
+    assert api(cpus, "record/X86/VMAXCSHZrr")["processors"] == api(cpus, "record/X86/VMAXSHZrr")["processors"]
+    assert "knl" in api(cpus, "record/X86/VMAXPSZrr")["processors"]  # which lacks the shorter forms
 
 
 def test_only_processors_with_an_instruction_have_its_latency(cpus, api):

@@ -4,6 +4,7 @@ An opcode's forms have different predicates, and one form's reason is often fals
 counts only if it is true of all the processors that have the opcode.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import product
@@ -86,11 +87,15 @@ class Explainer:
         return frozenset().union(*(self._holders.always[name] for name in self._having))
 
     def _fewest(self, lacks: dict[Condition, set[Features]]) -> Features:
-        """Lacks that account for all the forms: first those that account for most, then the rarest."""
+        """Lacks that account for all the forms: first those that account for most, then the rarest,
+        then those that most forms ask for."""
         chosen: Features = frozenset()
         while lacks:
             served = {lack: self._served(lack, lacks) for choices in lacks.values() for lack in choices}
-            best = min(served, key=lambda lack: (-len(served[lack]), self._rank(lack)))
+            asking = Counter(lack for choices in lacks.values() for lack in choices)
+            best = min(
+                served, key=lambda lack: (-len(served[lack]), self._rank(lack), -asking[lack], sorted(lack))
+            )
             chosen |= best
             lacks = {form: choices for form, choices in lacks.items() if form not in served[best]}
         return chosen
@@ -100,9 +105,9 @@ class Explainer:
         users = self._with_any(lack)
         return {f for f in lacks if lack in lacks[f] or (self._forms[f] and self._forms[f] <= users)}
 
-    def _rank(self, lack: Features) -> tuple[bool, int, list[str]]:
+    def _rank(self, lack: Features) -> tuple[bool, int]:
         is_mode = any(self._holders.always_having(f) != self._holders.ever_having(f) for f in lack)
-        return is_mode, len(self._with_any(lack)), sorted(lack)
+        return is_mode, len(self._with_any(lack))
 
     def _named(self, features: Features) -> tuple[str, ...]:
         """A mode is no feature of a processor's, so what allows the mode is named for it."""

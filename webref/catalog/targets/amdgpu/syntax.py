@@ -8,7 +8,14 @@ from webref.model.records import Record, RecordSet
 _PARSER = re.compile(r'\b(parse\w+)\((?:Operands, )?"(\w+)"')
 _VALUES = {"parseNamedBit": "", "parseIntWithPrefix": ":N", "parseOperandArrayWithPrefix": ":[…]"}
 # Those that a function of their own parses. `swz` is never written.
-_MODIFIERS = {"omod": "mul:2|mul:4|div:2", "cpol": "cache policy", "swz": "", "blgp": "blgp:N"}
+_MODIFIERS = {
+    "omod": "mul:2|mul:4|div:2",
+    "cpol": "cache policy",
+    "swz": "",
+    "blgp": "blgp:N",
+    "dim": "dim:…",
+    "dst_unused": "dst_unused:…",
+}
 _FILES = {"VGPR|VReg|AV": "vgpr", "AGPR|AReg": "agpr", "SGPR|SReg": "sgpr"}
 _CLASS = re.compile(r"([A-Za-z]+)_(\d+)")
 _PROFILE_FIELDS = {"vdst": "DstVT", "src0": "Src0VT", "src1": "Src1VT", "src2": "Src2VT"}
@@ -16,8 +23,13 @@ _PROFILE_FIELDS = {"vdst": "DstVT", "src0": "Src0VT", "src1": "Src1VT", "src2": 
 
 def modifier_words(records: RecordSet, name: str, kind: Record) -> str:
     parser = records.get(kind.ref("ParserMatchClass"))
-    if found := _PARSER.search(parser.string("ParserMethod") if parser else ""):
+    method = parser.string("ParserMethod") if parser else ""
+    if found := _PARSER.search(method):
         return found[2] + _VALUES.get(found[1], ":…")
+    if method == "parseFlatOffset":  # a scalar load's `offset` is written without its name
+        return "offset:N"
+    if name.startswith("index_key"):
+        return "index_key:N"
     return _MODIFIERS.get(name, name)
 
 

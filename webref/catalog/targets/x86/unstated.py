@@ -43,6 +43,7 @@ _PARTS_OF_APX = {
     r"\w+ZU": "zu",
     r"": "egpr",
 }
+_EVEX_DEFAULT = ["HasAVX512"]
 _X87_OPCODES = range(0xD8, 0xE0)
 _OF_THE_386 = re.compile(
     r"(S|L)(LDT|GDT|IDT|MSW)|(STR|LTR)\d?\d?[rm]|VER[RW]|(LAR|LSL)\d|CLTS|JCC|SETCC|SH[LR]D|BS[FR]|BT[CRS]?\d"
@@ -76,6 +77,8 @@ class Unstated:
         yield from (
             self._one_of(needs) for start, needs in _LATER_X87.items() if re.match(start, record.name)
         )
+        if record.refs("Predicates") == _EVEX_DEFAULT:
+            yield from self._beyond_the_default(record, stated)
         if part_of_apx and part_of_apx not in needed:
             yield self._implied(has(part_of_apx), "It has one of APX's encodings.")
         if (part_of_apx or _is_64_bit(record)) and _LONG_MODE in self._features:
@@ -99,6 +102,15 @@ class Unstated:
             if re.match(start, record.name):
                 return [self._unknown(any_of((has(feature), UNKNOWN)))]
         return self._shared(self._alike[_opcode(record)], stated) or [self._unknown(UNKNOWN)]
+
+    def _beyond_the_default(self, record: Record, stated: Stated) -> list[Predicate]:
+        """A later extension's form can be left with its base class's predicate, as one of vminmaxps is."""
+        relatives = [
+            other
+            for other in self._alike[_opcode(record)]
+            if _vector_length(other) == _vector_length(record) and other.refs("Predicates") != _EVEX_DEFAULT
+        ]
+        return [each for each in self._shared(relatives, stated) if _wanted(each) - self._modes]
 
     def _shared(self, relatives: Sequence[Record], stated: Stated) -> list[Predicate]:
         """What all those ask for that name a feature at all."""
@@ -141,6 +153,10 @@ def _word(record: Record) -> str:
 
 def _opcode(record: Record) -> tuple[object, ...]:
     return _word(record), record.integer("Opcode"), *map(record.ref, ("OpEnc", "OpMap", "OpPrefix"))
+
+
+def _vector_length(record: Record) -> tuple[bool, bool]:
+    return record.flag("hasVEX_L"), record.flag("hasEVEX_L2")
 
 
 def _is_64_bit(record: Record) -> bool:
