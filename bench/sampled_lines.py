@@ -61,10 +61,20 @@ def _checks(text: str) -> Iterator[Line]:
 
 def _ir(text: str) -> Iterator[Line]:
     for body in re.findall(r"^define .*\{\n((?:[^}].*\n)*?)\}", text, re.MULTILINE):
-        for line in re.findall(r"^\s*[%a-z].*", body, re.MULTILINE):
+        for line in (line for line in _first_lines(body) if re.match(r"\s*[%a-z]", line)):
             words = re.sub(r"^\s*%\S+?\s*=|\b(?:must|no)?tail ", "", line).split()
             if words and words[0].isalpha() and not re.match("to|catch|cleanup|filter|label", words[0]):
                 yield _call(line) or Line(line.strip("\n"), "ir", words[0])
+
+
+def _first_lines(body: str) -> Iterator[str]:
+    """Without those that only go on with a call's arguments, and so have no subject."""
+    depth = 0
+    for line in body.splitlines():
+        if depth <= 0:
+            yield line
+        code = line.partition(";")[0]
+        depth = max(depth, 0) + code.count("(") - code.count(")")
 
 
 def _mir(text: str) -> Iterator[Line]:

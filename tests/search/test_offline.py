@@ -40,6 +40,17 @@ OPERATORS = [
     "barrier gfx902",
     "hwreg",
     "constructor tostring",
+    "; RUN: llc -mtriple=amdgcn -mcpu=gfx90a < %s",
+    "-mattr=+wavefrontsize64",
+    "; SI: v_add_{{[iu]}}32_e32 v0, vcc, v1, v2",
+    "error: invalid instruction, did you mean: v_add_f32? v_add_f33 v0, v1, v2 ^",
+    "Cannot select: t8: i32,ch = ATOMIC_CMP_SWAP<(load store (s32))> t0, t1",
+    "Cannot select: t5: f32 = fadd t1, t2",
+    "case AMDGPUISD::RCP:",
+    "s_denorm_mode sm",
+    "wave lne",
+    "workgroup size",
+    "vcc",
 ]
 
 

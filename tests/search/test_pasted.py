@@ -36,6 +36,11 @@ def first(snapshot, text):
         ("a.s:3: Error: no such instruction: `mul'", "opcode Mini mul"),
         ("; CHECK: [[A:%[0-9]+]]:gpr = nsw MUL_wide killed [[B]]", "record Mini MUL_wide"),
         ("32B  LOAD $r1, implicit $r2", "record Mini LOAD"),
+        ("; A: m{{[uo]}}l r1, r2", "opcode Mini mul"),
+        ("- function: f\n- instruction: 16B LOAD %bb.2", "record Mini LOAD"),
+        ("a.s:1:1: error: bad operand, did you mean: add r1, r2?\nmul r1, r2\n^", "opcode Mini mul"),
+        ("; RUN: llc -march=mini -mcpu=large < %s | FileCheck %s", "processor Mini large"),
+        ("'large' is not a recognized processor for this target", "processor Mini large"),
         ("_ZN12MiniLoweringD2Ev", "symbol  MiniLowering"),
         ("http://localhost:8000/small/record/Mini/LOAD#field-Size", "record Mini LOAD"),
     ],
@@ -50,6 +55,14 @@ def test_shapes(small, text, subject):
         ("error: invalid instruction", "names no instruction"),
         ("; CHECK-NEXT: .p2align 2", "names no instruction"),
         ("vpaddd ymm0, ymm1, ymm2", "about vpaddd, which has no such entry"),
+        (
+            "error: invalid instruction, did you mean: mul?\nmuk r1, r2\n^",
+            "about muk, which has no such entry",
+        ),
+        (
+            "error: inlining failed in call to ‘always_inline’ ‘__m128 _mm_abs(__m128)’",
+            "about _mm_abs, which",
+        ),
         ("mul w0, w1", "registers are not Mini's"),
     ],
 )
@@ -82,6 +95,11 @@ def test_mangled_names_give_back_their_parts():
         ("add sp, sp, #16", "opcode AArch64 add"),
         ("; CHECK: add {{w[0-9]+}}, [[A]], [[B]]", "opcode AArch64 add"),
         ("; GPR-NEXT: retq", "opcode X86 ret"),
+        ("j .LBB0_1", "opcode RISCV j"),
+        ("; CHECK: add [[A]], [[A]], :secrel_hi12:v", "opcode AArch64 add"),
+        ("rep;movsq (%rsi), %es:(%rdi)", "opcode X86 movsq"),
+        ("call 401030 <puts@plt>", "opcode X86 call"),
+        ("-mavx2", "feature X86 avx2"),
         ("fcvt.s.h a0, a0", "opcode RISCV fcvt.s.h"),
         ("cmovneq %rsi, %rax", "opcode X86 cmovne"),
         ("vcmpltps %ymm1, %ymm0, %ymm0", "opcode X86 vcmpps"),
@@ -111,6 +129,36 @@ def test_the_assemblers_own_errors(cpus, tool, unit, line):
 
 
 @pytest.mark.llvm
+def test_only_the_assembler_whose_registers_they_are_is_offered(cpus, api):
+    assert [offer["unit"] for offer in api(cpus, "search", q="mov w0, w1")["decoders"]] == ["AArch64"]
+
+
+@pytest.mark.llvm
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        ("; CHECK: .amdhsa_next_free_vgpr 32", ".amdhsa_next_free_vgpr"),
+        ("amdgcn-amd-amdhsa--gfx90a:xnack-", "gfx90a"),
+        ("-mattr=+wavefrontsize64,-xnack", "wavefrontsize64"),
+        ("LLVM ERROR: unable to translate instruction: invoke (in function: f)", "invoke"),
+        ("case AMDGPUISD::RCP:", "AMDGPUrcp_impl"),
+        ("Cannot select: t8: i32,ch = ATOMIC_CMP_SWAP<(load store (s32))> t0", "AMDGPUatomic_cmp_swap"),
+        ("Cannot select: t8: i32,ch = AtomicCmpSwap<(load store (s32))> t0", "atomic_cmp_swap"),
+    ],
+)
+def test_other_things_that_tools_print(llvm, text, subject):
+    assert first_hits(llvm, text, 1)[0].name == subject
+
+
+@pytest.mark.llvm
+def test_a_node_has_the_patterns_of_all_its_records(llvm, api):
+    """DSInstructions.td matches ISD::ATOMIC_CMP_SWAP through atomic_cmp_swap_glue."""
+    text = "Cannot select: t8: i64,ch = AtomicCmpSwap<(load store (s64))> t0, t7"
+    patterns = api(llvm, "search", q=text)["understood"]["patterns"]
+    assert "ds_cmpst_rtn_b64" in [pattern["choice"]["mnemonic"] for pattern in patterns]
+
+
+@pytest.mark.llvm
 def test_an_error_lists_who_has_the_opcode(llvm, api, tool):
     command = [tool("llvm-mc"), "-triple=amdgcn", "-mcpu=gfx900"]
     error = subprocess.run(
@@ -130,7 +178,7 @@ def test_cannot_select_lists_the_patterns_of_its_type(llvm, api, client_of):
     drawn = client_of(llvm).get(f"/{llvm.name}/search", query_string={"q": page["query"]}).text
     assert "On gfx1200, gfx1201" in drawn
     lacking = api(llvm, "search", q=CANNOT_SELECT.format("v4f64"))["understood"]
-    assert not lacking["patterns"] and "There are patterns for" in lacking["notes"][-1]
+    assert not lacking["patterns"] and "v2bf16" in lacking["notes"][-1]
 
 
 @pytest.mark.llvm

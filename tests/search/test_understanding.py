@@ -29,6 +29,7 @@ def test_a_processors_name_is_a_filter_that_can_be_removed(small, read, client_o
         ("mul small", "mul", ["small"]),
         ("BothWidths opcode", "BothWidths", ["opcode"]),
         ("load xyzzy", "load", ["xyzzy"]),
+        ("BothWidths sm", "BothWidths", ["sm"]),
     ],
 )
 def test_a_word_that_would_empty_the_result_is_set_aside(small, read, query, first, aside):
@@ -72,6 +73,17 @@ def test_another_snapshots_answer_is_offered(small, build, fixtures, tmp_path, c
     assert client.get("/api/v1/fruit/search?q=Basket").json["elsewhere"] == []
 
 
+def test_lines_that_share_its_words_do_not_hide_another_snapshots_entry(small, build, tmp_path, client_of):
+    index, tree = tmp_path / "index", tmp_path / "tree"
+    shutil.copytree(small.folder, index / "small")
+    tree.mkdir()
+    (tree / "Pear.td").write_text("// Has both widths, like BothWidths, and a quince.\ndef Pear;\n")
+    client = client_of(build(tree, "--td", "Pear.td", name="pear", index=index))
+    for query, others in {"BothWidths": ["small"], "both widths": ["small"], "quince": []}.items():
+        page = client.get("/api/v1/pear/search", query_string={"q": query}).json
+        assert (page["total_files"], [other["snapshot"] for other in page["elsewhere"]]) == (1, others)
+
+
 def test_the_front_page_names_what_it_searches(small, client_of):
     text = client_of(small).get("/").text
     assert 'placeholder="Search small' in text and 'href="/small/help"' in text
@@ -92,6 +104,11 @@ def test_the_tuning_queries(llvm, cpus):
         ("load global to lds", "llvm.amdgcn.global.load.lds"),
         ("half to float", "v_cvt_f32_f16"),
         ("vmcnt", "s_waitcnt"),
+        ("vcc", "VCC"),
+        ("row_shr", "row_shr"),
+        ("atomic max on lds", "ds_max_i32"),
+        ("navi 21", "gfx1030"),
+        ("flat_load_b32 on mi200", "flat_load_dword"),
         ("ds_read_b32 gfx1100", "ds_load_b32"),
         ("ds_load_b32 cpu:MI250X", "ds_read_b32"),
     ],
@@ -127,6 +144,7 @@ def test_a_word_beside_path_finds_the_lines_that_grep_does(llvm, found_lines):
     [
         ("nounwind", "This function attribute"),
         ("amdgpu-waves-per-eu", "Specify the minimum"),
+        ("quad_perm", "Full permute"),
         ("dmask", "Specifies which"),
     ],
 )

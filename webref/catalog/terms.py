@@ -20,10 +20,12 @@ from webref.model.terms import Definition, ManualTerm
 from webref.sources.layout import DOCS
 
 _REPEATING = "Constant Expressions"  # its terms are instructions
+_POINTER = "See a description"  # to the section that has the text
 _ITEM = re.compile(r'^("?`.*)\n(?:\n?:|  )  ?((?:.*\n)(?:[ \t]*\n|  .*\n)*)', re.MULTILINE)
 _TABLE = re.compile(r"^( *=+(?: +=+)+) *\n(.+)\n(?:.+\n)*?\1 *\n((?:.*\n)+?)\1 *$", re.MULTILINE)
-_NAME = re.compile(r'"?(?!llvm\.)(\.?[A-Za-z][\w.-]+\w)(?![\w.:{-])')
+_NAME = re.compile(r'"?(?!llvm\.)(\.?[A-Za-z][\w.-]*\w)(?![\w.{-]|:(?![\d{\[]))')
 _JOINED = re.compile(r"[_.-]")  # a table's first column also holds plain English
+_MODIFIER_VALUE = re.compile(r"[a-z]+_[a-z_]+(?::|$)")
 _MARKUP = re.compile(r"(?::\w+:|\{\w+\})`([^`<]*?)\s*(?:<[^`>]*>)?`|`+|\*+(?=\w)|(?<=\w)\*+| ?\[[A-Z-]+\]_")
 _NO_PROSE = re.compile(r"\.\. |```|===|---|\||::$")
 
@@ -56,17 +58,19 @@ def _definitions(section: LabelledText, whole: str) -> Iterator[tuple[str, Defin
     body, start = section.body + "\n", 0
     items = ((item.start(), item[1], item[2]) for item in _ITEM.finditer(body))
     is_modifier = "ModifierSyntax" in section.place.path and section.title.islower()
-    for at, written, text in [(0, section.title, body)] if is_modifier else (*items, *_rows(body)):
+    if is_modifier:  # its table can name values of its own, as dpp_ctrl's has row_shr
+        values = (row for row in _rows(body) if _MODIFIER_VALUE.match(row[1]))
+        defined = [(0, section.title, body), *(row for row in values if not row[1].startswith(section.title))]
+    else:
+        defined = [*items, *_rows(body)]
+    for at, written, text in defined:
         name, paragraphs = _NAME.match(_plain(written)), _paragraphs(text)
-        if name and paragraphs:
+        is_telling = name and (is_modifier or len(name[1]) > 2)  # `cc 10` and `cc 11` are two conventions
+        if name and is_telling and paragraphs and not paragraphs[0].startswith(_POINTER):
             start = start or whole.count("\n", 0, whole.find(section.body)) + 1
             place = Place(section.place.path, start + body.count("\n", 0, at))
-            yield (
-                name[1],
-                Definition(
-                    _plain(written), "Modifier" if is_modifier else _plain(section.title), paragraphs, place
-                ),
-            )
+            heading = "Modifier" if is_modifier else _plain(section.title)
+            yield name[1], Definition(_plain(written), heading, paragraphs, place)
 
 
 def _rows(body: str) -> Iterator[tuple[int, str, str]]:

@@ -76,12 +76,13 @@ class Hardware(Fact, kw_only=True):
     architecture: str
     products: tuple[Cited, ...]
     documents: tuple[Cited, ...]
+    nicknames: tuple[str, ...] = ()  # only to be searched for, as they cite no source
 
     @property
     def aliases(self) -> tuple[str, ...]:
         """What people call the processor."""
         names = (name for product in self.products for name in (short_name(product.name), product.name))
-        return tuple(filter(None, dict.fromkeys((self.architecture, *names))))
+        return tuple(filter(None, dict.fromkeys((self.architecture, *names, *self.nicknames))))
 
 
 def short_name(product: str) -> str:

@@ -65,10 +65,7 @@ def gather(snapshot: Snapshot, entries: list[Entry]) -> Clues:
         _add_registers(clues, snapshot, unit.name)
         for opcode in snapshot.facts.all(OpcodeFact, unit.name):
             _add_opcode(clues, opcode)
-        for node in _records(snapshot, unit.name, "SDNode"):
-            opcode_name = node.string("Opcode")
-            for printed in (opcode_name, opcode_name.rpartition("::")[2]):
-                clues.lists[f"node:{name_key(printed)}"]["record", unit.name, node.name] = None
+        _add_nodes(clues, snapshot, unit.name)
     for path in set().union(*clues.paths.values()):
         clues.units_of_files[path] = [unit.name for unit in snapshot.manifest.units if belongs(unit, path)]
     clues.wider_paths = {file.path for file in snapshot.files if snapshot.manifest.is_wider(file.id)}
@@ -121,6 +118,16 @@ def _add_constants(clues: Clues, snapshot: Snapshot) -> None:
     for table in snapshot.facts.all(Table):
         for cell in (cell for column in table.columns if column.name == "Name" for cell in column.values):
             clues.lists[f"constant:{name_key(cell.text)}"]["table", table.unit, table.name] = None
+
+
+def _add_nodes(clues: Clues, snapshot: Snapshot, unit: str) -> None:
+    """A target's node is printed as C++ spells it. A common one is not: `AtomicCmpSwap` is ISD's, and
+    `ATOMIC_CMP_SWAP` is AMDGPUISD's."""
+    for node in _records(snapshot, unit, "SDNode"):
+        in_cpp = node.string("Opcode")
+        namespace, _, name = in_cpp.rpartition("::")
+        for printed in (in_cpp, name_key(name) if namespace == "ISD" else name):
+            clues.lists[f"node:{printed}"]["record", unit, node.name] = None
 
 
 def _add_registers(clues: Clues, snapshot: Snapshot, unit: str) -> None:

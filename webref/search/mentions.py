@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from webref.model.corpus import INTRINSICS
 from webref.model.intrinsics import without_suffix
+from webref.search.shapes import PROCESSOR_OPTION
 from webref.store.facts import Entries
 
 HEAD_CHARACTERS = 4_000
@@ -22,7 +23,7 @@ _BEFORE_WRITTEN = re.compile(rf"{_CHECKED}|[ \t]*(?:[\w.$]+:[ \t]*)?")
 _NO_OPERANDS = re.compile(r"[:(]|[ \t]*=|[ \t]+(?:i\d+|ptr|void|label|half|float|double|<\w+ x)\b")
 _PRINTS_ASSEMBLY = re.compile(r"RUN:.*(?:\bllc\b|\bllvm-(?:mc|mca|objdump)\b)")
 _PRINTS_MIR = re.compile(r"-(?:stop|print)-(?:after|before)|update_mir_test_checks|-run-pass")
-_PROCESSOR = re.compile(r'(?:-m(?:cpu|arch|tune)=|-target-cpu[ =]|-offload-arch=|"target-cpu"=")([\w.-]+)')
+_PROCESSOR = re.compile(rf"(?:{PROCESSOR_OPTION.pattern})([\w.-]+)")
 
 
 class Subject(NamedTuple):

@@ -20,9 +20,7 @@ _LENGTH = re.compile(r"[1-9]\d{0,3}", re.ASCII)
 class Subject:
     what: str  # the shape of the text
     name: str = ""  # empty where the text names nothing
-    rows: list[int] = field(
-        default_factory=list
-    )  # its own, and those of the features that a message asks for
+    rows: list[int] = field(default_factory=list)  # its own, then the features that a message asks for
     is_known: bool = False  # whether the snapshot has the name
     is_sure: bool = True
     value_type: str = ""  # of a SelectionDAG node
@@ -47,11 +45,13 @@ def recognise(text: str, table: NameTable, spelled: Callable[[str], list[int]]) 
     for shape, matches in _fitting(text):
         names = list(filter(None, map(_name_in, matches)))
         for name in names:
-            votes = _votes(text, matches[0].string, name, table)
+            # A node's operands t0 and t1 are no registers.
+            votes = Counter() if "node" in shape.finds else _votes(text, matches[0].string, name, table)
             if rows := _rows(shape, name, table, spelled, votes):
                 value_type = matches[0].groupdict().get("type") or ""
                 rows += _features(text, table, spelled)
-                return Subject(shape.what, name, rows, True, shape.trust != "guess", value_type, votes)
+                is_sure = shape.trust != "guess"
+                return Subject(shape.what, demangled(name), rows, True, is_sure, value_type, votes)
         if shape.trust == "final":
             return Subject(shape.what, demangled(names[0]) if names else "", _features(text, table, spelled))
     return Subject(shapes.CHECK_LINE) if shapes.CHECK_PREFIX.match(text) else None
@@ -118,7 +118,9 @@ def _rows(
 def _of_the_right_kind(
     shape: Shape, name: str, table: NameTable, spelled: Callable[[str], list[int]]
 ) -> list[int]:
-    if "node" in shape.finds and (nodes := table.listed(f"node:{name_key(name)}")):
+    if "node" in shape.finds and (
+        nodes := table.listed(f"node:{name}") or table.listed(f"node:{name_key(name)}")
+    ):
         return list(nodes)
     rows = [row for row in spelled(name) if shape.needs != "case" or table.names[row] == name]
     if not rows or not shape.finds:
@@ -133,7 +135,7 @@ def _votes(text: str, line: str, name: str, table: NameTable) -> Counter[str]:
     for word in set(shapes.OPERAND.findall(line.replace(name, " ", 1).lower())):
         votes.update(table.registers.get(word, {}))
     for unit, pattern in shapes.DIALECTS.items():
-        if pattern.search(text.replace(name, " ", 1)):
+        if pattern.search(text):
             votes[unit] += DIALECT_VOTES
     return votes
 

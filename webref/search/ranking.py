@@ -117,17 +117,18 @@ class Ranker:
         leading, whole, starting, unfinished = self._by_name(words)
         native, containing = table.reference & ~table.members("foreign"), self._containing(words)
         taking = list(table.listed(f"keyword:{name_key(text)}"))
-        close, fair, far = (rules.SPELLED_NAME.search(text) and ([], [], [])) or self._by_meaning(words)
+        few_taking = taking if len(taking) <= rules.FEW_TAKERS else []
+        close, fair, far = ([], [], []) if rules.SPELLED_NAME.search(text) else self._by_meaning(words)
 
         def is_meant(row: int) -> bool:
-            """In lower case, an operand means the opcodes that take it, and a symbol is meant last."""
+            """In lower case, an operand means the few opcodes that take it, and a symbol is meant last."""
             kind = table.kind(row)
-            is_later = kind == "symbol" or (taking and (kind == "term" or kind not in REFERENCE_KINDS))
+            is_later = kind == "symbol" or (few_taking and (kind == "term" or kind not in REFERENCE_KINDS))
             return not (is_later and text.islower())
 
         return [
             (EXACT, list(filter(is_meant, exact))),
-            (GOOD, taking if len(taking) <= rules.FEW_TAKERS else []),
+            (GOOD, few_taking),
             (GOOD, leading & native),
             (GOOD, about),
             (GOOD, whole & native),
@@ -149,11 +150,11 @@ class Ranker:
 
     def _phrase_tiers(self, text: str, words: Sequence[str], about: list[int]) -> Graded:
         table, exact = self._table, self.called(text.strip(rules.WRAPPING))
-        by_name, native = self._by_name(words), table.reference & ~table.members("foreign")
+        by_name = self._by_name(words)
         close, fair, far = self._by_meaning(words)
         return [
             (EXACT, [row for row in exact if table.kind(row) in REFERENCE_KINDS]),
-            (GOOD, by_name[0] & native),
+            (GOOD, by_name[0] & table.operations & ~table.members("foreign")),
             (GOOD, about),
             *close,
             (GOOD, exact),

@@ -74,6 +74,7 @@ DIALECT_VOTES = 4  # where a register is worth up to 3
 MOST_READ = 2_000  # descriptions that are read to find a quoted phrase
 SHORTEST_PIECE = 4  # letters that find variants by their start, or any name by its middle
 SLIP_LENGTHS = (3, 8)  # the shortest words that may have one slip, and two
+SHORTEST_MENDED = 4  # letters of a word among others; a shorter one is a slip from too many
 PROSE_CHARACTERS = 600  # of a description; what follows is detail that would only add noise
 NO_NAME = re.compile(r"[$!<>{}=]")  # text with these is code, not the parts of a name
 LETTERS = re.compile(r"[A-Za-z]{2}")
@@ -147,7 +148,7 @@ NOTES = {
     "no_subject": "This reads as {shape}, but it names no instruction, intrinsic or other entry.",
     "other_registers": "Its registers are not {own}'s, so it may be for a target that this snapshot lacks.",
     "no_patterns_listed": "This snapshot does not list the patterns of nodes; index its source again.",
-    "no_pattern": "No pattern selects this node by itself, so C++ must lower or select it.",
-    "other_types": "No pattern selects this node by itself for {own}. There are patterns for {types}.",
+    "no_pattern": "No pattern turns this node alone into an opcode. Look for a larger pattern, or for C++.",
+    "other_types": "No pattern that turns this node alone into an opcode names {own}. Some name {types}.",
     "more_patterns": "The patterns of {own} more opcodes are not shown.",
 }

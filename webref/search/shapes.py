@@ -8,6 +8,10 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 Rewrite: TypeAlias = tuple[re.Pattern[str], str]
+# `final`: nothing else is tried. `sure`: if its subject is known. `guess`: the words are ranked too.
+Trust: TypeAlias = Literal["final", "sure", "guess"]
+# Beyond the pattern: one of WRAPPERS around it; the name in its exact case; one of the unit's registers.
+Need: TypeAlias = Literal["", "wrapper", "case", "register"]
 
 
 def _compiled(pattern: str) -> re.Pattern[str]:
@@ -22,13 +26,11 @@ def _rewrites(*rules: tuple[str, str]) -> tuple[Rewrite, ...]:
 class Shape:
     what: str  # completes "This reads as"
     names: re.Pattern[str]  # each match's group `name` may be the subject; the first that is known is
-    finds: tuple[str, ...] = ()  # the sets of rows that the subject must be in, or with a minus not
-    # `final`: nothing else is tried. `sure`: if its subject is known. `guess`: the words are ranked too.
-    trust: Literal["final", "sure", "guess"] = "sure"
-    # Beyond the pattern: one of WRAPPERS around it; the name in its exact case; one of the unit's registers.
-    needs: Literal["", "wrapper", "case", "register"] = ""
-    rewrites: tuple[Rewrite, ...] = ()  # each is applied for as long as it changes a name that is not known
-    after: re.Pattern[str] | None = None  # it applies only to what follows this
+    finds: tuple[str, ...]  # the sets of rows that the subject must be in, or with a minus not
+    trust: Trust
+    needs: Need
+    rewrites: tuple[Rewrite, ...]  # each is applied for as long as it changes a name that is not known
+    after: re.Pattern[str] | None  # it applies only to what follows this
 
 
 _CHECK_SUFFIX = r"-(?:NEXT|DAG|NOT|SAME|LABEL|EMPTY|COUNT-\d+)"
@@ -44,11 +46,13 @@ WRAPPERS = _rewrites(
     (r"^(?:[+>-]\s+|[+-](?=[;#%])|(?:\$ )?webref (?:show|search) )", ""),
     (r"^[\w./+-]+\.\w+:\d+:(?:\d+:)?(?!\d)\s*(?=\S)", ""),  # as grep and compilers start a line
     (CHECK_PREFIX.pattern, ""),
+    (r"[,;] did you mean\b[^?]{0,200}\?", ""),  # a tool's guess is not what was written
     # FileCheck's patterns: one for a register becomes one, a variable a value, and a choice its first.
     (r"(?:\[\[\w+:|\{\{)(?=[a-z%]*\[0-9\]\+?(?:\]\]|\}\}))", ""),
     (r"\[0-9\]\+?(?:\]\]|\}\})", "0"),
     (r"\[\[(?:[^\[\]]|\[[^\[\]]*\])*\]\]", "%0"),
     (r"\{\{\(?(\w+)\|[^{}]*\}\}", r"\1"),
+    (r"\{\{\[([a-z])[a-z|]+\]\}\}", r"\1"),
     (r"^\{\{[^{}]*\}\}:?\s*|\{\{[^{}]*\}\}", ""),
     (r"^(?:=> )?0x[0-9a-f]+(?: <[^<>]*>)?:\s+", ""),  # a debugger's listing
     (r"^[0-9a-f]+:\s+(?:(?:[0-9a-f]{2}|(?=[a-f]*\d)[0-9a-f]{4,16})\s+(?=[\w{]))*", ""),  # objdump's
@@ -75,54 +79,80 @@ _TYPE_SUFFIX = _rewrites(
 _QUALIFIER = _rewrites((r"^\w+::", ""))
 _PREDICATE = r"(?:n?(?:eq|l[te]|g[te])|(?:un)?ord|false|true)(?:_[ou]?[qs])?"
 _CONDITION = "eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le"
-# What assemblers write into a mnemonic: an encoding, a type, a condition or an operand's size.
-_MNEMONIC = _rewrites(
-    (r"_(?:e32|e64|dpp|sdwa)$|\.\w*$", ""),
+# What assemblers write into a mnemonic: an encoding or a type; a condition; an operand's size.
+_MNEMONIC_SUFFIX = _rewrites((r"_(?:e32|e64|dpp|sdwa)$|\.\w*$", ""))
+_MNEMONIC_FORM = _MNEMONIC_SUFFIX + _rewrites(
     (rf"^(v?cmp|vpcmp|vpcom){_PREDICATE}([ps][sdh]|u?[bwdq])$", r"\1\2"),
     (r"^(v?pclmul)[hl]q[hl]qdq$", r"\1qdq"),
     (r"^((?:cf)?cmov[a-z]+|c(?:cmp|test)[a-z]+)[bwlq]$", r"\1"),
     (r"^([su]?bf)(?:x|iz|i|xil|c)$", r"\1m"),  # aliases that only AArch64's C++ knows
     (r"^(?:at|dc|ic|tlbi)$", "sys"),
-    (rf"^([a-z]+?)(?:s?(?:{_CONDITION})|s|[bwlqxyz])$", r"\1"),
 )
+# The last rule would also make mnemonics of a message's words, such as `adds`.
+_MNEMONIC = _MNEMONIC_FORM + _rewrites((rf"^([a-z]+?)(?:s?(?:{_CONDITION})|s|[bwlqxyz])$", r"\1"))
 
 MANGLED = _compiled(r"^_?_Z(?:L|(N)[KVr]*)?(?=\d)")
 REGISTER = _compiled(r" [a-z]{1,3}\d+,")
 OPERAND = _compiled(r"[a-z]\w*")
 # Where registers do not tell whose line it is, its punctuation or a FileCheck prefix may.
 DIALECTS = {
-    "AArch64": _compiled(r"#-?\d|\[(?:x\d|sp)|//|\.\d*[bhsd]\b|:lo12:"),
+    "AArch64": _compiled(r"#-?\d|\[(?:x\d|sp)|//|(?:[\d\]}]\.|\.\d+)[bhsd]\b|[ ,#]:\w+:"),
     "ARM": _compiled(r"#-?\d|\[(?:r\d|sp)"),
-    "RISCV": _compiled(r"\((?:[ast]\d+|sp)\)|\bRV(?:32|64|V)|%(?:hi|lo|pcrel)"),
+    "NVPTX": _compiled(r"%(?:r[ds]?|fd?|p)\d+[^%]*;$"),
+    "RISCV": _compiled(r"\((?:[ast]\d+|sp)\)|\bRV(?:32|64|V)|%(?:hi|lo|pcrel)|(?:^|\s)j\s"),
     "X86": _compiled(r"%[a-z]{2}|\bptr \[|\b(?:X86|X64|SSE|AVX)"),
 }
 CODE = _compiled(r"[,=()\[\]<>%$@#;:'`‘’]|\bllvm\.|^\S+\s+-?(?:\d+|0x[0-9a-f]+)$")
 WANTED_FEATURES = _compiled(r"(?:needs|requires) target feature ['‘]?(?P<names>[\w.,|()+-]+)")
+PROCESSOR_OPTION = _compiled(r'-m(?:cpu|arch|tune)=|-target-cpu[ =]|-offload-arch=|"target-cpu"="')
 FEATURE = _compiled(r"\w[\w.-]*")
 
 _ERROR = _compiled(r"\b(?:[Ee]rror|ERROR|[Ww]arning):")
 _FLAGS = r"(?:[a-z-]+ )*"
 _RECORD = r"(?P<name>[a-z]*[A-Z]\w*)(?![^ ])"
-_PREFIXES = r"^(?:(?:lock|rep[a-z]*|notrack|data16|rex64|xacquire|xrelease|\{\w*\}|@!?%p\d+);?\s+)*"
+_PREFIXES = r"^(?:(?:lock|rep[a-z]*|notrack|data16|rex64|xacquire|xrelease|\{\w*\}|@!?%p\d+)[; ] ?)*"
 _WORD = r"(?P<name>[A-Za-z][\w.]*)"
+_NAMED_REGISTER = "[re]?(?:[a-d]x|[sb]p|[sd]i)|[a-d]l|[wx]zr|ra|zero|vcc|exec"
 _CALL = r"(?:(?:tail|musttail|notail) )?"
 _TYPE = r"(?:(?:i\d+|ptr|half|bfloat|float|double|label|\w*fp\d+)\**|[<\[]+(?:\d+|vscale) x [^%@]*)"
 _VALUE = r"(?:[%@<\d-]|null|undef|poison|true|false|zeroinit|addrspace)"
 _VALUE_TYPE = r"(?P<type>ch|glue|Untyped|(?:nx)?(?:v\d+)?(?:i|b?f)\d+)"
-_CODE_NAME = r"(?<![\w%$.:])(?=\w+(?:_|::)|\w*[a-z][A-Z]|[A-Z]+\d)(?P<name>[A-Za-z_]\w*(?:::\w+)*)"
+_CODE_NAME = r"(?<![\w%$.:/])(?=\w+(?:_|::)|\w*[a-z][A-Z]|[A-Z]+\d)(?P<name>[A-Za-z_]\w*(?:::\w+)*)"
 _PUNCTUATED = _compiled(rf"^(?=.*(?:{CODE.pattern}))")
 _FUNCTIONS = ("kind:builtin", "kind:c-intrinsic", "kind:opencl", "kind:intrinsic")
 _OPCODE = ("kind:opcode",)
 ASSEMBLY, MESSAGE = "a line of assembly", "an error message"
-_IR, _MIR = "a line of LLVM IR", "a line of MIR"
+_IR, _MIR, _NODE = "a line of LLVM IR", "a line of MIR", "a SelectionDAG node"
+_OPTION = "a compiler's option"
 
 
-def _shape(what: str, names: str, *finds: str, **more: object) -> Shape:
-    return Shape(what, _compiled(names), finds, **more)  # type: ignore[arg-type]
+def _shape(
+    what: str,
+    names: str,
+    *finds: str,
+    trust: Trust = "sure",
+    needs: Need = "",
+    rewrites: tuple[Rewrite, ...] = (),
+    after: re.Pattern[str] | None = None,
+) -> Shape:
+    return Shape(what, _compiled(names), finds, trust, needs, rewrites, after)
 
 
-SHAPES = (
+_MESSAGES_ABOUT_CALLS = (
     _shape(MESSAGE, r"['‘](?P<name>\w+)['’] (?:needs|requires) target feature", *_FUNCTIONS, trust="final"),
+    _shape(  # GCC's
+        MESSAGE, r"call to .?always_inline.? ['‘](?:[^'’(]* )?(?P<name>\w+)", *_FUNCTIONS, trust="final"
+    ),
+    _shape(
+        MESSAGE,
+        r"[Cc]annot select: intrinsic %(?P<name>llvm\.[\w.]+)",
+        "kind:intrinsic",
+        trust="final",
+        rewrites=_TYPE_SUFFIX,
+    ),
+)
+
+_INTERMEDIATE_CODE = (
     _shape(
         "a call of an intrinsic",
         r"(?:intrinsic %|@(?=[\w.]+[()]))(?P<name>llvm\.[\w.]+)",
@@ -131,12 +161,13 @@ SHAPES = (
         rewrites=_TYPE_SUFFIX,
     ),
     _shape(
-        "a SelectionDAG node",
+        _NODE,
         rf"(?:^|[Cc]annot select: +(?:\w+: )?){_VALUE_TYPE}(?:,\w+)* = (?P<name>[A-Za-z][\w:.]*)",
         *("node", "kind:intrinsic", "kind:record"),
         trust="final",
     ),
     _shape(_MIR, rf"[%$]\w[^=]{{0,200}} = {_FLAGS}{_RECORD}", "kind:record", trust="final", needs="case"),
+    _shape(_MIR, rf"instruction: (?:\d+B )?{_FLAGS}{_RECORD}", "kind:record", needs="case"),
     _shape(_IR, r"@(?P<name>_Z\w+)\(", "kind:opencl"),
     _shape(
         "an operation of MLIR",
@@ -165,6 +196,9 @@ SHAPES = (
         trust="final",
     ),
     _shape(_IR, r"^(?:define|declare) .*@|^attributes #\d|^[!@][\w.]+ = ", trust="final"),
+)
+
+_PRINTED_NAMES = (
     _shape(
         "an address of webref's",
         r"^\S*/(?:opcode|record|intrinsic|builtin|opencl|ir|c-intrinsic|class|multiclass|feature|processor|table"
@@ -176,14 +210,18 @@ SHAPES = (
         trust="final",
         rewrites=_QUALIFIER,
     ),
+)
+
+_MESSAGES_ABOUT_INSTRUCTIONS = (
+    _shape(MESSAGE, r"unable to translate instruction: (?P<name>[a-z_]+)", "kind:ir"),
     # An assembler quotes the line in its message, or repeats it below.
     _shape(
         MESSAGE,
         rf"(?<![\w.%$-]){_WORD}\s+(?=[%$#\[{{(*]|[a-z]\w*\["
-        r"|(?:[a-z]+\d[\w./]*|[a-z]{{2,4}}|-?\d\w*\(\S*),|\w+ ptr )",
+        rf"|(?:[a-z]+\d[\w./]*|{_NAMED_REGISTER}|-?\d\w*\(\S*),|\w+ ptr )",
         *_OPCODE,
         after=_ERROR,
-        rewrites=_MNEMONIC[:-1],
+        rewrites=_MNEMONIC_FORM,
     ),
     _shape(
         MESSAGE,
@@ -191,7 +229,7 @@ SHAPES = (
         *_OPCODE,
         *_FUNCTIONS,
         after=_ERROR,
-        rewrites=_MNEMONIC[:-1],
+        rewrites=_MNEMONIC_FORM,
     ),
     _shape(
         MESSAGE,
@@ -199,8 +237,30 @@ SHAPES = (
         r"(?=\s+[a-z.-]*\d\S*(?:\s|$)|(?:\s+\S+)?\s*\^|\s*$)",
         *_OPCODE,
         after=_ERROR,
-        rewrites=_MNEMONIC[:1],
+        rewrites=_MNEMONIC_SUFFIX,
     ),
+)
+
+_OPTIONS = (
+    _shape(
+        MESSAGE,
+        r"'[+-]?(?P<name>[\w.-]+)' is not a recognized (?:processor|feature)",
+        *("kind:processor", "kind:feature"),
+        trust="final",
+    ),
+    _shape(_OPTION, rf"(?:{PROCESSOR_OPTION.pattern}|amdhsa--)(?P<name>[\w.-]+)", "kind:processor"),
+    _shape("a target ID", r"^(?P<name>gfx[\w-]+)(?::[a-z]+[+-])+$", "kind:processor"),
+    _shape(
+        _OPTION,
+        r"(?:^|,)[+-]?(?P<name>[\w.-]+)",
+        "kind:feature",
+        after=_compiled(r"-mattr=|-target-feature |^-m(?:no-)?(?=[\w.-]+$)"),
+    ),
+)
+
+_OTHER_MESSAGES = (
+    # The line above the caret, whose mnemonic no target has.
+    _shape(MESSAGE, rf"(?<!\S){_WORD} %?[a-z]+\d\S*,[^:]*\^", *_OPCODE, trust="final", after=_ERROR),
     _shape(
         MESSAGE,
         r"(?:(?<=[`'‘\"])|(?<![\w.%$/])(?=\w+(?:_|::)\w|llvm\.))(?P<name>[A-Za-z_][\w.]*(?:::\w+)*)|$",
@@ -208,6 +268,9 @@ SHAPES = (
         after=_ERROR,
         rewrites=_TYPE_SUFFIX + _QUALIFIER,
     ),
+)
+
+_INSTRUCTIONS = (
     _shape(
         _MIR,
         rf"^{_FLAGS}{_RECORD}(?= -?\d+(?:,|$| /\*)|.* (?:[%$@&!]\S|implicit|::))",
@@ -217,13 +280,13 @@ SHAPES = (
     _shape(_MIR, rf"^{_FLAGS}{_RECORD}", "kind:record", needs="wrapper"),
     _shape(
         ASSEMBLY,
-        rf"{_PREFIXES}{_WORD}\s+(?:[%$#\[{{(*]|\.L|[\w.:/+|-]+(?:\s*,|[\[(@])|\w+ (?:ptr|PTR) )",
+        rf"{_PREFIXES}{_WORD}\s+(?:[%$#\[{{(*]|\.L|[\w.:/+|-]+(?:\s*,|[\[(@])|\w+ (?:ptr |PTR |[<{{]))",
         *_OPCODE,
         rewrites=_MNEMONIC,
     ),
-    _shape(
-        ASSEMBLY, rf"{_PREFIXES}{_WORD}(?![^\s;])", *_OPCODE, "kind:ir", needs="wrapper", rewrites=_MNEMONIC
-    ),
+    _shape(ASSEMBLY, rf"{_PREFIXES}{_WORD}(?![^\s;])", *_OPCODE, needs="wrapper", rewrites=_MNEMONIC),
+    _shape(_IR, rf"^{_WORD}(?![^\s;]| [a-z]\w*,)", "kind:ir", needs="wrapper"),
+    _shape("a directive", r"^(?P<name>\.[a-z]\w+):? (?![a-z]+$)", "kind:term"),
     _shape(ASSEMBLY, rf"{_PREFIXES}{_WORD}\s+[a-z]\w*(?:\s+(?:[;#]|//).*)?$", *_OPCODE, needs="register"),
     _shape(
         ASSEMBLY,
@@ -233,15 +296,22 @@ SHAPES = (
     ),
     _shape("a message with an instruction's bits", r"[A-Za-z]{3}:? +0x[0-9A-Fa-f]{8}", trust="final"),
     _shape("a place in a file", r"^(?P<name>[\w./-]+\.[a-z]+):\d+(?::\d+)?:?$", "kind:file"),
+)
+
+_GUESSES = (
     _shape(
-        ASSEMBLY, rf"^{_WORD}\s+[\w.$]+(?:\s+(?:[;#]|//).*)?$", "jump", trust="guess", rewrites=_MNEMONIC[:1]
+        ASSEMBLY,
+        rf"^{_WORD}\s+[\w.$]+(?:\s+(?:[;#]|//).*)?$",
+        "jump",
+        trust="guess",
+        rewrites=_MNEMONIC_SUFFIX,
     ),
     _shape(
         ASSEMBLY,
         rf"{_PREFIXES}{_WORD}\s+(?:-?(?:\d+|0x[0-9a-f]+)$|.*[,;#])",
         *_OPCODE,
         trust="guess",
-        rewrites=_MNEMONIC[:1],
+        rewrites=_MNEMONIC_SUFFIX,
     ),
     _shape(ASSEMBLY, r"^(?:lock|rep[a-z]*);?\s+(?P<name>[a-z]+)$", *_OPCODE, trust="guess"),
     _shape(
@@ -251,6 +321,7 @@ SHAPES = (
         trust="guess",
         rewrites=_MNEMONIC,
     ),
+    _shape(_NODE, r"\b(?P<name>\w*ISD::\w+)", "node", trust="guess"),
     _shape(
         "a name",
         r"(?P<name>\bllvm(?:\.\w+)+|\bIntrinsic::\w+)",
@@ -267,4 +338,16 @@ SHAPES = (
             (_CODE_NAME, ()),
         )
     ),
+)
+
+# The first that fits is taken, so the more telling come first.
+SHAPES = (
+    *_MESSAGES_ABOUT_CALLS,
+    *_INTERMEDIATE_CODE,
+    *_PRINTED_NAMES,
+    *_MESSAGES_ABOUT_INSTRUCTIONS,
+    *_OPTIONS,
+    *_OTHER_MESSAGES,
+    *_INSTRUCTIONS,
+    *_GUESSES,
 )

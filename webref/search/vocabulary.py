@@ -41,12 +41,15 @@ saturate, saturating, clamp: sat
 increment: inc
 decrement: dec
 carry: co addc adc
+overflow, overflow checked, checked:
 borrow: subb sbb sbc
 fast, approximate, approximation, estimate, quick: native approx
 population count, popcount, pop count, hamming weight, bit count: ctpop popcnt cpop bcnt bcnt1
 count ones, count bits, count set bits, number of bits set, number of ones: ctpop popcnt cpop bcnt bcnt1
 count leading zeros, leading zeros, leading zero count: ctlz clz lzcnt ffbh
 count trailing zeros, trailing zeros, trailing zero count, find first set: cttz ctz tzcnt ffbl ff1
+bit scan forward: bsf
+bit scan reverse: bsr
 bit reverse, reverse bits, bit reversal: bitreverse brev bfrev rbit
 byte swap, swap bytes, reverse bytes, byte reverse, endian swap, endianness: bswap rev8 rev
 bitfield, bit field: bfe bfi bfm
@@ -61,23 +64,24 @@ funnel shift left: fshl
 funnel shift right: fshr
 exclusive or: xor eor
 complement, invert: not
-sign extend, sign extension: sext movsx
-zero extend, zero extension: zext movzx
+sign extend, sign extension: sext movsx sbyte sshort
+zero extend, zero extension: zext movzx ubyte ushort
 compare, comparison: cmp icmp fcmp
 equal, equality: eq
 not equal, unequal: ne neq lg
 less than, less: lt
 greater than, greater: gt
-select, blend, conditional move, ternary: cndmask cmov csel cselect
+select, blend, conditional move, conditional select, ternary: cndmask cmov csel cselect
 convert, conversion, cast: cvt
 move, copy: mov
 load, read, fetch: ld
 store, write: st
-swap, exchange: xchg
+swap, exchange: xchg swp amoswap
 compare and swap, compare swap, compare exchange, compare and exchange, cas: cmpswap cmpxchg cmpst cmpstore
 read modify write: atomicrmw
 shuffle, permute, permutation, swizzle: perm shuf shfl bpermute
 backward permute, backwards permute: bpermute
+table lookup, lookup table: tbl tbl1 vrgather
 broadcast, splat, duplicate: dup
 interleave, zip, unpack:
 reduce, reduction, horizontal:
@@ -94,7 +98,7 @@ invalidate, invalidation: inv
 flush, write back, writeback: wb
 priority: prio setprio
 message: msg sendmsg
-clock, timer, time, timestamp, cycle counter: memtime memrealtime readcyclecounter rdtsc
+clock, timer, time, current time, timestamp, cycle counter: memtime memrealtime readcyclecounter rdtsc
 program counter: pc getpc
 random, random number: rand rdrand prng
 checksum: crc crc32
@@ -111,6 +115,10 @@ thread id, thread index, threadidx: workitem tid
 block, thread block, work group, workgroup:
 block id, block index, blockidx: workgroup ctaid
 warp, wave, wavefront, subgroup, sub group:
+wave size, wavefront size, warp size: wavefrontsize
+wave32, wave size 32, wavefront size 32: wavefrontsize32
+wave64, wave size 64, wavefront size 64: wavefrontsize64
+exec mask, execution mask, active lanes, active threads: exec
 vote: ballot
 ray tracing, raytracing: bvh
 level of detail, mip level: lod mip
@@ -129,7 +137,7 @@ low, lower: lo
 half, half precision, fp16, float16, half float: f16
 float, single precision, single, fp32, float32: f32
 double, double precision, fp64, float64: f64
-bfloat, bfloat16, brain float: bf16
+bfloat, bfloat16, bf16, brain float:
 float8, e4m3: fp8
 e5m2: bf8
 floating point, fp: float f32
@@ -144,8 +152,13 @@ int64: i64 u64
 dword, doubleword: b32
 qword, quadword: b64
 two: 2
-three: 3
+three, three input, three operand, three way: 3
 four: 4
+zen, zen 1, zen1: znver1
+zen 2, zen2: znver2
+zen 3, zen3: znver3
+zen 4, zen4: znver4
+zen 5, zen5: znver5
 """
 
 

@@ -17,18 +17,24 @@ _DESTINATION = re.compile(r"^\[\(set (\w+):\$\w+,(?: \w+(?::\$\w+)?,)* \((\w+)")
 
 
 def derive(context: Context) -> Iterator[NodePatterns]:
+    """Several records can stand for one opcode of the DAG, and each gets the patterns of all."""
     records, types = context.records, _Types(context.records)
     grouped: defaultdict[str, dict[tuple[str, str], list[Pattern]]] = defaultdict(lambda: defaultdict(list))
     instructions = context.shared(Instructions)
     for pattern in context.shared(read_patterns):
         first = instructions[pattern.instructions[0]]
         for match in pattern.matches:
-            if match.is_whole and "SDNode" in records[match.operation].classes:
+            node = records[match.operation]
+            if match.is_whole and "SDNode" in node.classes:
                 for value_type in types.of(pattern):
-                    grouped[match.operation][value_type, first.mnemonic or first.name].append(pattern)
-    for node, groups in grouped.items():
-        choices = (_choice(context, value_type, own) for (value_type, _), own in groups.items())
-        yield NodePatterns(unit=context.unit.name, name=node, choices=tuple(choices))
+                    grouped[node.string("Opcode")][value_type, first.mnemonic or first.name].append(pattern)
+    choices = {
+        opcode: tuple(_choice(context, value_type, own) for (value_type, _), own in groups.items())
+        for opcode, groups in grouped.items()
+    }
+    for node in records.of_class("SDNode"):
+        if own_choices := choices.get(node.string("Opcode")):
+            yield NodePatterns(unit=context.unit.name, name=node.name, choices=own_choices)
 
 
 def _choice(context: Context, value_type: str, patterns: list[Pattern]) -> NodeChoice:

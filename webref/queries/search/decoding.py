@@ -1,7 +1,7 @@
 """Offers the decoder for a query that is an instruction's bytes, and the assembler for a line of assembly."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 
@@ -57,6 +57,12 @@ def decoder_offers(snapshot: Snapshot, urls: Urls, query: Query, filters: Filter
     return [
         _decoding(snapshot, urls, text, unit, cpu) for unit, cpu in choices if is_decodable(snapshot, unit)
     ]
+
+
+def likeliest_offers(offers: list[DecoderOffer], votes: Mapping[str, int]) -> list[DecoderOffer]:
+    """Many targets have a `mov`, but the registers of a pasted line tell whose it is."""
+    most = max((votes.get(offer.unit, 0) for offer in offers), default=0)
+    return [offer for offer in offers if votes.get(offer.unit, 0) == most]
 
 
 def _is_assembly(snapshot: Snapshot, unit: str, text: str) -> bool:

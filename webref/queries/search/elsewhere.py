@@ -6,7 +6,10 @@ from webref.model.errors import WebrefError
 from webref.model.urls import Urls
 from webref.queries.arguments import Arguments
 from webref.queries.search.results import OtherAnswer, SearchPage, search_page
-from webref.search.rules import WRAPPING
+from webref.search.entries import EntrySearch
+from webref.search.filters import Filters
+from webref.search.rules import GOOD, WRAPPING
+from webref.search.syntax import parse
 from webref.store.index import Index
 from webref.store.snapshot import Snapshot
 
@@ -23,9 +26,9 @@ def answers_elsewhere(index: Index, snapshot: Snapshot, urls: Urls, page: Search
     names = list(others.values())[:MOST_ASKED]
     wanted = page.understood.subject or page.query.strip(WRAPPING)
     answering = [name for name in names if _has_entry(index, name, wanted)]
-    answering = answering or [
-        name for name in names[:MOST_SEARCHED] if _answers(index, name, urls, page.query)
-    ]
+    is_found_as_text = page.total_files and not page.total_entries and " " not in page.query
+    if not (answering or is_found_as_text):
+        answering = [name for name in names[:MOST_SEARCHED] if _answers(index, name, urls, page)]
     return [OtherAnswer(name, urls.of(name).search(page.query)) for name in answering]
 
 
@@ -35,7 +38,15 @@ def _has_entry(index: Index, name: str, wanted: str) -> bool:
     return False
 
 
-def _answers(index: Index, name: str, urls: Urls, query: str) -> bool:
+def _answers(index: Index, name: str, urls: Urls, page: SearchPage) -> bool:
+    """Beside what this snapshot has found, only an entry that fits well is worth the detour."""
     with suppress(WebrefError):  # it is damaged, or lacks what a filter names
-        return search_page(index.open(name), urls.of(name), Arguments({"q": [query]})).is_answered
+        other = index.open(name)
+        if not page.total:
+            answer = search_page(other, urls.of(name), Arguments({"q": [page.query]}))
+            return answer.is_answered or bool(answer.total_files and not answer.understood.notes)
+        query = parse(page.query)
+        search = EntrySearch(other, query, Filters(other, query))
+        ranking = search.ranking
+        return bool(search.counts) and ranking.grade <= GOOD and not (ranking.corrected or ranking.set_aside)
     return False

@@ -7,7 +7,7 @@ from webref.model.urls import Urls
 from webref.queries.arguments import Arguments, Window
 from webref.queries.home import Example
 from webref.queries.other_targets import TargetHint, hint_for_search
-from webref.queries.search.decoding import DecoderOffer, decoder_offers
+from webref.queries.search.decoding import DecoderOffer, decoder_offers, likeliest_offers
 from webref.queries.search.files import (
     DEFINITIONS,
     FileSearch,
@@ -75,20 +75,17 @@ class SearchPage(Struct, kw_only=True):
     alternatives: list[Example] = []  # wider queries, where this one finds nothing
     target_hint: TargetHint | None = None
     understood: Understanding = field(default_factory=Understanding)
+    wants_entries: bool = False  # the query is a name, some words or pasted text, and no search for text
     elsewhere: list[OtherAnswer] = []  # see elsewhere.py
 
     @property
     def is_answered(self) -> bool:
-        """As it was typed. Lines that only share words with pasted text are no answer to it."""
+        """As it was typed. Lines that only share words with a query for entries are no answer to it."""
+        if not self.query or self.decoders or (self.location and self.location.places):
+            return True
         read = self.understood
-        is_found = self.total_entries if read.subject else self.total
-        is_placed = self.location and self.location.places
-        return bool(
-            not self.query
-            or self.decoders
-            or is_placed
-            or (is_found and not read.corrected and not read.set_aside)
-        )
+        is_found = self.total_entries if self.wants_entries else self.total
+        return bool(is_found) and not (read.corrected or read.set_aside or read.has_other_registers)
 
     def narrowed_to(self, kind: str) -> str:
         return f"{without_fields(self.query, 'kind')} kind:{kind}".strip()
@@ -107,8 +104,11 @@ def search_page(snapshot: Snapshot, urls: Urls, arguments: Arguments) -> SearchP
         _add_entries(page, entries, urls)
         if page.entries or not page.decoders:
             page.understood = understanding(snapshot, query, filters, entries)
+        if subject := entries.ranking.subject:
+            page.decoders = likeliest_offers(page.decoders, subject.votes)
+        page.wants_entries = bool(page.understood.subject) or (_is_words(query) and not any(filters.paths))
     if _asks_for_lines(query, filters):
-        page.is_glance = not is_paged and _is_answered_by(page, query, filters)
+        page.is_glance = not is_paged and not any(filters.paths) and _entries_suffice(page, query)
         counts_lines = bool(arguments.text("n"))
         search = FileSearch(snapshot, query, filters, is_glance=page.is_glance, counts_lines=counts_lines)
         _add_files(page, search.find(page.window, page.group))
@@ -126,7 +126,7 @@ def search_page(snapshot: Snapshot, urls: Urls, arguments: Arguments) -> SearchP
     page.target_hint = hint_for_search(
         snapshot, query.text, [(each.kind, each.name) for each in page.entries]
     )
-    if not page.total:
+    if not (page.total or page.decoders):
         wider = _wider_queries(query, page.understood.subject)
         page.alternatives = [own for own in wider if _finds_any(snapshot, parse(own.query))]
     return page
@@ -154,14 +154,18 @@ def _asks_for_lines(query: Query, filters: Filters) -> bool:
     return bool(query.groups) and (not is_for_entries or any(term.field for term in query.terms))
 
 
-def _is_answered_by(page: SearchPage, query: Query, filters: Filters) -> bool:
-    """Whether the query is a name, some words or pasted text, and no search for text."""
+def _is_words(query: Query) -> bool:
+    """It has no field, pattern, alternative or exclusion."""
     is_plain = all(term.form == "plain" and not term.field for term in query.terms)
-    is_simple = is_plain and len(query.groups) == len(query.terms) and not query.excluded
-    if not page.entries or any(filters.paths):
+    return is_plain and len(query.groups) == len(query.terms) and not query.excluded
+
+
+def _entries_suffice(page: SearchPage, query: Query) -> bool:
+    """Words of code, such as `Inst{31-0}`, ask for their lines even if they name an entry."""
+    if not (page.entries and page.wants_entries):
         return False
-    is_words = page.entries[0].kind == "opcode" or all(term.is_name for term in query.terms)
-    return bool(page.understood.subject) or (is_simple and is_words)
+    is_named = page.entries[0].kind == "opcode" or all(term.is_name for term in query.terms)
+    return is_named or bool(page.understood.subject)
 
 
 def _add_entries(page: SearchPage, search: EntrySearch, urls: Urls) -> None:

@@ -43,6 +43,7 @@ class Understanding(Struct, kw_only=True):
     filters: list[ImpliedFilter] = []
     shape: str | None = None  # of pasted text
     subject: str | None = None  # the name that it is about
+    has_other_registers: bool = False  # than the target of that name has
     processors: list[str] | None = None  # that have the subject of an error message
     patterns: list[FoundPattern] = []  # that select a pasted node, for its type
     unknown: int = 0  # entries that `cpu:` left out because it is not known whether they pass
@@ -112,6 +113,7 @@ def _add_subject(
         found.processors = list(entry.facets["cpu"])
     is_foreign = subject.what == ASSEMBLY and not subject.votes[entry.unit] and REGISTER.search(query.text)
     if is_foreign and entry.unit and snapshot.cached(NameTable).registers:
+        found.has_other_registers = True
         found.notes.append(NOTES["other_registers"].format(own=entry.unit))
     if subject.value_type and entry.kind == "record":
         _add_patterns(found, snapshot, subject, entry.name, [entry.unit, *other_units])

@@ -82,18 +82,21 @@ def _place(snapshot: Snapshot, path: str, line: int, last_line: int) -> FoundPla
 
 def _left_out(snapshot: Snapshot, path: str, line: int, *, is_rooted: bool) -> Location:
     if not is_rooted:
-        manifest = snapshot.manifest
-        cure = (
-            " It may be left out: indexing without --quick adds the tests, and"
-            if manifest.quick
-            else " It may be left out:"
-        )
-        cure = "" if manifest.all_files else f"{cure} --all-files adds every file."
-        return Location([], f"Snapshot {snapshot.name} has no file {path[:200]}.{cure}")
+        return Location([], f"Snapshot {snapshot.name} has no file {path[:200]}.{_options(snapshot)}")
     reason = why_left_out(snapshot, path)
     upstream = upstream_url(snapshot, path) if reason else None
     note = f"Snapshot {snapshot.name} has no file {path[:200]}{f': {reason}' if reason else ''}."
     return Location([], note, upstream and upstream + (f"#L{line}" if line else ""))
+
+
+def _options(snapshot: Snapshot) -> str:
+    """Those that may add a file of which only the name is known."""
+    if snapshot.manifest.all_files:
+        return ""
+    wider = (
+        " indexing without --quick adds the common code and the tests, and" if snapshot.manifest.quick else ""
+    )
+    return f" If it is one of LLVM's,{wider} --all-files adds every file."
 
 
 def _is_own_revision(snapshot: Snapshot, revision: str) -> bool:

@@ -103,6 +103,10 @@ offline.NameTable = class {
     return this.membersOf("kind", this.kindsByNumber.filter((kind) => kind.is_reference).map((kind) => kind.name));
   }
 
+  get operations() {
+    return this.membersOf("kind", this.kindsByNumber.filter((kind) => kind.is_operation).map((kind) => kind.name));
+  }
+
   processorsCalled(key) {
     return offline.words.distinct(this.withKey(key).filter((row) => this.kind(row) === "processor").map((row) => this.names[row]));
   }

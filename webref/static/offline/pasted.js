@@ -44,13 +44,13 @@ offline.pasted = (() => {
     for (const word of new Set(line.replace(name, " ").toLowerCase().match(rules.OPERAND))) {
       Object.entries(table.registers.get(word) ?? {}).forEach(add);
     }
-    for (const [unit, pattern] of Object.entries(rules.DIALECTS)) if (text.replace(name, " ").match(pattern)) add([unit, rules.DIALECT_VOTES]);
+    for (const [unit, pattern] of Object.entries(rules.DIALECTS)) if (text.match(pattern)) add([unit, rules.DIALECT_VOTES]);
     return votes;
   }
 
   function ofTheRightKind({ finds, needs }, name, table, spelled) {
-    const nodes = finds.includes("node") ? table.listed(`node:${key(name)}`) : [];
-    if (nodes.length) return nodes;
+    const nodes = finds.includes("node") && [name, key(name)].map((own) => table.listed(`node:${own}`)).find((rows) => rows.length);
+    if (nodes) return nodes;
     const rows = spelled(name).filter((row) => needs !== "case" || table.names[row] === name);
     const sets = finds.map((own) => (own[0] === "-" ? ~table.members(own.slice(1)) : table.members(own)));
     return finds.length ? sets.flatMap((set) => rows.filter((row) => has(set, row))) : rows;
@@ -76,11 +76,11 @@ offline.pasted = (() => {
     for (const [shape, matches] of fitting(text)) {
       const names = matches.map(({ groups }) => groups?.name).filter(Boolean);
       for (const name of names) {
-        const votes = votesOf(text, matches[0].input, name, table);
+        const votes = shape.finds.includes("node") ? new Map() : votesOf(text, matches[0].input, name, table);
         const rows = rowsOf(shape, name, table, spelled, votes);
         if (!rows.length) continue;
         const [isSure, valueType] = [shape.trust !== "guess", matches[0].groups.type];
-        return { what: shape.what, name, rows: [...rows, ...features], isKnown: true, isSure, valueType, votes };
+        return { what: shape.what, name: demangled(name), rows: [...rows, ...features], isKnown: true, isSure, valueType, votes };
       }
       if (shape.trust === "final") return unknown(shape.what, names[0] && demangled(names[0]));
     }

@@ -56,12 +56,13 @@ offline.Ranker = (() => {
       const [leading, whole, starting, unfinished] = byName.map((rows) => rows & table.reference & ~table.members("foreign"));
       const [containing, taking] = [this.#containing(words), table.listed(`keyword:${keyOf(text)}`)];
       const [close, fair, far] = text.match(rules.SPELLED_NAME) ? [[], [], []] : this.#byMeaning(words);
+      const fewTaking = taking.length <= rules.FEW_TAKERS ? taking : [];
       const isLowerCase = text === text.toLowerCase() && text !== text.toUpperCase();
-      const isLater = (row) => table.kind(row) === "symbol" || (taking.length && (table.kind(row) === "term" || !table.isReference(row)));
+      const isLater = (row) => table.kind(row) === "symbol" || (fewTaking.length && (table.kind(row) === "term" || !table.isReference(row)));
       const isMeant = (row) => !(isLater(row) && isLowerCase);
       return [
         [EXACT, exact.filter(isMeant)],
-        ...graded(GOOD, [taking.length <= rules.FEW_TAKERS ? taking : [], leading, about, whole]),
+        ...graded(GOOD, [fewTaking, leading, about, whole]),
         ...close,
         ...graded(FAIR, [starting, unfinished]),
         [GOOD, taking],
@@ -84,7 +85,7 @@ offline.Ranker = (() => {
       const [close, fair, far] = this.#byMeaning(words);
       return [
         [EXACT, exact.filter(table.isReference)],
-        ...graded(GOOD, [byName[0] & table.reference & ~table.members("foreign"), about]),
+        ...graded(GOOD, [byName[0] & table.operations & ~table.members("foreign"), about]),
         ...close,
         ...graded(GOOD, [exact, table.listed(`keyword:${keyOf(text)}`)]),
         ...fair,

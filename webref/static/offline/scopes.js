@@ -6,9 +6,8 @@ offline.scopes = (() => {
   const isLink = (word) => isFiller(word.toLowerCase()) && word.toLowerCase() !== "and";
 
   function processors(key, table) {
-    const operations = table.kindsByNumber.filter((kind) => kind.is_operation).map((kind) => kind.name);
     const cpus = table.processorsCalled(key);
-    return key === "generic" || (cpus.length && table.withTerm("part", key) & table.membersOf("kind", operations)) ? [] : cpus;
+    return key === "generic" || (cpus.length && table.withTerm("part", key) & table.operations) ? [] : cpus;
   }
 
   function scope(tokens, table, units) {

@@ -1,12 +1,13 @@
 // What a mistyped name or word was meant to be. It follows search/slips.py.
 "use strict";
 offline.slips = (() => {
-  const { rules, rowSets: { rowsOf }, words: { distinct, key: keyOf, slips, sortedBy, typed } } = offline;
+  const { rules, rowSets: { rowSet, rowsOf }, words: { distinct, key: keyOf, slips, sortedBy, typed } } = offline;
   const strays = (text, meant) => [...meant].reduce((left, letter) => left.replace(letter, ""), text).length;
 
   function nearNames(table, text, among) {
     const key = keyOf(text);
-    return sortedBy(rowsOf(table.withKeyNear(key) & among), (row) => {
+    const named = text.includes(" ") ? rowSet(text.match(/\S+/g).flatMap((token) => table.withKey(keyOf(token)))) : 0n;
+    return sortedBy(rowsOf(table.withKeyNear(key) & among & ~named), (row) => {
       const name = table.names[row];
       const count = Math.min(...[name, name.replace(/^llvm\./, "")].map((own) => slips(key, keyOf(own), 2)));
       return [count > 1 && !table.isReference(row), count, strays(key, keyOf(name)), typed(name).length !== typed(text).length];
@@ -15,6 +16,7 @@ offline.slips = (() => {
 
   function corrections(table, text) {
     const unknown = distinct(typed(text).filter((word) => !offline.meaning.knows(table, word)));
+    if (text.includes(" ") && unknown.some((word) => word.length < rules.SHORTEST_MENDED)) return [];
     const mend = (texts, word) => {
       const near = distinct([...table.partsNear(word), ...table.wordsNear(word)]);
       const meant = sortedBy(near, (other) => [slips(word, other, 2), strays(word, other)]);

@@ -47,6 +47,37 @@ _AMD_PRODUCTS = {
     "gfx1101": ("Radeon PRO V710", "Radeon PRO W7700", "Radeon RX 7800 XT", "Radeon RX 7700 XT"),
     "gfx1102": ("Radeon RX 7600",),
 }
+# What else people call a chip: its series and its code name.
+_NICKNAMES = {
+    "gfx900": ("Vega 10",),
+    "gfx902": ("Raven Ridge",),
+    "gfx904": ("Vega 12",),
+    "gfx906": ("Vega 20",),
+    "gfx908": ("Arcturus",),
+    "gfx90a": ("MI200", "Aldebaran"),
+    "gfx90c": ("Renoir",),
+    "gfx942": ("MI300", "Aqua Vanjaram"),
+    "gfx950": ("MI350", "MI350X", "MI355X"),
+    "gfx1010": ("Navi 10",),
+    "gfx1011": ("Navi 12",),
+    "gfx1012": ("Navi 14",),
+    "gfx1030": ("Navi 21",),
+    "gfx1031": ("Navi 22",),
+    "gfx1032": ("Navi 23",),
+    "gfx1033": ("Van Gogh", "Steam Deck"),
+    "gfx1034": ("Navi 24",),
+    "gfx1035": ("Rembrandt",),
+    "gfx1036": ("Raphael",),
+    "gfx1100": ("Navi 31",),
+    "gfx1101": ("Navi 32",),
+    "gfx1102": ("Navi 33",),
+    "gfx1103": ("Phoenix",),
+    "gfx1150": ("Strix Point",),
+    "gfx1151": ("Strix Halo",),
+    "gfx1152": ("Krackan Point",),
+    "gfx1200": ("Navi 44", "RX 9060", "RX 9060 XT"),
+    "gfx1201": ("Navi 48", "RX 9070", "RX 9070 XT"),
+}
 
 _TABLE = re.compile(r"table:: AMDGPU Processors\s*$")
 _RULER = re.compile(r"\s*=+(?: +=+){3,}\s*")
@@ -80,6 +111,7 @@ def gpus(context: Context, generations: Mapping[str, str]) -> Iterator[Hardware]
                 architecture=architecture,
                 products=products,
                 documents=documents,
+                nicknames=_NICKNAMES.get(name, ()),
             )
 
 
