@@ -16,7 +16,7 @@ DRAWN = """async (q) => {
   found.append(...await offline.results.draw(new URLSearchParams({ q }), () => true));
   const all = (selector) => [...found.querySelectorAll(selector)];
   return {
-    hits: all(".entries .hit").slice(0, 10).map((hit) => new URL(hit.href).searchParams.get("p")),
+    hits: all(".entries .hit").slice(0, 10).map((hit) => unfoldAddress(hit.href).searchParams.get("p")),
     notes: all(".understood > span").map((note) => note.textContent.replace(" ×", "")),
   };
 }"""

@@ -152,7 +152,7 @@ def test_other_things_that_tools_print(llvm, text, subject):
 
 @pytest.mark.llvm
 def test_a_node_has_the_patterns_of_all_its_records(llvm, api):
-    """DSInstructions.td matches ISD::ATOMIC_CMP_SWAP through atomic_cmp_swap_glue."""
+    """DSInstructions.td matches it through atomic_cmp_swap_glue, with an i32 address before the values."""
     text = "Cannot select: t8: i64,ch = AtomicCmpSwap<(load store (s64))> t0, t7"
     patterns = api(llvm, "search", q=text)["understood"]["patterns"]
     assert "ds_cmpst_rtn_b64" in [pattern["choice"]["mnemonic"] for pattern in patterns]

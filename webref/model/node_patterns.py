@@ -11,7 +11,7 @@ from webref.model.places import Place
 class NodeChoice(Struct, frozen=True):
     """The patterns that give one opcode for one type."""
 
-    type: str  # of the result, else of the first operand; empty where the pattern does not say
+    type: str  # of the result, else of the first operand that is no address; or empty
     record: str  # the first instruction that they produce
     mnemonic: str | None
     processors: tuple[str, ...]  # those that neither their predicates nor the instruction's rule out
@@ -20,7 +20,7 @@ class NodeChoice(Struct, frozen=True):
 
 
 class NodePatterns(Fact, kw_only=True):
-    """Named by the SDNode's record. It has only the patterns that match the node by itself."""
+    """Named by an SDNode's record. It has only the patterns that match the node by itself."""
 
     kind: ClassVar[str] = "node patterns"
     choices: tuple[NodeChoice, ...]

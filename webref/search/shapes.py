@@ -191,7 +191,7 @@ _INTERMEDIATE_CODE = (
         _IR,
         rf"^{_CALL}(?P<name>(?:call|invoke|callbr)(?= .*(?: [@%][\w.$]+ ?\(|\basm ))|br(?= .*label %)"
         r"|(?:store|ret|switch|resume|indirectbr)(?=\s.*(?:[ *][%@]|\b(?:void|i\d+|ptr|undef|poison)\b))"
-        r"|fence(?= (?:syncscope|acq|release|seq_cst)))",
+        r"|landingpad(?= \{)|fence(?= (?:syncscope|acq|release|seq_cst)))",
         "kind:ir",
         trust="final",
     ),

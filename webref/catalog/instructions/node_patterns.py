@@ -10,9 +10,10 @@ from webref.catalog.instructions.patterns import Pattern, read_patterns
 from webref.catalog.instructions.records import Instructions
 from webref.catalog.processors.availability import Availability
 from webref.model.node_patterns import NodeChoice, NodePatterns
-from webref.model.records import RecordSet
+from webref.model.records import Record, RecordSet
 
 _NAME = re.compile(r"(?<![$\w])\w+")
+_OUTERMOST = re.compile(r"\[?\((?!set )(\w+)")
 _DESTINATION = re.compile(r"^\[\(set (\w+):\$\w+,(?: \w+(?::\$\w+)?,)* \((\w+)")
 
 
@@ -26,7 +27,7 @@ def derive(context: Context) -> Iterator[NodePatterns]:
         for match in pattern.matches:
             node = records[match.operation]
             if match.is_whole and "SDNode" in node.classes:
-                for value_type in types.of(pattern):
+                for value_type in types.of(pattern, node):
                     grouped[node.string("Opcode")][value_type, first.mnemonic or first.name].append(pattern)
     choices = {
         opcode: tuple(_choice(context, value_type, own) for (value_type, _), own in groups.items())
@@ -59,13 +60,22 @@ class _Types:
         self._records = records
         self._named = cache(self._read)
 
-    def of(self, pattern: Pattern) -> tuple[str, ...]:
-        """A cast of the result or its register class tells; else the first operand's type stands in."""
+    def of(self, pattern: Pattern, node: Record) -> tuple[str, ...]:
+        """A cast of the result or its register class tells; else the first operand that is no address."""
         source = pattern.record.field("PatternToMatch") or pattern.record.field("Pattern")
         text = source.value if source else ""
+        outermost = _OUTERMOST.match(text)
+        if outermost and not self._named(outermost[1]) and self._starts_with_address(node):
+            text = _after_first_operand(text[outermost.end() :])
         destination = _DESTINATION.match(text)
         cast = self._named(destination[2]) if destination else ()
         return cast or next(filter(None, (self._named(name[0]) for name in _NAME.finditer(text))), ("",))
+
+    def _starts_with_address(self, node: Record) -> bool:
+        profile = self._records.get(node.ref("TypeProfile"))
+        constraints = (self._records[name] for name in profile.refs("Constraints")) if profile else ()
+        pointers = [own.integer("OperandNum") for own in constraints if "SDTCisPtrTy" in own.classes]
+        return profile is not None and profile.integer("NumResults") in pointers
 
     def _read(self, name: str) -> tuple[str, ...]:
         record = self._records.get(name)
@@ -75,3 +85,12 @@ class _Types:
         if record and "RegisterOperand" in record.classes:
             return self._named(record.ref("RegClass") or "")
         return (name,) if record and "ValueType" in record.classes else ()
+
+
+def _after_first_operand(operands: str) -> str:
+    depth = 0
+    for mark in re.finditer(r"[(),]", operands):
+        if mark[0] == "," and depth == 0:
+            return operands[mark.end() :]
+        depth += {"(": 1, ")": -1, ",": 0}[mark[0]]
+    return ""

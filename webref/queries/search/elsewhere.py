@@ -26,8 +26,8 @@ def answers_elsewhere(index: Index, snapshot: Snapshot, urls: Urls, page: Search
     names = list(others.values())[:MOST_ASKED]
     wanted = page.understood.subject or page.query.strip(WRAPPING)
     answering = [name for name in names if _has_entry(index, name, wanted)]
-    is_found_as_text = page.total_files and not page.total_entries and " " not in page.query
-    if not (answering or is_found_as_text):
+    may_be_unfinished = page.total and " " not in page.query  # so the other indexes are not worth loading
+    if not (answering or may_be_unfinished):
         answering = [name for name in names[:MOST_SEARCHED] if _answers(index, name, urls, page)]
     return [OtherAnswer(name, urls.of(name).search(page.query)) for name in answering]
 
@@ -48,5 +48,6 @@ def _answers(index: Index, name: str, urls: Urls, page: SearchPage) -> bool:
         query = parse(page.query)
         search = EntrySearch(other, query, Filters(other, query))
         ranking = search.ranking
-        return bool(search.counts) and ranking.grade <= GOOD and not (ranking.corrected or ranking.set_aside)
+        is_as_typed = ranking.grade <= GOOD and not (ranking.corrected or ranking.set_aside)
+        return is_as_typed and any(not search.entry(row)[0].is_foreign for row in search.window(0, 1))
     return False

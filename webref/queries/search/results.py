@@ -25,6 +25,7 @@ from webref.search.filters import Filters
 from webref.search.name_rows import reading_of
 from webref.search.rules import (
     DESCRIPTION_CHARACTERS,
+    EXACT,
     NOTES,
     OF_OTHER_KINDS,
     OF_THE_BEST_KIND,
@@ -76,6 +77,7 @@ class SearchPage(Struct, kw_only=True):
     target_hint: TargetHint | None = None
     understood: Understanding = field(default_factory=Understanding)
     wants_entries: bool = False  # the query is a name, some words or pasted text, and no search for text
+    is_foreign: bool = False  # the best entry only resembles the query, and its target is not indexed
     elsewhere: list[OtherAnswer] = []  # see elsewhere.py
 
     @property
@@ -85,7 +87,8 @@ class SearchPage(Struct, kw_only=True):
             return True
         read = self.understood
         is_found = self.total_entries if self.wants_entries else self.total
-        return bool(is_found) and not (read.corrected or read.set_aside or read.has_other_registers)
+        is_doubtful = read.corrected or read.set_aside or read.has_other_registers or self.is_foreign
+        return bool(is_found) and not is_doubtful
 
     def narrowed_to(self, kind: str) -> str:
         return f"{without_fields(self.query, 'kind')} kind:{kind}".strip()
@@ -185,6 +188,8 @@ def _add_entries(page: SearchPage, search: EntrySearch, urls: Urls) -> None:
         page.entries.append(FoundEntry(entry.kind, entry.name, entry.unit, url, *about))
     page.counts, page.total_entries = search.counts, sum(search.counts.values())
     page.truncated |= search.is_cut
+    is_inexact = search.ranking.grade != EXACT
+    page.is_foreign = is_inexact and any(search.entry(row)[0].is_foreign for row in search.window(0, 1))
 
 
 def _add_files(page: SearchPage, found: FoundFiles) -> None:

@@ -125,8 +125,11 @@ def _add_patterns(
     """A node of the type `ch`, such as a store, has no result that could choose among them."""
     facts = (snapshot.facts.get(NodePatterns, unit, node) for unit in units)
     patterns = [FoundPattern(fact.unit, choice) for fact in facts if fact for choice in fact.choices]
-    fitting = [own for own in patterns if subject.value_type in ("ch", own.choice.type)]
-    found.patterns = sorted(fitting, key=lambda own: not own.choice.processors)[:MOST_PATTERNS_SHOWN]
+    fitting = [
+        own for own in patterns if subject.value_type == "ch" or own.choice.type in (subject.value_type, "")
+    ]
+    fitting.sort(key=lambda own: (not own.choice.type, not own.choice.processors))
+    found.patterns = fitting[:MOST_PATTERNS_SHOWN]
     types = ", ".join(dict.fromkeys(filter(None, (own.choice.type for own in patterns))))
     if not patterns and not snapshot.facts.has_any(NodePatterns):
         found.notes.append(NOTES["no_patterns_listed"])

@@ -68,7 +68,7 @@ def _nearest_files(snapshot: Snapshot, typed: str, from_root: str) -> list[str]:
     for count in range(len(parts), fewest - 1, -1):
         end = "/" + "/".join(parts[-count:])
         if fitting := [path for path in namesakes if f"/{path.lower()}".endswith(end)]:
-            return fitting
+            return sorted(fitting, key=lambda path: posixpath.basename(path) != posixpath.basename(typed))
     return []
 
 

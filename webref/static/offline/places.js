@@ -10,7 +10,7 @@ offline.places = (() => {
     const parts = typed.toLowerCase().split("/");
     for (let count = parts.length; count >= fromRoot.split("/").length; count--) {
       const fitting = files.filter(({ path }) => `/${path.toLowerCase()}`.endsWith(`/${parts.slice(-count).join("/")}`));
-      if (fitting.length) return fitting;
+      if (fitting.length) return offline.words.sortedBy(fitting, ({ path }) => [path.split("/").pop() !== typed.split("/").pop()]);
     }
     return [];
   }

@@ -21,12 +21,12 @@ offline.understanding = (() => {
   async function patterns(node, units, valueType, addressOf) {
     const facts = await offline.json("patterns");
     const all = units.flatMap((unit) => facts.find((fact) => fact.unit === unit && fact.name === node)?.choices.map((own) => ({ ...own, unit })) ?? []);
-    const fitting = offline.words.sortedBy(all.filter(({ type }) => ["ch", type].includes(valueType)), (own) => [!own.processors.length]);
+    const fitting = offline.words.sortedBy(all.filter(({ type }) => !type || ["ch", type].includes(valueType)), (own) => [!own.type, !own.processors.length]);
     const [types, more] = [offline.words.distinct(all.map(({ type }) => type).filter(Boolean)).join(", "), fitting.length - rules.MOST_PATTERNS_SHOWN];
     if (!facts.length) return { said: rules.NOTES.no_patterns_listed };
     if (!fitting.length) return { said: note(types ? "other_types" : "no_pattern", { own: valueType, types }) };
     const rows = fitting.slice(0, rules.MOST_PATTERNS_SHOWN).map((own) => patternRow(own, addressOf));
-    const heading = element("h2", {}, "Patterns ", element("small", {}, "whose result or first operand has that type"));
+    const heading = element("h2", {}, "Patterns ", element("small", {}, "whose result or first value has that type, or that name no type"));
     return { said: more > 0 && note("more_patterns", { own: more }), below: element("section.found-kind", {}, heading, element("ul.entries", {}, rows)) };
   }
 
