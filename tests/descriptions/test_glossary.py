@@ -15,6 +15,7 @@ AMDGPU   exp                         export to the next graphics stage
 AMDGPU   s_load_dwordx4              scalar memory: load, 4 × 32 bits
 AMDGPU   v_dot4_f32_fp8_bf8          vector ALU: dot product of 4 elements, to f32, from fp8 and bf8
 AMDGPU   buffer_wbinvl1_sc           buffer memory: write back and invalidate the L1 cache, “sc”
+AMDGPU   s_setprio_inc_wg            scalar: set the wave's priority, increment, workgroup
 RISCV    vwaddu.wx                   vector widening add, unsigned, wide vector with scalar
 RISCV    fcvt.wu.d                   convert, to an unsigned word, from double precision
 RISCV    cv.add.h                    CORE-V: add, “h”
