@@ -13,11 +13,13 @@ _GENERATION = re.compile(r"GFX\d+")
 _WAVE32 = "FeatureWavefrontSize32"
 _WAVE64 = "FeatureWavefrontSize64"
 _BOTH_WAVE_SIZES = "FeatureGFX10Insts"
+_ONE_WAVE_SIZE = "FeatureGFX1250Insts"
 
 
 def modes(features: frozenset[str]) -> dict[str, frozenset[str]]:
-    """From gfx10 a processor runs either wave size, and wave32 unless it lists the other."""
-    if _BOTH_WAVE_SIZES not in features:
+    """From gfx10 a processor runs either wave size, and wave32 unless it lists the other. gfx1250 runs only
+    the wave32 that it lists."""
+    if _BOTH_WAVE_SIZES not in features or features >= {_ONE_WAVE_SIZE, _WAVE32}:
         return {}
     rest = features - {_WAVE32, _WAVE64}
     both = {"wave32": rest | {_WAVE32}, "wave64": rest | {_WAVE64}}
