@@ -36,7 +36,12 @@ def llc(tool, cache):
     return Llc(Compiler(tool("llc"), tool_version(tool("llc"))), cache)
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
+def named():
+    return Named
+
+
+@pytest.fixture(scope="session")
 def clang(tool):
     return Compiler(tool("clang"), tool_version(tool("clang")))
 

@@ -48,32 +48,25 @@ BUILTINS = {
 }
 
 
-class Chosen:
-    def of(self, builtins):
-        return [builtin for builtin in builtins if builtin.name in BUILTINS]
-
-
 @pytest.fixture(scope="module")
-def workshop_for(cpus, tool, llvm_build, tmp_path_factory):
+def workshop_for(cpus, clang, tool, named, llvm_build, tmp_path_factory):
     """Clang reads whole headers, but only the chosen names are compiled."""
     cache = ResultCache(tmp_path_factory.mktemp("cache") / "results.sqlite")
-    llc, clang = (Compiler(tool(name), tool_version(tool(name))) for name in ("llc", "clang"))
-    lowerings, likely = members.Lowerings, riscv_vector._likely_names
-    operations = ("vadd_", "vrol_", "vmv_v_x")
+    llc = Compiler(tool("llc"), tool_version(tool("llc")))
+    lowerings, likely_names = members.Lowerings, riscv_vector._likely_names
+    operations = ("__riscv_vadd_", "__riscv_vrol_", "__riscv_vmv_v_x")
+    arm_headers = [each for each in arm.AArch64.headers if each.name in ("arm_neon.h", "arm_sve.h")]
+
+    def chosen_lowerings(reader, declared, included_for):
+        return lowerings(reader, [each for each in declared if each.name in COMPILED], included_for)
+
+    def chosen_names(records):
+        return (each for each in likely_names(records) if each.name.startswith(operations))
+
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            members,
-            "Lowerings",
-            lambda r, names, i: lowerings(r, [n for n in names if n.name in COMPILED], i),
-        )
-        patch.setattr(
-            riscv_vector,
-            "_likely_names",
-            lambda r: (e for e in likely(r) if e.name[8:].startswith(operations)),
-        )
-        patch.setattr(
-            arm.AArch64, "headers", [h for h in arm.AArch64.headers if h.name[4:-2] in ("neon", "sve")]
-        )
+        patch.setattr(members, "Lowerings", chosen_lowerings)
+        patch.setattr(riscv_vector, "_likely_names", chosen_names)
+        patch.setattr(arm.AArch64, "headers", arm_headers)
         patch.setattr(riscv.Riscv, "headers", riscv.Riscv.headers[:1])
         yield lambda unit: Workshop(
             unit=cpus.unit(unit),
@@ -84,7 +77,7 @@ def workshop_for(cpus, tool, llvm_build, tmp_path_factory):
             llc=Llc(llc, cache),
             clang=clang,
             cache=cache,
-            share=Chosen(),
+            share=named(BUILTINS),
         )
 
 
@@ -110,11 +103,9 @@ def line_at(llvm_build, place):
 def test_a_name_leads_to_its_instruction_and_back(full, api, client_of, tool, name):
     header, feature, intrinsic, mnemonic = CASES[name]
     page = api(full, f"c-intrinsic/{name}")
-    assert (page["header"], feature in page["features"], intrinsic in page["intrinsics"]) == (
-        header,
-        True,
-        True,
-    )
+    assert page["header"] == header
+    assert feature in page["features"]
+    assert intrinsic in page["intrinsics"]
     (code,) = page["compiled"]
     assert [line["mnemonic"] for line in code["instructions"] if line["mnemonic"] not in SETTING_UP] == [
         mnemonic
