@@ -1,5 +1,6 @@
 """The checks of opcodes and processors pass on real LLVM, and fail on a damaged fact."""
 
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -57,6 +58,17 @@ def test_only_the_damaged_number_and_flags_differ(damaged, tmp_path):
 def test_only_the_damaged_processor_and_feature_differ(damaged, tmp_path):
     listed, features = processors.check_unit(Bench(damaged, tmp_path, print), damaged.unit("R600"))
     assert (subjects(listed), subjects(features)) == (["whether there is a caiman"], ["fp64"])
+
+
+def test_an_unlisted_processor_counts_only_if_llvm_mc_takes_it(llvm, tmp_path, monkeypatch):
+    monkeypatch.setattr(processors, "_ROW", re.compile(r"^  (?!cedar )(\S+) +- (.*)\.$", re.MULTILINE))
+    stored = llvm.facts.all
+    invented = replace(stored(ProcessorFact, "R600")[0], name="larch")
+    monkeypatch.setattr(
+        llvm.facts, "all", lambda kind, unit: [*stored(kind, unit), *[invented] * (kind is ProcessorFact)]
+    )
+    listed, _ = processors.check_unit(Bench(llvm, tmp_path, print), llvm.unit("R600"))
+    assert subjects(listed) == ["whether there is a larch"]
 
 
 def test_a_target_that_llvm_mc_lists_nothing_for_is_not_run(llvm, tmp_path):

@@ -28,11 +28,18 @@ def check_unit(bench: Bench, unit: Unit) -> list[Result]:
         processors.not_run = features.not_run = reason or f"llvm-mc prints no lists for {unit.name}"
         return [processors, features]
     ours = {fact.name for fact in bench.snapshot.facts.all(ProcessorFact, unit.name)}
-    theirs = dict(_ROW.findall(listed_processors))
-    for name in sorted(ours | theirs.keys()):
+    theirs = {name for name, _ in _ROW.findall(listed_processors)}
+    theirs.update(name for name in ours - theirs if _is_accepted(bench, unit, name))
+    for name in sorted(ours | theirs):
         processors.compare(f"whether there is a {name}", name in ours, name in theirs)
     _compare_features(features, bench.snapshot.facts.all(FeatureFact, unit.name), listed_features)
     return [processors, features]
+
+
+def _is_accepted(bench: Bench, unit: Unit, processor: str) -> bool:
+    """From LLVM 20 the list leaves out apple-latest, which is meant for disassemblers."""
+    done = bench.run("llvm-mc", [f"-triple={TRIPLES[unit.name]}", f"-mcpu={processor}"])
+    return done.returncode == 0 and not done.stderr
 
 
 def _compare_features(result: Result, facts: list[FeatureFact], listed: str) -> None:
