@@ -4,6 +4,7 @@ import functools
 import logging
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -27,6 +28,8 @@ LEAN_CHROMIUM = [
 
 # Tests start hundreds of processes, and each would compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# A shell's background job ignores SIGINT, and so would every process that a test wants to interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 logging.getLogger("werkzeug").setLevel(logging.ERROR)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

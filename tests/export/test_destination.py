@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
-from functools import partial
 
 import psutil
 import pytest
@@ -22,8 +21,7 @@ def earlier(site, tmp_path):
 def exporting(snapshot, folder):
     """The command, once its workers have written something."""
     command = [sys.executable, "-m", "webref", "export", folder, "--index", snapshot.folder.parent]
-    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores it
-    options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True, "preexec_fn": heeding}
+    options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
     with subprocess.Popen(command, **options) as process:
         try:
             assert any(line.endswith(" s\n") for line in process.stderr)

@@ -15,8 +15,6 @@ from webref.store.index import Index
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_another_worker_answers_and_ends_with_the_first(ending, mini, pytestconfig):
     command = [sys.executable, "-m", "webref", "serve", "--port", "0", "--index", mini.folder.parent]
-    # A shell's background job ignores SIGINT, and so would all that it starts.
-    command = ["env", "--default-signal=INT", *command]
     with subprocess.Popen(command, cwd=pytestconfig.rootpath, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = server.stdout.readline().split()[-1]
