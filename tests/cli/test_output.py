@@ -45,7 +45,7 @@ PAGES = {
 REAL_PAGES = {
     "llvm.amdgcn.ds.bpermute": "declare i32 @llvm.amdgcn.ds.bpermute(i32, i32)|ds_bpermute_b32",
     "__builtin_amdgcn_rcpf": "float __builtin_amdgcn_rcpf(float)|llvm.amdgcn.rcp|v_rcp_f32",
-    "vload_half4 --kind opencl": "float4 vload_half4(size_t, const __global half *)",
+    "vload_half4 --kind opencl": "float4 vload_half4(size_t, const __global __half *)",
     "v_dot2_f32_f16": "dot product of 2 elements, to f32, from f16|gfx906|llvm.amdgcn.fdot2",
 }
 

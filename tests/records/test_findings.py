@@ -29,5 +29,8 @@ def test_a_fault_keeps_its_traceback(monkeypatch, fault):
 
 
 @pytest.mark.llvm
-def test_real_llvm_has_no_notice(llvm):
-    assert llvm.manifest.notices == ()
+def test_real_llvm_has_only_the_expected_notices(llvm, cpus):
+    assert [notice.text.partition(":")[0] for notice in llvm.manifest.notices] == [
+        "Binary files are left out"
+    ]
+    assert cpus.manifest.notices == ()

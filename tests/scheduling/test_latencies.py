@@ -58,8 +58,9 @@ def test_resources_add_up_and_each_part_has_its_line(clock):
 def test_the_opcodes_page_shows_the_cases_and_what_they_are(clock, client_of):
     text = re.sub(r"<[^>]*>|\s", "", client_of(clock).get("/t/opcode/Clock/mov").text)
     assert "Thisisnotameasurement" in text
-    assert "0ifIsZeroFree" in text
-    assert "1otherwiseSumAlu" in text
+    # Each case's latency and then its throughput, which one issue slot makes 1.
+    assert "01ifIsZeroFree" in text
+    assert "11otherwiseSumAlu" in text
 
 
 PATTERNS = st.lists(st.sampled_from(["A", "B", "A?", "B*", "A{0,2}", "(A|B)", "[AB]", "|A", "$"]), max_size=4)

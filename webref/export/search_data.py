@@ -26,7 +26,9 @@ def write_names(writer: PageWriter) -> None:
     snapshot, entries = writer.snapshot, _entries(writer.snapshot, writer.plan.selection)
     built = name_rows(entries, gather(snapshot, entries))
     firsts, (homes, unit_lists) = [copies[0] for copies in built.rows], built.homes()
-    terms = built.terms | {"part": {part: built.terms["part"][part] for part in built.parts}}
+    # The parts keep their order, the commonest first. Any other would differ from one run to the next.
+    terms = {field: dict(sorted(own.items())) for field, own in built.terms.items()}
+    terms["part"] = {part: built.terms["part"][part] for part in built.parts}
     names = {
         "names": [entry.name for entry in firsts],
         "kinds": [ENTRY_KINDS.index(entry.kind) for entry in firsts],
@@ -35,7 +37,7 @@ def write_names(writer: PageWriter) -> None:
         "document_count": built.document_count,
         "aliases": {row: entry.aliases for row, entry in enumerate(firsts) if entry.aliases},
         "terms": _gaps((f"{field}:{term}", rows) for field in terms for term, rows in terms[field].items()),
-        "lists": _gaps((built.sets | built.lists).items()),
+        "lists": _gaps(sorted((built.sets | built.lists).items())),
         "owner_rows": built.owners,
         "words": built.words,
         "registers": list(built.registers.items()),
