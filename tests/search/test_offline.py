@@ -51,6 +51,11 @@ OPERATORS = [
     "wave lne",
     "workgroup size",
     "vcc",
+    "buffer_wbl2 sc1",
+    "error: passing 'int' to 'count' of 'SDValue'",
+    "Instruction class",
+    "sendmsg(MSG_GS_DONE)",
+    "dim:SQ_RSRC_IMG_2D",
 ]
 
 

@@ -36,6 +36,10 @@ def first(snapshot, text):
         ("a.s:3: Error: no such instruction: `mul'", "opcode Mini mul"),
         ("; CHECK: [[A:%[0-9]+]]:gpr = nsw MUL_wide killed [[B]]", "record Mini MUL_wide"),
         ("32B  LOAD $r1, implicit $r2", "record Mini LOAD"),
+        (
+            "a.c:3:5: error: bad operand\n 3 | asm(X);\n<inline asm>:1:2: note: here\n 1 | mul r1, r2",
+            "opcode Mini mul",
+        ),
         ("; A: m{{[uo]}}l r1, r2", "opcode Mini mul"),
         ("- function: f\n- instruction: 16B LOAD %bb.2", "record Mini LOAD"),
         ("a.s:1:1: error: bad operand, did you mean: add r1, r2?\nmul r1, r2\n^", "opcode Mini mul"),
@@ -53,6 +57,8 @@ def test_shapes(small, text, subject):
     ("text", "note"),
     [
         ("error: invalid instruction", "names no instruction"),
+        ("a.c:3:5: error: too few arguments\n  3 |  x = add (a, b);\n    |      ^", "names no instruction"),
+        ("error: use of undeclared identifier 'minilowering'", "which has no such entry"),
         ("; CHECK-NEXT: .p2align 2", "names no instruction"),
         ("vpaddd ymm0, ymm1, ymm2", "about vpaddd, which has no such entry"),
         (
@@ -117,6 +123,9 @@ def test_the_line_tells_the_target(cpus, text, subject):
     [
         ("AArch64", "add x0, x1, #99999999"),
         ("AArch64", "sdot v0.4s, v1.16b, v2.16b"),
+        ("AArch64", "msr TPIDR2_EL0, x9"),
+        ("AArch64", "sub za.d[w8, 0, vgx2], {z0.d, z1.d}"),
+        ("X86", "movaps f(%eax), %rax"),
         ("RISCV", "slli a0, a0, 99"),
         ("RISCV", "andn a0, a1, a2"),
         ("X86", "push %eax"),
@@ -141,6 +150,8 @@ def test_only_the_assembler_whose_registers_they_are_is_offered(cpus, api):
         ("amdgcn-amd-amdhsa--gfx90a:xnack-", "gfx90a"),
         ("-mattr=+wavefrontsize64,-xnack", "wavefrontsize64"),
         ("LLVM ERROR: unable to translate instruction: invoke (in function: f)", "invoke"),
+        ("sendmsg(MSG_GS_DONE)", "s_sendmsg"),
+        ("dim:SQ_RSRC_IMG_2D", "dim"),
         ("case AMDGPUISD::RCP:", "AMDGPUrcp_impl"),
         ("Cannot select: t8: i32,ch = ATOMIC_CMP_SWAP<(load store (s32))> t0", "AMDGPUatomic_cmp_swap"),
         ("Cannot select: t8: i32,ch = AtomicCmpSwap<(load store (s32))> t0", "atomic_cmp_swap"),

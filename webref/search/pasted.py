@@ -118,10 +118,9 @@ def _rows(
 def _of_the_right_kind(
     shape: Shape, name: str, table: NameTable, spelled: Callable[[str], list[int]]
 ) -> list[int]:
-    if "node" in shape.finds and (
-        nodes := table.listed(f"node:{name}") or table.listed(f"node:{name_key(name)}")
-    ):
-        return list(nodes)
+    for own in (own for own in shape.finds if own in shapes.LISTS):
+        if listed := table.listed(f"{own}:{name}") or table.listed(f"{own}:{name_key(name)}"):
+            return list(listed)
     rows = [row for row in spelled(name) if shape.needs != "case" or table.names[row] == name]
     if not rows or not shape.finds:
         return rows

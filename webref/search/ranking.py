@@ -258,7 +258,7 @@ class Ranker:
         )
 
     def _without_a_word(self, text: str) -> Ranking:
-        """Without the words that no entry has; else without the one that leaves the best; else one name."""
+        """The best of: one name alone; all but the words that no entry has; or all but one word."""
 
         def rarity(token: str) -> int:
             return -max((self._meaning.least_cost(word) or 0 for word in typed_words(token)), default=0)
@@ -266,12 +266,11 @@ class Ranker:
         tokens = text.split()
         unknown = [t for t in tokens if not (self.called(t) or all(map(self._meaning.knows, typed_words(t))))]
         names = [token for token in tokens if rules.SPELLED_NAME.search(token) and self.called(token)]
-        choices = (
-            [unknown]
-            if unknown
-            else [[token] for token in sorted(tokens, key=rarity)[: rules.MOST_SET_ASIDE]]
-        )
-        choices += [[token for token in tokens if token != name] for name in names[:1]]
+        choices = [[token for token in tokens if token != name] for name in names[:1]]
+        if unknown:
+            choices.append(unknown)
+        else:
+            choices += ([token] for token in sorted(tokens, key=rarity)[: rules.MOST_SET_ASIDE])
         best = Ranking()
         for aside in choices:
             kept = [token for token in tokens if token not in aside]

@@ -36,7 +36,7 @@ class Reading:
 
 
 def pieces_of(text: str, table: NameTable, units: Sequence[Unit]) -> list[Piece]:
-    """Some piece is always a word: the last, if all could be more."""
+    """Some piece is always a word: if all could be more, the last place, or else the first kind."""
     tokens, pieces = text.split(), []
     while tokens:
         runs = (" ".join(tokens[:n]) for n in range(min(len(tokens), vocabulary.LONGEST_PHRASE), 0, -1))
@@ -44,7 +44,12 @@ def pieces_of(text: str, table: NameTable, units: Sequence[Unit]) -> list[Piece]
         pieces.append(piece)
         tokens = tokens[len(piece.text.split()) :]
     if pieces and not any(piece.role == "word" and not _is_link(piece.text) for piece in pieces):
-        at = max((at for at, piece in enumerate(pieces) if piece.role == "place"), default=-1)
+        places = [at for at, piece in enumerate(pieces) if piece.role == "place"]
+        at = (
+            places[-1]
+            if places
+            else next((at for at, piece in enumerate(pieces) if piece.role == "kind"), -1)
+        )
         pieces[at] = Piece(pieces[at].text)
     return pieces
 

@@ -26,12 +26,14 @@ def _rewrites(*rules: tuple[str, str]) -> tuple[Rewrite, ...]:
 class Shape:
     what: str  # completes "This reads as"
     names: re.Pattern[str]  # each match's group `name` may be the subject; the first that is known is
-    finds: tuple[str, ...]  # the sets of rows that the subject must be in, or with a minus not
+    finds: tuple[str, ...]  # the sets of rows that the subject must be in, or with a minus not; or of LISTS
     trust: Trust
     needs: Need
     rewrites: tuple[Rewrite, ...]  # each is applied for as long as it changes a name that is not known
     after: re.Pattern[str] | None  # it applies only to what follows this
 
+
+LISTS = ("node", "keyword")  # that hold entries under a name that is not theirs: see clues.py
 
 _CHECK_SUFFIX = r"-(?:NEXT|DAG|NOT|SAME|LABEL|EMPTY|COUNT-\d+)"
 CHECK_LINE = "a line of a FileCheck test"
@@ -108,11 +110,20 @@ PROCESSOR_OPTION = _compiled(r'-m(?:cpu|arch|tune)=|-target-cpu[ =]|-offload-arc
 FEATURE = _compiled(r"\w[\w.-]*")
 
 _ERROR = _compiled(r"\b(?:[Ee]rror|ERROR|[Ww]arning):")
+# Clang quotes C behind a line number and a bar, and C has words such as `add` and `return` too.
+_ASSEMBLER_ERROR = _compiled(
+    rf"<inline asm>.*?error:|{_ERROR.pattern}(?!.* \d+ \| )|error:(?=.*<inline asm>)"
+)
 _FLAGS = r"(?:[a-z-]+ )*"
 _RECORD = r"(?P<name>[a-z]*[A-Z]\w*)(?![^ ])"
 _PREFIXES = r"^(?:(?:lock|rep[a-z]*|notrack|data16|rex64|xacquire|xrelease|\{\w*\}|@!?%p\d+)[; ] ?)*"
 _WORD = r"(?P<name>[A-Za-z][\w.]*)"
 _NAMED_REGISTER = "[re]?(?:[a-d]x|[sb]p|[sd]i)|[a-d]l|[wx]zr|ra|zero|vcc|exec"
+_QUOTE = "[`'‘\"]"
+_NO_C_TYPE = r"(?!(?:int|float|double|half|char|short|long|void|const|unsigned|c)\b)"
+_QUOTED = rf"{_QUOTE}{_NO_C_TYPE}(?P<name>[a-z_][\w.]*)"
+_SPELLED = r"(?<![\w.%$/])(?=\w+(?:_|::)\w|llvm\.)"  # no word of English starts here
+_QUALIFIED = r"(?P<name>[A-Za-z_][\w.]*(?:::\w+)*)"
 _CALL = r"(?:(?:tail|musttail|notail) )?"
 _TYPE = r"(?:(?:i\d+|ptr|half|bfloat|float|double|label|\w*fp\d+)\**|[<\[]+(?:\d+|vscale) x [^%@]*)"
 _VALUE = r"(?:[%@<\d-]|null|undef|poison|true|false|zeroinit|addrspace)"
@@ -220,23 +231,24 @@ _MESSAGES_ABOUT_INSTRUCTIONS = (
         rf"(?<![\w.%$-]){_WORD}\s+(?=[%$#\[{{(*]|[a-z]\w*\["
         rf"|(?:[a-z]+\d[\w./]*|{_NAMED_REGISTER}|-?\d\w*\(\S*),|\w+ ptr )",
         *_OPCODE,
-        after=_ERROR,
+        after=_ASSEMBLER_ERROR,
         rewrites=_MNEMONIC_FORM,
     ),
-    _shape(
+    _shape(  # above a caret, any operand will do
         MESSAGE,
-        r"[`'‘\"](?P<name>[a-z_][\w.]*)",
+        rf"(?<!\S){_WORD} (?=[^\s:]*[,(\[].*\^)",
         *_OPCODE,
-        *_FUNCTIONS,
-        after=_ERROR,
+        after=_ASSEMBLER_ERROR,
         rewrites=_MNEMONIC_FORM,
     ),
+    _shape(MESSAGE, _QUOTED, *_OPCODE, *_FUNCTIONS, after=_ASSEMBLER_ERROR, rewrites=_MNEMONIC_FORM),
+    _shape(MESSAGE, _QUOTED, *_FUNCTIONS, after=_ERROR),
     _shape(
         MESSAGE,
-        r"(?<!\S)(?!(?:and|or|not|in|out|set|call|test|use)\s)(?P<name>[a-z][\w.]*)"
+        r"(?<!\S)(?!(?:and|or|not|in|out|set|call|test|use) (?!\^))(?P<name>[a-z][\w.]*)"
         r"(?=\s+[a-z.-]*\d\S*(?:\s|$)|(?:\s+\S+)?\s*\^|\s*$)",
         *_OPCODE,
-        after=_ERROR,
+        after=_ASSEMBLER_ERROR,
         rewrites=_MNEMONIC_SUFFIX,
     ),
 )
@@ -260,13 +272,22 @@ _OPTIONS = (
 
 _OTHER_MESSAGES = (
     # The line above the caret, whose mnemonic no target has.
-    _shape(MESSAGE, rf"(?<!\S){_WORD} %?[a-z]+\d\S*,[^:]*\^", *_OPCODE, trust="final", after=_ERROR),
+    _shape(
+        MESSAGE, rf"(?<!\S){_WORD} %?[a-z]+\d\S*,[^:]*\^", *_OPCODE, trust="final", after=_ASSEMBLER_ERROR
+    ),
     _shape(
         MESSAGE,
-        r"(?:(?<=[`'‘\"])|(?<![\w.%$/])(?=\w+(?:_|::)\w|llvm\.))(?P<name>[A-Za-z_][\w.]*(?:::\w+)*)|$",
-        trust="final",
+        rf"(?:(?<={_QUOTE})(?=\w*[A-Z]\w)|{_SPELLED}){_QUALIFIED}",
         after=_ERROR,
         rewrites=_TYPE_SUFFIX + _QUALIFIER,
+    ),
+    # A plain word in quotes is more likely the user's variable than one of LLVM's symbols.
+    _shape(
+        MESSAGE,
+        rf"(?:(?<={_QUOTE}){_NO_C_TYPE}|{_SPELLED}){_QUALIFIED}|$",
+        *("kind:processor", "kind:feature", "kind:term", "kind:ir"),
+        trust="final",
+        after=_ERROR,
     ),
 )
 
@@ -338,6 +359,8 @@ _GUESSES = (
             (_CODE_NAME, ()),
         )
     ),
+    _shape("a modifier", r"^(?P<name>[a-z]\w*):[^\s:]+$", "kind:term", trust="guess"),
+    _shape("an operand", r"^(?P<name>[a-z]\w*)(?::[^\s:]+|\(.*\))$", "keyword", trust="guess"),
 )
 
 # The first that fits is taken, so the more telling come first.

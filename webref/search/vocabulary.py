@@ -6,8 +6,8 @@ from webref.search.words import stem, typed_words
 
 # Each phrase before a colon also finds the others of its line, and the parts of names after the colon.
 _SYNONYMS = """
-add, addition, plus, sum: fadd
-subtract, subtraction, minus, difference: sub fsub
+add, addition, plus, sum: fadd sadd uadd
+subtract, subtraction, minus, difference: sub fsub ssub usub
 multiply, multiplication, product, times: mul fmul
 divide, division, quotient: div fdiv sdiv udiv
 remainder, modulo, modulus: rem frem srem urem fmod
@@ -85,6 +85,8 @@ table lookup, lookup table: tbl tbl1 vrgather
 broadcast, splat, duplicate: dup
 interleave, zip, unpack:
 reduce, reduction, horizontal:
+horizontal add: hadd haddps phaddd addp
+conditional zero: czero
 branch, jump: br jmp cbranch
 return: ret rtn
 barrier, fence, synchronize, synchronise, synchronization, sync, syncthreads:
@@ -142,8 +144,12 @@ float8, e4m3: fp8
 e5m2: bf8
 floating point, fp: float f32
 integer, int: i32
-unsigned, uint: u32
-signed: i32
+unsigned, uint: u32 u64 uadd usub umul
+signed: i32 i64 sadd ssub smul
+64 bit: b64 i64 u64 f64
+32 bit: b32 i32 u32 f32
+16 bit: b16 i16 u16 f16
+widening, long:
 int4, nibble: i4 u4 iu4
 int8, byte, char: i8 u8 iu8 b8 ubyte
 int16, short, halfword: i16 u16 b16
@@ -231,7 +237,7 @@ KIND_WORDS = {
         "processor": "processor cpu gpu",
         "feature": "feature extension",
         "table": "table",
-        "class": "class",
+        "class symbol": "class",
         "multiclass": "multiclass",
         "record": "record registerclass regclass sdnode node",
         "symbol": "symbol method",

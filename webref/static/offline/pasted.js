@@ -49,8 +49,9 @@ offline.pasted = (() => {
   }
 
   function ofTheRightKind({ finds, needs }, name, table, spelled) {
-    const nodes = finds.includes("node") && [name, key(name)].map((own) => table.listed(`node:${own}`)).find((rows) => rows.length);
-    if (nodes) return nodes;
+    const lists = finds.filter((own) => rules.LISTS.includes(own)).flatMap((own) => [`${own}:${name}`, `${own}:${key(name)}`]);
+    const listed = lists.map((own) => table.listed(own)).find((rows) => rows.length);
+    if (listed) return listed;
     const rows = spelled(name).filter((row) => needs !== "case" || table.names[row] === name);
     const sets = finds.map((own) => (own[0] === "-" ? ~table.members(own.slice(1)) : table.members(own)));
     return finds.length ? sets.flatMap((set) => rows.filter((row) => has(set, row))) : rows;

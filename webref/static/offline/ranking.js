@@ -179,7 +179,7 @@ offline.Ranker = (() => {
       const name = tokens.find((token) => token.match(rules.SPELLED_NAME) && this.called(token).length);
       const choices = unknown.length ? [unknown] : sortedBy(tokens, rarity).slice(0, rules.MOST_SET_ASIDE).map((token) => [token]);
       let best = Ranker.nothing;
-      for (const setAside of name ? [...choices, tokens.filter((token) => token !== name)] : choices) {
+      for (const setAside of name ? [tokens.filter((token) => token !== name), ...choices] : choices) {
         const kept = tokens.filter((token) => !setAside.includes(token));
         const isEnough = kept.some((token) => token.match(rules.LETTERS)) && (2 * kept.length >= tokens.length || kept.join(" ") === name);
         const ranking = isEnough ? this.strict(kept.join(" ")) : Ranker.nothing;

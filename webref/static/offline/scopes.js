@@ -37,7 +37,7 @@ offline.scopes = (() => {
       tokens.splice(0, length);
     }
     const isBare = !pieces.some((piece) => piece.role === "word" && !isLink(piece.text));
-    if (isBare) (pieces.findLast(({ role }) => role === "place") ?? pieces.at(-1)).role = "word";
+    if (isBare) (pieces.findLast(({ role }) => role === "place") ?? pieces.find(({ role }) => role === "kind") ?? pieces.at(-1)).role = "word";
     return pieces;
   }
 
