@@ -7,6 +7,8 @@ HOST ?= 127.0.0.1
 PORT ?= 8000
 
 BIN := .venv/bin
+# Two processes, since each can index LLVM. A file's tests stay together, as they share fixtures.
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 .PHONY: run test check lint bench
 
@@ -15,11 +17,11 @@ run: .venv/has-webref
 
 test: lint
 	tests/get-chromium $(BIN)/python
-	$(BIN)/pytest
+	$(PYTEST)
 
 # The linters, and the tests that need neither a real LLVM tree nor a browser.
 check: lint
-	$(BIN)/pytest -m "not llvm and not browser"
+	$(PYTEST) -m "not llvm and not browser"
 
 lint: .venv/has-dev-tools
 	$(BIN)/ruff check
