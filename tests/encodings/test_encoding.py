@@ -81,6 +81,8 @@ def test_without_a_processor_each_encoding_and_refusal_is_shown(llvm, api):
     (compared,) = encode(api, llvm, "AMDGPU", "v_fmac_f32 v0, v1, v2")["compared"]
     by_cpu = {cpu: each["bytes"] for each in compared["encodings"] for cpu in each["processors"]}
     assert (by_cpu["gfx942"], by_cpu["gfx1100"]) == ("01 05 00 76", "01 05 00 56")
+    records = {each["bytes"]: each["records"] for each in compared["encodings"]}
+    assert records["01 05 00 56"] == [f"V_FMAC_F32_e32_gfx{generation}" for generation in (12, 11, 10)]
     assert [each["message"] for each in compared["refusals"] if "gfx900" in each["processors"]] == [
         "instruction not supported on this GPU"
     ]

@@ -29,16 +29,15 @@ class Comparison:
         taken = [lead for lead in leads if not lead.error]
         if self._is_by_records:
             tried = [pair for lead in taken for pair in self._by_records(lead)]
-        firsts = {
-            outcome.data: outcome for outcome in reversed([*taken, *(o for _, o in tried if not o.error)])
-        }
+        alike = defaultdict[bytes, list[Outcome]](list)  # the leads' encodings, then the newest processors'
         having, refusing = defaultdict[bytes, set[str]](set), defaultdict[str, set[str]](set)
+        for outcome in [*taken, *(outcome for _, outcome in reversed(tried) if not outcome.error)]:
+            alike[outcome.data].append(outcome)
         for processors, outcome in tried:
             (refusing[outcome.error] if outcome.error else having[outcome.data]).update(processors)
-        if len(firsts) < 2 and not having and (not refusing or (not firsts and len(refusing) == 1)):
+        if len(alike) < 2 and not having and (not refusing or (not alike and len(refusing) == 1)):
             return None
-        order = dict.fromkeys([*(lead.data for lead in taken), *reversed(having)])
-        encodings = [self._encoding(statement, firsts[data], having[data]) for data in order]
+        encodings = [self._encoding(statement, outcomes, having[data]) for data, outcomes in alike.items()]
         for encoding in encodings if not tried else ():
             encoding.summary = ""
         refusals = [Refusal(message, *self._named(processors)) for message, processors in refusing.items()]
@@ -58,10 +57,13 @@ class Comparison:
                 why = "LLVM does not say whether these have it"
             yield [cpu], Outcome(lead.setup, error=why) if why else lead
 
-    def _encoding(self, statement: Statement, outcome: Outcome, processors: set[str]) -> Encoding:
+    def _encoding(self, statement: Statement, alike: Sequence[Outcome], processors: set[str]) -> Encoding:
+        """Several generations' records can give the same bytes."""
+        outcome = alike[0]
         setup, readings = outcome.setup, list(self._readings(outcome))
         packed = [field for reading in readings for field in self._machine.dialect.packed(reading.match)]
-        records = [each.record for each in outcome.emitted if each.record in self._target.forms]
+        names = dict.fromkeys(each.record for other in alike for each in other.emitted)
+        records = [name for name in names if name in self._target.forms]
         text = "; ".join(each.text for each in outcome.emitted) or statement.written
         syntax = setup.syntax or None
         return Encoding(
