@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
+from tests.accessibility import assert_fits_and_is_accessible
 from webref.queries.diff.details import plain_signature
 from webref.queries.diff.following import Lines, follow
 from webref.queries.diff.history import history_page
@@ -103,6 +104,15 @@ def test_a_builtin_that_moves_to_a_td_list_keeps_its_signature():
 def switch(page, name):
     page.click("#snapshots summary")
     page.locator("#snapshots a.name", has_text=name).click()
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize(
+    "path",
+    ["diff/v1/v2", "diff/v1/v2/file/llvm/lib/Target/Toy/Toy.td", "-/history/v2/opcode/Toy/add"],
+)
+def test_pages_that_span_snapshots_fit_and_are_accessible(page, host, path):
+    assert_fits_and_is_accessible(page, f"{host}/{path}")
 
 
 @pytest.mark.browser

@@ -1,8 +1,9 @@
 """What holds for every kind of page, in a browser."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+
+from tests.accessibility import assert_fits_and_is_accessible
 
 pytestmark = [pytest.mark.browser, pytest.mark.llvm]
 
@@ -23,6 +24,10 @@ PAGES = {
     "opcode/AMDGPU/ds_bpermute_b32": "Encodings",
     "encoding/AMDGPU/SOPK_Real32": "s_movk_i32",
     "decode/AMDGPU?bytes=D3CD000A+0C1A0902": "v_mfma_f32_16x16x16_f16",
+    "encode/AMDGPU?text=v_mov_b32+v0,+v1+row_shr:1": "0x111",
+    "matrix/AMDGPU/v_mfma_f32_16x16x4f32": "v_mfma_f32_16x16x4f32",
+    "manuals": "--manual",
+    "ir/fneg": "negation",
     "processor/AMDGPU/gfx908?compare=gfx906": "mai-insts",
     "feature/AMDGPU/dot10-insts": "v_dot2_f32_f16",
     "table/AMDGPU/MIMGDimInfoTable": "AMDGPUDim2D",
@@ -33,24 +38,9 @@ PAGES = {
 }
 
 
-def findings(page, **options):
-    found = Axe().run(page, options={"resultTypes": ["violations"], **options}).response["violations"]
-    return [
-        (each["id"], each["nodes"][0]["html"][:200])
-        for each in found
-        if each["impact"] in ("serious", "critical")
-    ]
-
-
 @pytest.mark.parametrize("path", PAGES)
 def test_it_fits_and_is_accessible_in_light_and_dark(page, site, path):
-    page.set_viewport_size({"width": 400, "height": 800})
-    page.goto(f"{site}/{path}")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 400
-    assert findings(page) == []
-    page.set_viewport_size({"width": 2000, "height": 1000})
-    page.emulate_media(color_scheme="dark")
-    assert findings(page, runOnly=["color-contrast", "link-in-text-block"]) == []
+    assert_fits_and_is_accessible(page, f"{site}/{path}")
 
 
 def test_all_are_readable_without_script(browser, site):
