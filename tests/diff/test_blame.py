@@ -244,6 +244,13 @@ def test_the_patch_says_what_each_line_changes(pair, serve, page):
     assert "I<mn, 4>" in page.locator(".run.is").first.inner_text()
 
 
+def test_the_patch_says_when_it_has_no_counts(pair, client_of, monkeypatch):
+    monkeypatch.setattr("webref.queries.diff.page.MAX_TRACED", 2)
+    shown = client_of(pair).get("/diff/old/new/file/T.td").text
+    assert "too many to count" in shown
+    assert "changes 1 record" not in shown
+
+
 def test_a_file_that_one_side_lacks_is_all_added_and_stays_text(pair, client_of):
     client = client_of(pair)
     (hunk,) = client.get("/api/v1/diff/old/new/file/new.cpp").json["hunks"]

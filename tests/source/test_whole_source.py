@@ -7,6 +7,7 @@ import pytest
 
 from webref.export.selection import select
 from webref.model.extent import group_of, is_test_of
+from webref.queries.diff.files import changed_files
 from webref.queries.search import files as file_search
 from webref.store.index import Index
 
@@ -167,3 +168,8 @@ def test_an_edited_test_gets_a_name_of_its_own(index_whole, whole_tree, full, tm
 def test_an_export_takes_the_wider_files_only_when_asked(quick, full):
     assert select(full, []).paths == {file.path for file in quick.files}
     assert select(full, [], all_files=True).paths == {file.path for file in full.files}
+
+
+def test_files_that_one_side_was_indexed_without_have_not_changed(quick, full, everything):
+    assert len(list(quick.files)) < len(list(full.files)) < len(list(everything.files))
+    assert changed_files(full, quick) == changed_files(quick, everything) == []

@@ -11,7 +11,8 @@ from webref.model.errors import NotFoundError
 from webref.model.places import Place
 from webref.model.text import decode_text, split_lines
 from webref.queries.arguments import Window
-from webref.queries.diff.blame import Traces
+from webref.queries.diff.blame import MAX_TRACED, Traces
+from webref.queries.source.left_out import why_left_out
 from webref.queries.source.lines import SourceLine
 from webref.store.snapshot import Snapshot
 
@@ -58,15 +59,26 @@ class FileDiffPage(Struct, kw_only=True):
     hunks: list[Hunk]
     total: int
     window: Window
+    notices: list[str] = []
 
 
 def changed_files(old: Snapshot, new: Snapshot) -> list[FileChange]:
-    before, after = ({file.path: file.sha256 for file in snapshot.files} for snapshot in (old, new))
+    before, after = _digests(old, beside=new), _digests(new, beside=old)
     return [
         FileChange(path, "added" if path not in before else "removed" if path not in after else "changed")
         for path in sorted(before.keys() | after.keys())
         if before.get(path) != after.get(path)
     ]
+
+
+def _digests(snapshot: Snapshot, beside: Snapshot) -> dict[str, str]:
+    """A file is not gone where the other side was only indexed with fewer files, as with --quick."""
+    held = {file.path for file in beside.files}
+    return {
+        file.path: file.sha256
+        for file in snapshot.files
+        if file.path in held or not (snapshot.manifest.is_wider(file.id) and why_left_out(beside, file.path))
+    }
 
 
 def is_evaluated(path: str, *snapshots: Snapshot) -> bool:
@@ -81,8 +93,11 @@ def file_diff_page(
         raise NotFoundError(f"neither {old.name} nor {new.name} has the file {path[:200]!r}")
     hunks = hunks_of(*(split_lines(decode_text(data or b"")) for data in (had, has)))
     shown = window.of(hunks)
+    notices = []
     if traces:
         _add_effects(shown, path, traces)
+    elif hunks and is_evaluated(path, old, new):
+        notices.append(f"The diff has over {MAX_TRACED:,} changes, too many to count those of each line.")
     return FileDiffPage(
         old=old.name,
         new=new.name,
@@ -91,6 +106,7 @@ def file_diff_page(
         hunks=shown,
         total=len(hunks),
         window=window,
+        notices=notices,
     )
 
 
