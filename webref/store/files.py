@@ -96,7 +96,8 @@ class Files:
         while batch := list(islice(remaining, _CHUNKS_IN_A_READ)):
             places = json.encode([file.id << 32 | number for file, number in batch]).decode()
             for at, data in self._database.rows(sql, places):
-                yield *batch[at], self._database.inflate(data)
+                file, number = batch[at]
+                yield file, number, self._database.inflate(data)
 
     def lines(self, file: SourceFile, first: int, last: int) -> list[str]:
         """Lines `first` to `last`, both included, as far as the file has them."""
