@@ -150,7 +150,7 @@ class Workshop:
             mode=setup.mode,
             features=setup.features,
             loops=assembly.loops(statements),
-            calls=self._calls(statements),
+            calls=self._calls(setup, statements),
         )
 
     def _statements(self, setup: Setup, output: Output, ir: str) -> list[assembly.Statement]:
@@ -173,10 +173,14 @@ class Workshop:
     def _empty_function(self, setup: Setup) -> Output:
         return self.llc.compile(setup.llc_arguments, [_EMPTY])[0]
 
-    def _calls(self, statements: Sequence[assembly.Statement]) -> bool:
-        """A function that ends in a jump to a symbol calls it too."""
-        flags = self.machine.flags
-        if any("Call" in flags(each.record) or _CALL.match(each.text) for each in statements):
-            return True
+    def _calls(self, setup: Setup, statements: Sequence[assembly.Statement]) -> bool:
+        """A function that ends in a jump to a symbol calls it too. A move or a return does not, though its
+        instruction can also stand for a call's pseudo."""
+        flags, frame = self.machine.flags, {each.text for each in self._frame(setup)}
+        for each in statements:
+            if "Call" in flags(each.record) or _CALL.match(each.text):
+                mnemonic = self.machine.mnemonic(each.text, each.record)
+                if each.text not in frame and not self.backend.filler.match(mnemonic):
+                    return True
         last = statements[-1] if statements else None
         return last is not None and "Branch" in flags(last.record) and not (last.bytes or "BB" in last.text)

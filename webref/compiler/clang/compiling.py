@@ -138,7 +138,9 @@ class CallCompiler:
         added = to_add(
             parse_requirement(requires), self.workshop.features(setup), self.dialect.fixed_features
         )
-        return None if added is None else replace(setup, features=self.fewest((*setup.features, *added)))
+        if added is None or not self.dialect.can_add(setup, added):
+            return None
+        return replace(setup, features=self.fewest((*setup.features, *added)))
 
     def _target_options(self, setup: Setup) -> list[str]:
         """The driver refuses some features' names, and takes others to mean something else."""

@@ -100,10 +100,13 @@ class Members:
         return self._header.included_for(file, text)
 
     def _declarations(self, declared: Declared) -> Iterator[Declaration]:
+        """A macro's result defaults to void, which holds only if clang accepts the call."""
+        is_accepted = any(outcome.ir for outcome in self._lowerings.outcomes(declared.name))
         for overload in declared.overloads:
             found = self._lowerings.declaration(declared.name, overload)
             if declared.is_macro:
-                returns = "" if found.returns == UNKNOWN_TYPE else self._header.public_type(found.returns)
+                is_known = found.returns != UNKNOWN_TYPE and (is_accepted or found.returns != "void")
+                returns = self._header.public_type(found.returns) if is_known else ""
                 found = structs.replace(found, returns=returns)
             yield found
 

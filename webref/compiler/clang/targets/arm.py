@@ -1,7 +1,7 @@
 """AArch64's and ARM's builtins."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -85,3 +85,8 @@ class Arm(Dialect):
 
     def advice(self, options: Sequence[str]) -> list[str]:
         return list(options)
+
+    def can_add(self, setup: Setup, features: Collection[str]) -> bool:
+        """Before ARMv8, arithmetic on halves would become calls of the run-time library."""
+        own = self.machine.features_of(setup.cpu)
+        return "fullfp16" not in self.machine.closure(features) or "fp-armv8d16sp" in own

@@ -1,7 +1,7 @@
 """What a target can say about its C. Where it says nothing, builtins are called as they are declared."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from webref.compiler.clang.calls import Call
@@ -36,6 +36,10 @@ class Dialect:
     def advice(self, options: Sequence[str]) -> list[str]:
         """Of the options that chose a baseline and added features, those that a user needs."""
         return [option for option in options if not option.startswith(f"{self.cpu_option}=")]
+
+    def can_add(self, setup: Setup, features: Collection[str]) -> bool:
+        """False where clang would take the features for this processor, and then not use them."""
+        return True
 
     def other_setups(self, setup: Setup) -> list[Setup]:
         """What else to try where a call cannot be compiled with `setup`."""

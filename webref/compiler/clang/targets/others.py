@@ -1,7 +1,8 @@
 """The targets that need only a few words."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import ClassVar
 
 from webref.compiler.clang.calls import Call
 from webref.compiler.clang.headers.header import Header, Variant, kin_by_parts
@@ -79,6 +80,8 @@ class PowerPc(Dialect):
 
 class LoongArch(Dialect):
     headers = (Lsx(), Lasx())
+    # An offset must be a multiple of the element's size, which only the back end checks.
+    values: ClassVar[Mapping[str, Mapping[int, str]]] = {r"vldrepl_": {1: "0"}, r"vstelm_": {2: "0"}}
 
     def processor_options(self, setup: Setup) -> list[str]:
         """Clang has its own name for the baseline."""
