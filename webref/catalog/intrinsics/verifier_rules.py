@@ -140,6 +140,7 @@ _RULES = {
     r"matrix\.multiply": Rule("v4f32.v4f32.v4f32", {2: "2", 3: "2", 4: "2"}),
     r"mem(?:cpy|move)\.element\.unordered\.atomic": Rule(arguments={0: _ALIGNED, 1: "align 4 %src", 3: "4"}),
     r"memset\.element\.unordered\.atomic": Rule(arguments={0: _ALIGNED, 3: "4"}),
+    r"nvvm\.fence\.proxy\.tensormap_generic\.acquire\..*": Rule(arguments={1: "128"}),
     r"nvvm\.setmaxnreg\..*": Rule(arguments={0: "96"}),
     r"preserve\.(?:array|struct)\.access\.index": Rule("p0i8.p0i8", {0: "elementtype(i8) %base"}),
     r"ptrmask": Rule("p0i8.i64"),  # the mask is as wide as the pointer's index
