@@ -18,7 +18,7 @@ from webref.search.meaning import Meaning
 from webref.search.name_table import NameTable
 from webref.search.rowsets import RowSet, row_set, rows_of, union
 from webref.search.rules import EXACT, FAIR, GOOD, NOTHING, WEAK
-from webref.search.shapes import MLIR_NAMES
+from webref.search.shapes import FOREIGN_NAMES
 from webref.search.words import name_key, prose_stems, typed_words
 from webref.store.snapshot import Snapshot
 
@@ -77,7 +77,7 @@ class Ranker:
         words = typed_words(text)
         if not 0 < len(words) <= rules.MAX_WORDS or rules.NO_NAME.search(text) or rules.HEX_BYTES.match(text):
             return Ranking()
-        *_, in_llvm = pasted.spellings(text.rpartition("::")[2], MLIR_NAMES)
+        *_, in_llvm = pasted.spellings(text.rpartition("::")[2], FOREIGN_NAMES)
         if in_llvm != text and (ranking := self.strict(in_llvm)).grade != NOTHING:
             return ranking
         attempts = (self._mended, self._by_pieces, self._without_a_word)

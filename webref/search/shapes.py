@@ -63,7 +63,7 @@ WRAPPERS = _rewrites(
     (r"^(?![Ee]rror|ERROR|warning)[\w.$]+:\s+(?=\S)", ""),  # a label
 )
 
-MLIR_NAMES = _rewrites(
+FOREIGN_NAMES = _rewrites(
     (r"^rocdl\.", "llvm.amdgcn."),
     (r"^nvvm\.", "llvm.nvvm."),
     (r"^llvm\.intr\.", "llvm."),
@@ -71,6 +71,7 @@ MLIR_NAMES = _rewrites(
     (r"^x86vector\.(\w+)\.(?:intr\.)?", r"llvm.x86.\1."),
     (r"^amx\.", "llvm.x86."),
     (r"^vcix\.", "llvm.riscv.sf.vc."),
+    (r"^(v\w+_[iufb]f?\d+mf?\d\w*)$", r"__riscv_\1"),  # RVV's names had no prefix before version 0.11
 )
 _TYPE_SUFFIX = _rewrites(
     (
@@ -184,7 +185,7 @@ _INTERMEDIATE_CODE = (
         "an operation of MLIR",
         r'(?:^|= )"?(?P<name>(?:rocdl|nvvm|llvm\.intr|arm_[a-z]+|x86vector|amx|vcix)\.[\w.]+)',
         "kind:intrinsic",
-        rewrites=MLIR_NAMES,
+        rewrites=FOREIGN_NAMES,
     ),
     _shape("an operation of MLIR", r"%\w+ = llvm\.(?P<name>[a-z]+) ", "kind:ir"),
     _shape(

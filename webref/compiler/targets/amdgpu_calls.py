@@ -33,6 +33,8 @@ _IN_SHADERS = re.compile(
     r"|wqm\.demote|(?:soft|strict\.)?w[qw]m|set\.inactive"
 )
 _DESCRIPTORS = ("v4i32", "p8")
+# A C function gets 32 VGPRs of arguments, and the rest on the stack.
+_FILLING_THE_REGISTERS = ("v32f32", "v32i32")
 
 
 def rules(name: str, results: Sequence[IrType], parameters: Sequence[IrType], rule: Rule) -> list[Rule]:
@@ -40,7 +42,8 @@ def rules(name: str, results: Sequence[IrType], parameters: Sequence[IrType], ru
     name = name.removeprefix("llvm.amdgcn.")
     immediates = next((given for pattern, given in _IMMEDIATES.items() if re.fullmatch(pattern, name)), {})
     uniform = rule.uniform | _uniform(name, parameters)
-    rule = replace(rule, uniform=uniform, convention=rule.convention or "amdgpu_gfx" * bool(uniform))
+    needs_registers = bool(uniform) or any(each.suffix in _FILLING_THE_REGISTERS for each in parameters)
+    rule = replace(rule, uniform=uniform, convention=rule.convention or "amdgpu_gfx" * needs_registers)
     storing = replace(rule, result_pointer=GLOBAL_POINTER)
     if _IN_KERNELS.fullmatch(name):
         found = [replace(storing, convention="amdgpu_kernel"), rule]

@@ -33,7 +33,7 @@ offline.Ranker = (() => {
 
     forgiving(text) {
       if (!isName(text) || text.match(rules.HEX_BYTES)) return Ranker.nothing;
-      const inLlvm = pasted.spellings(text.split("::").pop(), rules.MLIR_NAMES).pop();
+      const inLlvm = pasted.spellings(text.split("::").pop(), rules.FOREIGN_NAMES).pop();
       for (const attempt of [...(inLlvm === text ? [] : [this.strict]), this.#mended, this.#byPieces, this.#withoutAWord]) {
         const ranking = attempt.call(this, inLlvm);
         if (ranking.grade !== NOTHING) return ranking;
