@@ -33,8 +33,7 @@ _IN_SHADERS = re.compile(
     r"|wqm\.demote|(?:soft|strict\.)?w[qw]m|set\.inactive"
 )
 _DESCRIPTORS = ("v4i32", "p8")
-# A C function gets 32 VGPRs of arguments, and the rest on the stack.
-_FILLING_THE_REGISTERS = ("v32f32", "v32i32")
+_ALL_ARGUMENT_VGPRS = "v32f32"  # that a function has, so other arguments would go on the stack
 
 
 def rules(name: str, results: Sequence[IrType], parameters: Sequence[IrType], rule: Rule) -> list[Rule]:
@@ -42,12 +41,11 @@ def rules(name: str, results: Sequence[IrType], parameters: Sequence[IrType], ru
     name = name.removeprefix("llvm.amdgcn.")
     immediates = next((given for pattern, given in _IMMEDIATES.items() if re.fullmatch(pattern, name)), {})
     uniform = rule.uniform | _uniform(name, parameters)
-    needs_registers = bool(uniform) or any(each.suffix in _FILLING_THE_REGISTERS for each in parameters)
-    rule = replace(rule, uniform=uniform, convention=rule.convention or "amdgpu_gfx" * needs_registers)
+    rule = replace(rule, uniform=uniform, convention=rule.convention or "amdgpu_gfx" * bool(uniform))
     storing = replace(rule, result_pointer=GLOBAL_POINTER)
     if _IN_KERNELS.fullmatch(name):
         found = [replace(storing, convention="amdgpu_kernel"), rule]
-    elif _IN_SHADERS.fullmatch(name):
+    elif _IN_SHADERS.fullmatch(name) or any(each.suffix == _ALL_ARGUMENT_VGPRS for each in parameters):
         returns_floats = all(result.scalar.kind == "float" for result in results)  # integers go to SGPRs
         found = [replace(rule if returns_floats else storing, convention="amdgpu_ps"), rule]
     else:
