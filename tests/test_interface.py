@@ -96,6 +96,7 @@ def test_the_manual_names_every_command_and_option(pytestconfig):
     common, *rest = re.split(r"^### webref (\w+).*$", manual, flags=re.MULTILINE)
     sections = dict(zip(rest[::2], rest[1::2], strict=True))
     assert sections.keys() == cli.commands.keys()
+    sections["run"] += sections["index"]  # to which it refers
     for name, command in cli.commands.items():
         named = set(re.findall(r"`(-[\w-]+)", sections[name])) | set(re.findall(r"`(--index)", common))
         assert options_of(command) <= named, name

@@ -127,7 +127,8 @@ def test_awkward_files_link_at_the_right_columns(toy, api, client_of, awkward):
     client = client_of(toy)
     for path, data in awkward.items():
         lines, drawn = split_lines(decode_text(data)), drawn_lines(client, toy, path)
-        assert [html.unescape(re.sub(r"<[^>]*>", "", line)) for line in drawn] == lines, path
+        shown = [line.replace("\u2028", r"\u2028") for line in lines]  # it cannot be seen otherwise
+        assert [html.unescape(re.sub(r"<[^>]*>", "", line)) for line in drawn] == shown, path
         assert all("Target" in links(line) for line in drawn), path
         column = lines[1].index("Target") + 1
         assert api(toy, f"definition/{path}", line=2, column=column)["name"] == "Target"

@@ -48,6 +48,7 @@ def test_an_enum_without_values_numbers_its_members_by_name(fruit, api):
         ({"q": "weight >= 9 Weight<0xC8"}, ["plum", "apple"]),
         ({"q": "Weight<=2 Skin!=red"}, ["lime"]),
         ({"q": "<lime>("}, ["lime"]),
+        ({"q": "Weight < 3 <lime>("}, ["lime"]),
         ({"sort": "-Weight"}, ["melon", "apple", "plum", "Cherry", "lime"]),
         ({"sort": "name", "start": 1, "n": 2}, ["Cherry", "lime"]),
     ],

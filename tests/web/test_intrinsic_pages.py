@@ -59,13 +59,14 @@ def test_llc_selects_the_example_to_a_listed_instruction(llvm, api, tool, intrin
     assembly = subprocess.run(
         command, input=page["example"], capture_output=True, text=True, check=True
     ).stdout
-    assert mnemonics(page) & set(re.findall(r"^\t(\w+)", assembly, re.MULTILINE)) == {mnemonic}
+    shifts = {"s_lshl_b32"} if intrinsic == "ds.gws.init" else set()  # its offset goes in m0's upper half
+    assert mnemonics(page) & set(re.findall(r"^\t(\w+)", assembly, re.MULTILINE)) == {mnemonic, *shifts}
 
 
 def test_neighbours_in_the_cpp_stay_apart(llvm, api):
     load = api(llvm, "intrinsic/llvm.amdgcn.raw.buffer.load")
     assert not [each for each in load["instructions"] if re.search("FORMAT|IDXEN|BOTHEN", each["name"])]
-    assert mnemonics(api(llvm, "builtin/__builtin_amdgcn_rcpf")) == {"v_rcp_f32", "v_s_rcp_f32"}
+    assert mnemonics(api(llvm, "builtin/__builtin_amdgcn_rcpf")) == {"v_rcp_f32"}
     assert [each.name for each in selected_by(llvm, "AMDGPU", ["V_RCP_F64_e64"]).builtins] == [
         "__builtin_amdgcn_rcp"
     ]
@@ -83,9 +84,11 @@ def test_each_argument_of_a_buffer_load_is_explained(llvm, api):
     assert [argument["name"] for argument in image[:7]] == ["dmask", "s", "t", "lod", "rsrc", "samp", "unorm"]
 
 
-def test_where_no_instruction_is_known_the_lowering_is_shown(llvm, client_of):
+def test_the_lowering_is_shown_with_compiled_code_and_without(llvm, cpus, client_of):
     html = client_of(llvm).get(f"/{llvm.name}/intrinsic/llvm.amdgcn.workitem.id.x").text
-    assert "No instruction is known" in html and "lowerWorkitemID" in html
+    assert "No instruction is known" not in html and "lowerWorkitemID" in html
+    html = client_of(cpus).get(f"/{cpus.name}/intrinsic/llvm.x86.seh.ehregnode").text
+    assert "No instruction is known" in html and "MarkEHRegistrationNode" in html
 
 
 @pytest.mark.parametrize(

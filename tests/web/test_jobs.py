@@ -81,5 +81,5 @@ def test_from_a_builtin_to_a_gpu_and_back(page, site):
     chain = ["__builtin_amdgcn_ds_bpermute", "llvm.amdgcn.ds.bpermute", "ds_bpermute_b32"]
     page.goto(f"{site}/builtin/{chain[0]}")
     for name in (*chain[1:], *chain[-2::-1], chain[-1], "gfx942"):
-        follow(page.locator(".facts"), name)
+        follow(page.locator(".facts, .compiled"), name)
         expect(page.locator("h1")).to_have_text(name)

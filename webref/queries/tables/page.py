@@ -19,6 +19,8 @@ ROWS_A_PAGE = 100
 _MAX_FILTER_WORDS = 20
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _OPERATOR = "[<>!]=|[<>]|=+"
+# Before a letter, a `<` can start a word, as in `IsOdd=1 <b>`.
+_SPACED_OPERATOR = re.compile(r" ?([<>!]=|=+|[<>](?=[ \d-])) ?")
 _NUMBER = re.compile(r"-?(?:0x[0-9a-f]{1,32}|0b[01]{1,128}|\d{1,40})", re.ASCII)
 
 
@@ -107,9 +109,7 @@ def _column(table: Table, name: str) -> Column:
 def _matching(snapshot: Snapshot, table: Table, text: str) -> Sequence[int]:
     """Every word must hold. `Column=value` asks for a whole cell, `Column>10` compares numbers, and any other
     word asks for a part of any cell."""
-    words = dict.fromkeys(
-        re.sub(f" ?({_OPERATOR}) ?", r"\1", " ".join(text.replace(",", " ").split())).split()
-    )
+    words = dict.fromkeys(_SPACED_OPERATOR.sub(r"\1", " ".join(text.replace(",", " ").split())).split())
     if len(words) > _MAX_FILTER_WORDS:
         raise BadInputError(f"a filter can have at most {_MAX_FILTER_WORDS} words; shorten it")
     indexes: Sequence[int] = range(len(table.records))

@@ -80,7 +80,7 @@ offline.startLiveForm = (() => {
 
   function matchingRows(table, text) {
     let rows = [...table.html.keys()];
-    for (const word of text.replaceAll(",", " ").replace(/\s*([<>!]=|[<>]|=+)\s*/g, "$1").split(/\s+/)) {
+    for (const word of text.replaceAll(",", " ").replace(/\s*([<>!]=|=+|[<>](?=[\s\d-]))\s*/g, "$1").split(/\s+/)) {
       const [, name = "", sign = "", value = ""] = word.match(/^(.*?)([<>!]=|[<>]|=+)(.*)/) ?? [];
       const isColumn = table.columns.some((column) => column.name.toLowerCase() === name.toLowerCase());
       if (!(sign.endsWith("=") || (sign && (isColumn || (name && spellings(value)[1]))))) {

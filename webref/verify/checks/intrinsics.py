@@ -12,6 +12,8 @@ from webref.verify.result import Result
 
 # An array of strings, or from LLVM 20 one string in which each name ends in a null.
 _NAME = re.compile(r'^ *"(llvm\.[\w.]+)(?:\\0+)?"', re.MULTILINE)
+# LLVM 20 spells a long string as its characters.
+_SPELLED_NAME = re.compile(r"^ *('l', 'l', 'v', 'm', '\.', .*)'\\0',", re.MULTILINE)
 _CALLEE = re.compile(r"@(llvm\.[\w.]+)")
 
 
@@ -24,7 +26,9 @@ def run(bench: Bench) -> Iterator[Result]:
 
 def _names(bench: Bench, intrinsics: list[Intrinsic]) -> Result:
     result = Result("intrinsic names", INTRINSICS, "llvm-tblgen")
-    theirs = set(_NAME.findall(bench.tblgen(bench.snapshot.unit(INTRINSICS), "--gen-intrinsic-impl")))
+    tables = bench.tblgen(bench.snapshot.unit(INTRINSICS), "--gen-intrinsic-impl")
+    spelled = (re.sub(r"[', ]", "", characters) for characters in _SPELLED_NAME.findall(tables))
+    theirs = {*_NAME.findall(tables), *spelled}
     if not theirs:
         result.not_run = "verify finds no names in the output of --gen-intrinsic-impl"
         return result
