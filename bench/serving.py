@@ -195,6 +195,7 @@ def beside_costly(shop: Workshop) -> Iterator[Row]:
     urls = Urls("default")
     searches = _word_searches(urls, [word for word, _ in Samples(shop.snapshot("default")).words(20)])
     with ThreadPoolExecutor(len(_COSTLY_SEARCHES)) as pool, serving(shop.index, "--workers", "1") as server:
+        _times(server, [urls.search("v_add")])  # loads the search index
         for text in _COSTLY_SEARCHES:  # their answers are not waited for
             pool.submit(server.client().milliseconds, urls.page("search", q=text, n=10_000))
         slowest = max(_times(server, searches))

@@ -1,8 +1,7 @@
 """Where one term of a query can be, and on which lines it is."""
 
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from webref.model.places import Place
 from webref.model.text import CHUNK_LINES
@@ -12,7 +11,7 @@ from webref.search.text_index import TextIndex
 from webref.search.words import IDENTIFIER, folded
 from webref.store.files import Files
 
-_SAMPLED_CHUNKS = 400  # a glance reads no more of the index than this, for each shard
+_SAMPLED_CHUNKS = 200  # a glance reads no more of the index than this, for each shard
 
 
 @dataclass(frozen=True)
@@ -38,13 +37,17 @@ class Finder:
 
     def candidates(self, shard: TextIndex, most_words: int, *, may_sample: bool) -> Candidates:
         fragments = self.pattern.fragments
-        needs_scan = not any(fragment.starts for fragment in fragments)
-        if may_sample and needs_scan and shard.files.start:  # the words of all shards can take 100 MB
+        starting = [fragment for fragment in fragments if fragment.starts]
+        if may_sample and not starting and shard.files.start:  # the words of all shards can take 100 MB
             return Candidates({}, is_sample=True)
-        most_chunks = _SAMPLED_CHUNKS if may_sample and not self.is_whole_word else sys.maxsize
-        chunks = shard.narrow(fragments, most_words, most_chunks)
+        if may_sample and not self.is_whole_word:
+            chunks = shard.narrow(starting or fragments, most_words, _SAMPLED_CHUNKS)
+        else:
+            chunks = shard.narrow(fragments, most_words)
         if chunks is None and may_sample and fragments:
-            return Candidates(shard.sample(fragments, most_words, _SAMPLED_CHUNKS), is_sample=True)
+            # Only the first can be the end of a word, and in a typed name it is not.
+            likely = [replace(fragment, starts=bool(starting)) for fragment in fragments]
+            return Candidates(shard.sample(likely, most_words, _SAMPLED_CHUNKS), is_sample=True)
         return Candidates(chunks, is_sure=chunks is not None and self._is_told_by(shard))
 
     def lines(self, file: int, number: int, text: Text) -> Iterator[int]:

@@ -5,7 +5,6 @@ term that very many rows have is kept there as a set too, which is far quicker t
 """
 
 from array import array
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +21,7 @@ from webref.search.patterns import Text
 from webref.search.postings import Postings, write_postings, write_table
 from webref.search.rowsets import RowSet, from_bytes, row_set, rows_of, to_bytes, union
 from webref.search.rules import MAX_CONTAINING, MAX_EXPANSION, MOST_COMPLETIONS, SLIP_LENGTHS
+from webref.search.strings import SortedStrings, Strings
 from webref.search.words import lines_containing
 from webref.store.snapshot import Snapshot
 
@@ -95,7 +95,10 @@ class NameTable:
         self._key_rows, self._owners = array("I", table.key_rows), array("I", table.owners)
         self._sets = {name: from_bytes(table.sets.pop(name)) for name in list(table.sets)}
         self._part_lines, self._word_lines = ("\n".join(["", *own, ""]) for own in (table.parts, table.words))
-        self.names, self.registers = table.names, table.registers
+        self.names, self._keys = Strings(table.names), SortedStrings(table.keys)
+        self._homes = array("I", table.homes)
+        table.names, table.keys, table.homes, table.key_rows = [], [], [], b""  # their packed forms are kept
+        self.registers = table.registers
         self.paths = [name.removeprefix("path:") for name in table.lists if name.startswith("path:")]
         self.lower_paths = [f"/{path.lower()}" for path in self.paths]
         self.all: RowSet = (1 << len(self.names)) - 1
@@ -108,7 +111,7 @@ class NameTable:
         return self._table.kind_names[self._table.kinds[row]]
 
     def units(self, row: int) -> tuple[str, ...]:
-        return self._table.unit_lists[self._table.homes[row]]
+        return self._table.unit_lists[self._homes[row]]
 
     def members(self, name: str) -> RowSet:
         return self._sets.get(name, 0)
@@ -131,11 +134,10 @@ class NameTable:
         return self.members(f"{field}:{term}") or row_set(self._postings.documents(field, term))
 
     def with_key_prefix(self, prefix: str) -> RowSet:
-        return row_set(self._key_rows[self._key_range(prefix)])
+        return row_set(set(self._key_rows[self._key_range(prefix)]))
 
     def with_key(self, key: str) -> Sequence[int]:
-        keys = self._table.keys
-        return self._key_rows[bisect_left(keys, key) : bisect_right(keys, key)]
+        return self._key_rows[self._keys.count_before(key) : self._keys.count_through(key)]
 
     def with_key_containing(self, text: str) -> RowSet:
         keys = set(lines_containing(self._table.key_lines, text, MAX_CONTAINING))
@@ -143,7 +145,8 @@ class NameTable:
 
     def with_key_near(self, key: str) -> RowSet:
         """People seldom mistype a name's first letter, and trusting it makes this ten times as quick."""
-        keys = self._table.keys[self._key_range(key[:1])]
+        starting = self._key_range(key[:1])
+        keys = self._keys.between(starting.start, starting.stop)
         return row_set([row for near in _near(key, keys) for row in self.with_key(near)])
 
     def parts_starting(self, word: str) -> list[str]:
@@ -175,8 +178,7 @@ class NameTable:
         return frozenset(self.names[row] for row in rows_of(self.kinds["intrinsic"]))
 
     def _key_range(self, prefix: str) -> slice:
-        keys = self._table.keys
-        return slice(bisect_left(keys, prefix), bisect_left(keys, prefix + _LAST_CHARACTER))
+        return slice(self._keys.count_before(prefix), self._keys.count_before(prefix + _LAST_CHARACTER))
 
 
 def _lines_starting(lines: str, text: str, limit: int) -> list[str]:

@@ -31,6 +31,7 @@ class Effort:
 
 # While someone types a name, its entries are the answer and a few lines are enough.
 GLANCE = Effort(most_words=12, most_chunks=48)
+FILES_AT_A_GLANCE = 5
 THOROUGH = Effort(most_words=1_000, most_chunks=200_000)
 # Enough to count a word that stands in every file of llvm-project.
 EXHAUSTIVE = Effort(most_words=1_000, most_chunks=1_000_000, patience=6)
@@ -67,6 +68,7 @@ class SourceSearch:
         self._deadline = time.thread_time() + MAX_SECONDS * effort.patience
         self._earliest_deadline = time.monotonic() + MAX_SECONDS * effort.patience
         self._chunks_left = effort.most_chunks
+        self._files_found = 0
         self._query = query
         self._finders: dict[Term, Finder] = {}
         self._candidates: dict[tuple[Term, int], Candidates] = {}
@@ -80,6 +82,9 @@ class SourceSearch:
     def candidates(self) -> Iterator[int]:
         """The ids of the files that may match, in the order of search. A shard is asked in its turn."""
         for shard in range(len(self._shards)):
+            if self._effort is GLANCE and self._files_found >= FILES_AT_A_GLANCE:
+                self.is_cut = True
+                return
             yield from self.table.in_order(self._files_in(shard))
 
     @property
@@ -108,10 +113,11 @@ class SourceSearch:
     def read(self, files: Iterable[SourceFile], most_lines: int = sys.maxsize) -> Iterator[FileHits]:
         """Of the candidates that have a match, until a limit is reached. Later lines are only counted."""
         is_one_term = len(self._query.terms) == 1 and not self._query.excluded and self._effort is not GLANCE
-        is_first = True
+        found = 0
         for hits in self._hits_of_one_term(files, most_lines) if is_one_term else map(self._hits, files):
-            if hits.lines and (is_first or not self.is_exhausted):  # half a file is better only than none
-                is_first = False
+            if hits.lines and (not found or not self.is_exhausted):  # half a file is better only than none
+                found += 1
+                self._files_found += 1
                 hits.shorten(most_lines)
                 yield hits
             if self.is_exhausted:

@@ -12,7 +12,7 @@ from webref.queries.search.lines import MatchedLine, matched_lines, source_searc
 from webref.search.file_filter import passing
 from webref.search.file_table import FileTable
 from webref.search.filters import Filters
-from webref.search.source import EXHAUSTIVE, GLANCE, THOROUGH, FileHits
+from webref.search.source import EXHAUSTIVE, FILES_AT_A_GLANCE, GLANCE, THOROUGH, FileHits
 from webref.search.syntax import Query
 from webref.store import pacing
 from webref.store.files import SourceFile
@@ -22,7 +22,6 @@ DEFINITIONS = "definitions"  # the group of the entries
 COUNTED_CHUNKS = 1_000  # unless `n` asks for it, lines are counted only where so few chunks hold them
 
 _COSTLY_CHUNKS = 10_000
-_FILES_AT_A_GLANCE = 5
 _PREVIEW_LINES = 30  # shared among the files, though each shows at least _FEWEST_LINES
 _FEWEST_LINES = 3
 _FILES_IN_A_READ = 64
@@ -102,7 +101,7 @@ class FileSearch:
         listed = [file for _, files in chosen for file in files]
         is_cut = any(tally.truncated for tally, _ in chosen)
         counts_files = any(tally.lines is None for tally, _ in chosen)
-        shown = self._shown(listed[:_FILES_AT_A_GLANCE] if self._is_glance else window.of(listed))
+        shown = self._shown(listed[:FILES_AT_A_GLANCE] if self._is_glance else window.of(listed))
         return FoundFiles(
             files=shown,
             total_files=len(listed),
