@@ -70,7 +70,8 @@ def test_neighbours_in_the_cpp_stay_apart(llvm, api):
     assert [each.name for each in selected_by(llvm, "AMDGPU", ["V_RCP_F64_e64"]).builtins] == [
         "__builtin_amdgcn_rcp"
     ]
-    assert api(llvm, "intrinsic/llvm.amdgcn.is.shared")["instructions"] == []
+    compared = {"s_load_dword", "v_cmp_eq_u32", "v_cndmask_b32"}  # the aperture, against the address
+    assert mnemonics(api(llvm, "intrinsic/llvm.amdgcn.is.shared")) == compared
 
 
 def test_each_argument_of_a_buffer_load_is_explained(llvm, api):

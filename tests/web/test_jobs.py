@@ -80,6 +80,9 @@ def test_quoting_the_let_that_sets_a_flag(page, search, site):
 def test_from_a_builtin_to_a_gpu_and_back(page, site):
     chain = ["__builtin_amdgcn_ds_bpermute", "llvm.amdgcn.ds.bpermute", "ds_bpermute_b32"]
     page.goto(f"{site}/builtin/{chain[0]}")
-    for name in (*chain[1:], *chain[-2::-1], chain[-1], "gfx942"):
+    for name in (*chain[1:], *chain[-2::-1], chain[-1]):
         follow(page.locator(".facts, .compiled"), name)
         expect(page.locator("h1")).to_have_text(name)
+    page.locator(".strip summary").first.click()
+    follow(page.locator(".strip"), "gfx942")
+    expect(page.locator("h1")).to_have_text("gfx942")

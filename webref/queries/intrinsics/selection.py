@@ -24,6 +24,7 @@ from webref.model.records import Field, Record
 from webref.queries.builtins.emission import links_emitting
 from webref.queries.c_intrinsics.links import plainest_first
 from webref.queries.compiled.links import BY_COMPILING, emitted_records, having_code, producers
+from webref.queries.instructions.target import target_of
 from webref.queries.records.values import Mentions, mentions
 from webref.store.snapshot import Snapshot
 
@@ -80,12 +81,13 @@ def selected_by(snapshot: Snapshot, unit: str, record_names: Iterable[str], mnem
     """Give pseudos as well as real records: patterns produce the pseudos. With the opcode's mnemonic, what
     compiles to it is added."""
     names = list(record_names)
-    selecting = _not_guessed(snapshot, unit, snapshot.links.incoming(SELECTS, names, unit))
+    confirmed = set() if mnemonic else _compiling_to_records(snapshot, unit, names)
+    selecting = _not_guessed(snapshot, unit, snapshot.links.incoming(SELECTS, names, unit), confirmed)
     stated = {link.source: linked_source(link) for link in reversed(selecting)}
     whole, parts = _compiling_to(snapshot, unit, mnemonic)
     intrinsics = {each.name: each for each in whole["intrinsic"]} | stated
     builtins = sorted(
-        [*whole["builtin"], *_builtins_reaching(snapshot, unit, selecting)], key=lambda b: b.name
+        [*whole["builtin"], *_builtins_reaching(snapshot, unit, selecting, confirmed)], key=lambda b: b.name
     )
     parts["intrinsic"] = [each for each in parts["intrinsic"] if each.name not in intrinsics]
     producing = dict.fromkeys(link.source for link in snapshot.links.incoming(PRODUCES, names, unit))
@@ -167,11 +169,19 @@ def can_reach(builtin: Builtin, intrinsic: Intrinsic, instruction: str) -> bool:
     return not (intrinsic.type_parameters and passed and named) or bool(passed & named)
 
 
-def _not_guessed(snapshot: Snapshot, unit: str, links: list[Link]) -> list[Link]:
+def _compiling_to_records(snapshot: Snapshot, unit: str, names: Iterable[str]) -> set[str]:
+    """What has the records' opcode in its code. That bears out a link to them which would else be a guess."""
+    forms = target_of(snapshot, unit).forms
+    mnemonics = {forms[name].mnemonic for name in names if name in forms}
+    return {each.name for mnemonic in filter(None, mnemonics) for each in producers(snapshot, unit, mnemonic)}
+
+
+def _not_guessed(snapshot: Snapshot, unit: str, links: list[Link], confirmed: set[str]) -> list[Link]:
     compiled = having_code(
         snapshot, unit, "intrinsic", (link.source for link in links if link.note == BY_CPP)
     )
-    return [link for link in links if link.note != BY_CPP or link.source not in compiled]
+    refuted = compiled - confirmed
+    return [link for link in links if link.note != BY_CPP or link.source not in refuted]
 
 
 def _compiling_to(snapshot: Snapshot, unit: str, mnemonic: str) -> tuple[_ByKind, _ByKind]:
@@ -185,13 +195,15 @@ def _compiling_to(snapshot: Snapshot, unit: str, mnemonic: str) -> tuple[_ByKind
     return whole, parts
 
 
-def _builtins_reaching(snapshot: Snapshot, unit: str, selecting: Sequence[Link]) -> list[Linked]:
+def _builtins_reaching(
+    snapshot: Snapshot, unit: str, selecting: Sequence[Link], confirmed: set[str]
+) -> list[Linked]:
     """Through their intrinsics. One that was compiled needs no such guess."""
     targets: dict[str, list[str]] = {}
     for link in selecting:
         targets.setdefault(link.source, []).append(link.target)
     emitting = links_emitting(snapshot, targets)
-    compiled = having_code(snapshot, unit, "builtin", (link.source for link in emitting))
+    compiled = having_code(snapshot, unit, "builtin", (link.source for link in emitting)) - confirmed
     emitting = [link for link in emitting if link.source not in compiled]
     intrinsics = snapshot.facts.many(Intrinsic, INTRINSICS, (link.target for link in emitting))
     names = [link.source for link in emitting]
