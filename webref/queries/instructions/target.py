@@ -96,10 +96,12 @@ class Target:
     def needs(self, gates: Iterable[tuple[str, ...]]) -> Condition | None:
         """What it takes to pass any of the gates. None where that is nothing or not known, and on a target
         with generations, whose names say it better."""
+        if any(self._families):
+            return None
         choices = {frozenset(_terms(self.requirement(gate))) for gate in gates}
         least = (terms for terms in choices if not any(other < terms for other in choices))
         found = any_of(sorted((all_of(sorted(terms, key=str)) for terms in least), key=str))
-        return found if found.is_known and any(found.mentions()) and not any(self._families) else None
+        return found if found.is_known and any(found.mentions()) else None
 
     def _requirement(self, gate: tuple[str, ...]) -> Condition:
         return all_of(self._requirements[name] for name in gate if name in self._requirements)
