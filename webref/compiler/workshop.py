@@ -79,6 +79,8 @@ class Workshop:
     @cached_property
     def setups(self) -> list[Setup]:
         """The processors to compile for, the baseline or oldest first; none where llc lacks the target."""
+        if self.backend.unreadable:
+            return []
         found = (
             next(filter(self.is_usable, map(self.backend.setup, names)), None)
             for names in (*self.backend.choices(), *([name] for name in self.extra_processors))

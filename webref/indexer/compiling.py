@@ -135,7 +135,8 @@ def _uses(build: Build, workshop: Workshop) -> Iterator[Finding]:
     unit, cpus = workshop.unit.name, tuple(setup.cpu for setup in workshop.setups)
     llc = f"llc {workshop.llc.tool.version}"
     if not cpus:
-        yield Notice(unit, f"Nothing is compiled: {llc} knows none of this target's processors")
+        cause = workshop.backend.unreadable or f"{llc} knows none of this target's processors"
+        yield Notice(unit, f"Nothing is compiled: {cause}")
         return
     for cpu in workshop.extra_processors:
         if cpu not in cpus:

@@ -58,6 +58,7 @@ class Backend:
 
     unstated: frozenset[str] = frozenset()  # extensions that only the C++ asks for
 
+    unreadable = ""  # why nothing is compiled for the target
     compiles_portable_code = True  # generic intrinsics and IR instructions
     short_vectors = ("v4f32", "v4i32")
     address_spaces: Mapping[str, int] = MappingProxyType({"": 0})  # the usual one first

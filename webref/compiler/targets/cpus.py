@@ -175,6 +175,14 @@ class PowerPc(Backend):
     def triple(self) -> str:
         return "powerpc64le"
 
+    def follows(self, cpu: str, model: str) -> bool:
+        """Its instructions' predicates are only C++, so the records would let a G3 follow a POWER8."""
+        return cpu == model
+
+
+class Hexagon(Backend):
+    unreadable = "llc prints its code in packets, and names neither the record nor the bytes of a line"
+
 
 class LoongArch(Backend):
     baselines = ("generic-la64",)

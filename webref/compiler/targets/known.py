@@ -8,6 +8,7 @@ _BY_UNIT: dict[str, type[Backend]] = {
     "AArch64": cpus.AArch64,
     "AMDGPU": amdgpu.Amdgpu,
     "ARM": cpus.Arm,
+    "Hexagon": cpus.Hexagon,
     "LoongArch": cpus.LoongArch,
     "Mips": cpus.Mips,
     "NVPTX": cpus.Nvptx,
