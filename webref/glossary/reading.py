@@ -17,7 +17,7 @@ A meaning that ends in a colon is a heading. A part that two keys of a family fi
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import msgspec
@@ -49,6 +49,7 @@ class Reading(Struct, frozen=True):
         return " ".join(part.meaning for part in self.parts if part.meaning)
 
 
+@lru_cache(maxsize=1 << 10)  # one keystroke after another lists the same names
 def read_name(unit: str, name: str) -> Reading | None:
     """`unit` matters only for an opcode. None where the operation itself is not known."""
     key = name.lower().replace(".", "_")

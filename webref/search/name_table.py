@@ -6,7 +6,7 @@ term that very many rows have is kept there as a set too, which is far quicker t
 
 from array import array
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from msgspec import Struct, msgpack
@@ -33,6 +33,7 @@ _FIRST_KINDS: tuple[EntryKind, ...] = (
     *("class", "multiclass", "record", "symbol", "file"),
 )
 _DENSE_SHARE, _FEWEST_DENSE = 1 / 1000, 64  # of the documents, for a term to be kept as a set
+_TERMS_KEPT = 512
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -91,6 +92,8 @@ def write_name_index(folder: Path, entries: Sequence[Entry], clues: Clues | None
 class NameTable:
     def __init__(self, snapshot: Snapshot) -> None:
         self._postings = Postings(snapshot.search_folder / _FOLDER, snapshot.name)
+        # One keystroke after another asks for the same terms. None that is read here has many rows.
+        self._documents = lru_cache(_TERMS_KEPT)(self._postings.documents)
         self._table = table = msgpack.decode(self._postings.table(_TABLE), type=_Table)
         self._key_rows, self._owners = array("I", table.key_rows), array("I", table.owners)
         self._sets = {name: from_bytes(table.sets.pop(name)) for name in list(table.sets)}
@@ -131,7 +134,7 @@ class NameTable:
         )
 
     def with_term(self, field: str, term: str) -> RowSet:
-        return self.members(f"{field}:{term}") or row_set(self._postings.documents(field, term))
+        return self.members(f"{field}:{term}") or row_set(self._documents(field, term))
 
     def with_key_prefix(self, prefix: str) -> RowSet:
         return row_set(set(self._key_rows[self._key_range(prefix)]))

@@ -82,10 +82,12 @@ class SourceSearch:
     def candidates(self) -> Iterator[int]:
         """The ids of the files that may match, in the order of search. A shard is asked in its turn."""
         for shard in range(len(self._shards)):
-            if self._effort is GLANCE and self._files_found >= FILES_AT_A_GLANCE:
-                self.is_cut = True
+            if self._has_seen_enough():
                 return
-            yield from self.table.in_order(self._files_in(shard))
+            for file in self.table.in_order(self._files_in(shard)):
+                if self._has_seen_enough():
+                    return
+                yield file
 
     @property
     def is_one_word(self) -> bool:
@@ -148,6 +150,14 @@ class SourceSearch:
     @cached_property
     def _patterns(self) -> list[Pattern]:
         return [self._finder(term).pattern for term in self._query.terms]
+
+    def _has_seen_enough(self) -> bool:
+        """A glance at a full snapshot would seldom reach the end, so it stops at the files that it shows."""
+        is_enough = (
+            self._effort is GLANCE and len(self._shards) > 1 and self._files_found >= FILES_AT_A_GLANCE
+        )
+        self.is_cut |= is_enough
+        return is_enough
 
     def _shard_of(self, file: int) -> int:
         return bisect_right(self._starts, file) - 1

@@ -5,7 +5,7 @@ import platform
 import sys
 
 # A page gives up the GIL for each row that it reads. Beside a costly one it would wait 5 ms to get it back.
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0002
 _M_ARENA_MAX = -8  # see mallopt(3)
 
 
