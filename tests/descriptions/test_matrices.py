@@ -2,11 +2,15 @@
 
 import hashlib
 import re
+from itertools import product
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from webref.export.pages import PageWriter
+from webref.export.plan import Plan, matrix_keys
+from webref.export.selection import select
 from webref.queries.matrices.amd import architecture_of, shape_of
 
 ROWS = [line.split() for line in Path(__file__).with_name("matrix_digests.tsv").read_text().splitlines()[1:]]
@@ -85,3 +89,13 @@ def test_a_builtin_and_its_intrinsic_lead_to_the_layout(llvm, api):
     ):
         unit, name = api(llvm, route)["matrices"][0]
         assert api(llvm, f"matrix/{unit}/{name}", cpu="gfx942")["spelling"] == "v_mfma_f32_32x32x8_f16"
+
+
+@pytest.mark.llvm
+def test_an_export_has_each_gpu_and_wave_size_that_a_layout_offers(llvm, tmp_path):
+    selection = select(llvm, [])
+    writer = PageWriter(llvm, Plan(selection, {}, list(matrix_keys(llvm, selection)), {}), tmp_path)
+    path = "matrix/AMDGPU/v_wmma_f32_16x16x16_f16"
+    html = writer.renderer.draw(writer.renderer.answer(path, {}), framed=False).html
+    for cpu, mode in product(("gfx1100", "gfx1200"), ("wave32", "wave64")):
+        assert f"view.html#?p={path}&amp;cpu={cpu}&amp;mode={mode}" in html

@@ -12,7 +12,8 @@ from webref.model.facts import Entry
 from webref.model.kinds import KINDS, LISTED_KINDS, UNITLESS_KINDS
 from webref.model.places import GENERATED_FOLDER, Place
 from webref.model.tests import CitingTests
-from webref.queries.matrices.page import with_layout
+from webref.queries.instructions.opcode import find_opcode
+from webref.queries.matrices.page import matrix_page, with_layout
 from webref.queries.source.files import WINDOW_LINES, is_shown_whole
 from webref.queries.source.references import DEFINING_ROLES, PREVIEW_ROWS
 from webref.queries.source.symbol_sections import SHOWN_PRODUCTS
@@ -50,6 +51,7 @@ def make_plan(snapshot: Snapshot, selection: ExportedPart) -> Plan:
     packed.update(
         _records(snapshot, selection), _windows(snapshot, selection), _test_lists(snapshot, selection)
     )
+    packed.update(matrix_keys(snapshot, selection))
     files = file_names(path for path, is_file in pages if is_file)
     return Plan(selection, files, sorted(packed, key=in_script_order), folded)
 
@@ -65,11 +67,18 @@ def _entries(snapshot: Snapshot, selection: ExportedPart) -> Iterator[tuple[str,
                     yield entry_path(kind, unit, entry.name), False
                 if kind in ("class", "multiclass"):
                     yield entry_path("symbol", "", entry.name), False
-    for unit in selection.units:
-        drawn = with_layout(snapshot, unit, snapshot.entries.names("opcode", unit))
-        yield from ((f"matrix/{unit}/{name}", False) for name in drawn)
     for entry in filter(selection.has_entry, snapshot.entries.all("symbol", "")):
         yield entry_path("symbol", "", entry.name), False
+
+
+def matrix_keys(snapshot: Snapshot, selection: ExportedPart) -> Iterator[str]:
+    """Each layout's page, and one for each GPU and wave size that it offers."""
+    for unit in selection.units:
+        for name in with_layout(snapshot, unit, snapshot.entries.names("opcode", unit)):
+            path = f"matrix/{unit}/{name}"
+            yield page_key(path)
+            for choice in matrix_page(snapshot, find_opcode(snapshot, unit, name)).choices:
+                yield page_key(path, {"cpu": choice.cpu, "mode": choice.mode})
 
 
 def _has_file(entry: Entry) -> bool:
