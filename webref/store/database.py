@@ -6,9 +6,10 @@ import sqlite3
 import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import zstandard
 from msgspec import DecodeError, msgpack
@@ -16,6 +17,8 @@ from msgspec import DecodeError, msgpack
 from webref.model.errors import DamagedSnapshotError, WebrefError
 from webref.store import pacing
 from webref.store.cache import CACHE
+from webref.store.memo import MOST_VALUES, Memo
+from webref.store.weighing import weigh
 
 T = TypeVar("T")
 
@@ -111,6 +114,10 @@ class Database:
             self, (read, key), lambda: read(self, *key), lambda b: len(msgpack.encode(b)) * growth
         )
 
+    def memo(self, read: Callable[..., T], *key: Hashable, most: int = MOST_VALUES) -> Memo[Any, T]:
+        """Its `[last]` is `read(database, *key, last)`; see `Snapshot.memo`."""
+        return CACHE.get(self, (Memo, read, key), lambda: Memo(partial(read, self, *key), most), weigh)
+
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         pacing.check()
         if EACH in sql:
@@ -151,7 +158,8 @@ class Database:
 
 def _with_values(sql: str, parameters: tuple[object, ...]) -> tuple[str, tuple[object, ...]]:
     """Most lists have one value, for which json_each would cost more than the look-up."""
-    at, values = next((at, given) for at, given in enumerate(parameters) if isinstance(given, tuple))
+    at = [type(given) for given in parameters].index(tuple)
+    values = cast("tuple[object, ...]", parameters[at])
     is_single = len(values) == 1 and str(values[0]).isascii()
     given = values[0] if is_single else json.dumps(values)
     return sql.replace(EACH, "(?)") if is_single else sql, (*parameters[:at], given, *parameters[at + 1 :])

@@ -1,6 +1,7 @@
 """What the catalog worked out: facts, entries, links and notices."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any, TypeVar
 
 from msgspec import msgpack
@@ -13,6 +14,7 @@ F = TypeVar("F", bound=Fact)
 T = TypeVar("T")
 
 _ENTRY = msgpack.Decoder(Entry)
+_decoder: Callable[[type], msgpack.Decoder[Any]] = cache(msgpack.Decoder)
 
 
 def write_findings(writer: Writer, findings: Iterable[Finding]) -> None:
@@ -62,9 +64,9 @@ class Facts:
         return self._decode(kind, sql, kind.kind, *parameters)
 
     def _decode(self, view: type[T], sql: str, *parameters: object) -> list[T]:
-        database, decoder = self._database, msgpack.Decoder(view)
+        database = self._database
         packed = database.column(sql, *parameters)
-        return [database.unpack(decoder, database.inflate(data)) for data in packed]
+        return [database.unpack(_decoder(view), database.inflate(data)) for data in packed]
 
 
 class Entries:

@@ -1,6 +1,6 @@
 """A unit's distinct fields, in compressed blocks."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from msgspec import msgpack
 
@@ -8,7 +8,6 @@ from webref.model.records import Field
 from webref.store.database import Database, Writer
 
 _BLOCK_SIZE = 32
-_MOST_CACHED_AT_ONCE = 1024
 _BLOCK = msgpack.Decoder(list[Field | None])
 
 
@@ -27,16 +26,19 @@ class FieldReader:
         self._database = database
 
     def read(self, unit: str, ids: Collection[int]) -> dict[int, Field]:
-        numbers = _block_numbers(ids)
-        # A whole unit would push out what pages need.
-        database, is_few = self._database, len(numbers) < _MOST_CACHED_AT_ONCE
-        blocks = {
-            number: database.cached(_read_block, unit, number, growth=3)
-            if is_few
-            else _read_block(database, unit, number)
-            for number in numbers
-        }
+        """Past the cache, as a whole unit would push out what pages need."""
+        blocks = {number: _read_block(self._database, unit, number) for number in _block_numbers(ids)}
         return {at: field for at in sorted(ids) if (field := blocks[at // _BLOCK_SIZE][at % _BLOCK_SIZE])}
+
+    def of_record(self, unit: str, ids: Iterable[int]) -> list[Field]:
+        return list(map(self._database.memo(_read_field, unit).__getitem__, ids))
+
+
+def _read_field(database: Database, unit: str, at: int) -> Field:
+    field = database.cached(_read_block, unit, at // _BLOCK_SIZE, growth=3)[at % _BLOCK_SIZE]
+    if field is None:
+        raise KeyError(at)
+    return field
 
 
 def _read_block(database: Database, unit: str, number: int) -> list[Field | None]:

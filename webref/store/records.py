@@ -1,19 +1,27 @@
 """Expanded records, found by name, by class, or by the statement that made them."""
 
 import struct
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
+from operator import attrgetter
+from typing import Any, TypeAlias
 
 import msgspec
 from msgspec import Struct
 
 from webref.model.corpus import INTRINSICS
 from webref.model.places import Place, Step
-from webref.model.records import Record
+from webref.model.records import Field, Record
 from webref.store.database import EACH, Database, Writer, each
 from webref.store.fields import FieldReader, write_fields
 
 _NAME_COLUMNS = "records.unit, records.name, records.label"
+_FEW_RECORDS = 256
+_LATEST_RECORDS = 64  # the parts of one page ask for the same record, and for its pseudo
+_MOST_LAYOUTS = 512
+_NAME = attrgetter("name")
+
+_Shape: TypeAlias = tuple[tuple[str, ...], tuple[str, ...]]  # all classes, and the direct ones
 
 
 class RecordName(Struct, frozen=True, gc=False):
@@ -79,16 +87,19 @@ class Records:
 
     def get(self, unit: str, name: str) -> Record | None:
         """A record stored under exactly this unit; `locate` tells which unit that is."""
-        return self.many(unit, [name]).get(name)
+        return self._database.memo(_read_record, unit, most=_LATEST_RECORDS)[name]
 
     def many(self, unit: str, names: Iterable[str]) -> dict[str, Record]:
         sql = f"SELECT * FROM records WHERE name IN {EACH} AND +unit = ?"
-        return self._build(unit, self._database.rows(sql, each(names), unit))
+        rows = self._database.rows(sql, each(names), unit)
+        if len(rows) > _FEW_RECORDS:
+            return self._build(unit, rows)
+        return {row[1]: self._build_one(unit, row) for row in rows}
 
     def origin(self, unit: str, name: str) -> tuple[Step, ...]:
         """As `get(unit, name).origin`, without reading the fields."""
         ids = self._database.column("SELECT origin FROM records WHERE name = ? AND +unit = ?", name, unit)
-        return self._origins(unit, set(ids))[ids[0]] if ids else ()
+        return self._database.memo(_read_origin, unit)[ids[0]] if ids else ()
 
     def all(self, unit: str) -> dict[str, Record]:
         """Seconds and hundreds of megabytes for a large unit: for checks and exports, not for a page."""
@@ -135,7 +146,7 @@ class Records:
     def _identities(self, unit: str, condition: str, *parameters: object) -> list[Identity]:
         sql = f"SELECT shape, name, label, is_inline, digest, class_digest FROM records WHERE {condition}"
         rows = self._database.rows(sql, unit, *parameters)
-        shapes = self._shapes(unit, {row[0] for row in rows})
+        shapes = _shapes(self._database, unit, {row[0] for row in rows})
         return [Identity(shapes[row[0]][0], *row[1:]) for row in rows]
 
     def _slice(
@@ -146,37 +157,69 @@ class Records:
         sql = f"SELECT {_NAME_COLUMNS} FROM {source} {order}"
         return [RecordName(*row) for row in self._database.rows(sql, *parameters, count, start)], total
 
+    def _build_one(self, unit: str, row: Any) -> Record:
+        """From what other records have left in the cache."""
+        memo, fields = self._database.memo, self._fields.of_record(unit, _field_ids(row))
+        layout = memo(_layout, most=_MOST_LAYOUTS)[tuple(map(_NAME, fields))]
+        shape, origin = memo(_read_shape, unit)[row[2]], memo(_read_origin, unit)[row[3]]
+        return _record(row, shape, origin, fields, range(len(fields)), layout)
+
     def _build(self, unit: str, rows: list[Any]) -> dict[str, Record]:
-        if not rows:
-            return {}
-        stored_ids = [struct.unpack(f"<{len(row[8]) // 4}I", row[8]) for row in rows]
+        """They share one table of fields."""
+        stored_ids = list(map(_field_ids, rows))
         fields = self._fields.read(unit, set().union(*stored_ids))
         table, positions = list(fields.values()), {field_id: at for at, field_id in enumerate(fields)}
-        shapes = self._shapes(unit, {row[2] for row in rows})
-        origins = self._origins(unit, {row[3] for row in rows})
-        field_names = [field.name for field in table]
-        layouts: dict[tuple[str, ...], dict[str, int]] = {}
+        shapes = _shapes(self._database, unit, {row[2] for row in rows})
+        origins = _origins(self._database, unit, {row[3] for row in rows})
+        field_names, layouts = list(map(_NAME, table)), cache(partial(_layout, self._database))
         records = {}
         for row, ids in zip(rows, stored_ids, strict=True):
-            _, name, shape, origin, is_inline, label, digest, class_digest, _ = row
             field_ids = tuple(map(positions.__getitem__, ids))
-            names = tuple(map(field_names.__getitem__, field_ids))
-            if names not in layouts:
-                layouts[names] = {field: position for position, field in enumerate(names)}
-            classes, parents = shapes[shape]
-            record = Record(name, classes, parents, origins[origin], table, field_ids, layouts[names])
-            record.is_inline, record.label = bool(is_inline), label
-            record.digest, record.class_digest = digest, class_digest
-            records[name] = record
+            layout = layouts(tuple(map(field_names.__getitem__, field_ids)))
+            records[row[1]] = _record(row, shapes[row[2]], origins[row[3]], table, field_ids, layout)
         return records
 
-    def _shapes(self, unit: str, ids: set[int]) -> dict[int, tuple[tuple[str, ...], tuple[str, ...]]]:
-        rows = self._database.rows(f"SELECT * FROM shapes WHERE unit = ? AND id IN {EACH}", unit, each(ids))
-        return {row[1]: (tuple(row[2].split()), tuple(row[3].split())) for row in rows}
 
-    def _origins(self, unit: str, ids: set[int]) -> dict[int, tuple[Step, ...]]:
-        origins: dict[int, tuple[Step, ...]] = dict.fromkeys(ids, ())
-        sql = f"SELECT * FROM steps WHERE unit = ? AND origin IN {EACH} ORDER BY origin, depth"
-        for row in self._database.rows(sql, unit, each(ids)):
-            origins[row[1]] += (Step(*row[3:]),)
-        return origins
+def _field_ids(row: Any) -> tuple[int, ...]:
+    return struct.unpack(f"<{len(row[8]) // 4}I", row[8])
+
+
+def _record(
+    row: Any,
+    shape: _Shape,
+    origin: tuple[Step, ...],
+    table: Sequence[Field],
+    field_ids: Sequence[int],
+    layout: Mapping[str, int],
+) -> Record:
+    _, name, _, _, is_inline, label, digest, class_digest, _ = row
+    return Record(name, *shape, origin, table, field_ids, layout, bool(is_inline), label, digest, class_digest)
+
+
+def _layout(_database: Database, names: tuple[str, ...]) -> dict[str, int]:
+    return {name: position for position, name in enumerate(names)}
+
+
+def _read_record(database: Database, unit: str, name: str) -> Record | None:
+    return Records(database).many(unit, [name]).get(name)
+
+
+def _read_shape(database: Database, unit: str, shape: int) -> _Shape:
+    return _shapes(database, unit, {shape})[shape]
+
+
+def _read_origin(database: Database, unit: str, origin: int) -> tuple[Step, ...]:
+    return _origins(database, unit, {origin})[origin]
+
+
+def _shapes(database: Database, unit: str, ids: set[int]) -> dict[int, _Shape]:
+    rows = database.rows(f"SELECT * FROM shapes WHERE unit = ? AND id IN {EACH}", unit, each(ids))
+    return {row[1]: (tuple(row[2].split()), tuple(row[3].split())) for row in rows}
+
+
+def _origins(database: Database, unit: str, ids: set[int]) -> dict[int, tuple[Step, ...]]:
+    origins: dict[int, tuple[Step, ...]] = dict.fromkeys(ids, ())
+    sql = f"SELECT * FROM steps WHERE unit = ? AND origin IN {EACH} ORDER BY origin, depth"
+    for row in database.rows(sql, unit, each(ids)):
+        origins[row[1]] += (Step(*row[3:]),)
+    return origins

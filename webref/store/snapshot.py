@@ -1,8 +1,9 @@
 """One published snapshot, open for reading."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from functools import partial
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import msgspec
 
@@ -13,6 +14,7 @@ from webref.store.cache import CACHE
 from webref.store.database import DATABASE_FILE, Database, Writer, damaged
 from webref.store.facts import Entries, Facts, Links
 from webref.store.files import Files
+from webref.store.memo import MOST_VALUES, Memo
 from webref.store.records import Records
 from webref.store.symbols import Symbols
 from webref.store.weighing import weigh
@@ -64,6 +66,12 @@ class Snapshot:
         """`compute(snapshot, ...)`, from the process's one cache, which may drop it at any time."""
         key = (compute, args, tuple(kwargs.items()))
         return CACHE.get(self.database, key, lambda: compute(self, *args, **kwargs), _weigh_derived)
+
+    def memo(self, compute: Callable[..., T], *key: Hashable, most: int = MOST_VALUES) -> Memo[Any, T]:
+        """Its `[last]` is `compute(snapshot, *key, last)`. The cache keeps or drops it as a whole."""
+        return CACHE.get(
+            self.database, (Memo, compute, key), lambda: Memo(partial(compute, self, *key), most), _weigh_derived
+        )
 
     def keep_open(self) -> None:
         """Until the cache needs the room, or finds that the snapshot was removed or replaced."""

@@ -29,7 +29,6 @@ _COLUMNS = (
     "definitions, is_used, note FROM symbols LEFT JOIN files ON files.id = file"
 )
 _IS_THING = "kind NOT IN ('choice', 'guess')"
-_SCOPES_IN_A_BLOCK = 32
 _KEPT_SYMBOLS = 8192
 _KEPT_BYTES = _KEPT_SYMBOLS * 600
 _NUMBERS = msgpack.Decoder(list[int])
@@ -159,13 +158,15 @@ class Symbols:
         self._database = database
 
     def scope_name(self, scope: int) -> str:
-        return self._database.cached(_read_scopes, scope // _SCOPES_IN_A_BLOCK).get(scope, "")
+        return self._database.memo(_read_scope)[scope]
 
     def with_ids(self, ids: Iterable[int]) -> dict[int, StoredSymbol]:
         """Neighbouring lines name the same symbols, so the latest are kept."""
         wanted = list(ids)
         kept: dict[int, StoredSymbol] = CACHE.get(self._database, StoredSymbol, dict, lambda _: _KEPT_BYTES)
         found = {key: symbol for key in wanted if (symbol := kept.get(key))}
+        if len(found) == len(wanted):
+            return found
         missing = self._select(f"symbols.id IN {EACH}", each(key for key in wanted if key not in found))
         found.update((symbol.id, symbol) for symbol in missing)
         kept.update(found)
@@ -246,7 +247,7 @@ class Symbols:
 
     def has_outline(self, file: int) -> bool:
         """Whether the file's names were read while indexing."""
-        return bool(self._database.column("SELECT 1 FROM outlines WHERE file = ?", file))
+        return self._database.memo(_has_outline)[file]
 
     def outline(self, file: int) -> Outline | None:
         """None for plain text."""
@@ -267,10 +268,12 @@ def _read_spans(database: Database, file: int, chunk: int) -> dict[int, list[Spa
     return {line: list(own) for line, own in groupby(spans, key=itemgetter(0))}
 
 
-def _read_scopes(database: Database, block: int) -> dict[int, str]:
-    first = block * _SCOPES_IN_A_BLOCK
-    sql = "SELECT id, name FROM scopes WHERE id >= ? AND id < ?"
-    return dict(database.rows(sql, first, first + _SCOPES_IN_A_BLOCK))
+def _read_scope(database: Database, scope: int) -> str:
+    return "".join(database.column("SELECT name FROM scopes WHERE id = ?", scope))
+
+
+def _has_outline(database: Database, file: int) -> bool:
+    return bool(database.column("SELECT 1 FROM outlines WHERE file = ?", file))
 
 
 def _uses(numbers: list[int]) -> Iterator[Use]:

@@ -81,8 +81,9 @@ def selected_by(snapshot: Snapshot, unit: str, record_names: Iterable[str], mnem
     """Give pseudos as well as real records: patterns produce the pseudos. With the opcode's mnemonic, what
     compiles to it is added."""
     names = list(record_names)
-    confirmed = set() if mnemonic else _compiling_to_records(snapshot, unit, names)
-    selecting = _not_guessed(snapshot, unit, snapshot.links.incoming(SELECTS, names, unit), confirmed)
+    selecting = snapshot.links.incoming(SELECTS, names, unit)
+    confirmed = _compiling_to_records(snapshot, unit, names) if selecting and not mnemonic else set()
+    selecting = _not_guessed(snapshot, unit, selecting, confirmed)
     stated = {link.source: linked_source(link) for link in reversed(selecting)}
     whole, parts = _compiling_to(snapshot, unit, mnemonic)
     intrinsics = {each.name: each for each in whole["intrinsic"]} | stated
@@ -188,7 +189,7 @@ def _compiling_to(snapshot: Snapshot, unit: str, mnemonic: str) -> tuple[_ByKind
     """What compiles to the opcode alone, and what has it among others."""
     kinds = (C_INTRINSIC, "builtin", "intrinsic", "ir")
     whole, parts = ({kind: list[Linked]() for kind in kinds} for _ in range(2))
-    for each in producers(snapshot, unit, mnemonic):
+    for each in producers(snapshot, unit, mnemonic) if mnemonic else ():
         owner = unit if each.kind == "builtin" else INTRINSICS
         links = (whole if each.how == BY_COMPILING else parts).get(each.kind, [])
         links.append(Linked(owner, each.name, each.how, None, each.instance))
@@ -199,6 +200,8 @@ def _builtins_reaching(
     snapshot: Snapshot, unit: str, selecting: Sequence[Link], confirmed: set[str]
 ) -> list[Linked]:
     """Through their intrinsics. One that was compiled needs no such guess."""
+    if not selecting:
+        return []
     targets: dict[str, list[str]] = {}
     for link in selecting:
         targets.setdefault(link.source, []).append(link.target)

@@ -7,8 +7,8 @@ something of its own.
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from webref.model.classes import ClassFact, Definition, Member, MulticlassFact
 from webref.model.corpus import INTRINSICS
@@ -27,7 +27,8 @@ _WORDS_OR_OPERANDS = re.compile(r"\((?:outs|ins)\b")
 _MOST_LINES = 40  # of a statement, in which its parents are looked for
 
 
-class _Scope(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Scope:
     """A class or a multiclass, without what makes its fact large."""
 
     name: str
@@ -47,18 +48,17 @@ def given_at(snapshot: Snapshot, unit: str, record: Record, name: str, donor: Re
     if field.via:
         is_donated = donor is not None and (copied := donor.field(name)) and copied.place == field.place
         return given_at(snapshot, unit, donor, name) if donor and is_donated else field.place
-    classes = [scope for each in record.classes if (scope := snapshot.cached(_scope, ClassFact, unit, each))]
-    holder = next((scope for scope in classes if scope.holds(field.path, field.line)), None)
-    if holder is None:
+    lineage = snapshot.memo(_lineage, unit)[record.classes, field.path, field.line]
+    if not lineage:
         return field.place
-    text, place = holder.values.get((name, field.line), ""), field.place
-    for scope, user in _uses(snapshot, unit, record, classes, holder):
-        if donor and (copies := [each for each in _MEMBER_OF.findall(text) if donor.field(each)]):
+    text, place = lineage[0].values.get((name, field.line), ""), field.place
+    for scope, user in _uses(snapshot, unit, record, lineage):
+        if donor and "." in text and (copies := list(filter(donor.field, _MEMBER_OF.findall(text)))):
             return given_at(snapshot, unit, donor, copies[-1])
-        parameter = _passed_on(text, scope, field.type)
-        if parameter is None:
+        passed = snapshot.memo(_followed)[text, field.type, scope, user]
+        if passed is None:
             break
-        text, place = _argument(snapshot, user, scope, parameter)
+        text, place = passed
     return place
 
 
@@ -70,20 +70,34 @@ def instead_of(
     return given_at(snapshot, unit, record, name, donor) if name else place
 
 
-def _uses(
-    snapshot: Snapshot, unit: str, record: Record, classes: list[_Scope], scope: _Scope
-) -> Iterator[tuple[_Scope, Step]]:
+def _lineage(snapshot: Snapshot, unit: str, wanted: tuple[tuple[str, ...], str, int]) -> list[_Scope]:
+    """Of a record's classes, the one that holds a line, and those that derive from it in turn."""
+    names, path, line = wanted
+    classes = list(filter(None, map(snapshot.memo(_scope, ClassFact, unit).__getitem__, names)))
+    lineage = [scope for scope in classes if scope.holds(path, line)][:1]
+    while lineage and (child := next((each for each in classes if lineage[-1].name in each.parents), None)):
+        lineage.append(child)
+    return lineage
+
+
+def _uses(snapshot: Snapshot, unit: str, record: Record, lineage: list[_Scope]) -> Iterator[tuple[_Scope, Step]]:
     """From a class outwards, each class or multiclass with the statement that gives it its arguments."""
-    while child := next((each for each in classes if scope.name in each.parents), None):
+    for scope, child in pairwise(lineage):
         yield scope, child.statement
-        scope = child
-    yield scope, record.origin[-1]
+    yield lineage[-1], record.origin[-1]
     for inner, outer in pairwise(reversed(record.origin)):
-        named = (snapshot.cached(_scope, MulticlassFact, unit, each) for each in _parents(snapshot, outer))
-        enclosing = next((each for each in named if each and each.holds(inner.path, inner.line)), None)
+        named = snapshot.memo(_multiclasses, unit)[outer]
+        enclosing = next((each for each in named if each.holds(inner.path, inner.line)), None)
         if enclosing is None:
             return
         yield enclosing, outer
+
+
+def _followed(snapshot: Snapshot, step: tuple[str, str, _Scope, Step]) -> tuple[str, Place] | None:
+    """A value's text and type in a scope, to the argument that a statement passes for it."""
+    text, type_name, scope, user = step
+    parameter = _passed_on(text, scope, type_name)
+    return None if parameter is None else _argument(snapshot, user, scope, parameter)
 
 
 def _passed_on(text: str, scope: _Scope, type_name: str) -> Member | None:
@@ -125,10 +139,11 @@ def _items(source: str, start: int) -> Iterator[tuple[int, int]]:
             depth += (mark[0] in "<([{") - (mark[0] in ">)]}")
 
 
-def _parents(snapshot: Snapshot, statement: Step) -> list[str]:
-    """And some of their arguments, which name no multiclass."""
-    source = _source(snapshot, statement)
-    return [name for name in _PARENT.findall(source) if name in snapshot.cached(_multiclass_names)]
+def _multiclasses(snapshot: Snapshot, unit: str, statement: Step) -> list[_Scope]:
+    """Those that it derives from or instantiates."""
+    known, scopes = snapshot.cached(_multiclass_names), snapshot.memo(_scope, MulticlassFact, unit)
+    names = (name for name in _PARENT.findall(_source(snapshot, statement)) if name in known)
+    return list(filter(None, map(scopes.__getitem__, names)))
 
 
 def _multiclass_names(snapshot: Snapshot) -> frozenset[str]:

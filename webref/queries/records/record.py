@@ -1,7 +1,5 @@
 """An expanded record: its classes, the chain that made it, and the line that set each field."""
 
-from functools import lru_cache
-
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
@@ -77,7 +75,7 @@ def find_record(snapshot: Snapshot, unit: str, name: str) -> tuple[str, Record]:
 
 def record_page(snapshot: Snapshot, unit: str, name: str) -> RecordPage:
     unit, record = find_record(snapshot, unit, name)
-    fields = {field.name: _explained(snapshot, field) for field in record.fields()}
+    fields = dict(map(snapshot.memo(_explained).__getitem__, record.fields()))
     page = RecordPage(
         unit=unit,
         name=name,
@@ -110,17 +108,12 @@ def _add_instruction(snapshot: Snapshot, page: RecordPage, record: Record) -> No
         page.latency = record_latency(snapshot, page.unit, record.name)
 
 
-def _explained(snapshot: Snapshot, field: Field) -> FieldValue:
-    value = _field_value(field)
-    if value.number and field.name == _TARGET_FLAGS:
-        number = bits_number(field) or 0
-        return replace(value, number=f"{number:#x}", parts=tuple(set_parts(snapshot, field, number)))
-    return value
-
-
-@lru_cache(maxsize=1 << 13)
-def _field_value(field: Field) -> FieldValue:
+def _explained(snapshot: Snapshot, field: Field) -> tuple[str, FieldValue]:
     is_blank_bits = field.type.startswith("bits<") and set(field.value) <= set("{}0?, ")
     is_default = is_blank_bits or field.value in _EMPTY_VALUES
-    number = "" if is_default or (known := bits_number(field)) is None else number_in_words(known)
-    return FieldValue(field.type, field.value, field.path, field.line, field.via, is_default, number)
+    value = FieldValue(field.type, field.value, field.path, field.line, field.via, is_default)
+    if is_default or (number := bits_number(field)) is None:
+        return field.name, value
+    if field.name != _TARGET_FLAGS:
+        return field.name, replace(value, number=number_in_words(number))
+    return field.name, replace(value, number=f"{number:#x}", parts=tuple(set_parts(snapshot, field, number)))

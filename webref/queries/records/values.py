@@ -25,10 +25,12 @@ def _name_spans(type_name: str, text: str) -> tuple[tuple[int, int], ...]:
 
 def mentions(snapshot: Snapshot, unit: str, fields: Iterable[Typed]) -> Mentions:
     """The records that the values name."""
-    names = {
-        field.value[start:end] for field in fields for start, end in _name_spans(field.type, field.value)
-    }
-    return snapshot.records.locate(unit, names)
+    named = snapshot.memo(_named_in, unit)
+    return {name: record for field in fields for name, record in named[field.type, field.value].items()}
+
+
+def _named_in(snapshot: Snapshot, unit: str, typed: tuple[str, str]) -> Mentions:
+    return snapshot.records.locate(unit, {typed[1][start:end] for start, end in _name_spans(*typed)})
 
 
 def value_parts(field: Typed, mentioned: Mapping[str, RecordName]) -> list[str | RecordName]:

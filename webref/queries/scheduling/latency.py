@@ -94,7 +94,8 @@ def latencies(snapshot: Snapshot, unit: str, records: Iterable[str]) -> Latencie
         if any(rows.get(model.name, ()))
     ]
     shown = [row for model in models for row in model.rows]
-    fetched = snapshot.records.many(unit, {row.records[0] for row in shown})
+    firsts = (snapshot.records.get(unit, name) for name in {row.records[0] for row in shown})
+    fetched = {record.name: record for record in firsts if record}
     given = {
         name: given_at(snapshot, unit, each, _WRITES) for name, each in fetched.items() if each.refs(_WRITES)
     }

@@ -7,38 +7,38 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from webref.model.urls import Located, Urls
+from webref.store.memo import Memo
 from webref.store.records import RecordName
 
 
 class Links:
+    """Pages repeat their links, and each other's, so the latest are kept."""
+
     def __init__(self, urls: Urls) -> None:
-        self._urls = urls
+        self.urls = urls
+        self._lines, self._entries = Memo(self._line), Memo(self._entry)
 
     def line(self, path: str, number: int) -> Markup:
         """The line that states a fact."""
-        title = escape(path)
-        target = escape(self._urls.source(path, number))
-        return Markup(
-            f'<a class="place" href="{target}" title="{title}">{title.rpartition("/")[2]}:{number}</a>'
-        )
+        return self._lines[path, number]
 
     def place(self, at: Located) -> Markup:
-        return self.line(at.path, at.line)
+        return self._lines[at.path, at.line]
 
     def named_lines(self, lines: Iterable[tuple[str, Located]]) -> Markup:
-        targets = ((escape(name), escape(self._urls.place(at))) for name, at in lines)
+        targets = ((escape(name), escape(self.urls.place(at))) for name, at in lines)
         links = "".join(f'<a class="name" href="{target}">{name}</a> ' for name, target in targets)
         return Markup(f'<span class="names">{links}</span>')
 
     def entry(self, kind: str, unit: str, name: str) -> Markup:
-        return Markup(self._entry(kind, unit, name))
+        return self._entries[kind, unit, name]
 
     def entries(self, kind: str, unit: str, names: Iterable[str]) -> Markup:
-        links = "".join([f"{self._entry(kind, unit, name)} " for name in names])
+        links = " ".join([*(self._entries[kind, unit, name] for name in names), ""])
         return Markup(f'<span class="names">{links}</span>')
 
     def record(self, record: RecordName) -> Markup:
-        target, style = escape(self._urls.record(record.unit, record.name)), " anonymous" * bool(record.label)
+        target, style = escape(self.urls.record(record.unit, record.name)), " anonymous" * bool(record.label)
         return Markup(f'<a class="name{style}" href="{target}">{escape(record.label or record.name)}</a>')
 
     def value(self, pieces: Iterable[str | RecordName]) -> Markup:
@@ -51,5 +51,9 @@ class Links:
         """The link to a row or a section that has this id."""
         return Markup(f'<a class="anchor" href="#{quote(identifier)}" aria-label="Link to this">#</a>')
 
-    def _entry(self, kind: str, unit: str, name: str) -> str:
-        return f'<a class="name" href="{escape(self._urls.entry(kind, unit, name))}">{escape(name)}</a>'
+    def _line(self, at: tuple[str, int]) -> Markup:
+        title, target = escape(at[0]), escape(self.urls.source(*at))
+        return Markup(f'<a class="place" href="{target}" title="{title}">{title.rpartition("/")[2]}:{at[1]}</a>')
+
+    def _entry(self, entry: tuple[str, str, str]) -> Markup:
+        return Markup(f'<a class="name" href="{escape(self.urls.entry(*entry))}">{escape(entry[2])}</a>')

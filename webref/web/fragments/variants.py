@@ -5,14 +5,13 @@ from html import escape
 
 from markupsafe import Markup
 
-from webref.model.urls import Urls
 from webref.queries.instructions.opcode import OpcodePage
 from webref.queries.instructions.variants import Variant
 from webref.web.fragments.links import Links
 
 
-def variant_rows(urls: Urls, page: OpcodePage, variants: Iterable[Variant]) -> Markup:
-    links, info_url = Links(urls), escape(urls.source(page.info_path)) if page.info_path else ""
+def variant_rows(links: Links, page: OpcodePage, variants: Iterable[Variant]) -> Markup:
+    info_url = escape(links.urls.source(page.info_path)) if page.info_path else ""
     return Markup("".join([_row(links, info_url, page, variant) for variant in variants]))
 
 
