@@ -13,7 +13,7 @@ _SEPARATOR = "\0"
 def page_key(path: str, parameters: Mapping[str, object] | None = None) -> str:
     if not parameters or is_filled_by_script(path):
         return path + _SEPARATOR * 2
-    chosen = " ".join(_first(parameters.get(name)) for name in _CHOOSERS.get(family_of(path), ())).strip()
+    chosen = " ".join([_first(parameters.get(name)) for name in _CHOOSERS.get(family_of(path), ())]).strip()
     return _SEPARATOR.join((path, chosen, _first(parameters.get("start"))))
 
 

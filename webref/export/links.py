@@ -41,13 +41,16 @@ class Linker:
         family = family_of(path)
         if not segments or segments[0] != self._snapshot_name or family in ("decode", "encode"):
             return NEEDS_SERVER
+        if family == "record" and not parameters and page_key(path) in self.packed:  # most links
+            return f"{SHELL}#?p={_quoted(path)}"
         if family == "search":
             return SEARCH + _search(parameters)
         if family in _BYTES_FAMILIES and path.partition("/")[2] in self._plan.selection.paths:
             return SHELL + _search([("p", path)])
-        if family == "symbol" and (unit := self._plan.folded.get(int(dict(parameters).get("id", -1)))):
+        named = dict(parameters, start="")
+        if family == "symbol" and (unit := self._plan.folded.get(int(named.get("id", -1)))):
             return SHELL + _search([("p", f"record/{unit}/{segments[-1]}")]) + "#references"
-        key = page_key(path, {**dict(parameters), "start": None})
+        key = page_key(path, named if parameters else None)
         if family == "xref" and (address := self.elsewhere(path.partition("/")[2])):
             return address
         if family == "symbol" and key not in self.packed and self._plan.selection.symbol_names is not None:
@@ -83,18 +86,17 @@ class ExportUrls(Urls):
 
 def _given(query: Mapping[str, Parameter]) -> Parameters:
     """Without `n`: the size of a page's parts is fixed once they are drawn."""
-    return tuple(
-        (name, str(text))
-        for name, value in query.items()
-        if name != "n"
-        for text in ((value,) if isinstance(value, str | int) else value or ())
-        if text != ""
-    )
+    given: list[tuple[str, str]] = []
+    for name, value in query.items():
+        if name == "n" or value is None or value == "":
+            continue
+        given += [(name, str(value))] if isinstance(value, str | int) else [(name, v) for v in value if v]
+    return tuple(given)
 
 
 def _search(parameters: Parameters) -> str:
     """In the anchor, where no host can drop it; static/offline/address.js puts it back."""
-    query = "&".join(f"{_quoted(name)}={_quoted(text)}" for name, text in parameters)
+    query = "&".join([f"{_quoted(name)}={_quoted(text)}" for name, text in parameters])
     return query and f"#?{query}"
 
 

@@ -101,7 +101,11 @@ class Files:
 
     def lines(self, file: SourceFile, first: int, last: int) -> list[str]:
         """Lines `first` to `last`, both included, as far as the file has them."""
-        return self.lines_at(file, range(max(first, 1), min(last, file.line_count) + 1))
+        start, stop, lines = max(first, 1) - 1, min(last, file.line_count), []
+        for chunk in range(start // CHUNK_LINES, -(-stop // CHUNK_LINES)):
+            offset, own = chunk * CHUNK_LINES, self._database.cached(_read_lines, file.id, chunk, growth=2)
+            lines += own[max(start - offset, 0) : min(stop - offset, CHUNK_LINES)]
+        return lines
 
     def lines_at(self, file: SourceFile, numbers: Iterable[int]) -> list[str]:
         places = [divmod(number - 1, CHUNK_LINES) for number in numbers]

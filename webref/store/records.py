@@ -193,7 +193,9 @@ def _record(
     layout: Mapping[str, int],
 ) -> Record:
     _, name, _, _, is_inline, label, digest, class_digest, _ = row
-    return Record(name, *shape, origin, table, field_ids, layout, bool(is_inline), label, digest, class_digest)
+    return Record(
+        name, *shape, origin, table, field_ids, layout, bool(is_inline), label, digest, class_digest
+    )
 
 
 def _layout(_database: Database, names: tuple[str, ...]) -> dict[str, int]:

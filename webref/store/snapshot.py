@@ -70,7 +70,10 @@ class Snapshot:
     def memo(self, compute: Callable[..., T], *key: Hashable, most: int = MOST_VALUES) -> Memo[Any, T]:
         """Its `[last]` is `compute(snapshot, *key, last)`. The cache keeps or drops it as a whole."""
         return CACHE.get(
-            self.database, (Memo, compute, key), lambda: Memo(partial(compute, self, *key), most), _weigh_derived
+            self.database,
+            (Memo, compute, key),
+            lambda: Memo(partial(compute, self, *key), most),
+            _weigh_derived,
         )
 
     def keep_open(self) -> None:

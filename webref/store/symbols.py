@@ -1,6 +1,6 @@
 """Symbols, their uses, and the spans that link source text to them. symbols.sql specifies the tables."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Literal, TypeAlias, get_args
@@ -221,7 +221,7 @@ class Symbols:
         """By symbol, with its definitions and declarations."""
         wanted = each(ids)
         rows = self._database.rows(f"SELECT id, uses FROM symbols WHERE id IN {EACH}", wanted)
-        uses = {symbol: list(_uses(self._numbers(data))) for symbol, data in rows}
+        uses = {symbol: _uses(self._numbers(data)) for symbol, data in rows}
         sql = f"SELECT * FROM generated_rows WHERE symbol IN {EACH}"
         for symbol, file, lines in self._database.rows(sql, wanted) if generated else ():
             uses[symbol] += [Use(file, line, 0, "reference") for line in self._numbers(lines)]
@@ -276,6 +276,8 @@ def _has_outline(database: Database, file: int) -> bool:
     return bool(database.column("SELECT 1 FROM outlines WHERE file = ?", file))
 
 
-def _uses(numbers: list[int]) -> Iterator[Use]:
-    for file, line, column, role, scope in zip(*[iter(numbers)] * 5, strict=True):
-        yield Use(file, line, column, ROLES[role // 2], role % 2 == 1, scope)
+def _uses(numbers: list[int]) -> list[Use]:
+    return [
+        Use(file, line, column, ROLES[role // 2], role % 2 == 1, scope)
+        for file, line, column, role, scope in zip(*[iter(numbers)] * 5, strict=True)
+    ]

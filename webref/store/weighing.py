@@ -12,7 +12,7 @@ _SAMPLE = 24
 
 def weigh(value: object, shared: tuple[type, ...] = ()) -> int:
     """In bytes, with all that the value refers to, except code and objects of the `shared` types."""
-    if type(value) is str:
+    if isinstance(value, str):
         return sys.getsizeof(value)
     skipped = (type, ModuleType, FunctionType, *shared)
     seen: set[int] = set()

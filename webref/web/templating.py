@@ -16,7 +16,7 @@ from webref.queries.records.values import value_parts
 from webref.queries.source.files import upstream_url
 from webref.queries.source.tests import SHOWN_TESTS
 from webref.store.snapshot import Snapshot
-from webref.web.fragments import bits, compiled, fields, processors, search, source, uses, variants
+from webref.web.fragments import bits, compiled, fields, processors, search, shared, source, uses, variants
 from webref.web.fragments.links import Links
 from webref.web.invisible import with_escapes
 from webref.web.visit import current_arguments, current_snapshot, current_urls, page_segments
@@ -30,9 +30,10 @@ _FRAGMENTS: tuple[Callable[..., str], ...] = (
     processors.draw_strip,
     search.found_file,
     search.matched_lines,
+    shared.shared_part,
     source.draw_excerpt,
     source.draw_lines,
-    uses.use_rows,
+    uses.file_uses,
     variants.variant_rows,
 )
 

@@ -48,7 +48,7 @@ class Availability(Struct):
 
     def reasons(self) -> dict[str, str]:
         """Why each of the other processors lacks it, in words."""
-        return {name: row.reason for row in self.missing for name in row.processors}
+        return {name: reason for row in self.missing for reason in [row.reason] for name in row.processors}
 
     def doubt(self) -> str:
         """Why there are `unknown_processors`."""

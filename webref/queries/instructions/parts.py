@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from webref.model.instructions import FLAGS, operands_of, ties_of
 from webref.model.places import Place
@@ -66,6 +67,10 @@ class OperandList(Struct):
     constraints: Place | None
     implicit_uses: Registers | None
     implicit_defs: Registers | None
+
+    def unnamed(self) -> "OperandList":
+        """As it is for any record that has the same operands."""
+        return replace(self, record="")
 
 
 class Flag(Struct):

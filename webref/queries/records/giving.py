@@ -80,7 +80,9 @@ def _lineage(snapshot: Snapshot, unit: str, wanted: tuple[tuple[str, ...], str, 
     return lineage
 
 
-def _uses(snapshot: Snapshot, unit: str, record: Record, lineage: list[_Scope]) -> Iterator[tuple[_Scope, Step]]:
+def _uses(
+    snapshot: Snapshot, unit: str, record: Record, lineage: list[_Scope]
+) -> Iterator[tuple[_Scope, Step]]:
     """From a class outwards, each class or multiclass with the statement that gives it its arguments."""
     for scope, child in pairwise(lineage):
         yield scope, child.statement

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from webref.model.instructions import operands_of
 from webref.model.places import Place
@@ -46,6 +47,11 @@ class Latencies(Struct):
         return any(
             case.throughput is None for model in self.models for row in model.rows for case in row.cases
         )
+
+    def unnamed(self) -> "Latencies":
+        """One record's, as they are for any record that costs the same."""
+        models = [replace(each, rows=[replace(row, records=[]) for row in each.rows]) for each in self.models]
+        return replace(self, models=models)
 
     def span(self, models: Iterable[ModelLatency]) -> str:
         """The least and the most cycles in some of the models; empty where none is worth stating."""

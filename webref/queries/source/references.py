@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -22,6 +23,8 @@ _CONTEXT_AFTER = 140
 _NAME = re.compile(r"\b[A-Za-z_]\w*")
 _AFFIXES = re.compile(r"^int_|RegClass(?:ID)?$")
 _WORD = re.compile(r"\w*")
+
+file_of: Callable[[Use], int] = attrgetter("file")
 
 
 class Row(Struct, gc=False):
@@ -56,11 +59,12 @@ def record_references(snapshot: Snapshot, unit: str, name: str) -> References:
     if symbol is None:
         return References(name)
     uses = [use for use in symbols.uses([symbol.id])[symbol.id] if use.role not in DEFINING_ROLES]
-    files = [list(own) for _, own in groupby(in_reading_order(snapshot, uses), key=lambda use: use.file)]
+    files = [list(own) for _, own in groupby(in_reading_order(snapshot, uses), file_of)]
     # Generated files come last, but are never the ones left out.
-    generated = [own for own in files if _is_generated(snapshot, own[0].file)][:_PREVIEW_FILES]
-    written = [own for own in files if not _is_generated(snapshot, own[0].file)][:_PREVIEW_FILES]
-    shown = [file_rows(snapshot, name, own[:PREVIEW_ROWS], len(own)) for own in written + generated]
+    paths = snapshot.cached(FileTable).paths
+    generated = [own for own in files if paths[own[0].file].startswith(GENERATED_FOLDER)]
+    chosen = files[: len(files) - len(generated)][:_PREVIEW_FILES] + generated[:_PREVIEW_FILES]
+    shown = [file_rows(snapshot, name, own[:PREVIEW_ROWS], len(own)) for own in chosen]
     return References(name, symbol.id, sum(map(len, files)), symbol.note, shown)
 
 
@@ -83,20 +87,17 @@ def in_reading_order(snapshot: Snapshot, uses: Iterable[Use], own_folder: str = 
             path.rsplit("/", 1),
         )
 
-    return [by_file[file][line] for file in sorted(by_file, key=rank) for line in sorted(by_file[file])]
+    files = sorted(by_file, key=rank) if len(by_file) > 1 else by_file
+    return [by_file[file][line] for file in files for line in sorted(by_file[file])]
 
 
 def file_rows(snapshot: Snapshot, name: str, uses: Sequence[Use], total: int) -> FileRows:
     """The uses are all in one file."""
     file = snapshot.files.with_id(uses[0].file)
-    texts = snapshot.files.lines_at(file, (use.line for use in uses))
+    texts = snapshot.files.lines_at(file, [use.line for use in uses])
     scope_of = snapshot.symbols.scope_name
     rows = [_row(use, text, name, scope_of(use.scope)) for use, text in zip(uses, texts, strict=True)]
     return FileRows(file.path, total, rows)
-
-
-def _is_generated(snapshot: Snapshot, file: int) -> bool:
-    return snapshot.files.with_id(file).path.startswith(GENERATED_FOLDER)
 
 
 def _row(use: Use, text: str, name: str, scope: str) -> Row:
@@ -104,8 +105,10 @@ def _row(use: Use, text: str, name: str, scope: str) -> Row:
         found = _WORD.match(text, use.column - 1)
     else:
         stem = name.removeprefix("int_")
-        words = (word for word in _NAME.finditer(text) if stem in word[0])
-        found = next((word for word in words if _AFFIXES.sub("", word[0]) == stem or word[0] == name), None)
+        # No word before the last space ahead of the stem can hold it, and a generated line can be long.
+        start = text.rfind(" ", 0, max(text.find(stem), 0)) + 1
+        words = (word for word in _NAME.finditer(text, start) if stem in word[0])
+        found = next((word for word in words if word[0] == name or _AFFIXES.sub("", word[0]) == stem), None)
     start, end = found.span() if found else (0, 0)
     before, after = text[:start].lstrip(), text[end:].rstrip()
     if len(before) > _CONTEXT_BEFORE:

@@ -2,8 +2,9 @@
 
 import posixpath
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import NoReturn
 
 from msgspec import Struct
@@ -15,9 +16,10 @@ from webref.queries.arguments import Arguments, Window
 from webref.queries.page import nearest
 from webref.queries.source.files import find_file
 from webref.queries.source.lines import read_lines
-from webref.queries.source.references import DEFINING_ROLES
+from webref.queries.source.references import DEFINING_ROLES, file_of
 from webref.queries.source.spans import marks
 from webref.queries.source.symbol_sections import (
+    INHERITING_KINDS,
     USING_GROUPS,
     Grouped,
     Section,
@@ -165,13 +167,14 @@ def _page(
 def _narrowed(snapshot: Snapshot, uses: Sequence[Grouped], folder: str) -> list[FolderUses]:
     """Drops the references outside the folder, if one is given, and counts them all by folder."""
     paths = snapshot.cached(FileTable).paths
-    by_file = Counter(use.file for own in uses for role in USING_GROUPS for use in own[role])
-    by_folder: Counter[str] = Counter()
-    for file, count in by_file.items():
-        by_folder[posixpath.dirname(paths[file])] += count
-    kept = {file for file in by_file if posixpath.dirname(paths[file]) == folder}
-    for own in uses if folder else ():
-        own.update({role: [use for use in own[role] if use.file in kept] for role in USING_GROUPS})
+    by_folder: dict[str, int] = defaultdict(int)
+    for own in uses:
+        for role in filter(own.get, USING_GROUPS):
+            runs = [(paths[file].rpartition("/")[0], list(run)) for file, run in groupby(own[role], file_of)]
+            for name, run in runs:
+                by_folder[name] += len(run)
+            if folder:
+                own[role] = [use for name, run in runs if name == folder for use in run]
     return [FolderUses(*counted) for counted in by_folder.items()]
 
 
@@ -180,20 +183,20 @@ def _add_symbol(snapshot: Snapshot, page: SymbolPage, symbol: StoredSymbol, uses
     start, end = page.window.start, page.window.start + page.window.n
     is_on_page = start <= page.total <= end or not page.window.n
     shown: Grouped = {}
-    for role in USING_GROUPS:
+    paths = snapshot.cached(FileTable).paths
+    for role in filter(uses.get, USING_GROUPS):
         shown[role] = uses[role][max(start - page.total, 0) : max(end - page.total, 0)]
         page.total += len(uses[role])
-        page.references += (
-            Reference(snapshot.files.with_id(u.file).path, u.line, u.by_name) for u in shown[role]
-        )
+        page.references += [Reference(paths[use.file], use.line, use.by_name) for use in shown[role]]
     if is_on_page or any(shown.values()):
-        page.symbols.append(brief_section(snapshot, symbol, uses, shown))
-        if len(page.symbols) <= _DETAILED_SECTIONS:
+        is_detailed = len(page.symbols) < _DETAILED_SECTIONS
+        page.symbols.append(brief_section(snapshot, symbol, uses, shown, is_quoted=is_detailed))
+        if is_detailed:
             add_details(snapshot, symbol, page.symbols[-1])
 
 
 def _add_family(snapshot: Snapshot, page: SymbolPage, symbol: StoredSymbol) -> None:
-    if symbol.kind not in ("class", "multiclass", "method"):
+    if symbol.kind not in INHERITING_KINDS:
         return
     symbols = snapshot.symbols
     page.bases += (Place(base.path, base.line) for base in symbols.targets(symbol.id) if base.path)

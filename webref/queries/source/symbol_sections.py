@@ -1,19 +1,20 @@
 """What a symbol's page says of each of the things that share its name."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
 from msgspec import Struct
 
+from webref.model.kinds import KINDS
 from webref.model.places import Place
 from webref.queries.source.lines import Excerpt, excerpt
-from webref.queries.source.references import DEFINING_ROLES, FileRows, file_rows, in_reading_order
+from webref.queries.source.references import DEFINING_ROLES, FileRows, file_of, file_rows, in_reading_order
 from webref.store.records import RecordName
 from webref.store.snapshot import Snapshot
 from webref.store.symbols import StoredSymbol, Symbols, Use
 
 BY_NAME = "by name"
+INHERITING_KINDS = ("class", "multiclass", "method")
 USING_GROUPS = ("base", "instantiation", "assignment", "reference", BY_NAME)
 
 SHOWN_PRODUCTS = 40
@@ -75,9 +76,14 @@ def heirs_of(symbols: Symbols, symbol: StoredSymbol) -> list[StoredSymbol]:
     return symbols.heirs([symbol.id]) if symbol.kind in ("class", "multiclass") else []
 
 
-def brief_section(snapshot: Snapshot, symbol: StoredSymbol, uses: Grouped, shown: Grouped) -> Section:
-    """`shown` are the references on this page."""
+def brief_section(
+    snapshot: Snapshot, symbol: StoredSymbol, uses: Grouped, shown: Grouped, *, is_quoted: bool = False
+) -> Section:
+    """`shown` are the references on this page. With `is_quoted`, the symbol's only place needs no row."""
     shown = {role: uses[role][:_SHOWN_DEFINING_LINES] for role in DEFINING_ROLES} | shown
+    own_role = "definition" if symbol.definitions else "declaration"
+    if is_quoted and symbol.path and len(uses[own_role]) == 1:
+        del shown[own_role]
     return Section(
         id=symbol.id,
         name=symbol.title,
@@ -99,14 +105,15 @@ def add_details(snapshot: Snapshot, symbol: StoredSymbol, section: Section) -> N
     symbols = snapshot.symbols
     if symbol.path:
         section.source = excerpt(snapshot, symbol.path, symbol.first_line, symbol.last_line, 6)
-        role = "definition" if symbol.definitions else "declaration"
-        section.groups = [group for group in section.groups if group.role != role or group.total > 1]
-    bases = symbols.targets(symbol.id)
-    further = _closure(bases, lambda found: [above for base in found for above in symbols.targets(base.id)])
-    section.bases, section.further_bases = _relatives(bases), _relatives(further)
-    section.heirs = _relatives(heirs_of(symbols, symbol))
-    if symbol.path.endswith(".td") and (
-        entry := snapshot.entries.get(symbol.kind, symbol.unit_among(()), symbol.name)
+    if symbol.kind in INHERITING_KINDS:
+        bases = symbols.targets(symbol.id)
+        further = _closure(bases, lambda found: [top for base in found for top in symbols.targets(base.id)])
+        section.bases, section.further_bases = _relatives(bases), _relatives(further)
+        section.heirs = _relatives(heirs_of(symbols, symbol))
+    if (
+        symbol.kind in KINDS
+        and symbol.path.endswith(".td")
+        and (entry := snapshot.entries.get(symbol.kind, symbol.unit_among(()), symbol.name))
     ):
         section.has_page, section.summary = True, entry.summary if symbol.kind == "record" else ""
     if symbol.kind == "record" and not symbol.column:
@@ -120,11 +127,9 @@ def add_details(snapshot: Snapshot, symbol: StoredSymbol, section: Section) -> N
 def _group(
     snapshot: Snapshot, symbol: StoredSymbol, role: str, uses: list[Use], shown: list[Use]
 ) -> UseGroup:
-    totals = Counter(use.file for use in uses)
-    files = groupby(shown, key=lambda use: use.file)
-    return UseGroup(
-        role, len(uses), [file_rows(snapshot, symbol.name, list(own), totals[at]) for at, own in files]
-    )
+    totals = {file: len(list(own)) for file, own in groupby(uses, file_of)}
+    files = [file_rows(snapshot, symbol.name, list(own), totals[at]) for at, own in groupby(shown, file_of)]
+    return UseGroup(role, len(uses), files)
 
 
 def _closure(

@@ -11,7 +11,9 @@ from webref.store.snapshot import Snapshot
 from webref.web.fragments.links import Links
 
 
-def field_rows(snapshot: Snapshot, links: Links, unit: str, fields: Iterable[tuple[str, FieldValue]]) -> Markup:
+def field_rows(
+    snapshot: Snapshot, links: Links, unit: str, fields: Iterable[tuple[str, FieldValue]]
+) -> Markup:
     """A row is drawn once for all of a unit's records that have it."""
     return Markup("\n".join(map(snapshot.memo(_row, links, unit).__getitem__, fields)))
 

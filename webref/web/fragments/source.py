@@ -28,11 +28,12 @@ def draw_lines(
 
 def draw_excerpt(snapshot: Snapshot, urls: Urls, excerpt: Excerpt) -> Markup:
     """Thousands of records quote the same few statements, so each is drawn once."""
-    return Markup(snapshot.cached(_quoted, urls, excerpt.path, *excerpt.lines))
+    return snapshot.cached(_quoted, urls, excerpt.path, excerpt.is_cut, *excerpt.lines)
 
 
-def _quoted(snapshot: Snapshot, urls: Urls, path: str, *lines: SourceLine) -> str:
-    return _Drawing(snapshot, urls, path, lines, anchored=False).html()
+def _quoted(snapshot: Snapshot, urls: Urls, path: str, is_cut: bool, *lines: SourceLine) -> Markup:
+    html = _Drawing(snapshot, urls, path, lines, anchored=False).html()
+    return Markup(f'<div class="code excerpt{" cut" * is_cut}">\n{html}\n</div>')
 
 
 class _Drawing:

@@ -5,11 +5,18 @@ from html import escape
 from markupsafe import Markup
 
 from webref.queries.source.references import FileRows, Row
+from webref.web.fragments.links import Links
 
 
-def use_rows(file: FileRows, file_url: str) -> Markup:
-    target = escape(file_url)
-    return Markup("\n".join(_row(row, target) for row in file.rows))
+def file_uses(links: Links, file: FileRows, rest_url: str = "") -> Markup:
+    """`rest_url` leads to the lines that are not shown."""
+    target, (folder, slash, name) = links.file(file.path), escape(file.path).rpartition("/")
+    rows, unshown = "\n".join([_row(row, target) for row in file.rows]), file.total - len(file.rows)
+    rest = f'<a class="rest" href="{escape(rest_url)}">{unshown:,} more</a>' if rest_url and unshown else ""
+    return Markup(
+        f'<div class="uses">\n<p> <a href="{target}"><span class="folder">{folder}{slash}</span>{name}</a>\n'
+        f"<small>{file.total:,} line{'s' * (file.total != 1)}</small> </p>\n{rows}\n{rest}</div>"
+    )
 
 
 def _row(row: Row, target: str) -> str:
