@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 import zstandard
-from msgspec import DecodeError, msgpack
+from msgspec import DecodeError, Raw, msgpack
 
 from webref.model.errors import DamagedSnapshotError, WebrefError
 from webref.store import pacing
@@ -139,7 +139,7 @@ class Database:
         except zstandard.ZstdError as error:
             raise damaged(self._name, error) from error
 
-    def unpack(self, decoder: msgpack.Decoder[T], data: bytes) -> T:
+    def unpack(self, decoder: msgpack.Decoder[T], data: bytes | Raw) -> T:
         try:
             return decoder.decode(data)
         except (DecodeError, UnicodeDecodeError) as error:

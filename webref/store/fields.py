@@ -2,13 +2,15 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from msgspec import msgpack
+from msgspec import Raw, msgpack
 
 from webref.model.records import Field
 from webref.store.database import Database, Writer
 
 _BLOCK_SIZE = 32
 _BLOCK = msgpack.Decoder(list[Field | None])
+_PACKED = msgpack.Decoder(list[Raw])
+_FIELD = msgpack.Decoder(Field)
 
 
 def write_fields(writer: Writer, unit: str, fields: Mapping[int, Field]) -> None:
@@ -27,7 +29,8 @@ class FieldReader:
 
     def read(self, unit: str, ids: Collection[int]) -> dict[int, Field]:
         """Past the cache, as a whole unit would push out what pages need."""
-        blocks = {number: _read_block(self._database, unit, number) for number in _block_numbers(ids)}
+        database = self._database
+        blocks = {at: database.unpack(_BLOCK, _inflated(database, unit, at)) for at in _block_numbers(ids)}
         return {at: field for at in sorted(ids) if (field := blocks[at // _BLOCK_SIZE][at % _BLOCK_SIZE])}
 
     def of_record(self, unit: str, ids: Iterable[int]) -> list[Field]:
@@ -35,15 +38,18 @@ class FieldReader:
 
 
 def _read_field(database: Database, unit: str, at: int) -> Field:
-    field = database.cached(_read_block, unit, at // _BLOCK_SIZE, growth=3)[at % _BLOCK_SIZE]
-    if field is None:
-        raise KeyError(at)
-    return field
+    """A page needs few of a block's fields, so the others stay packed."""
+    block = database.cached(_read_packed, unit, at // _BLOCK_SIZE, growth=2)
+    return database.unpack(_FIELD, block[at % _BLOCK_SIZE])
 
 
-def _read_block(database: Database, unit: str, number: int) -> list[Field | None]:
+def _read_packed(database: Database, unit: str, number: int) -> list[Raw]:
+    return database.unpack(_PACKED, _inflated(database, unit, number))
+
+
+def _inflated(database: Database, unit: str, number: int) -> bytes:
     found = database.column("SELECT data FROM field_blocks WHERE unit = ? AND number = ?", unit, number)
-    return database.unpack(_BLOCK, database.inflate(found[0] if found else b""))
+    return database.inflate(found[0] if found else b"")
 
 
 def _block_numbers(ids: Collection[int]) -> list[int]:
