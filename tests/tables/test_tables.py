@@ -87,6 +87,18 @@ def test_rows_that_span_lines_are_found_in_the_generated_file(fruit, tool, fixtu
     assert table.lookups[0].declaration == "const Crate *lookupCrateByNumber(uint8_t Number)"
 
 
+@pytest.mark.parametrize("major", [13, 19])
+def test_rows_with_one_key_are_in_the_order_of_that_versions_tblgen(major, build, tool, fixtures):
+    tblgen = tool("llvm-tblgen", major)
+    text = subprocess.check_output(
+        [tblgen, "--gen-searchable-tables", fixtures / "tables/Fruit.td"], text=True
+    )
+    snapshot = build(fixtures / "tables", "--td", "Fruit.td", "--tblgen", tblgen)
+    records = snapshot.facts.get(Table, "Fruit", "Basket").records
+    assert records == sorted(records, key=lambda name: text.index(f"peel<{name}>"))
+    assert records[1] == ("Cherry" if major == 13 else "apple")
+
+
 def test_a_broken_table_costs_only_itself(build, fixtures, tmp_path):
     broken = 'def Bowl : GenericTable { let FilterClass = "Fruit"; let Fields = ["Seeds"]; }'
     (tmp_path / "Fruit.td").write_text((fixtures / "tables" / "Fruit.td").read_text() + broken)

@@ -17,6 +17,8 @@ _OLDER_CLASS = "SearchableTable"
 _OLDER_SETTINGS = ("SearchableFields", "EnumNameField", "EnumValueField")
 # From this version, llvm-tblgen lists a class's records with the numbers in their names compared as numbers.
 _NUMERIC_ORDER_SINCE = 17
+# From this one, it orders the rows that no key tells apart by their values, and not by their records' names.
+_VALUE_ORDER_SINCE = 14
 
 
 def derive(context: Context) -> Iterator[Finding]:
@@ -57,11 +59,15 @@ def _declared(context: Context) -> Iterator[tuple[str, Callable[[str], Table]]]:
                 yield f"{record.name}Values", partial(_older_enum, context, record)
 
 
+def _tblgen_major(context: Context) -> int:
+    return major_of(context.provenance.tblgen_version or "0")
+
+
 def _rows(context: Context, class_name: str) -> list[Record]:
     if class_name not in context.records.classes:
         raise RecordShapeError(f"there is no class {class_name!r}")
     rows = context.records.of_class(class_name)
-    if major_of(context.provenance.tblgen_version or "0") < _NUMERIC_ORDER_SINCE:
+    if _tblgen_major(context) < _NUMERIC_ORDER_SINCE:
         return rows
     return sorted(rows, key=lambda row: re.sub(r"\d+", lambda run: f"0{len(run[0]):03}{run[0]}", row.name))
 
@@ -126,7 +132,7 @@ def _generic_table(context: Context, record: Record, name: str) -> Table:
     ]
     if key and (stated := record.field("PrimaryKeyName")):
         lookups.insert(0, Lookup(record.string("PrimaryKeyName"), key, True, stated.place))
-    columns, records = _sorted(drafts, rows, key)
+    columns, records = _sorted(context, drafts, rows, key)
     return Table(
         unit=context.unit.name,
         name=name,
@@ -153,7 +159,9 @@ def _older_table(context: Context, base: Record, name: str) -> Table:
     """Its columns are the fields of a class that derives from SearchableTable alone."""
     rows = context.records.of_class(base.name)
     fields = [field.name for field in base.fields() if field.name not in _OLDER_SETTINGS]
-    columns, records = _sorted([read_column(context, rows, field, "", {}) for field in fields], rows, ())
+    columns, records = _sorted(
+        context, [read_column(context, rows, field, "", {}) for field in fields], rows, ()
+    )
     place = (base.field("SearchableFields") or base).place
     return Table(
         unit=context.unit.name,
@@ -172,12 +180,18 @@ def _older_table(context: Context, base: Record, name: str) -> Table:
     )
 
 
-def _sorted(drafts: list[Draft], rows: list[Record], key: tuple[str, ...]) -> tuple[list[Column], list[str]]:
+def _sorted(
+    context: Context, drafts: list[Draft], rows: list[Record], key: tuple[str, ...]
+) -> tuple[list[Column], list[str]]:
     """By the primary key, then by every column."""
     by_name = {draft.name: draft for draft in drafts}
     if unknown := [name for name in key if name not in by_name]:
         raise RecordShapeError(f"its key {unknown[0]} is none of its fields")
-    keys = list(zip(*(draft.keys() for draft in (*map(by_name.__getitem__, key), *drafts)), strict=True))
+    deciding = [
+        *map(by_name.__getitem__, key),
+        *(drafts if _tblgen_major(context) >= _VALUE_ORDER_SINCE else ()),
+    ]
+    keys = list(zip(*(draft.keys() for draft in deciding), range(len(rows)), strict=True))
     order = sorted(range(len(keys)), key=keys.__getitem__)
     return [draft.in_order(order) for draft in drafts], [rows[at].name for at in order]
 

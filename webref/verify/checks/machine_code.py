@@ -60,6 +60,7 @@ end:
 _MODULE = "".join(_FUNCTION.format(t=f"i{n}", n=n, mask=(1 << n - 1) // 5) for n in (8, 16, 32, 64))
 _LISTED = re.compile(r"^ *[0-9a-f]+:(.*)|^\t(.*)// [0-9A-F]+:", re.MULTILINE)
 _NOT_TEXT = re.compile(r"\s<\w+(\+0x[0-9a-f]+)?>|\s(//|[#@!] ).*")
+_TO_A_LABEL = re.compile(r"(s_\w*branch\w* )BB\d+_\d+")  # up to LLVM 13, AMDGPU's objects keep these
 
 _ENCODED = ("AArch64", "AMDGPU", "ARM", "RISCV", "X86")
 _SAMPLE_SIZE = 400
@@ -100,7 +101,10 @@ def _whole_functions(bench: Bench, machine: Machine) -> tuple[Result, Result]:
         )
         for decoded, text in zip(page.instructions, theirs, strict=False):
             subject = f"{decoded.bytes} ({cpu})"
-            texts.compare(subject, decoded.assembly, None if text == "<unknown>" else text)
+            branch = _TO_A_LABEL.fullmatch(text)
+            is_labelled = bool(branch and (decoded.assembly or "").startswith(branch[1]))
+            excuse = "llvm-objdump named a branch's label, which only the object has" * is_labelled
+            texts.compare(subject, decoded.assembly, None if text == "<unknown>" else text, excuse)
             if decoded.record:
                 rebuilt.compare(subject, _rebuilt(machine, mode, decoded), decoded.bytes)
     return texts, rebuilt
@@ -127,6 +131,8 @@ def _rebuilt(machine: Machine, mode: Mode, decoded: Decoded) -> str:
 def _test_lines(bench: Bench, machine: Machine) -> Result:
     result = Result("encoded test lines", machine.unit, "llvm/test/MC", _REQUIRED)
     lines = [line for fact in bench.snapshot.facts.all(OpcodeExamples, machine.unit) for line in fact.lines]
+    if machine.dialect.needs_processor:  # without one, webref takes the newest, and llvm-mc the oldest
+        lines = [line for line in lines if line.invocation.cpu in machine.processors.keys() - {"generic"}]
     groups: dict[Invocation, list[TestLine]] = defaultdict(list)
     for line in random.Random(machine.unit).sample(lines, min(len(lines), _SAMPLE_SIZE)):
         groups[line.invocation].append(line)
