@@ -69,6 +69,7 @@ def _start_worker(scratch: Path) -> None:
 
 
 def _run(job: Callable[[], None]) -> None:
-    job()
+    """Tidies up after the job before, so that nothing waits for that, and the last is spared it."""
     gc.collect()
-    gc.freeze()  # what is left is cached for later jobs, and need not be walked after each
+    gc.freeze()  # what is left is cached for later jobs, and need not be walked again
+    job()

@@ -11,7 +11,7 @@ from webref.indexer import assembly, c_intrinsics, citing, compiling, manuals, n
 from webref.indexer.build import Build
 from webref.indexer.jobs import Job, Progress, run_jobs
 from webref.indexer.naming import default_name
-from webref.indexer.units import evaluate_unit, generate_file, lender, store_unit
+from webref.indexer.units import analyse_unit, evaluate_unit, generate_file, lender, store_unit
 from webref.manuals.loading import load_manuals
 from webref.model.corpus import Unit
 from webref.model.errors import WebrefError
@@ -137,11 +137,12 @@ def _check_nothing_is_lost(earlier: Snapshot, corpus: Corpus, headers: Iterable[
 
 def _plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
     """The longest chains of jobs come first. Nothing waits for the text index, so it fills the other core
-    while the symbols are linked."""
+    while the names are indexed."""
     units = sorted(build.corpus.units, key=partial(_source_size, build.corpus), reverse=True)
     evaluations = {unit: Job(f"Evaluate {unit.name}", partial(evaluate_unit, build, unit)) for unit in units}
     generations: list[Job] = []
     stores: dict[Unit, Job] = {}
+    analyses: list[Job] = []
     per_unit: list[Job] = []
     for unit in units:
         generating = [
@@ -151,14 +152,15 @@ def _plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
         shared = lender(build.corpus.units, unit)
         needs = [evaluations[unit], *generating, *([evaluations[shared]] if shared else [])]
         stores[unit] = Job(f"Catalogue {unit.name}", partial(store_unit, build, unit), needs)
+        analyses.append(Job(f"Read the names in {unit.name}", partial(analyse_unit, build, unit), needs))
         generations += generating
-        per_unit += [*needs, stores[unit]]
+        per_unit += [*needs, stores[unit], analyses[-1]]
     full = [] if build.corpus.quick else _full_jobs(build, stores)
     files, texts = assembly.file_jobs(build, generations)
     others = Job("Parse C++", partial(navigation.analyse_other_files, build))
-    linked = [others, *stores.values(), *generations]
+    linked = [others, *analyses, *generations]
     symbols = Job("Link symbols", partial(navigation.link_symbols, build), linked)
-    parts = [symbols, *files, *full]
+    parts = [symbols, *stores.values(), *files, *full]
     merge = Job("Write the snapshot", partial(assembly.merge_parts, build, name, fingerprint), parts)
     names = Job("Index the names", partial(assembly.index_names, build), [merge])
     first = [] if build.corpus.quick else [others]  # with the common code, it is the longest job

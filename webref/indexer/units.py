@@ -57,9 +57,12 @@ def store_unit(build: Build, unit: Unit) -> None:
     with writing(build.part(f"unit-{unit.name}")) as writer:
         write_records(writer, unit.name, [record for record in context.records if context.owns(record)])
         write_findings(writer, findings(context))
-    navigation.analyse_unit_files(build, context)
     if not context.records.chains_complete:
         build.incomplete_mark(unit).touch()
+
+
+def analyse_unit(build: Build, unit: Unit) -> None:
+    navigation.analyse_unit_files(build, unit_context(build, unit))
 
 
 def evaluate_root(build: Build, unit: Unit) -> RecordSet:

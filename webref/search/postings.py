@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 import zstandard
 from whoosh.codec.whoosh3 import W3Codec
 from whoosh.fields import ID, Schema
-from whoosh.filedb.filestore import FileStorage
+from whoosh.filedb.filestore import FileStorage, RamStorage, copy_storage
 from whoosh.reading import IndexReader, TermNotFound
 
 from webref.store.database import damaged_search
@@ -28,6 +28,14 @@ _open: "WeakKeyDictionary[Postings, None]" = WeakKeyDictionary()  # the longest 
 _open_lock = threading.Lock()
 
 
+class _Memory(RamStorage):  # type: ignore[misc]
+    """The codec asks for its position several times a term, which on disk is a system call."""
+
+    def temp_storage(self, name: str | None = None) -> RamStorage:
+        """Whoosh's own has one path for all writers."""
+        return RamStorage()
+
+
 def write_postings(folder: Path, count: int, fields: Mapping[str, Mapping[str, Sequence[int]]]) -> None:
     """Hands Whoosh's codec lists that are already inverted.
 
@@ -37,7 +45,8 @@ def write_postings(folder: Path, count: int, fields: Mapping[str, Mapping[str, S
     folder.mkdir(parents=True)
     schema = Schema(**{name: ID() for name in fields})
     codec = W3Codec(blocklimit=_BLOCK_POSTINGS, compression=0)
-    writer = FileStorage(str(folder)).create_index(schema).writer(codec=codec, compound=False)
+    storage = _Memory()
+    writer = storage.create_index(schema).writer(codec=codec, compound=False)
     for _ in range(max(count, 1)):
         writer.add_document()
     terms = writer.fieldwriter
@@ -50,6 +59,7 @@ def write_postings(folder: Path, count: int, fields: Mapping[str, Mapping[str, S
             terms.finish_term()
         terms.finish_field()
     writer.commit()
+    copy_storage(storage, FileStorage(str(folder)))
 
 
 def write_table(path: Path, data: bytes) -> None:

@@ -1,6 +1,7 @@
 """How names, prose and source text are cut into words, the same when indexing and when searching."""
 
 import re
+from functools import lru_cache
 
 from webref.search.rules import ENDING, FILLERS, WORD
 
@@ -29,6 +30,7 @@ def name_key(name: str) -> str:
     return "".join(typed_words(name))
 
 
+@lru_cache(maxsize=1 << 12)  # indexing asks for the same few words a million times
 def stem(word: str) -> str:
     """Just enough that shift, shifts, shifted and shifting meet."""
     return ENDING.sub("", word)

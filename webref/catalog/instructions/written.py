@@ -8,7 +8,7 @@ from webref.catalog.context import Context
 from webref.catalog.instructions.records import Instruction, Instructions
 from webref.catalog.processors.availability import Availability
 from webref.catalog.targets.known import target_hooks
-from webref.model.instructions import OPERAND_IN_SYNTAX, Gate, Token, WrittenForm, WrittenSyntax
+from webref.model.instructions import OPERAND_IN_SYNTAX, Gate, Operand, Token, WrittenForm, WrittenSyntax
 from webref.model.records import Record
 
 _SUFFIX = re.compile(r"[.\w/]")
@@ -29,25 +29,31 @@ class SyntaxWriter:
     def __init__(self, context: Context) -> None:
         self._records, self._hooks = context.records, context.shared(target_hooks)
         self._instructions = context.shared(Instructions)
-        self._is_optional = cache(self._read_optional)
+        self._is_optional, self._optional_words = (
+            cache(self._read_optional),
+            cache(self._hooks.optional_words),
+        )
+        self._tokens = cache(self._read_tokens)  # a pseudo's real forms mostly have one syntax
 
     def tokens(self, instruction: Instruction) -> tuple[Token, ...]:
         syntax = self._instructions.syntax(instruction)
         if syntax is None:
             return ()
-        record = instruction.record
         text = self._instructions.written_syntax(instruction) or syntax.text
-        types = {operand.name: self._records.get(operand.type) for operand in instruction.operands}
         pseudo = self._records.get(next(iter(instruction.pseudos), None))
+        return self._tokens(text, instruction.operands, pseudo or instruction.record)
+
+    def _read_tokens(self, text: str, operands: tuple[Operand, ...], pseudo: Record) -> tuple[Token, ...]:
+        types = {operand.name: self._records.get(operand.type) for operand in operands}
         tokens: list[Token] = []
         at = 0
         for found in OPERAND_IN_SYNTAX.finditer(text):
             before, name, at = text[at : found.start()], found[1] or found[2], found.end()
             kind, is_suffix = types.get(name), " " not in text[:at]
             if kind and self._is_optional(kind):
-                tokens += _optional(before, self._hooks.optional_words(name, kind), is_suffix)
+                tokens += _optional(before, self._optional_words(name, kind), is_suffix)
                 continue
-            shown, takes = self._hooks.operand_words(name, types, pseudo or record)
+            shown, takes = self._hooks.operand_words(name, types, pseudo)
             if is_suffix:
                 tokens += Token(before), Token(f"‹{shown}›", "operand")
             else:

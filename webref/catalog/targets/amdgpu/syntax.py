@@ -16,7 +16,15 @@ _MODIFIERS = {
     "dim": "dim:…",
     "dst_unused": "dst_unused:…",
 }
-_FILES = {"VGPR|VReg|AV": "vgpr", "AGPR|AReg": "agpr", "SGPR|SReg": "sgpr"}
+_FILES = {
+    "VGPR": "vgpr",
+    "VReg": "vgpr",
+    "AV": "vgpr",
+    "AGPR": "agpr",
+    "AReg": "agpr",
+    "SGPR": "sgpr",
+    "SReg": "sgpr",
+}
 _CLASS = re.compile(r"([A-Za-z]+)_(\d+)")
 _PROFILE_FIELDS = {"vdst": "DstVT", "src0": "Src0VT", "src1": "Src1VT", "src2": "Src2VT"}
 
@@ -40,9 +48,7 @@ def operand_words(
     name = name.removesuffix("_modifiers")
     kind, profile = types.get(name), records.get(pseudo.ref("Pfl"))
     registers = _CLASS.match(kind.ref("RegClass") or kind.name) if kind else None
-    file = next(
-        (word for start, word in _FILES.items() if registers and re.fullmatch(start, registers[1])), ""
-    )
+    file = _FILES.get(registers[1], "") if registers else ""
     value_type = profile.ref(_PROFILE_FIELDS.get(name, "")) if profile else None
     if value_type and value_type != "untyped":
         is_accumulator = pseudo.flag("IsMAI") and name in ("vdst", "src2") and file
