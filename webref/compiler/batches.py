@@ -20,6 +20,7 @@ FUNCTION = "example"
 
 _SECONDS = 120
 _SOURCES_A_SECOND = 32
+_GROWTH = 8  # of a batch; a source that the tool only reads costs a hundredth of another process
 _MEMORY = 2 << 30
 _OUTPUT = 32 << 20
 _LONGEST_ASSEMBLY = 1 << 20
@@ -96,11 +97,11 @@ class Batcher(ABC):
             yield from ((batch[at], output) for at, output in outputs.items())
             left = [at for at in range(len(batch)) if at not in outputs]
             if not left:
-                size = min(size * 2, self.largest_batch)
+                size = min(size * _GROWTH, self.largest_batch)
             elif outputs:
                 passed += [batch[at] for at in left if at < last]
                 sources = [batch[at] for at in left if at >= last] + sources
-                size = min(max(2 * last, self.smallest_batch), self.largest_batch)
+                size = min(max(_GROWTH * last, self.smallest_batch), self.largest_batch)
             else:
                 for part in self._parts(run, batch):
                     yield from self._settle(arguments, part)
