@@ -8,6 +8,7 @@ import pytest
 
 from webref.model.records import Field
 from webref.store.cache import Cache
+from webref.store.memo import Memo
 from webref.store.weighing import weigh
 
 
@@ -52,6 +53,15 @@ def test_a_value_that_grew_is_weighed_again():
     assert cache.weight < 10_000
     cache.tidy()
     assert 1_000_000 < cache.weight < 1_010_000
+
+
+def test_a_memo_computes_once_stays_within_its_bound_and_is_weighed_as_it_grows():
+    cache, source, computed = Cache(), Source(), []
+    memo = cache.get(source, "memo", lambda: Memo(lambda n: computed.append(n) or bytes(n), most=3), weigh)
+    assert [len(memo[n]) for n in (1, 2, 1, 3, 2, 1_000_000, 1)] == [1, 2, 1, 3, 2, 1_000_000, 1]
+    assert (computed, len(memo)) == ([1, 2, 3, 1_000_000, 1], 2)
+    cache.tidy()
+    assert cache.weight > 1_000_000
 
 
 def rows_that_share_a_table():

@@ -1,12 +1,14 @@
 """What is remembered between pages never shows on the wrong one."""
 
 import html
+import random
 import re
 
 import pytest
 
 from webref.model.registers import RegisterClassFact
 from webref.queries.instructions.parts import width_in_words
+from webref.store.cache import CACHE
 
 
 def test_links_follow_each_requests_prefix(mini, client_of):
@@ -30,6 +32,18 @@ def test_an_opcodes_table_agrees_with_its_records_pages(llvm, api, mnemonic):
     for name, brief in list(variants.items())[:: len(variants) // 5]:
         whole = api(llvm, f"record/AMDGPU/{name}")["instruction"]["encoding"]
         assert (brief["format"], brief["opcode"]) == (whole["format"], whole["opcode"])
+
+
+@pytest.mark.llvm
+def test_a_record_is_drawn_the_same_after_its_siblings_as_alone(llvm, client_of):
+    names = [found.name for found in llvm.records.names("AMDGPU")]
+    siblings = [name for name in names if name.startswith(("V_FMA_F", "DS_READ_B32", "IMAGE_SAMPLE_V1_V2"))]
+    paths = [f"/{llvm.name}/record/AMDGPU/{name}" for name in siblings]
+    together = {path: client_of(llvm).get(path).text for path in paths}
+    assert len(set(together.values())) == len(paths) > 40
+    for path in random.Random(13).sample(paths, 8):
+        CACHE.make_room(CACHE.most_bytes)
+        assert client_of(llvm).get(path).text == together[path]
 
 
 @pytest.mark.llvm
