@@ -8,6 +8,7 @@ Only where these are all empty is a slip mended, or a word set aside: `forgiving
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import islice
 from typing import TypeAlias
 
@@ -43,6 +44,7 @@ class Ranker:
         self._snapshot, self._allowed, self._cpus = snapshot, allowed, cpus
         self._table = snapshot.cached(NameTable)
         self._meaning = Meaning(self._table)
+        self._with_key_containing = cache(self._table.with_key_containing)  # it scans every name
 
     def among(self, allowed: RowSet, cpus: Sequence[str]) -> "Ranker":
         """For other filters, with the terms that this one has read."""
@@ -226,7 +228,7 @@ class Ranker:
 
     def _containing(self, words: Sequence[str]) -> RowSet:
         key = "".join(words)
-        return self._table.with_key_containing(key) if len(key) >= rules.SHORTEST_PIECE else 0
+        return self._with_key_containing(key) if len(key) >= rules.SHORTEST_PIECE else 0
 
     def _described(self, text: str) -> RowSet:
         """Each word is in the description or the name."""

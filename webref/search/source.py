@@ -20,6 +20,7 @@ from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
 
 MAX_SECONDS = 5.0  # of CPU time
+_SHORTEST_WORD = 3
 
 
 @dataclass(frozen=True)
@@ -91,9 +92,11 @@ class SourceSearch:
 
     @property
     def is_one_word(self) -> bool:
-        """Then the index alone lists the files, quickly."""
+        """Then the index alone lists the files, quickly. A name's first letter or two are words as well,
+        but of most files, so they do not count."""
         terms = self._query.terms
-        return len(terms) == 1 and not self._query.excluded and self._finder(terms[0]).is_whole_word
+        is_alone = len(terms) == 1 and not self._query.excluded
+        return is_alone and len(terms[0].text) >= _SHORTEST_WORD and self._finder(terms[0]).is_whole_word
 
     def cost(self, files: Iterable[int], limit: int) -> int:
         """How many chunks `read` would take; the count stops once it is past `limit`."""
@@ -115,10 +118,10 @@ class SourceSearch:
     def read(self, files: Iterable[SourceFile], most_lines: int = sys.maxsize) -> Iterator[FileHits]:
         """Of the candidates that have a match, until a limit is reached. Later lines are only counted."""
         is_one_term = len(self._query.terms) == 1 and not self._query.excluded and self._effort is not GLANCE
-        found = 0
+        before = self._files_found
         for hits in self._hits_of_one_term(files, most_lines) if is_one_term else map(self._hits, files):
-            if hits.lines and (not found or not self.is_exhausted):  # half a file is better only than none
-                found += 1
+            # Half a file is better only than none.
+            if hits.lines and (self._files_found == before or not self.is_exhausted):
                 self._files_found += 1
                 hits.shorten(most_lines)
                 yield hits
