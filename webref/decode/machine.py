@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 
 from webref.decode.dialects import dialect_of
@@ -66,6 +66,13 @@ class Machine:
 
     def tier(self, row: Row, setting: Setting) -> int | None:
         return setting.tier(row.gate, self.gates[row.gate]) if self._consults(setting.mode, row) else None
+
+    def allowed(self, rows: Iterable[Row], setting: Setting) -> list[Row]:
+        """Those that have a tier. Thousands of rows share each gate and namespace."""
+        rows = list(rows)
+        kinds = {(row.gate, row.namespace): row for row in rows}
+        kept = {kind for kind, row in kinds.items() if self.tier(row, setting) is not None}
+        return [row for row in rows if (row.gate, row.namespace) in kept]
 
     def setting(self, cpu: str, mode: Mode | None, switches: Sequence[tuple[bool, str]] = ()) -> Setting:
         """`cpu` is one of `processors`, or empty. With no mode, the first that fits is taken."""

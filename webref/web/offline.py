@@ -51,6 +51,7 @@ class Renderer:
         self._index, self._snapshot, self._urls = Index(snapshot.folder.parent), snapshot, urls
         app = create_app(self._index.folder)
         self._routes = app.url_map.bind("")
+        self._plain_routes: dict[tuple[object, ...], tuple[str, list[str]]] = {}  # endpoints, parts' names
         self._views = {endpoint: view for pages in ALL_PAGES for endpoint, view in pages.views.items()}
         app.jinja_env.globals["offline"] = True
         frameless = ChoiceLoader([DictLoader({"base.html": _UNFRAMED}), app.create_global_jinja_loader()])
@@ -58,12 +59,8 @@ class Renderer:
         self._unframed = environment_for(snapshot, app.jinja_env, urls, loader=Templates(frameless))
 
     def answer(self, path: str, parameters: Mapping[str, object]) -> Answer:
-        try:
-            endpoint, matched = self._routes.match(f"/{self._snapshot.name}/{path}")
-        except HTTPException as error:
-            raise NotFoundError(f"there is no page {path!r}") from error
+        endpoint, parts = self._route(path)
         view, template = self._views[endpoint]
-        parts = {key: value for key, value in matched.items() if key != "snapshot"}
         arguments = Arguments({key: [str(value)] for key, value in parameters.items() if value is not None})
         page = view(Visit(self._index, self._snapshot, self._urls, arguments), **parts)
         if isinstance(page, EntryPage):
@@ -90,3 +87,18 @@ class Renderer:
         }
         drawn = environment.get_template(answer.template).make_module(variables)
         return Drawn(with_escapes(str(drawn)), vars(drawn), paged)
+
+    def _route(self, path: str) -> tuple[str, dict[str, Any]]:
+        """Matching takes a twentieth of a page's time, so it is done once for paths such as record/*/*."""
+        family, *values = path.split("/")
+        shape = family, *map(bool, values)
+        if known := self._plain_routes.get(shape):
+            return known[0], dict(zip(known[1], values, strict=True))
+        try:
+            endpoint, matched = self._routes.match(f"/{self._snapshot.name}/{path}")
+        except HTTPException as error:
+            raise NotFoundError(f"there is no page {path!r}") from error
+        parts = {key: value for key, value in matched.items() if key != "snapshot"}
+        if list(parts.values()) == values and len(set(values)) == len(values):
+            self._plain_routes[shape] = endpoint, list(parts)
+        return endpoint, parts

@@ -89,7 +89,7 @@ def environment_for(
     snapshot: Snapshot | None, /, base: Environment, urls: Urls, **options: Any
 ) -> Environment:
     """With the snapshot and its links as globals, which a file of macros sees without a page's context."""
-    environment = base.overlay(**options)
+    environment = base.overlay(cache_size=-1, **options)  # the templates are few, and a plain dict is quicker
     environment.globals = {**base.globals, "snapshot": snapshot, "url": urls, "links": Links(urls)}
     return environment
 

@@ -129,14 +129,12 @@ def _opcode_map(
 ) -> OpcodeMap:
     opcode = _Opcode(fact.opcode, machine.dialect)
     setting = _setting(machine, members, cpu, switches)
-    members = [row for row in members if switches or machine.tier(row, setting) is not None]
-    used = _by_value(
-        machine, opcode, (row for row in members if machine.tier(row, setting) is not None), is_other=False
-    )
+    allowed = machine.allowed(members, setting)
+    members, used = members if switches else allowed, _by_value(machine, opcode, allowed, is_other=False)
     slots = [opcode.slot(value, value, "used", found) for value, found in used.items()]
     if opcode.width > _MAX_MAPPED_BITS or not members:
         return OpcodeMap(opcode.widths, sorted(slots, key=lambda slot: slot.first), len(used), None, None)
-    rivals = [row for row in _sharing_space(machine, fact, members) if machine.tier(row, setting) is not None]
+    rivals = machine.allowed(_sharing_space(machine, fact, members), setting)
     states = opcode.states(rivals)
     exact = (row for row in rivals if opcode.value(int(row.mask, 16)) == (1 << opcode.width) - 1)
     others = {
