@@ -34,7 +34,7 @@ class Vocabulary:
     def registers(self) -> frozenset[str]:
         """In lower case, and without a sigil."""
         named = self._snapshot.records.of_class(self._unit, "Register", 0, _MAX_REGISTERS)[0]
-        records = self._snapshot.records.many(self._unit, [record.name for record in named]).values()
+        records = self._snapshot.records.several(self._unit, [record.name for record in named]).values()
         names = (
             name for record in records for name in (record.string("AsmName"), *record.strings("AltNames"))
         )

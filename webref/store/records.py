@@ -90,8 +90,12 @@ class Records:
         return self._database.memo(_read_record, unit, most=_LATEST_RECORDS)[name]
 
     def many(self, unit: str, names: Iterable[str]) -> dict[str, Record]:
-        sql = f"SELECT * FROM records WHERE name IN {EACH} AND +unit = ?"
-        rows = self._database.rows(sql, each(names), unit)
+        """They share one `table`."""
+        return self._build(unit, self._named_rows(unit, names))
+
+    def several(self, unit: str, names: Iterable[str]) -> dict[str, Record]:
+        """As `many`, but each may have a `table` of its own. For a page's few records that is quicker."""
+        rows = self._named_rows(unit, names)
         if len(rows) > _FEW_RECORDS:
             return self._build(unit, rows)
         return {row[1]: self._build_one(unit, row) for row in rows}
@@ -142,6 +146,10 @@ class Records:
             "WHERE NOT is_inline"
         )
         return self._slice(source, (msgspec.json.encode(places).decode(),), start, count)
+
+    def _named_rows(self, unit: str, names: Iterable[str]) -> list[Any]:
+        sql = f"SELECT * FROM records WHERE name IN {EACH} AND +unit = ?"
+        return self._database.rows(sql, each(names), unit)
 
     def _identities(self, unit: str, condition: str, *parameters: object) -> list[Identity]:
         sql = f"SELECT shape, name, label, is_inline, digest, class_digest FROM records WHERE {condition}"
@@ -203,7 +211,7 @@ def _layout(_database: Database, names: tuple[str, ...]) -> dict[str, int]:
 
 
 def _read_record(database: Database, unit: str, name: str) -> Record | None:
-    return Records(database).many(unit, [name]).get(name)
+    return Records(database).several(unit, [name]).get(name)
 
 
 def _read_shape(database: Database, unit: str, shape: int) -> _Shape:

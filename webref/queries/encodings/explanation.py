@@ -45,7 +45,7 @@ class Explainer:
         names = {cut.record for cut in cuts} | {
             reading.match.row.name for _, reading in read.values() if reading
         }
-        self._records |= self._snapshot.records.many(self._machine.unit, names - self._records.keys())
+        self._records |= self._snapshot.records.several(self._machine.unit, names - self._records.keys())
         shared = {key: self._explain(cut, *read[key]) for key, cut in distinct.items()}
         return [self._placed(shared[cut.data, cut.record, cut.line is None], cut) for cut in cuts]
 

@@ -113,7 +113,9 @@ class _Outlines:
         self._row_formats = list(map(self._formats.of, table.formats)) if table else []
 
     def of(self, names: Sequence[str]) -> dict[str, _Outline]:
-        records = self._records.many(self._formats.unit, [name for name in names if name not in self._rows])
+        records = self._records.several(
+            self._formats.unit, [name for name in names if name not in self._rows]
+        )
         return {
             name: self._of_record(records[name]) if name in records else self._of_row(self._rows[name])
             for name in names
@@ -160,7 +162,7 @@ def opcode_encodings(
     groups = _telling_first(target, list(sharing.values()))[:_MAX_LAYOUTS]
     for group in groups:
         group.sort(key=lambda name: target.forms[name].mnemonic != mnemonic)
-    records = snapshot.records.many(target.unit, [group[0] for group in groups])
+    records = snapshot.records.several(target.unit, [group[0] for group in groups])
     layouts = [
         SharedLayout(encoding, group, _processors(target, group))
         for group in groups

@@ -72,7 +72,7 @@ def opcode_code(snapshot: Snapshot, fact: OpcodeFact) -> OpcodeCode:
 
 def _checks(snapshot: Snapshot, fact: OpcodeFact) -> list[Check]:
     flags, bits = snapshot.cached(_flag_checks, fact.unit), 0
-    for record in snapshot.records.many(
+    for record in snapshot.records.several(
         fact.unit, fact.leading[:_RECORDS_WITH_FLAGS] if flags else ()
     ).values():
         bits |= record.integer(_FLAGS_FIELD) or 0

@@ -115,7 +115,7 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
     first, everything = fact.leading[0], fact.records + fact.kin
     written = written_rows(snapshot, target, fact, _emitted(target, fact.records))
     plainest = next((row.record for row in written if row.record in fact.leading), first)
-    records = snapshot.records.many(
+    records = snapshot.records.several(
         unit, {first, plainest, *instruction.flag_holders(target, fact.leading).values()}
     )
     printed = processors_by_spelling(target, everything)

@@ -114,7 +114,7 @@ def opcode_signature(
     """A pseudo's, with the registers that other pseudos take in its place, as VGPRs in an MFMA."""
     found, own = signature(snapshot, target.unit, record), target.forms[record.name]
     alike = [name for name in others if target.forms[name].reals and target.forms[name].size == own.size]
-    for other in snapshot.records.many(target.unit, alike[:_MOST_ALIKE]).values():
+    for other in snapshot.records.several(target.unit, alike[:_MOST_ALIKE]).values():
         rows = _operand_rows(snapshot, target.unit, other)
         if [row.name for row in rows] != [row.name for row in found.operands]:
             continue

@@ -114,7 +114,7 @@ def shown_patterns(
     snapshot: Snapshot, unit: str, names: Sequence[str]
 ) -> tuple[list[ShownPattern], Mentions]:
     """The first of the records, with the records that they name."""
-    records = snapshot.records.many(unit, names[:_MOST_PATTERNS])
+    records = snapshot.records.several(unit, names[:_MOST_PATTERNS])
     patterns = sorted(filter(None, map(_shown_pattern, records.values())), key=lambda pattern: pattern.place)
     fields = (field for each in patterns for field in (each.source, each.result, each.predicates) if field)
     return patterns, mentions(snapshot, unit, fields)

@@ -26,7 +26,7 @@ def _places(snapshot: Snapshot, names: list[str]) -> list[Place]:
         for record in snapshot.records.named(name):
             by_unit.setdefault(record.unit, []).append(name)
     records = (
-        record for unit, held in by_unit.items() for record in snapshot.records.many(unit, held).values()
+        record for unit, held in by_unit.items() for record in snapshot.records.several(unit, held).values()
     )
     symbols = snapshot.symbols
     defined = [place for name in names for place in symbols.definitions(name)]
