@@ -15,6 +15,8 @@ from webref.queries.instructions.target import target_of
 from webref.sources.cache import cached
 from webref.tools.finding import tool_version
 
+pytestmark = pytest.mark.llvm
+
 BEFORE_22 = "def Address : RegisterOperand<Narrow>;\n"
 FROM_22 = """
 def Roomy : HwMode<[HasLoad]>;

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from docutils import nodes
 from markdown_it import MarkdownIt
 from mdit_py_plugins.colon_fence import colon_fence_plugin
-from myst_parser.parsers.docutils_ import Parser
 
 from webref.catalog import rst
 
@@ -23,12 +22,18 @@ def parse(text: str) -> nodes.document:
     """Never reads a file or reports. A Sphinx role becomes its text."""
     plain = _ROLE.sub(lambda role: _PUNCTUATION.sub(r"\\\1", role[1]), text)
     # On the first line, a rule would open front matter, which can change the parser's settings.
-    return rst.parsed_by(Parser(), "\n" + plain, _settings())
+    return rst.parsed_by(_parser()(), "\n" + plain, _settings())
+
+
+def _parser() -> Any:
+    from myst_parser.parsers.docutils_ import Parser  # slow to import, and most trees have no such manual
+
+    return Parser
 
 
 @cache
 def _settings() -> Any:
-    settings = rst.inert_settings(Parser)
+    settings = rst.inert_settings(_parser())
     settings.myst_enable_extensions = {"colon_fence", "deflist"}
     settings.myst_highlight_code_blocks = False
     return settings
