@@ -81,3 +81,26 @@ def test_a_builtins_code_is_not_lost_in_the_entry_or_buried_in_a_loop(workshop_o
     found = compiled(compile_builtins(workshop_of(llvm, "AMDGPU", names, clang=clang)))
     for name, mnemonic in zip(names, ("s_waitcnt", "image_bvh_intersect_ray"), strict=True):
         assert {each.operations for each in found[name].compilations if not each.error} == {(mnemonic,)}
+
+
+@pytest.fixture(scope="module")
+def others(build):
+    return build("19", "--quick", "--target", "PowerPC,Hexagon")
+
+
+def test_a_powerpc_intrinsic_is_given_only_to_processors_that_llc_compiles_it_for(workshop_of, others):
+    workshop = workshop_of(others, "PPC", ["llvm.ppc.altivec.crypto.vpmsumd"])
+    (found,) = compiled(compile_own(workshop)).values()
+    module = [("", found.compilations[0].source)]
+    errors = {
+        cpu: workshop.compile_ir(workshop.backend.setup(cpu), module)[0].error
+        for cpu in (*found.processors, "g3", "pwr6")
+    }
+    assert "pwr8" in found.processors
+    assert {cpu for cpu, error in errors.items() if error} == {"g3", "pwr6"}
+    assert {"g3", "pwr6"}.isdisjoint(found.processors)
+
+
+def test_nothing_is_compiled_for_hexagon_whose_packets_name_no_records(workshop_of, others):
+    assert workshop_of(others, "Hexagon").setups == []
+    assert workshop_of(others, "PPC").setups

@@ -74,6 +74,14 @@ def test_groups_come_in_order_and_can_be_chosen(api, full, client_of):
     assert "use one of" in api(full, "search", 400, q="needle", group="other")["error"]
 
 
+@pytest.mark.llvm
+def test_a_typed_word_has_its_files_counted_from_its_third_letter(api, llvm):
+    begun, word = (api(llvm, "search", q=text) for text in ("v", "fma"))
+    assert word["total_files"] == api(llvm, "search", q="full:fma")["total_files"] > 100
+    assert (begun["truncated"], begun["counts_files"]) == (True, False)
+    assert 0 < begun["total_files"] < api(llvm, "search", q="full:v")["total_files"]
+
+
 def test_path_finds_files_that_have_no_entry(api, everything, client_of):
     assert [file["path"] for file in api(everything, "search", q="path:driver")["files"]] == [
         "lld/Driver.cpp"
