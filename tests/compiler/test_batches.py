@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from webref.compiler.assembly import loops, read_function, without_frame
-from webref.compiler.llc import Llc
+from webref.compiler.llc import Llc, needed_to_fail
 from webref.sources.tools import Compiler
 from webref.store.results import ResultCache
 
@@ -76,6 +76,25 @@ def test_failures_cost_only_their_own_results(llc, seed):
     assert "v_add_f32_e32 v0, 0x41200000, v0" in texts(outputs[adding(10)])
     alone = subprocess.run([llc.tool.path, *GFX900], input=LOOP, capture_output=True, text=True).stdout
     assert all(text in " ".join(alone.split()) for text in texts(outputs[LOOP]))
+
+
+def test_a_crash_on_a_later_functions_declaration_is_not_blamed_on_the_first(llc):
+    crashing = "declare i32 @llvm.get.fpenv.i32()\n" + function(
+        "%e = call i32 @llvm.get.fpenv.i32()\n  %r = bitcast i32 %e to float"
+    )
+    sources = [adding(5), crashing, adding(6)]
+    command = [llc.tool.path, "-mtriple=wasm32"]
+    alone = [subprocess.run(command, input=each, capture_output=True, text=True) for each in sources]
+    failed = [output.error is not None for output in llc.compile(command[1:], sources)]
+    assert failed == [run.returncode != 0 for run in alone] == [False, True, False]
+
+
+def test_a_failure_of_the_encoder_alone_comes_with_the_option_that_shows_it(llc):
+    fence = "@llvm.arithmetic.fence.f32"
+    source = f"declare float {fence}(float)\n" + function(f"%r = call float {fence}(float %a)")
+    (output,) = llc.compile(["-mtriple=mips"], [source])
+    command = [llc.tool.path, "-mtriple=mips", *needed_to_fail(output)]
+    assert output.error in subprocess.run(command, input=source, capture_output=True, text=True).stderr
 
 
 def test_lines_have_their_records_and_bytes_and_no_frame(llc):

@@ -18,6 +18,7 @@ from webref.tools.runner import Limits, Run
 
 FUNCTION = "example"
 
+_READING = 2  # part of each result's key; raise it when a change outdates the results that were kept
 _SECONDS = 120
 _SOURCES_A_SECOND = 32
 _GROWTH = 8  # of a batch; a source that the tool only reads costs a hundredth of another process
@@ -32,6 +33,8 @@ _FUNCTION_TEXT = re.compile(rf"(\S+) -- Begin function {FUNCTION}_(\d+)_\n(.*?--
 _OPERAND_COMMENT = re.compile(r"^ +\S+ +<MCOperand.*\n", re.MULTILINE)
 _ERROR = re.compile(r"^.*(?:\berror:|LLVM ERROR:|is not a recognized (?:processor|feature)).*", re.MULTILINE)
 _LAST_FUNCTION = re.compile(rf"Running pass '.*' on function '@{FUNCTION}_(\d+)_'")
+# Before the first function, a printer can write out what the whole module declares.
+_FIRST_PRINTED = re.compile(rf"Printer' on function '@{FUNCTION}_0_'")
 _LAST_PASS = re.compile(r"Running pass '(.*)' on function")
 _NODE_ADDRESS = re.compile(r"\b0x[0-9a-f]{10,}\b")
 
@@ -56,7 +59,7 @@ class Batcher(ABC):
     def __init__(self, tool: Compiler, cache: ResultCache) -> None:
         self.tool = tool
         self._cache = cache
-        self._identity = type(self).__name__, tool_identity(tool)
+        self._identity = type(self).__name__, _READING, tool_identity(tool)
 
     @abstractmethod
     def run(self, arguments: Sequence[str], sources: Sequence[str], limits: Limits) -> Run:
@@ -145,6 +148,8 @@ def _attributed(run: Run, count: int) -> tuple[dict[int, Output], int]:
     errors = _ERROR.findall(run.stderr)
     ended = _LAST_FUNCTION.findall(run.stderr) if run.crashed else []
     last = int(ended[-1]) if ended else 0
+    if count > 1 and ended and _FIRST_PRINTED.search(run.stderr):
+        return {}, 0
     failed: dict[int, str] = {}
     for error in errors:
         if named := _BATCH_NAME.search(error):

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from webref.compiler.batches import Batcher, Output
 from webref.tools.runner import Limits, Run, run_tool
 
-# These add each instruction's record and bytes as comments, and change nothing else.
-ANNOTATING = ("-asm-show-inst", "-show-mc-encoding")
+# These add each instruction's record and bytes as comments, and change no code.
+_ENCODING = "-show-mc-encoding"
+ANNOTATING = ("-asm-show-inst", _ENCODING)
 
 _DECLARATION = re.compile(r"^declare .*\n", re.MULTILINE)
 _CALLED_INTRINSIC = re.compile(r"^\t[a-z][^;#\n]*\b(llvm\.[a-z][\w.]+)", re.MULTILINE)
@@ -40,6 +41,11 @@ class Llc(Batcher):
         callees = {callee.rstrip("(") for callee in _CALLEE.findall(stderr)}
         callees.update(re.findall(r"^ptr (@llvm\.[\w.]+)$", stderr, re.MULTILINE))
         return [at for at, source in enumerate(sources) if any(f"{name}(" in source for name in callees)]
+
+
+def needed_to_fail(output: Output) -> tuple[str, ...]:
+    """The further option without which llc would print the code, as only its bytes cannot be made."""
+    return (_ENCODING,) if "Not supported instr" in (output.error or "") else ()
 
 
 def _declared_once(sources: Sequence[str]) -> list[str]:

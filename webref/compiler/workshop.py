@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 
 from webref.compiler import assembly
 from webref.compiler.batches import FUNCTION, Output
-from webref.compiler.llc import Llc
+from webref.compiler.llc import Llc, needed_to_fail
 from webref.compiler.machine import Machine
 from webref.compiler.targets.backend import Backend, Setup
 from webref.compiler.targets.known import backend_of
@@ -121,8 +121,8 @@ class Workshop:
         batches = [sources] if self.backend.can_batch else [[source] for source in sources]
         outputs = (each for batch in batches for each in self.llc.compile(setup.llc_arguments, batch))
         return [
-            self.compilation(setup, "llc", setup.llc_arguments, source, output, instance)
-            for (instance, source), output in zip(modules, outputs, strict=True)
+            self.compilation(setup, "llc", setup.llc_arguments + needed_to_fail(output), source, output, name)
+            for (name, source), output in zip(modules, outputs, strict=True)
         ]
 
     def compilation(
