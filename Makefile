@@ -7,21 +7,22 @@ HOST ?= 127.0.0.1
 PORT ?= 8000
 
 BIN := .venv/bin
-# Two processes, since each can index LLVM. A file's tests stay together, as they share fixtures.
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
+# A file's tests stay together, as they share fixtures.
+PYTEST := $(BIN)/pytest --dist loadfile
 
 .PHONY: run test check lint bench
 
 run: .venv/has-webref
 	exec $(BIN)/webref run $(LLVM) $(TARGET:%=--target %) $(MANUALS:%=--manual %) --host $(HOST) --port $(PORT)
 
+# Only two processes, since each can index LLVM.
 test: lint
 	tests/get-chromium $(BIN)/python
-	$(PYTEST)
+	$(PYTEST) --numprocesses 2
 
 # The linters, and the tests that need neither a real LLVM tree nor a browser.
 check: lint
-	$(PYTEST) -m "not llvm and not browser"
+	$(PYTEST) --numprocesses 3 -m "not llvm and not browser"
 
 lint: .venv/has-dev-tools
 	$(BIN)/ruff check

@@ -15,6 +15,7 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 from werkzeug.serving import make_server
 
+from webref.cli.main import cli
 from webref.sources.tools import find_tool
 from webref.store.index import Index
 from webref.web.app import create_app
@@ -66,13 +67,16 @@ def webref():
 
 
 @pytest.fixture(scope="session")
-def build(webref, tmp_path_factory):
-    """build(source, "--td", "Toy.td") indexes a tree and gives the Snapshot, in `folder.parent`."""
+def build(tmp_path_factory):
+    """build(source, "--td", "Toy.td") indexes a tree and gives the Snapshot, in `folder.parent`.
+
+    The command runs in this process, as starting it takes a third of a small tree's time.
+    """
 
     def run(source, *options, name="t", index=None):
         index = index or tmp_path_factory.mktemp("index")
-        done = webref("index", source, *options, "--name", name, "--index", index)
-        assert done.returncode == 0, done.stderr
+        arguments = ("index", source, *options, "--name", name, "--index", index)
+        cli.main(list(map(str, arguments)), standalone_mode=False)
         return Index(index).open(name)
 
     return run

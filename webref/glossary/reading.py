@@ -17,7 +17,7 @@ A meaning that ends in a colon is a heading. A part that two keys of a family fi
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 
 import msgspec
@@ -121,7 +121,12 @@ class _Glossary:
     def __init__(self, written: _Written) -> None:
         self.units = written.units
         self.prefix = re.compile(written.prefix)
-        self._families = [_Family(family, written.slots) for family in written.families]
+        self._written = written
+
+    @cached_property
+    def _families(self) -> list[_Family]:
+        """Their patterns are slow to compile, and a snapshot seldom has every target."""
+        return [_Family(family, self._written.slots) for family in self._written.families]
 
     def parts(self, key: str, start: int) -> Iterator[Part]:
         families = [family for family in self._families if family.names.search(key)]

@@ -7,6 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Protocol
 
@@ -15,6 +16,8 @@ from webref.tools.lifeline import worker_pool
 
 # A tblgen run on AMDGPU takes 1.6 GB, so more workers would pass the memory target.
 WORKERS = 2
+
+_jobs_begun = count()  # by this process
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +73,7 @@ def _start_worker(scratch: Path) -> None:
 
 def _run(job: Callable[[], None]) -> None:
     """Tidies up after the job before, so that nothing waits for that, and the last is spared it."""
-    gc.collect()
+    if next(_jobs_begun):
+        gc.collect()
     gc.freeze()  # what is left is cached for later jobs, and need not be walked again
     job()
