@@ -24,7 +24,7 @@ SNAPSHOTS = {
     "quick-cpus": ("19", "--quick", "--target", "X86,AArch64,RISCV"),
     "quick-all": ("19", "--quick", "--target", "all"),
     "all": ("19", "--target", "all"),
-    "old": ("16",),
+    "old": ("16", "--quick"),
     "whole": ("19", "--all-files"),
 }
 

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from msgspec.structs import replace
 
-from webref.model.compiled import Support
+from webref.model.compiled import Compiled, Support
 from webref.queries.intrinsics.page import intrinsic_page
 from webref.store.snapshot import Snapshot
 
@@ -139,6 +139,14 @@ def test_nearly_every_intrinsic_compiles(llvm):
     count = sum(f"intrinsic/{name}" in working for name in own)
     assert count >= 0.97 * len(own)
     assert sum(name.startswith("intrinsic/") for name in working) - count >= 150
+
+
+@pytest.mark.parametrize("unit", ["AMDGPU", "R600"])
+def test_only_opcodes_are_named_as_what_something_compiles_to(llvm, unit):
+    code = [each for fact in llvm.facts.all(Compiled, unit) for each in fact.compilations]
+    opcodes = set(llvm.entries.names("opcode", unit))
+    assert set() < {name for each in code for name in each.operations} <= opcodes
+    assert unit != "R600" or any(line.record == "LITERALS" for each in code for line in each.instructions)
 
 
 def test_the_terminal_shows_it(webref, llvm):

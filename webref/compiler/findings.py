@@ -31,9 +31,7 @@ def compiled_findings(
     yield Compiled(
         unit=unit,
         name=key,
-        compilations=tuple(
-            replace(each, operations=tuple(principal_mnemonics(workshop, each))) for each in kept
-        ),
+        compilations=tuple(replace(each, operations=_operations(workshop, each)) for each in kept),
         compiles=any(each.error is None for each in kept),
         processors=tuple(filter(having.__contains__, workshop.machine.processors)),
         lacks=tuple(Lack(tuple(cpus), needs) for needs, cpus in groups.items()),
@@ -55,6 +53,11 @@ def principal_mnemonics(workshop: Workshop, compilation: Compilation) -> list[st
     working = [line for line in lines if not is_filler(line.mnemonic)]
     inner = [line for line in working if "Return" not in workshop.machine.flags(line.record)]
     return list(dict.fromkeys(line.mnemonic for line in inner or working or lines))
+
+
+def _operations(workshop: Workshop, compilation: Compilation) -> tuple[str, ...]:
+    """A line can start with what is no opcode, such as a literal of R600's or the register that BPF sets."""
+    return tuple(filter(workshop.machine.opcodes.__contains__, principal_mnemonics(workshop, compilation)))
 
 
 def _fitting(
@@ -94,7 +97,7 @@ def _opcodes(workshop: Workshop, compilations: Sequence[Compilation]) -> dict[st
     for each in compilations:
         mnemonics = [] if each.calls and each.instructions[1:] else principal_mnemonics(workshop, each)
         relation = BECOMES if len(mnemonics) == 1 and not each.calls else INCLUDES
-        for mnemonic in mnemonics:
+        for mnemonic in filter(workshop.machine.opcodes.__contains__, mnemonics):
             if mnemonic not in found or (relation, found[mnemonic][0]) == (BECOMES, INCLUDES):
                 found[mnemonic] = relation, each.instance
     return found

@@ -21,7 +21,7 @@ class Machine:
         self._requirements = {name: predicate.requirement for name, predicate in predicates.items()}
         self._table = facts.get(InstructionTable, unit, "")
         self._forms = self._table.forms if self._table else {}
-        self._opcodes = frozenset(entries.names("opcode", unit))
+        self.opcodes = frozenset(entries.names("opcode", unit))
         self.features_of = cache(self._features_of)
         self.flags = cache(self._flags)
         self.has = cache(self._has)
@@ -67,10 +67,10 @@ class Machine:
         """The opcode of a line: `add` for X86's `addl`, but `li` for an ADDI that is printed so."""
         words = text.split(" ", 3)[:3]
         own = (self._forms[record].mnemonic if record in self._forms else None) or ""
-        if own and any(word.startswith(own) for word in words[:2]) and own in self._opcodes:
+        if own and any(word.startswith(own) for word in words[:2]) and own in self.opcodes:
             return own
         first = words[0].rstrip(";")
-        return first if first in self._opcodes or not own else own
+        return first if first in self.opcodes or not own else own
 
     def instruction_counts(self) -> Counter[str]:
         """By processor."""
