@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from statistics import median
 
 from bench.measuring import WEBREF, Cost, run
 from webref.sources.apt import Apt
@@ -48,7 +49,8 @@ class Workshop:
 
     @cached_property
     def bare_amdgpu(self) -> float:
-        return self.bare_seconds(["AMDGPU"])
+        """The median of three, as most ratios hang on it and one run can be off by a tenth."""
+        return median(self.bare_seconds(["AMDGPU"]) for _ in range(3))
 
     def bare_seconds(self, units: Sequence[str]) -> float:
         """One `--print-detailed-records` run on each target's root, one after another."""

@@ -154,7 +154,7 @@ def _plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
         stores[unit] = Job(f"Catalogue {unit.name}", partial(store_unit, build, unit), needs)
         analyses.append(Job(f"Read the names in {unit.name}", partial(analyse_unit, build, unit), needs))
         generations += generating
-        per_unit += [*needs, stores[unit], analyses[-1]]
+        per_unit += [*needs, *([stores[unit]] if unit.target else []), analyses[-1]]
     full = [] if build.corpus.quick else _full_jobs(build, stores)
     files, texts = assembly.file_jobs(build, generations)
     others = Job("Parse C++", partial(navigation.analyse_other_files, build))
@@ -164,7 +164,8 @@ def _plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
     merge = Job("Write the snapshot", partial(assembly.merge_parts, build, name, fingerprint), parts)
     names = Job("Index the names", partial(assembly.index_names, build), [merge])
     first = [] if build.corpus.quick else [others]  # with the common code, it is the longest job
-    return list(dict.fromkeys([*first, *per_unit, others, symbols, *full, *texts, *files, merge, names]))
+    last = [symbols, *stores.values(), *full, *texts, *files, merge, names]
+    return list(dict.fromkeys([*first, *per_unit, others, *last]))
 
 
 def _full_jobs(build: Build, catalogued: Mapping[Unit, Job]) -> list[Job]:
