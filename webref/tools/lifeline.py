@@ -8,8 +8,24 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
 from multiprocessing.connection import Connection, wait
+from multiprocessing.context import SpawnContext, SpawnProcess
 
 SPAWNING = multiprocessing.get_context("spawn")
+
+
+class Worker(SpawnProcess):
+    """Starts with Ctrl-C held back, which would else end its imports with a traceback."""
+
+    def start(self) -> None:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            super().start()
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+class _Workers(SpawnContext):
+    Process = Worker
 
 
 @contextmanager
@@ -36,4 +52,4 @@ def follow(line: Connection, start: Callable[[], None]) -> None:
 def worker_pool(count: int, start: Callable[[], None]) -> Iterator[ProcessPoolExecutor]:
     """Leaving the block ends the workers even in the middle of a job, and waits until they are gone."""
     with ExitStack() as last, lifeline() as line:
-        yield last.enter_context(ProcessPoolExecutor(count, SPAWNING, follow, (line, start)))
+        yield last.enter_context(ProcessPoolExecutor(count, _Workers(), follow, (line, start)))

@@ -11,7 +11,7 @@ from pathlib import Path
 from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 
 from webref.model.errors import WebrefError
-from webref.tools.lifeline import SPAWNING, follow, lifeline
+from webref.tools.lifeline import SPAWNING, Worker, follow, lifeline
 from webref.web.app import create_app
 from webref.web.forms import MAX_BODY_SIZE
 
@@ -36,7 +36,7 @@ def serve(
         started = SPAWNING.Semaphore(0)
         assist = partial(_assist, listener, index, behind_proxy, started)
         for _ in range(workers - 1):
-            SPAWNING.Process(target=follow, args=(line, assist), daemon=True).start()
+            Worker(target=follow, args=(line, assist), daemon=True).start()
         server = _server(listener, index, behind_proxy)
         # A browser keeps its connections, so those made before the others listen would all stay here.
         for _ in range(workers - 1):

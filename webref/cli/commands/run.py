@@ -28,7 +28,7 @@ _NICENESS = 5  # so that pages stay quick while the indexer takes both cores
 def command(name: str | None, host: str, port: int, index: "Index", **options: Any) -> None:
     """Publish a quick snapshot of SOURCE, serve it, and go on to the full one under the same name."""
     from webref.sources.request import Request
-    from webref.tools.lifeline import SPAWNING
+    from webref.tools.lifeline import Worker
     from webref.web.server import serve
 
     def announce(url: str) -> None:
@@ -43,7 +43,7 @@ def command(name: str | None, host: str, port: int, index: "Index", **options: A
         publish(
             index, replace(request, quick=True, cpus=(), manuals=(), all_files=False), name, is_stopgap=True
         )
-    indexer = SPAWNING.Process(target=_index_in_full, args=(index.folder, request, name))
+    indexer = Worker(target=_index_in_full, args=(index.folder, request, name))
     try:
         serve(index.folder, host, port, announce, workers=_WORKERS)
     finally:
