@@ -1,3 +1,4 @@
+import gc
 from typing import TYPE_CHECKING
 
 import click
@@ -10,6 +11,8 @@ if TYPE_CHECKING:
 
 # The text and Markdown forms are for reading; --json has everything.
 _LISTED = 200
+# Parse trees and records are millions of objects, which Python's default of 700 would walk again and again.
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 @click.command("diff")
@@ -29,6 +32,7 @@ def command(
 
     if as_json and markdown:
         raise click.UsageError("give --json or --markdown, not both")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     window = Window(0, MAX_NUMBER if as_json else _LISTED)
     page = diff_page(index.open(old), index.open(new), Arguments(), window)
     if as_json:
