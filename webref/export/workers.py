@@ -57,7 +57,7 @@ def run_jobs(
                 written, linked = future.result()
             except BrokenProcessPool as error:
                 raise WebrefError(
-                    "a worker was killed; check that 2 GB of memory is free, and export again"
+                    "a worker was killed; check that 4 GB of memory is free, and export again"
                 ) from error
             shards += written
             left_out |= linked
