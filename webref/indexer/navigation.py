@@ -24,7 +24,7 @@ from webref.tablegen.analysis import analyse_file, analyse_unit
 
 
 def analyse_unit_files(build: Build, context: Context) -> None:
-    """Analyses a unit's TableGen files, while its records are in memory."""
+    """Analyses a unit's TableGen files, which takes its records."""
     unit = context.unit
     own = [path for path in unit.files if units_of_file(context.units, path)[0] == unit]
     _save(build, analyse_unit(unit, context.tree, context.records, own))

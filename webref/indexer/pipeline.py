@@ -154,6 +154,7 @@ def _plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
         stores[unit] = Job(f"Catalogue {unit.name}", partial(store_unit, build, unit), needs)
         analyses.append(Job(f"Read the names in {unit.name}", partial(analyse_unit, build, unit), needs))
         generations += generating
+        # A unit without a target is catalogued later, while the symbols are linked.
         per_unit += [*needs, *([stores[unit]] if unit.target else []), analyses[-1]]
     full = [] if build.corpus.quick else _full_jobs(build, stores)
     files, texts = assembly.file_jobs(build, generations)

@@ -29,10 +29,8 @@ class SyntaxWriter:
     def __init__(self, context: Context) -> None:
         self._records, self._hooks = context.records, context.shared(target_hooks)
         self._instructions = context.shared(Instructions)
-        self._is_optional, self._optional_words = (
-            cache(self._read_optional),
-            cache(self._hooks.optional_words),
-        )
+        self._is_optional = cache(self._read_optional)
+        self._optional_words = cache(self._hooks.optional_words)
         self._tokens = cache(self._read_tokens)  # a pseudo's real forms mostly have one syntax
 
     def tokens(self, instruction: Instruction) -> tuple[Token, ...]:

@@ -130,7 +130,8 @@ def _opcode_map(
     opcode = _Opcode(fact.opcode, machine.dialect)
     setting = _setting(machine, members, cpu, switches)
     allowed = machine.allowed(members, setting)
-    members, used = members if switches else allowed, _by_value(machine, opcode, allowed, is_other=False)
+    members = members if switches else allowed
+    used = _by_value(machine, opcode, allowed, is_other=False)
     slots = [opcode.slot(value, value, "used", found) for value, found in used.items()]
     if opcode.width > _MAX_MAPPED_BITS or not members:
         return OpcodeMap(opcode.widths, sorted(slots, key=lambda slot: slot.first), len(used), None, None)
