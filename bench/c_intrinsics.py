@@ -16,7 +16,7 @@ from webref.compiler.llc import Llc
 from webref.indexer.build import Build
 from webref.indexer.jobs import WORKERS
 from webref.indexer.units import evaluate_root
-from webref.model.c_intrinsics import C_INTRINSIC
+from webref.model.intrinsics.c_intrinsics import C_INTRINSIC
 from webref.model.urls import Urls
 from webref.sources.tools import find_compilers
 from webref.store.database import writing

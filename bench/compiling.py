@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from bench.coverage import share
 from bench.measuring import MB, Row
 from bench.workshop import Workshop
-from webref.model.compiled import Support
-from webref.model.intrinsics import GENERIC
+from webref.model.intrinsics.compiled import Support
+from webref.model.intrinsics.intrinsic import GENERIC
 from webref.store.snapshot import Snapshot
 
 _FLOORS = {"AMDGPU": (97, 95), **dict.fromkeys(("X86", "AArch64", "RISCV", "NVPTX"), (90, 90))}

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator
 
 from bench.measuring import Row
 from bench.workshop import Workshop
-from webref.model.encodings import OpcodeExamples
-from webref.model.intrinsics import EMITS, GENERIC, SELECTS, Intrinsic
-from webref.model.operations import Operation
+from webref.model.encodings.formats import OpcodeExamples
+from webref.model.instructions.operations import Operation
+from webref.model.intrinsics.intrinsic import EMITS, GENERIC, SELECTS, Intrinsic
 
 
 def share(work: str, having: Collection[str], among: Collection[str], floor: float | None = None) -> Row:

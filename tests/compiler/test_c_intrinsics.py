@@ -12,7 +12,7 @@ from webref.compiler.clang.targets import arm, riscv, riscv_vector
 from webref.compiler.llc import Llc
 from webref.compiler.workshop import Workshop
 from webref.indexer.units import evaluate_root
-from webref.model.c_intrinsics import CIntrinsics
+from webref.model.intrinsics.c_intrinsics import CIntrinsics
 from webref.sources.tools import Compiler
 from webref.sources.tree import FolderTree
 from webref.store.database import DATABASE_FILE, writing

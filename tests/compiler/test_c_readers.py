@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from webref.compiler.clang.headers.comments import documentation
 from webref.compiler.clang.headers.functions import split_function_type
 from webref.compiler.clang.headers.macros import parameter_type
-from webref.model.requirements import parse_requirement, to_add, together
+from webref.model.intrinsics.requirements import parse_requirement, to_add, together
 
 FEATURES = st.sampled_from("abcd")
 REQUIREMENTS = st.recursive(

@@ -5,7 +5,7 @@ import pytest
 from webref.compiler.clang.builtins import compile_builtins
 from webref.compiler.subjects.generic_intrinsics import compile_generic
 from webref.compiler.subjects.own_intrinsics import compile_own
-from webref.model.compiled import Compiled
+from webref.model.intrinsics.compiled import Compiled
 from webref.sources.tree import FolderTree
 
 pytestmark = pytest.mark.llvm

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from msgspec.structs import replace
 
-from webref.model.compiled import Compiled, Support
+from webref.model.intrinsics.compiled import Compiled, Support
 from webref.queries.intrinsics.page import intrinsic_page
 from webref.store.snapshot import Snapshot
 

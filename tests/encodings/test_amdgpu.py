@@ -3,7 +3,7 @@ import subprocess
 import pytest
 from msgspec.structs import replace
 
-from webref.model.encodings import ByteSamples, DecodingTable, OpcodeExamples
+from webref.model.encodings.formats import ByteSamples, DecodingTable, OpcodeExamples
 from webref.queries.instructions.examples import opcode_examples
 from webref.store.snapshot import Snapshot
 from webref.verify.bench import Bench

@@ -1,7 +1,7 @@
 import pytest
 
 from webref.catalog.encodings.mc_tests import McTest, bytes_in
-from webref.model.encodings import Invocation
+from webref.model.encodings.formats import Invocation
 
 RUNS = """\
 // RUN: llvm-mc -triple=toy -mcpu=one -show-encoding %s | FileCheck --check-prefixes=ALL,ONE %s

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from webref.model.errors import BadInputError
-from webref.model.pasted_bytes import looks_like_bytes, read_pasted
-from webref.model.pastes.pasted import Conventions
+from webref.pastes.pasted import Conventions
+from webref.pastes.reading import looks_like_bytes, read_pasted
 
 CODE = bytes.fromhex("411126e629c173a00230b735207c" + "0100" * 28 + "3385c5003305b5028280")
 X86_CODE = "554889e548897df848837df8007414488b45f848babc9a785634120000480fafc2eb05b8070000005dc3"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from webref.model.records import Field
+from webref.model.records.record import Field
 from webref.store.cache import Cache
 from webref.store.memo import Memo
 from webref.store.weighing import weigh

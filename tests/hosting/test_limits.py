@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 
 import pytest
 
-from webref.model import pasted_bytes
 from webref.parsing import unit_syntax, value_parser
+from webref.pastes import reading as pasted_bytes
 from webref.queries import arguments
 from webref.queries.search import definitions as search_definitions
 from webref.queries.search import lines as search_lines

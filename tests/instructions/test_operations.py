@@ -2,7 +2,7 @@
 
 import pytest
 
-from webref.model.operations import Operation
+from webref.model.instructions.operations import Operation
 
 pytestmark = pytest.mark.llvm
 

@@ -12,7 +12,7 @@ from webref.catalog.builtins.signatures import decode_type, split_prototype
 from webref.catalog.intrinsics import ir_types
 from webref.cpp.control_flow import read_functions
 from webref.cpp.dispatch import Dispatch
-from webref.model.intrinsics import without_suffix
+from webref.model.intrinsics.intrinsic import without_suffix
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,10 @@ from webref.catalog.context import Context
 from webref.catalog.intrinsics import calls as intrinsic_tests
 from webref.catalog.intrinsics import facts as intrinsics
 from webref.catalog.intrinsics import selection as intrinsic_selection
-from webref.model import intrinsics as model
-from webref.model.corpus import Provenance, Unit
 from webref.model.facts import Entry, Link, Notice
+from webref.model.intrinsics import intrinsic as model
 from webref.model.places import Place
+from webref.model.source.corpus import Provenance, Unit
 from webref.parsing.includes import IncludeGraph
 from webref.sources.tblgen import dump_records
 from webref.sources.tools import Tblgen

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from webref.model.instructions import OpcodeFact
+from webref.model.instructions.instruction import OpcodeFact
 from webref.model.processors import Condition, Subtarget, all_of, any_of, has
 from webref.queries.instructions.absences import Explainer, Holders
 from webref.verify.checks.availability import check_reasons

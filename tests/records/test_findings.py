@@ -6,7 +6,7 @@ import pytest
 
 from webref.catalog import findings
 from webref.model.facts import Notice
-from webref.model.records import RecordSet
+from webref.model.records.record import RecordSet
 
 CONTEXT = SimpleNamespace(unit=SimpleNamespace(name="Toy"), records=RecordSet([], {}, {}, {}))
 

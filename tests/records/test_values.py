@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from webref.model.text import decode_text, natural_key, split_chunks, split_lines
-from webref.model.values import BitRef, Bits, Dag, Expression, Ref, name_spans, parse_value
+from webref.model.records.values import BitRef, Bits, Dag, Expression, Ref, name_spans, parse_value
+from webref.text.lines import decode_text, natural_key, split_chunks, split_lines
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from webref.catalog.scheduling.instruction_sets import InstructionSets
-from webref.model.values import Dag, Ref
+from webref.model.records.values import Dag, Ref
 from webref.queries.scheduling.latency import latencies, record_latency
 
 

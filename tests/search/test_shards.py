@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from webref.model.errors import DamagedSnapshotError
-from webref.model.text import decode_text
 from webref.model.urls import Urls
 from webref.queries.arguments import Arguments
 from webref.queries.search.results import search_page
@@ -15,6 +14,7 @@ from webref.search import text_index
 from webref.search.build import index_snapshot
 from webref.search.words import IDENTIFIER
 from webref.store.snapshot import Snapshot
+from webref.text.lines import decode_text
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
-from webref.model.corpus import Generated, Unit
-from webref.model.homes import units_of_file
-from webref.model.spellings import record_names
+from webref.model.source.corpus import Generated, Unit
+from webref.model.source.homes import units_of_file
+from webref.model.source.spellings import record_names
 
 
 @pytest.mark.parametrize(

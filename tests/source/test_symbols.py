@@ -4,8 +4,8 @@ import re
 import pytest
 
 from webref.model.places import Place
-from webref.model.text import decode_text, split_lines
 from webref.queries.source.references import record_references
+from webref.text.lines import decode_text, split_lines
 
 
 def places(found):

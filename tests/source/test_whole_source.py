@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from webref.export.selection import select
-from webref.model.extent import group_of, is_test_of
+from webref.model.source.extent import group_of, is_test_of
 from webref.queries.diff.files import changed_files
 from webref.queries.search import files as file_search
 from webref.store.index import Index

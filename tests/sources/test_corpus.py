@@ -6,8 +6,8 @@ from functools import partial
 
 import pytest
 
-from webref.model.corpus import Generated
 from webref.model.errors import WebrefError
+from webref.model.source.corpus import Generated
 from webref.parsing.includes import include_spans
 from webref.sources.tblgen import dump_records
 from webref.sources.tree import MAX_FILE_BYTES

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from webref.model.corpus import Provenance
+from webref.model.source.corpus import Provenance
 from webref.queries.source.files import upstream_url
 from webref.store.index import Index
 from webref.store.order import latest_first, newest_first

@@ -5,8 +5,8 @@ from functools import partial
 
 import pytest
 
-from webref.model.corpus import Generated
 from webref.model.errors import WebrefError
+from webref.model.source.corpus import Generated
 from webref.sources.tblgen import dump_records, run_generator
 from webref.sources.tools import (
     Compiler,

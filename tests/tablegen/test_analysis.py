@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from webref.model.corpus import Unit
-from webref.model.records import RecordSet
-from webref.model.symbols import Diagnostic, Include
+from webref.model.records.record import RecordSet
+from webref.model.source.corpus import Unit
+from webref.model.source.symbols import Diagnostic, Include
 from webref.parsing.lexer import tokenize
 from webref.sources.tblgen import dump_records
 from webref.sources.tools import Tblgen

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from webref.model.values import BitRef, Bits, Dag, Ref
+from webref.model.records.values import BitRef, Bits, Dag, Ref
 from webref.tablegen.dump import DumpError, read_dump
 
 PATHS = {"Tricky.td": "real/Tricky.td"}

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from webref.model.text import decode_text
 from webref.parsing import syntax
 from webref.parsing.lexer import KEYWORDS, PUNCTUATION, tokenize
 from webref.parsing.parser import MAX_PROBLEMS, parse
 from webref.parsing.value_parser import MAX_NESTING
+from webref.text.lines import decode_text
 
 PIECES = [
     *sorted(KEYWORDS | PUNCTUATION),

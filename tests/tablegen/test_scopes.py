@@ -10,7 +10,7 @@ from functools import partial
 
 import pytest
 
-from webref.model.corpus import Unit
+from webref.model.source.corpus import Unit
 from webref.parsing.unit_syntax import parse_unit
 from webref.sources.tblgen import dump_records
 from webref.sources.tools import Tblgen

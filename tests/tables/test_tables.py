@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from webref.catalog.tables.lines import GeneratedLines
-from webref.model.tables import Table
+from webref.model.records.tables import Table
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from webref.model.compiled import Compiled, CompilerUse
+from webref.model.intrinsics.compiled import Compiled, CompilerUse
 from webref.queries.instructions.target import target_of
 from webref.verify.bench import Bench
 from webref.verify.checks import compiled

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 from msgspec.structs import replace
 
-from webref.model.instructions import InstructionTable, OpcodeFact
+from webref.model.instructions.instruction import InstructionTable, OpcodeFact
 from webref.model.processors import FeatureFact, ProcessorFact
 from webref.store.database import DATABASE_FILE, writing
 from webref.store.facts import write_findings

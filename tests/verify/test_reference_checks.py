@@ -3,9 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
-from webref.model.opencl import OpenclBuiltin
-from webref.model.scheduling import SCHEDULE, Schedule
-from webref.model.tables import Cell, Table
+from webref.model.instructions.scheduling import SCHEDULE, Schedule
+from webref.model.intrinsics.opencl import OpenclBuiltin
+from webref.model.records.tables import Cell, Table
 from webref.verify.runner import verify
 
 

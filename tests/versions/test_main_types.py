@@ -9,9 +9,9 @@ from webref.catalog.context import Context
 from webref.catalog.instructions.info import read_instruction_info
 from webref.catalog.intrinsics.facts import derive
 from webref.catalog.intrinsics.refusals import without_refused
-from webref.model.corpus import Provenance, Unit
 from webref.model.facts import Notice
-from webref.model.intrinsics import Intrinsic
+from webref.model.intrinsics.intrinsic import Intrinsic
+from webref.model.source.corpus import Provenance, Unit
 from webref.sources.tblgen import dump_records
 from webref.sources.tools import Tblgen
 from webref.sources.tree import FolderTree

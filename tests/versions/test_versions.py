@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from webref.model.intrinsics import Intrinsic
-from webref.model.registers import RegisterClassFact
-from webref.model.tables import Table
+from webref.model.instructions.registers import RegisterClassFact
+from webref.model.intrinsics.intrinsic import Intrinsic
+from webref.model.records.tables import Table
 from webref.queries.instructions.target import target_of
 from webref.sources.cache import cached
 from webref.tools.finding import tool_version

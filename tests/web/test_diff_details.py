@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from webref.model.intrinsics import Intrinsic
+from webref.model.intrinsics.intrinsic import Intrinsic
 from webref.queries.diff.details import generic_signature, marked_against
 
 

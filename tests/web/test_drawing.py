@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from webref.model.registers import RegisterClassFact
+from webref.model.instructions.registers import RegisterClassFact
 from webref.queries.instructions.parts import width_in_words
 from webref.store.cache import CACHE
 

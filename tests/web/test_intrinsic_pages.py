@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from webref.model.intrinsics import EMITS, GENERIC, Intrinsic, IntrinsicSelection
+from webref.model.intrinsics.intrinsic import EMITS, GENERIC, Intrinsic, IntrinsicSelection
 from webref.queries.intrinsics.selection import gated_builtins, selected_by
 
 pytestmark = pytest.mark.llvm

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from webref.model.corpus import Provenance, Tree, Unit
-from webref.model.descriptions import VendorManual
-from webref.model.records import Record, RecordSet
-from webref.model.text import decode_text
+from webref.model.descriptions.passages import VendorManual
+from webref.model.records.record import Record, RecordSet
+from webref.model.source.corpus import Provenance, Tree, Unit
+from webref.text.lines import decode_text
 
 T = TypeVar("T")
 

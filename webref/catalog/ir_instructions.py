@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from webref.catalog.context import Context
 from webref.catalog.manuals import Manual
-from webref.model.compiled import IrInstruction
-from webref.model.corpus import INTRINSICS
 from webref.model.facts import Entry, Finding
+from webref.model.intrinsics.compiled import IrInstruction
+from webref.model.source.corpus import INTRINSICS
 
 _LIST = "llvm/include/llvm/IR/Instruction.def"
 _LISTED = re.compile(r"^HANDLE_(\w+)_INST *\( *\d+, *(\w+)", re.MULTILINE)

@@ -12,8 +12,8 @@ from docutils import nodes
 
 from webref.catalog import markdown, rst
 from webref.catalog.context import Context
-from webref.model.intrinsics import Passage
-from webref.model.operand_syntax import LabelledText
+from webref.model.instructions.operand_syntax import LabelledText
+from webref.model.intrinsics.intrinsic import Passage
 from webref.model.places import Place
 from webref.sources.layout import DOCS, MANUAL_SUFFIXES
 

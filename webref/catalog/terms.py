@@ -12,11 +12,11 @@ from textwrap import dedent
 
 from webref.catalog.context import Context
 from webref.catalog.manuals import Manual
-from webref.model.corpus import INTRINSICS
+from webref.model.descriptions.terms import Definition, ManualTerm
 from webref.model.facts import Entry, Finding
-from webref.model.operand_syntax import LabelledText
+from webref.model.instructions.operand_syntax import LabelledText
 from webref.model.places import Place
-from webref.model.terms import Definition, ManualTerm
+from webref.model.source.corpus import INTRINSICS
 from webref.sources.layout import DOCS
 
 _REPEATING = "Constant Expressions"  # its terms are instructions

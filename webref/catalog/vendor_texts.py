@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from webref.catalog.context import Context
 from webref.catalog.instructions.spellings import Spellings
 from webref.catalog.processors.hardware import hardware
-from webref.model.corpus import OPENCL
-from webref.model.descriptions import ManualUse, Topic, VendorManual, VendorText, VendorTexts
+from webref.model.descriptions.passages import ManualUse, Topic, VendorManual, VendorText, VendorTexts
 from webref.model.facts import Entry, Fact, Finding
+from webref.model.source.corpus import OPENCL
 
 _DESCRIBED_KINDS = ("opcode", "opencl")
 

@@ -9,8 +9,8 @@ import click
 
 from webref.cli.options import index_option, json_option, snapshot_option
 from webref.cli.terminal import print_heading, print_table, print_text, printable
-from webref.model.pastes.text import MAX_PASTED_SIZE
-from webref.model.text import decode_text
+from webref.pastes.text import MAX_PASTED_SIZE
+from webref.text.lines import decode_text
 
 if TYPE_CHECKING:
     from webref.decode.packed import PackedField

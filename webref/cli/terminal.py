@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
-from webref.model.invisible import INVISIBLE, escape_of
+from webref.text.invisible import INVISIBLE, escape_of
 
 if TYPE_CHECKING:
     from rich.table import Table

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from webref.compiler.workshop import Workshop
-from webref.model.compiled import BECOMES, INCLUDES, Compilation, Compiled, Lack, subject
 from webref.model.facts import Finding, Link
+from webref.model.intrinsics.compiled import BECOMES, INCLUDES, Compilation, Compiled, Lack, subject
 
 
 def compiled_findings(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
-from webref.model.instructions import InstructionTable
+from webref.model.instructions.instruction import InstructionTable
 from webref.model.processors import Condition, FeatureFact, Subtarget, SubtargetTable
 from webref.store.facts import Entries, Facts
 

@@ -11,8 +11,8 @@ from webref.catalog.intrinsics.ir_types import IrType
 from webref.catalog.intrinsics.types import Instance, Slot, TypeReader, instantiate
 from webref.catalog.intrinsics.verifier_rules import Rule, rule_for
 from webref.compiler.workshop import Workshop
-from webref.model.corpus import INTRINSICS
-from webref.model.intrinsics import Intrinsic
+from webref.model.intrinsics.intrinsic import Intrinsic
+from webref.model.source.corpus import INTRINSICS
 from webref.store.facts import Facts
 
 _SCALARS = {"half": "f16", "bfloat": "bf16", "float": "f32", "double": "f64", "fp128": "f128", "iXLen": "i64"}

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from webref.compiler.targets.backend import Setup
 from webref.compiler.workshop import Workshop
-from webref.model.compiled import Compilation
+from webref.model.intrinsics.compiled import Compilation
 
 K = TypeVar("K", bound=Hashable)
 

@@ -12,9 +12,9 @@ from webref.compiler.llc import Llc, needed_to_fail
 from webref.compiler.machine import Machine
 from webref.compiler.targets.backend import Backend, Setup
 from webref.compiler.targets.known import backend_of
-from webref.model.compiled import Compilation, Line
-from webref.model.corpus import Tree, Unit
-from webref.model.records import RecordSet
+from webref.model.intrinsics.compiled import Compilation, Line
+from webref.model.records.record import RecordSet
+from webref.model.source.corpus import Tree, Unit
 from webref.sources.layout import major_of
 from webref.sources.tools import Compiler
 from webref.store.database import Database

@@ -10,7 +10,7 @@ from webref.cpp.lexer import read_source
 from webref.cpp.program import Program
 from webref.cpp.resolver import Resolver
 from webref.model.facts import Entry
-from webref.model.symbols import FileAnalysis, Highlight
+from webref.model.source.symbols import FileAnalysis, Highlight
 
 CPP_SUFFIXES = (".cpp", ".cc", ".c", ".h", ".hpp", ".inc", ".def")
 

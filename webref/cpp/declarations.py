@@ -18,7 +18,7 @@ from webref.cpp.declarators import (
 )
 from webref.cpp.lexer import Directive, Source
 from webref.cpp.masking import block_ends, parsable
-from webref.model.symbols import SymbolKind
+from webref.model.source.symbols import SymbolKind
 
 _CLASSES = ("class_specifier", "struct_specifier", "union_specifier")
 _BLOCKS = ("compound_statement", "for_statement", "if_statement", "while_statement", "switch_statement")

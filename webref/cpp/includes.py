@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from webref.cpp.lexer import Source
-from webref.model.symbols import Include
+from webref.model.source.symbols import Include
 
 _INCLUDED_NAME = re.compile(r'\s*["<]([^">\n]+)[">]')
 

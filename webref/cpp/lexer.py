@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from webref.model.symbols import Style
+from webref.model.source.symbols import Style
 
 _KEYWORDS = """
     alignas alignof asm break case catch class co_await co_return co_yield concept const const_cast

@@ -8,7 +8,7 @@ from typing import Self
 
 from webref.cpp.declarations import Declaration, FileDeclarations
 from webref.cpp.declarators import without_arguments
-from webref.model.symbols import SymbolKind, unknown_key
+from webref.model.source.symbols import SymbolKind, unknown_key
 
 SCOPE_KINDS = frozenset({"namespace", "class", "enum", "type"})
 _SOURCE_SUFFIXES = (".cpp", ".cc", ".c")

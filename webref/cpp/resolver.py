@@ -8,7 +8,7 @@ from webref.cpp.declarations import Declaration, FileDeclarations
 from webref.cpp.expressions import Expressions, argument_count
 from webref.cpp.lexer import WORD_STYLES
 from webref.cpp.program import Entity, Program
-from webref.model.symbols import FileAnalysis, Highlight, Occurrence, Role, Symbol, unknown_key
+from webref.model.source.symbols import FileAnalysis, Highlight, Occurrence, Role, Symbol, unknown_key
 
 _TOKEN = re.compile(
     r"(?:(::|\.|->)\s*(?:template\s+)?)?([^\W\d]\w*)(?=(\s*::)?)|\d(?:[\w.]|'\w|(?<=[eEpP])[-+])*"

@@ -11,9 +11,9 @@ from webref.decode.match import Match
 from webref.decode.modes import BIG, Mode
 from webref.decode.packed import PackedArgument, PackedField
 from webref.decode.toolchain import Toolchain
-from webref.model.encodings import OWN_DECODER, DecodingTable, Invocation, Row
+from webref.model.encodings.formats import OWN_DECODER, DecodingTable, Invocation, Row
 from webref.model.places import Place
-from webref.model.records import Record
+from webref.model.records.record import Record
 
 _PLAIN_PRINTERS = ("", "printOperand")
 

@@ -7,7 +7,7 @@ from webref.decode.modes import BIG, Mode
 from webref.decode.targets import arm, bpf, mips, plain, riscv, x86
 from webref.decode.targets.aarch64 import dialect as aarch64
 from webref.decode.targets.amdgpu import dialect as amdgpu
-from webref.model.encodings import MachineCode
+from webref.model.encodings.formats import MachineCode
 
 _BY_NAMESPACE: dict[str, type[Dialect]] = {
     **aarch64.DIALECTS,

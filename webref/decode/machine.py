@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from webref.decode.dialects import dialect_of
 from webref.decode.modes import Mode, switched_mode
 from webref.decode.settings import Setting, switched
-from webref.model.encodings import DecodingTable, MachineCode, Row
+from webref.model.encodings.formats import DecodingTable, MachineCode, Row
 from webref.model.errors import BadInputError, DamagedSnapshotError
 from webref.model.processors import Condition, FeatureFact, SubtargetTable
 from webref.store.snapshot import Snapshot

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from webref.model.bits import Piece, field_values, stored_bits
-from webref.model.encodings import DecodingTable, OperandType, OperandTypes, Row
+from webref.model.encodings.bits import Piece, field_values, stored_bits
+from webref.model.encodings.formats import DecodingTable, OperandType, OperandTypes, Row
 
 _NO_TYPE = OperandType("", "", "", "", "", "")
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from webref.decode.machine import Machine, Shape
 from webref.decode.reader import Spot
 from webref.decode.settings import Setting
-from webref.model.bits import Piece
-from webref.model.encodings import Row
+from webref.model.encodings.bits import Piece
+from webref.model.encodings.formats import Row
 from webref.store.snapshot import Snapshot
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from webref.model.bits import Piece, field_values
+from webref.model.encodings.bits import Piece, field_values
 
 
 class PackedPart(Struct, gc=False):

@@ -9,7 +9,7 @@ from webref.decode.match import Match
 from webref.decode.modes import Mode, switched_mode
 from webref.decode.settings import Setting
 from webref.decode.text import Part, joined, text_parts
-from webref.model.encodings import Row
+from webref.model.encodings.formats import Row
 
 _MAX_TRAILING_SIZE = 16
 # With no processor given, this many bytes decide whose reading leads.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from webref.decode.machine import Machine
-from webref.model.instructions import OpcodeFact
+from webref.model.instructions.instruction import OpcodeFact
 from webref.store.snapshot import Snapshot
 
 _FIRST_WORD = re.compile(r"(?:\{\w+\} ?)*([a-z_][\w.]{0,80})")

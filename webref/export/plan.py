@@ -11,7 +11,7 @@ from webref.export.selection import ExportedPart, exported_symbols
 from webref.model.facts import Entry
 from webref.model.kinds import KINDS, LISTED_KINDS, UNITLESS_KINDS
 from webref.model.places import GENERATED_FOLDER, Place
-from webref.model.tests import CitingTests
+from webref.model.source.tests import CitingTests
 from webref.queries.instructions.opcode import find_opcode
 from webref.queries.matrices.page import matrix_page, with_layout
 from webref.queries.source.files import WINDOW_LINES, is_shown_whole

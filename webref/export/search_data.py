@@ -8,8 +8,8 @@ from webref.export import packs
 from webref.export.pages import PageWriter
 from webref.export.selection import ExportedPart, exported_symbols
 from webref.model.facts import Entry
+from webref.model.instructions.node_patterns import NodePatterns
 from webref.model.kinds import ENTRY_KINDS
-from webref.model.node_patterns import NodePatterns
 from webref.search.clues import gather
 from webref.search.name_rows import name_rows, reading_of
 from webref.search.rules import PROSE_CHARACTERS

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from webref.model.corpus import INTRINSICS, OPENCL
-from webref.model.extent import tested_units
 from webref.model.facts import Entry
-from webref.model.homes import units_of_file
+from webref.model.source.corpus import INTRINSICS, OPENCL
+from webref.model.source.extent import tested_units
+from webref.model.source.homes import units_of_file
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
 from webref.store.symbols import StoredSymbol

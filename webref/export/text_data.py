@@ -9,14 +9,14 @@ from msgspec import Struct
 from webref.export import packs
 from webref.export.pages import PageWriter
 from webref.export.plan import entry_path
-from webref.model.extent import group_of
 from webref.model.kinds import KINDS, Kind
-from webref.model.text import decode_text
+from webref.model.source.extent import group_of
 from webref.queries.other_targets import hints_by_pattern
 from webref.search.file_filter import belongs
 from webref.search.file_table import FileTable
 from webref.search.filters import processors, products
 from webref.search.words import IDENTIFIER
+from webref.text.lines import decode_text
 
 # A search loads whole blocks: smaller ones waste less, and compress worse.
 _BLOCK_BYTES = 128 * 1024

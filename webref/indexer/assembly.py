@@ -8,10 +8,10 @@ from pathlib import PurePosixPath
 
 from webref.indexer.build import EVERY_FILE, Build
 from webref.indexer.jobs import Job
-from webref.model.extent import is_in_default
 from webref.model.facts import Entry, Notice
 from webref.model.manifest import Manifest
 from webref.model.places import GENERATED_FOLDER
+from webref.model.source.extent import is_in_default
 from webref.search.build import index_entries, index_text
 from webref.store.database import Database, writing
 from webref.store.facts import Entries, Facts, write_findings

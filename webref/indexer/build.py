@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from webref.indexer import reuse
-from webref.model.corpus import Generated, Unit
 from webref.model.places import GENERATED_FOLDER
-from webref.model.records import RecordSet
+from webref.model.records.record import RecordSet
+from webref.model.source.corpus import Generated, Unit
 from webref.search.file_table import search_order
 from webref.sources.corpus import Corpus
 from webref.sources.tools import Compilers
@@ -17,7 +17,13 @@ from webref.store.snapshot import search_folder
 
 EVERY_FILE = slice(0, None)
 
-_EVALUATING_CODE = ("parsing/*.py", "tablegen/*.py", "model/records.py", "model/places.py", "model/text.py")
+_EVALUATING_CODE = (
+    "parsing/*.py",
+    "tablegen/*.py",
+    "model/records/record.py",
+    "model/places.py",
+    "text/lines.py",
+)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from webref.indexer.build import Build
 from webref.indexer.compiling import compiled_units, open_workshop
 from webref.indexer.jobs import Job
 from webref.indexer.units import evaluate_root
-from webref.model.corpus import INTRINSICS, Unit
+from webref.model.source.corpus import INTRINSICS, Unit
 from webref.sources.corpus import Corpus
 from webref.sources.tools import Compilers
 from webref.store.database import writing

@@ -7,15 +7,15 @@ from functools import cache, partial
 
 from webref.indexer.build import Build
 from webref.indexer.jobs import Job
-from webref.model.corpus import Unit
-from webref.model.extent import TEST_SUITES, is_in_default, tested_units
 from webref.model.places import Place
-from webref.model.tests import CitingTests
-from webref.model.text import decode_text
+from webref.model.source.corpus import Unit
+from webref.model.source.extent import TEST_SUITES, is_in_default, tested_units
+from webref.model.source.tests import CitingTests
 from webref.search.mentions import HEAD_CHARACTERS, Subject, Vocabulary
 from webref.search.words import typed_words
 from webref.store.database import Database, writing
 from webref.store.facts import Entries, write_findings
+from webref.text.lines import decode_text
 from webref.tools.triples import TRIPLES
 
 # In the name of a test or of what it tests, these say nothing.

@@ -15,11 +15,11 @@ from webref.compiler.subjects.own_intrinsics import compile_own
 from webref.compiler.workshop import Share, Workshop
 from webref.indexer.build import Build
 from webref.indexer.jobs import WORKERS, Job
-from webref.model.compiled import CompilerUse, Support, subject
-from webref.model.corpus import INTRINSICS, Report, Unit
 from webref.model.errors import WebrefError
 from webref.model.facts import Entry, Finding, Notice
+from webref.model.intrinsics.compiled import CompilerUse, Support, subject
 from webref.model.kinds import ENTRY_KINDS
+from webref.model.source.corpus import INTRINSICS, Report, Unit
 from webref.sources.corpus import Corpus
 from webref.sources.tools import Compilers, find_compilers
 from webref.store.database import Database, writing

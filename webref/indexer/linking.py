@@ -10,11 +10,18 @@ from webref.indexer.quoted_functions import QuotedFunctions
 from webref.indexer.record_uses import RecordUses
 from webref.indexer.symbol_table import SymbolTable
 from webref.model.places import Place
-from webref.model.symbols import UNKNOWN_PREFIX, FileAnalysis, Highlight, Occurrence, Symbol, unknown_key
-from webref.model.text import split_lines
+from webref.model.source.symbols import (
+    UNKNOWN_PREFIX,
+    FileAnalysis,
+    Highlight,
+    Occurrence,
+    Symbol,
+    unknown_key,
+)
 from webref.store import symbols as store
 from webref.store.database import Writer
 from webref.store.symbols import Heading, Outline, Span, SymbolDraft
+from webref.text.lines import split_lines
 
 _LOCAL_KINDS = frozenset({"local", "parameter"})
 _OUTLINED_KINDS = frozenset(

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec import msgpack
 
-from webref.model.corpus import Report, Unit
-from webref.model.descriptions import VendorManual
+from webref.model.descriptions.passages import VendorManual
+from webref.model.source.corpus import Report, Unit
 from webref.store.snapshot import Snapshot
 
 _FILE = "manuals"

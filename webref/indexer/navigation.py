@@ -13,14 +13,14 @@ from webref.indexer import reuse
 from webref.indexer.build import Build
 from webref.indexer.linking import Linker
 from webref.indexer.record_uses import RecordUses, record_uses
-from webref.model.corpus import INTRINSICS, Unit
-from webref.model.extent import COMMON_CODE
-from webref.model.homes import units_of_file
-from webref.model.symbols import FileAnalysis
-from webref.model.text import decode_text
+from webref.model.source.corpus import INTRINSICS, Unit
+from webref.model.source.extent import COMMON_CODE
+from webref.model.source.homes import units_of_file
+from webref.model.source.symbols import FileAnalysis
 from webref.store.database import writing
 from webref.store.facts import write_findings
 from webref.tablegen.analysis import analyse_file, analyse_unit
+from webref.text.lines import decode_text
 
 
 def analyse_unit_files(build: Build, context: Context) -> None:

@@ -13,8 +13,8 @@ from webref.indexer.jobs import Job, Progress, run_jobs
 from webref.indexer.naming import default_name
 from webref.indexer.units import analyse_unit, evaluate_unit, generate_file, lender, store_unit
 from webref.manuals.loading import load_manuals
-from webref.model.corpus import Unit
 from webref.model.errors import WebrefError
+from webref.model.source.corpus import Unit
 from webref.sources.corpus import Corpus, plan_corpus
 from webref.sources.locate import open_source
 from webref.sources.request import Request
@@ -23,7 +23,7 @@ from webref.store.publishing import changing
 from webref.store.snapshot import Snapshot
 from webref.tools.finding import cache_folder
 
-_INDEXING_PACKAGES = "model tools parsing sources tablegen cpp catalog store compiler indexer"
+_INDEXING_PACKAGES = "model text tools parsing sources tablegen cpp catalog store compiler indexer"
 _INDEXING_CODE = tuple(f"{package}/**/*.py" for package in _INDEXING_PACKAGES.split())
 
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from webref.model.symbols import Occurrence, Symbol
+from webref.model.source.symbols import Occurrence, Symbol
 from webref.store.symbols import Span
 
 # Mixed case sets a function's name apart from a mnemonic or a word of a description.

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from webref.catalog.context import Context
 from webref.model.places import Place
-from webref.model.records import Record, RecordSet
-from webref.model.spellings import QUALIFIED_NAME, as_intrinsic, lists_intrinsics, record_names
-from webref.model.values import name_spans
+from webref.model.records.record import Record, RecordSet
+from webref.model.records.values import name_spans
+from webref.model.source.spellings import QUALIFIED_NAME, as_intrinsic, lists_intrinsics, record_names
 
 _NAME = re.compile(QUALIFIED_NAME)
 # Starting with one set of characters makes this three times as fast as `\n|NAME`.

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 from webref.indexer.record_uses import RecordUses
-from webref.model.corpus import INTRINSICS
 from webref.model.places import Place
-from webref.model.spellings import record_names
-from webref.model.symbols import RECORD_PREFIX, UNKNOWN_PREFIX, record_key
+from webref.model.source.corpus import INTRINSICS
+from webref.model.source.spellings import record_names
+from webref.model.source.symbols import RECORD_PREFIX, UNKNOWN_PREFIX, record_key
 from webref.store.symbols import SymbolDraft
 
 

@@ -7,8 +7,8 @@ from webref.catalog.context import Context
 from webref.catalog.findings import findings
 from webref.indexer import manuals, navigation, reuse
 from webref.indexer.build import Build
-from webref.model.corpus import INTRINSICS, Generated, Unit
-from webref.model.records import RecordSet
+from webref.model.records.record import RecordSet
+from webref.model.source.corpus import INTRINSICS, Generated, Unit
 from webref.sources.tblgen import dump_records, run_generator
 from webref.sources.tools import tool_beside
 from webref.store.database import writing

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from webref.manuals.licences import licence_text
-from webref.model.descriptions import Edition, Topic, VendorManual
+from webref.model.descriptions.passages import Edition, Topic, VendorManual
 from webref.model.errors import WebrefError
-from webref.model.text import decode_text
+from webref.text.lines import decode_text
 
 _PAGE = "https://gpuopen.com/machine-readable-isa/"
 _ROOT = re.compile(r"<Spec[\s>]")

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from webref.manuals import amd, opencl, riscv
 from webref.manuals.files import content_digest, manual_files
-from webref.model.corpus import Report
-from webref.model.descriptions import VendorManual
+from webref.model.descriptions.passages import VendorManual
 from webref.model.errors import WebrefError
+from webref.model.source.corpus import Report
 from webref.sources.cache import cached
 from webref.sources.downloads import download
 

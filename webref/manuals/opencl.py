@@ -7,10 +7,10 @@ from itertools import product
 
 from webref.manuals.asciidoc import listings, plain_text, tables, without_listings
 from webref.manuals.files import content_digest
-from webref.model.corpus import OPENCL
-from webref.model.descriptions import Edition, Topic, VendorManual
+from webref.model.descriptions.passages import Edition, Topic, VendorManual
 from webref.model.errors import WebrefError
-from webref.model.text import decode_text
+from webref.model.source.corpus import OPENCL
+from webref.text.lines import decode_text
 
 VERSION = "3.1.1"
 COMMIT = "9f68efb5d80e77a4e437c5b8ee67d581666d044c"

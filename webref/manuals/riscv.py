@@ -9,9 +9,9 @@ from msgspec import Struct
 from webref.manuals.asciidoc import plain_text
 from webref.manuals.files import content_digest
 from webref.manuals.licences import licence_text
-from webref.model.descriptions import Edition, Topic, VendorManual
+from webref.model.descriptions.passages import Edition, Topic, VendorManual
 from webref.model.errors import WebrefError
-from webref.model.text import decode_text
+from webref.text.lines import decode_text
 
 REPOSITORY = "https://github.com/riscv-software-src/riscv-unified-db"
 COMMIT = "d1ca439e62765097ce3ac2431ded3bc6c3196a1f"

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from webref.model.corpus import Provenance, Unit
 from webref.model.facts import Notice
+from webref.model.source.corpus import Provenance, Unit
 
 
 class FileDigest(Struct, frozen=True, array_like=True):

@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Container, Iterable, Iterator
 
-from webref.model.corpus import Tree
 from webref.model.errors import WebrefError
-from webref.model.text import decode_text
+from webref.model.source.corpus import Tree
+from webref.text.lines import decode_text
 
 _TOKEN = re.compile(
     r"""//[^\n]* | /\* | "(?:[^"\\\n]|\\.)*" | \[\{.*?(?:\}\]|\Z) | include(?<![\w$]include)(?![\w$])""",

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from webref.model.corpus import Tree
-from webref.model.text import decode_text
+from webref.model.source.corpus import Tree
 from webref.parsing import syntax
 from webref.parsing.includes import resolve_include
 from webref.parsing.lexer import Token
@@ -12,6 +11,7 @@ from webref.parsing.parser import parse_selection
 from webref.parsing.preprocessor import preprocess
 from webref.parsing.syntax import Block, Include, ParsedFile, Statement
 from webref.parsing.value_parser import string_value
+from webref.text.lines import decode_text
 
 MAX_INCLUDE_DEPTH = 50
 MAX_INCLUSIONS = 10_000

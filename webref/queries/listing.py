@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from webref.model.c_intrinsics import C_INTRINSIC
 from webref.model.errors import BadInputError
 from webref.model.facts import Entry
-from webref.model.text import natural_key
+from webref.model.intrinsics.c_intrinsics import C_INTRINSIC
 from webref.queries.arguments import Arguments, Window
 from webref.store.snapshot import Snapshot
+from webref.text.lines import natural_key
 
 _MAX_FILTER_LENGTH = 500
 

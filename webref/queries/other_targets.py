@@ -6,9 +6,9 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from webref.model.c_intrinsics import C_INTRINSIC
-from webref.model.corpus import INTRINSICS
+from webref.model.intrinsics.c_intrinsics import C_INTRINSIC
 from webref.model.owners import OWNERS, Owner
+from webref.model.source.corpus import INTRINSICS
 from webref.store.snapshot import Snapshot
 
 _NAME = re.compile(r"[\w.]+")

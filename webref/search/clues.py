@@ -9,12 +9,12 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from webref.model.facts import Entry
-from webref.model.instructions import OpcodeFact
+from webref.model.instructions.instruction import OpcodeFact
+from webref.model.instructions.operand_syntax import OpcodeSyntax, OperandNote
 from webref.model.kinds import ENTRY_KINDS
-from webref.model.operand_syntax import OpcodeSyntax, OperandNote
 from webref.model.places import Place, Step
-from webref.model.records import Record
-from webref.model.tables import Table
+from webref.model.records.record import Record
+from webref.model.records.tables import Table
 from webref.search.file_filter import belongs
 from webref.search.words import name_key
 from webref.store.homes import record_files, symbol_files

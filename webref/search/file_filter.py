@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from fnmatch import translate
 from typing import TypeAlias
 
-from webref.model.corpus import Unit
-from webref.model.extent import is_test_of
+from webref.model.source.corpus import Unit
+from webref.model.source.extent import is_test_of
 from webref.search.file_table import FileTable
 from webref.search.syntax import Term
 

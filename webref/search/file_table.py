@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
 
-from webref.model.extent import GROUPS, Group, group_of
-from webref.model.text import CHUNK_LINES
+from webref.model.source.extent import GROUPS, Group, group_of
 from webref.store.snapshot import Snapshot
+from webref.text.lines import CHUNK_LINES
 
 
 def search_order(path: str, *, is_wider: bool = False) -> tuple[int, bool, bool, str]:

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from rapidfuzz import fuzz, process
 
-from webref.model.corpus import Unit
 from webref.model.errors import BadInputError, NotFoundError
 from webref.model.kinds import ENTRY_KINDS
+from webref.model.source.corpus import Unit
 from webref.search.file_filter import passing
 from webref.search.file_table import FileTable
 from webref.search.rules import KIND_SYNONYMS

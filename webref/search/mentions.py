@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from string import punctuation
 from typing import NamedTuple, TypeAlias
 
-from webref.model.corpus import INTRINSICS
-from webref.model.intrinsics import without_suffix
+from webref.model.intrinsics.intrinsic import without_suffix
+from webref.model.source.corpus import INTRINSICS
 from webref.search.shapes import PROCESSOR_OPTION
 from webref.store.facts import Entries
 

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from webref.glossary.reading import Reading, read_name
-from webref.model.corpus import INTRINSICS
 from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS, KINDS, REFERENCE_KINDS
+from webref.model.source.corpus import INTRINSICS
 from webref.search.clues import Clues, Key
 from webref.search.rules import FILLERS, LARGEST_SIZE, PROSE_CHARACTERS
 from webref.search.vocabulary import SPECIAL_PARTS, SYNONYM_WORDS

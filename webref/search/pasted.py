@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from webref.model.intrinsics import without_suffix
+from webref.model.intrinsics.intrinsic import without_suffix
 from webref.search import shapes
 from webref.search.name_table import NameTable
 from webref.search.rules import DIALECT_VOTES, MOST_NAMES

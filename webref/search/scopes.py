@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from webref.model.corpus import Unit
 from webref.model.kinds import ENTRY_KINDS
+from webref.model.source.corpus import Unit
 from webref.search import vocabulary
 from webref.search.name_table import NameTable
 from webref.search.rules import FILLERS, LAST_RESORTS, READINGS, SPELLED_NAME

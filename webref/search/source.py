@@ -10,7 +10,6 @@ from itertools import groupby
 from operator import itemgetter
 
 from webref.model.places import Place
-from webref.model.text import CHUNK_LINES, decode_text
 from webref.search.file_table import FileTable, search_order
 from webref.search.finders import Candidates, DefinitionFinder, Finder
 from webref.search.patterns import Pattern, Span, Text
@@ -18,6 +17,7 @@ from webref.search.syntax import Query, Term
 from webref.search.text_index import TextIndex, shard_files
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
+from webref.text.lines import CHUNK_LINES, decode_text
 
 MAX_SECONDS = 5.0  # of CPU time
 _SHORTEST_WORD = 3

@@ -19,12 +19,12 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from string import punctuation
 
-from webref.model.text import CHUNK_LINES, decode_text, split_chunks
 from webref.search.file_table import FileTable
 from webref.search.postings import Postings, write_postings, write_table
 from webref.search.words import IDENTIFIER, folded
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
+from webref.text.lines import CHUNK_LINES, decode_text, split_chunks
 
 SHARD_WEIGHT = 6_000_000  # postings; about 250 MB while it is written
 

@@ -3,9 +3,9 @@
 import posixpath
 import re
 
-from webref.model.corpus import Generated, Tree
 from webref.model.places import GENERATED_FOLDER
-from webref.model.text import decode_text
+from webref.model.source.corpus import Generated, Tree
+from webref.text.lines import decode_text
 
 _COMMAND = re.compile(r"\bset\s*\(\s*LLVM_TARGET_DEFINITIONS\s+([^\s)]+)|\btablegen\s*\(\s*LLVM\s+([^)]+)\)")
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from webref.model.corpus import OPENCL, Generated, Provenance, Report, Unit
 from webref.model.errors import WebrefError
 from webref.model.places import GENERATED_FOLDER
+from webref.model.source.corpus import OPENCL, Generated, Provenance, Report, Unit
 from webref.sources import layout
 from webref.sources.llvm_units import llvm_files, llvm_units
 from webref.sources.locate import NAME_DIGITS, Source

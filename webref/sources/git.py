@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from webref.model.corpus import Report
 from webref.model.errors import WebrefError
+from webref.model.source.corpus import Report
 from webref.sources.archives import destination, make_links
 from webref.sources.layout import WantedFiles
 from webref.sources.programs import ProgramError, output_of

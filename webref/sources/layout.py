@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from webref.model.corpus import Tree
-from webref.model.extent import TEST_SUITES, WHOLE_FOLDERS
-from webref.model.text import decode_text
+from webref.model.source.corpus import Tree
+from webref.model.source.extent import TEST_SUITES, WHOLE_FOLDERS
+from webref.text.lines import decode_text
 
 TARGETS = "llvm/lib/Target"
 INCLUDE = "llvm/include"

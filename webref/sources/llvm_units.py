@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from webref.model.corpus import INTRINSICS, OPENCL, Generated, Unit
 from webref.model.errors import WebrefError
+from webref.model.source.corpus import INTRINSICS, OPENCL, Generated, Unit
 from webref.parsing.includes import IncludeGraph
 from webref.sources import layout
 from webref.sources.cmake import tblgen_runs

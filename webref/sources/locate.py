@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from webref.model.corpus import Provenance, Report
 from webref.model.errors import WebrefError
+from webref.model.source.corpus import Provenance, Report
 from webref.sources import git
 from webref.sources.archives import DamagedArchiveError, destination, top_folder, unpack
 from webref.sources.cache import cached

@@ -5,8 +5,8 @@ import re
 import shutil
 from pathlib import Path
 
-from webref.model.corpus import Report
 from webref.model.errors import WebrefError
+from webref.model.source.corpus import Report
 from webref.sources.apt import Apt
 from webref.sources.archives import DamagedArchiveError, top_folder, unpack
 from webref.sources.cache import cached

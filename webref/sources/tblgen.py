@@ -9,11 +9,11 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
-from webref.model.corpus import Generated, Tree, Unit
 from webref.model.errors import WebrefError
-from webref.model.text import decode_text
+from webref.model.source.corpus import Generated, Tree, Unit
 from webref.sources.corpus import Corpus, read_built
 from webref.sources.tools import Tblgen
+from webref.text.lines import decode_text
 from webref.tools.runner import started
 
 _BUFFER_BYTES = 1 << 20

@@ -5,8 +5,8 @@ import posixpath
 import re
 from pathlib import Path, PurePosixPath
 
-from webref.model.corpus import Unit
 from webref.model.errors import WebrefError
+from webref.model.source.corpus import Unit
 from webref.parsing.includes import IncludeGraph
 from webref.sources.layout import SOURCE_SUFFIXES
 from webref.sources.request import Request

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from webref.model.corpus import Report
 from webref.model.errors import WebrefError
+from webref.model.source.corpus import Report
 from webref.sources.apt import Apt
 from webref.sources.cache import cached
 from webref.sources.layout import major_of

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass, field
 
-from webref.model.extent import TEST_SUITES, WHOLE_FOLDERS, is_in_default
+from webref.model.source.extent import TEST_SUITES, WHOLE_FOLDERS, is_in_default
 from webref.sources import git
 from webref.sources.locate import Source
 from webref.sources.tree import MAX_FILE_BYTES, FolderTree

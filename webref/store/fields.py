@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from msgspec import Raw, msgpack
 
-from webref.model.records import Field
+from webref.model.records.record import Field
 from webref.store.database import Database, Writer
 
 _BLOCK_SIZE = 32

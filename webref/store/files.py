@@ -6,8 +6,8 @@ from itertools import islice
 
 from msgspec import Struct, json
 
-from webref.model.text import CHUNK_LINES, decode_text, split_chunks
 from webref.store.database import EACH, Database, Writer, each
+from webref.text.lines import CHUNK_LINES, decode_text, split_chunks
 
 _IN_FOLDER = "path >= ? AND path < ?"
 _CHUNKS_IN_A_READ = 48

@@ -9,9 +9,9 @@ from weakref import WeakValueDictionary
 
 from msgspec import Struct
 
-from webref.model.corpus import Provenance
 from webref.model.errors import DamagedSnapshotError, NotFoundError, WebrefError
 from webref.model.manifest import FileDigest
+from webref.model.source.corpus import Provenance
 from webref.store.database import DATABASE_FILE, FileVersion, damaged, file_version, forbidden
 from webref.store.order import latest_first
 from webref.store.snapshot import Snapshot

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from math import inf
 from typing import Protocol, TypeVar
 
-from webref.model.corpus import Provenance
+from webref.model.source.corpus import Provenance
 
 _VERSION = re.compile(r"(\d+)\.(\d+)\.(\d+)(?:-?(rc|git)(\d*))?")
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from webref.model.corpus import Report
 from webref.model.errors import DamagedSnapshotError, NotFoundError, WebrefError
+from webref.model.source.corpus import Report
 from webref.store.database import DATABASE_FILE
 from webref.store.digests import digest_folder
 from webref.store.index import Index

@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 import msgspec
 from msgspec import Struct
 
-from webref.model.corpus import INTRINSICS
 from webref.model.places import Place, Step
-from webref.model.records import Field, Record
+from webref.model.records.record import Field, Record
+from webref.model.source.corpus import INTRINSICS
 from webref.store.database import EACH, Database, Writer, each
 from webref.store.fields import FieldReader, write_fields
 

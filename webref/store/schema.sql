@@ -28,7 +28,7 @@ CREATE TABLE chunks (
 CREATE TABLE field_blocks (
     unit TEXT NOT NULL,
     number INTEGER NOT NULL,  -- holds the 32 ids from number * 32
-    data BLOB NOT NULL,       -- Zstandard of a packed list of model.records.Field, nil for an unused id
+    data BLOB NOT NULL,       -- Zstandard of a packed list of model.records.record.Field, nil for an unused id
     PRIMARY KEY (unit, number)
 );
 

@@ -7,9 +7,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import msgspec
 
-from webref.model.corpus import Unit
 from webref.model.errors import NotFoundError
 from webref.model.manifest import Manifest
+from webref.model.source.corpus import Unit
 from webref.store.cache import CACHE
 from webref.store.database import DATABASE_FILE, Database, Writer, damaged
 from webref.store.facts import Entries, Facts, Links

@@ -10,10 +10,10 @@ from msgspec import Struct, msgpack
 from msgspec.structs import astuple
 
 from webref.model.places import Place
-from webref.model.symbols import Diagnostic, Role, SymbolKind
-from webref.model.text import CHUNK_LINES
+from webref.model.source.symbols import Diagnostic, Role, SymbolKind
 from webref.store.cache import CACHE
 from webref.store.database import EACH, Database, Writer, each
+from webref.text.lines import CHUNK_LINES
 
 ROLES: tuple[Role, ...] = get_args(Role)
 StoredKind: TypeAlias = SymbolKind | Literal["unknown", "choice", "guess"]

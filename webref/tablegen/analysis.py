@@ -7,9 +7,9 @@ from functools import cache
 from itertools import pairwise
 from pathlib import PurePosixPath
 
-from webref.model.corpus import Tree, Unit
-from webref.model.records import RecordSet
-from webref.model.symbols import (
+from webref.model.records.record import RecordSet
+from webref.model.source.corpus import Tree, Unit
+from webref.model.source.symbols import (
     Diagnostic,
     FileAnalysis,
     Highlight,
@@ -20,7 +20,6 @@ from webref.model.symbols import (
     place_key,
     record_key,
 )
-from webref.model.text import decode_text
 from webref.parsing import lexer
 from webref.parsing.includes import resolve_include
 from webref.parsing.parser import parse
@@ -30,6 +29,7 @@ from webref.parsing.value_parser import TYPE_KEYWORDS, string_value
 from webref.tablegen.resolver import resolve
 from webref.tablegen.scopes import Binding
 from webref.tablegen.value_resolver import Mention
+from webref.text.lines import decode_text
 
 _STYLES: dict[str, Style] = {
     **{word: "type" if word in TYPE_KEYWORDS else "keyword" for word in lexer.KEYWORDS},

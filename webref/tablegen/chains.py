@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from webref.model.places import Step
-from webref.model.records import Record, RecordSet
+from webref.model.records.record import Record, RecordSet
 from webref.parsing import syntax
 from webref.tablegen.field_origins import FieldOrigins
 from webref.tablegen.field_table import compact

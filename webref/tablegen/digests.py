@@ -2,7 +2,7 @@
 
 from hashlib import blake2b
 
-from webref.model.records import ANONYMOUS_NAME, Record, RecordSet
+from webref.model.records.record import ANONYMOUS_NAME, Record, RecordSet
 
 _SIZE = 16
 

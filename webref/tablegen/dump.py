@@ -12,7 +12,7 @@ from sys import intern
 
 from webref.model.errors import WebrefError
 from webref.model.places import Step
-from webref.model.records import Field, Record, RecordSet
+from webref.model.records.record import Field, Record, RecordSet
 from webref.tablegen.field_table import Numbering
 
 _SECTION = re.compile(rb"-{20} (Global Variables|Classes|Records) \((\d{1,9})\) -{20}\n")

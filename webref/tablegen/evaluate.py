@@ -9,9 +9,9 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TypeAlias
 
-from webref.model.corpus import Tree, Unit
 from webref.model.errors import WebrefError
-from webref.model.records import RecordSet
+from webref.model.records.record import RecordSet
+from webref.model.source.corpus import Tree, Unit
 from webref.parsing.unit_syntax import Inclusion, parse_unit
 from webref.tablegen.chains import is_fully_marked, trace_marked, trace_unmarked
 from webref.tablegen.dump import read_dump

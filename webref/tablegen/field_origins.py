@@ -9,8 +9,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from webref.model.places import Place
-from webref.model.records import Field, Record, RecordSet
-from webref.model.values import Bits, Value, parse_value
+from webref.model.records.record import Field, Record, RecordSet
+from webref.model.records.values import Bits, Value, parse_value
 from webref.parsing import syntax
 from webref.tablegen.field_table import field_ids
 from webref.tablegen.sites import Site, Sites

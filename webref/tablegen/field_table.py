@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Callable
 from typing import TypeVar, cast
 
-from webref.model.records import Field, Record, RecordSet
+from webref.model.records.record import Field, Record, RecordSet
 
 _Key = TypeVar("_Key")
 

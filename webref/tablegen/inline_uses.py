@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeAlias
 from msgspec import Struct
 
 from webref.model.places import Place, Step
-from webref.model.records import ANONYMOUS_NAME, Record, RecordSet
-from webref.model.values import Bits, Ref, Value
+from webref.model.records.record import ANONYMOUS_NAME, Record, RecordSet
+from webref.model.records.values import Bits, Ref, Value
 from webref.parsing import syntax
 from webref.parsing.unit_syntax import Inclusion
 from webref.tablegen.sites import Site, Sites

@@ -1,6 +1,6 @@
 """Names for anonymous records that mean something to a reader: `VOPDstOperand<VGPR_32>`."""
 
-from webref.model.records import ANONYMOUS_NAME, Field, Record, RecordSet
+from webref.model.records.record import ANONYMOUS_NAME, Field, Record, RecordSet
 
 _MAX_VALUES = 3
 _MAX_LENGTH = 120

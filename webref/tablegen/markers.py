@@ -15,7 +15,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from webref.model.records import Record
+from webref.model.records.record import Record
 from webref.parsing import syntax
 from webref.tablegen.field_table import field_ids
 from webref.tablegen.scratch import Edit

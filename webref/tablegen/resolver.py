@@ -3,8 +3,8 @@
 from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 
-from webref.model.records import RecordSet
-from webref.model.symbols import Role, TablegenKind
+from webref.model.records.record import RecordSet
+from webref.model.source.symbols import Role, TablegenKind
 from webref.parsing import syntax
 from webref.parsing.syntax import Block, ClassRef, Declaration, Name, Statement
 from webref.parsing.unit_syntax import Inclusion

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from webref.model.symbols import TablegenKind
+from webref.model.source.symbols import TablegenKind
 
 
 @dataclass(eq=False, slots=True)

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
-from webref.model.records import RecordSet
-from webref.model.symbols import Role, TablegenKind
+from webref.model.records.record import RecordSet
+from webref.model.source.symbols import Role, TablegenKind
 from webref.parsing import syntax
 from webref.parsing.syntax import ClassRef, Name, Operation, Value
 from webref.parsing.unit_syntax import Inclusion

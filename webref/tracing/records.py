@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from webref.model.places import Place, Step
-from webref.model.records import ANONYMOUS_NAME, Record
+from webref.model.records.record import ANONYMOUS_NAME, Record
 from webref.parsing import syntax
 from webref.tracing import operators
 from webref.tracing.edits import EditedTokens

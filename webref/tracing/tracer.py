@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from webref.model import values as stored
-from webref.model.corpus import Tree, Unit
 from webref.model.places import Place
-from webref.model.records import Record
+from webref.model.records import values as stored
+from webref.model.records.record import Record
+from webref.model.source.corpus import Tree, Unit
 from webref.parsing.unit_syntax import parse_unit
 from webref.tracing.edits import edited_tokens
 from webref.tracing.instances import Instance

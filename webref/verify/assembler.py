@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from webref.model.corpus import Unit
-from webref.model.encodings import Invocation
+from webref.model.encodings.formats import Invocation
+from webref.model.source.corpus import Unit
 from webref.tools.triples import TRIPLES
 from webref.verify.bench import Bench
 

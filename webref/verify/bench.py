@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from webref.model.corpus import Report, Unit
 from webref.model.errors import WebrefError
+from webref.model.source.corpus import Report, Unit
 from webref.sources.layout import major_of
 from webref.sources.tblgen import stream_unit
 from webref.sources.tools import TBLGEN, Tblgen, find_tool

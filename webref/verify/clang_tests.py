@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from webref.model.corpus import Tree
-from webref.model.text import decode_text
+from webref.model.source.corpus import Tree
+from webref.text.lines import decode_text
 
 FOLDER = "clang/test/CodeGen"
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from webref.decode.machine import Machine
 from webref.decode.reader import Reader, Reading
-from webref.model.encodings import ByteSamples, Invocation, Row
+from webref.model.encodings.formats import ByteSamples, Invocation, Row
 from webref.verify.assembler import assemble
 from webref.verify.bench import Bench
 from webref.verify.disassembler import TOOL, disassemble

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from webref.model.encodings import Invocation
+from webref.model.encodings.formats import Invocation
 from webref.verify.bench import Bench
 
 TOOL = "llvm-mc"

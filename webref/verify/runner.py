@@ -4,8 +4,8 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from webref.model.corpus import Report
 from webref.model.errors import BadInputError, DamagedSnapshotError, WebrefError
+from webref.model.source.corpus import Report
 from webref.store.snapshot import Snapshot
 from webref.verify.bench import Bench
 from webref.verify.checks import (

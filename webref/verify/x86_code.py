@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from webref.model.corpus import INTRINSICS, Unit
-from webref.model.intrinsics import BY_PATTERN, Intrinsic, IntrinsicSelection
+from webref.model.intrinsics.intrinsic import BY_PATTERN, Intrinsic, IntrinsicSelection
+from webref.model.source.corpus import INTRINSICS, Unit
 from webref.queries.instructions.target import Target, target_of
 from webref.verify.assembler import why_not_comparable
 from webref.verify.bench import Bench

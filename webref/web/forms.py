@@ -7,8 +7,8 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.formparser import parse_form_data
 
 from webref.model.errors import BadInputError
-from webref.model.pastes.text import MAX_PASTED_SIZE, TOO_LARGE
-from webref.model.text import decode_text
+from webref.pastes.text import MAX_PASTED_SIZE, TOO_LARGE
+from webref.text.lines import decode_text
 
 # A line break is the worst case: a browser sends it as six bytes.
 MAX_BODY_SIZE = 8 * MAX_PASTED_SIZE

@@ -2,7 +2,7 @@
 
 import re
 
-from webref.model.invisible import INVISIBLE, escape_of
+from webref.text.invisible import INVISIBLE, escape_of
 
 _ASCII = bytes(range(128))
 # An element whose content takes no markup, or any other tag. Text never holds a `<`.

@@ -11,10 +11,10 @@ from webref.catalog.intrinsics.lowering import handled_ranges
 from webref.catalog.intrinsics.names import host_unit, ir_names, named_builtin, unit_of
 from webref.cpp.control_flow import read_functions, text_of
 from webref.cpp.dispatch import Dispatch
-from webref.model.corpus import INTRINSICS
 from webref.model.facts import Entry, Finding, Link, Notice
-from webref.model.intrinsics import BY_CPP, BY_RECORD, EMITS, GATES, GENERIC, Builtin, feature_names
+from webref.model.intrinsics.intrinsic import BY_CPP, BY_RECORD, EMITS, GATES, GENERIC, Builtin, feature_names
 from webref.model.places import Place
+from webref.model.source.corpus import INTRINSICS
 
 _CODEGEN = re.compile(r"clang/lib/CodeGen/.*Builtin.*\.cpp")
 

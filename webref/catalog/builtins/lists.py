@@ -7,12 +7,12 @@ from webref.catalog.builtins.macros import read_rows
 from webref.catalog.builtins.signatures import BuiltinPrototype, attribute_words, decode_type, split_prototype
 from webref.catalog.context import Context
 from webref.catalog.intrinsics.names import some_of
-from webref.model.corpus import INTRINSICS, Unit
 from webref.model.errors import RecordShapeError, WebrefError
 from webref.model.facts import Notice
-from webref.model.intrinsics import Builtin
+from webref.model.intrinsics.intrinsic import Builtin
 from webref.model.places import Place
-from webref.model.records import Record
+from webref.model.records.record import Record
+from webref.model.source.corpus import INTRINSICS, Unit
 from webref.parsing.includes import IncludeGraph
 from webref.sources.layout import BUILTIN_LISTS
 

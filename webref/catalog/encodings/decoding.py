@@ -12,11 +12,18 @@ from webref.catalog.instructions.register_classes import RegisterSets, classes_b
 from webref.catalog.positions import Positions
 from webref.catalog.processors.availability import Availability
 from webref.catalog.targets.known import target_hooks
-from webref.model.bits import Layout, Piece
-from webref.model.encodings import OWN_DECODER, DecodingTable, OperandType, OperandTypes, Registers, Row
+from webref.model.encodings.bits import Layout, Piece
+from webref.model.encodings.formats import (
+    OWN_DECODER,
+    DecodingTable,
+    OperandType,
+    OperandTypes,
+    Registers,
+    Row,
+)
 from webref.model.errors import RecordShapeError
-from webref.model.records import Record, RecordSet
-from webref.model.values import Dag, Ref, Value
+from webref.model.records.record import Record, RecordSet
+from webref.model.records.values import Dag, Ref, Value
 
 _TIE = re.compile(r"\$(\w+)[\w.]*\s*=\s*\$(\w+)")
 _SYNTAX_TOKEN = re.compile(r"\\.|\$\{[^}]*\}|[{|}]|[^\\${|}]+|.", re.DOTALL)

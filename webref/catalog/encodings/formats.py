@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from webref.catalog.context import Context
 from webref.catalog.encodings.machine_code import Encoded
 from webref.catalog.instructions.records import Instruction
-from webref.model.bits import Layout, Piece, bit_owners, layout_of, pieces_of, stored_bits
-from webref.model.encodings import EncodingFormat, StoredLayout
+from webref.model.encodings.bits import Layout, Piece, bit_owners, layout_of, pieces_of, stored_bits
+from webref.model.encodings.formats import EncodingFormat, StoredLayout
 from webref.model.facts import Entry, Finding
-from webref.model.records import Record, RecordSet
+from webref.model.records.record import Record, RecordSet
 
 # `ps.Opcode` and `opcode.Value` are opcodes; `ps.has_glc` is a property that the opcode implies.
 _OPCODE_WORD = re.compile(r"(?:^|\.)op(?:c|code)?(?:\.|$)", re.IGNORECASE)

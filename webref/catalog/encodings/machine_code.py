@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from webref.catalog.context import Context
 from webref.catalog.instructions.records import Instructions
-from webref.model.bits import layout_of
-from webref.model.encodings import MachineCode
+from webref.model.encodings.bits import layout_of
+from webref.model.encodings.formats import MachineCode
 
 _GENERIC_NAMESPACE = "TargetOpcode"
 

@@ -9,7 +9,7 @@ from webref.catalog.encodings.machine_code import Encoded
 from webref.catalog.encodings.mc_tests import Expectation, McTest, bytes_in
 from webref.catalog.instructions.records import Instructions
 from webref.catalog.targets.known import target_hooks
-from webref.model.encodings import ByteSamples, Invocation, OpcodeExamples, TestLine
+from webref.model.encodings.formats import ByteSamples, Invocation, OpcodeExamples, TestLine
 from webref.model.facts import Fact, Notice
 from webref.model.places import Place
 

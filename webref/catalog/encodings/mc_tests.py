@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from webref.model.encodings import Invocation
-from webref.model.text import decode_text
+from webref.model.encodings.formats import Invocation
+from webref.text.lines import decode_text
 
 _RUN = re.compile(r"RUN:(.*)")
 _OPTION = re.compile(r"--?(triple|arch|mcpu|mattr)[= ] *['\"]?([\w.,+-]+)")

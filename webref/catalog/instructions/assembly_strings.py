@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from webref.model.instructions import OPERAND_IN_SYNTAX
+from webref.model.instructions.instruction import OPERAND_IN_SYNTAX
 
 # An escaped character and an operand such as `${src:mod}` are matched so that their braces are passed over.
 _PLAIN = r"\\.|\$\{[^}]*\}"

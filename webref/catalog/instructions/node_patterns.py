@@ -9,8 +9,8 @@ from webref.catalog.context import Context
 from webref.catalog.instructions.patterns import Pattern, read_patterns
 from webref.catalog.instructions.records import Instructions
 from webref.catalog.processors.availability import Availability
-from webref.model.node_patterns import NodeChoice, NodePatterns
-from webref.model.records import Record, RecordSet
+from webref.model.instructions.node_patterns import NodeChoice, NodePatterns
+from webref.model.records.record import Record, RecordSet
 
 _NAME = re.compile(r"(?<![$\w])\w+")
 _OUTERMOST = re.compile(r"\[?\((?!set )(\w+)")

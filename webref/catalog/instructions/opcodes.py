@@ -13,7 +13,7 @@ from webref.catalog.instructions.written import SyntaxWriter
 from webref.catalog.processors.features import feature_demands
 from webref.catalog.targets.known import target_hooks
 from webref.model.facts import Entry, Finding
-from webref.model.instructions import FLAGS, Alias, OpcodeFact, plain_syntax
+from webref.model.instructions.instruction import FLAGS, Alias, OpcodeFact, plain_syntax
 
 _FACET_FLAGS = ("MayLoad", "MayStore", "UnmodeledSideEffects", "Convergent", "Branch", "Call", "Compare")
 

@@ -10,7 +10,7 @@ from webref.catalog.context import Context
 from webref.catalog.instructions.records import Instructions
 from webref.catalog.targets.known import target_hooks
 from webref.model.facts import Fact
-from webref.model.operand_syntax import OpcodeSyntax, OperandNote, SyntaxLine
+from webref.model.instructions.operand_syntax import OpcodeSyntax, OperandNote, SyntaxLine
 
 
 def derive(context: Context) -> Iterator[Fact]:

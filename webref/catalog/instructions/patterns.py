@@ -12,8 +12,8 @@ from msgspec import Struct
 
 from webref.catalog.context import Context
 from webref.model.facts import Link
-from webref.model.intrinsics import PRODUCES
-from webref.model.records import Record, RecordSet
+from webref.model.intrinsics.intrinsic import PRODUCES
+from webref.model.records.record import Record, RecordSet
 
 _OPERATOR = re.compile(r"\(([^\s,:()]+)")
 _TRANSPARENT_NODES = frozenset({"bitconvert", "set", "implicit"})

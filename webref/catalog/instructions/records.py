@@ -8,9 +8,9 @@ from functools import cached_property
 from webref.catalog.context import Context
 from webref.catalog.instructions.assembly_strings import leading_word, syntax_of, written_words
 from webref.catalog.targets.known import target_hooks
-from webref.model.instructions import Operand, Syntax, operands_of
-from webref.model.records import Record, RecordSet
-from webref.model.values import Ref
+from webref.model.instructions.instruction import Operand, Syntax, operands_of
+from webref.model.records.record import Record, RecordSet
+from webref.model.records.values import Ref
 
 # From LLVM 22 such a record gives a standard pseudo the target's pointer class. It is no opcode of its own.
 _ADAPTER = "TargetSpecializedStandardPseudoInstruction"

@@ -6,9 +6,9 @@ from itertools import chain, zip_longest
 
 from webref.catalog.context import Context
 from webref.model.errors import RecordShapeError
-from webref.model.records import Record, RecordSet
-from webref.model.registers import RegisterClassFact
-from webref.model.values import Dag, Ref, Value
+from webref.model.instructions.registers import RegisterClassFact
+from webref.model.records.record import Record, RecordSet
+from webref.model.records.values import Dag, Ref, Value
 
 MAX_SEQUENCE_LENGTH = 100_000
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from webref.catalog.targets.known import hooks_of
-from webref.model.records import Record, RecordSet
+from webref.model.records.record import Record, RecordSet
 
 Twins = dict[str, list[tuple[str, str]]]
 

@@ -7,10 +7,10 @@ from webref.catalog.context import Context
 from webref.catalog.instructions.assembly_strings import syntax_of
 from webref.catalog.instructions.records import Instruction, Instructions
 from webref.catalog.processors.availability import Availability
-from webref.model.instructions import Alias
+from webref.model.instructions.instruction import Alias
 from webref.model.places import Place
-from webref.model.records import Record
-from webref.model.values import Ref
+from webref.model.records.record import Record
+from webref.model.records.values import Ref
 
 
 class Spellings:

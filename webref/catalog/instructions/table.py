@@ -11,8 +11,8 @@ from webref.catalog.instructions.relatives import mapping_titles, twins
 from webref.catalog.positions import Positions
 from webref.catalog.processors.availability import Availability
 from webref.model.facts import Finding, Notice
-from webref.model.instructions import FLAGS, Form, FormKind, Gate, InstructionTable, Syntax
-from webref.model.records import Record
+from webref.model.instructions.instruction import FLAGS, Form, FormKind, Gate, InstructionTable, Syntax
+from webref.model.records.record import Record
 
 _DECLARED_FLAGS = {flag: field for flag, (field, _) in FLAGS.items() if field != "InOperandList"}
 

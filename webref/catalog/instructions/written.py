@@ -8,8 +8,15 @@ from webref.catalog.context import Context
 from webref.catalog.instructions.records import Instruction, Instructions
 from webref.catalog.processors.availability import Availability
 from webref.catalog.targets.known import target_hooks
-from webref.model.instructions import OPERAND_IN_SYNTAX, Gate, Operand, Token, WrittenForm, WrittenSyntax
-from webref.model.records import Record
+from webref.model.instructions.instruction import (
+    OPERAND_IN_SYNTAX,
+    Gate,
+    Operand,
+    Token,
+    WrittenForm,
+    WrittenSyntax,
+)
+from webref.model.records.record import Record
 
 _SUFFIX = re.compile(r"[.\w/]")
 

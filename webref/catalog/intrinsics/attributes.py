@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from webref.model.intrinsics import Attribute
-from webref.model.records import Record, RecordSet
+from webref.model.intrinsics.intrinsic import Attribute
+from webref.model.records.record import Record, RecordSet
 
 _OF_FUNCTION = {
     "Commutative": ("commutative", "its first two arguments can be swapped"),

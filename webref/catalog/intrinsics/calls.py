@@ -7,10 +7,10 @@ from functools import cache
 
 from webref.catalog.context import Context
 from webref.catalog.intrinsics.names import ir_names
-from webref.model.corpus import INTRINSICS
-from webref.model.intrinsics import Quote, TestCalls, without_suffix
+from webref.model.intrinsics.intrinsic import Quote, TestCalls, without_suffix
 from webref.model.places import Place
-from webref.model.text import decode_text
+from webref.model.source.corpus import INTRINSICS
+from webref.text.lines import decode_text
 
 _FOLDER = "llvm/test/CodeGen"
 _CALLEE = re.compile(rb"@(llvm\.[\w.]+)\(")

@@ -11,9 +11,9 @@ from functools import cache
 
 from webref.catalog.context import Context
 from webref.catalog.intrinsics.remarks import numbered_notes, place_of, preface, quote_above, remark_on
-from webref.model.intrinsics import Quote
+from webref.model.intrinsics.intrinsic import Quote
 from webref.model.places import Place
-from webref.model.records import Record
+from webref.model.records.record import Record
 from webref.parsing import syntax
 from webref.parsing.unit_syntax import Inclusion, parse_unit
 

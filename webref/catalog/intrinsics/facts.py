@@ -14,11 +14,11 @@ from webref.catalog.intrinsics.names import families, ir_name, named_builtin, so
 from webref.catalog.intrinsics.refusals import without_refused
 from webref.catalog.intrinsics.types import Slot, TypeReader, describe
 from webref.catalog.targets.known import intrinsic_hooks
-from webref.model.corpus import INTRINSICS
 from webref.model.facts import Entry, Finding, Notice
-from webref.model.intrinsics import GENERIC, Argument, Intrinsic, TypeParameter
+from webref.model.intrinsics.intrinsic import GENERIC, Argument, Intrinsic, TypeParameter
 from webref.model.places import Place
-from webref.model.records import Record
+from webref.model.records.record import Record
+from webref.model.source.corpus import INTRINSICS
 from webref.sources.layout import major_of
 from webref.tools import llvm_as
 

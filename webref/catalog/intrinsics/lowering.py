@@ -8,7 +8,7 @@ from webref.catalog.context import Context
 from webref.catalog.intrinsics.names import host_unit
 from webref.cpp.control_flow import Function, read_functions, text_of
 from webref.cpp.dispatch import Dispatch
-from webref.model.intrinsics import CodeRange
+from webref.model.intrinsics.intrinsic import CodeRange
 from webref.model.places import Place
 from webref.sources.layout import TARGETS
 

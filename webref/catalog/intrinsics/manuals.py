@@ -10,7 +10,7 @@ from docutils import nodes
 from webref.catalog import rst
 from webref.catalog.context import Context
 from webref.catalog.manuals import Manual, parse
-from webref.model.intrinsics import Passage, without_suffix
+from webref.model.intrinsics.intrinsic import Passage, without_suffix
 from webref.model.places import Place
 from webref.sources.layout import DOCS
 

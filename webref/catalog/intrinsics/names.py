@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from webref.catalog.context import Context
-from webref.model.corpus import Unit
-from webref.model.intrinsics import Quote
+from webref.model.intrinsics.intrinsic import Quote
 from webref.model.places import Place
-from webref.model.records import Record
+from webref.model.records.record import Record
+from webref.model.source.corpus import Unit
 
 # The TargetPrefixes that are not their unit's name.
 _UNITS = {

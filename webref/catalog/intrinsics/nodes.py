@@ -11,7 +11,7 @@ from collections.abc import Container, Iterator
 from webref.catalog.context import Context
 from webref.catalog.instructions.patterns import read_patterns
 from webref.catalog.intrinsics.names import ir_names
-from webref.model.compiled import GenericNodes, Node
+from webref.model.intrinsics.compiled import GenericNodes, Node
 from webref.model.places import Place
 
 _DAG_BUILDER = "llvm/lib/CodeGen/SelectionDAG/SelectionDAGBuilder.cpp"

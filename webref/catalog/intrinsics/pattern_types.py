@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from webref.catalog.context import Context
 from webref.catalog.instructions.patterns import read_patterns
 from webref.catalog.intrinsics.names import ir_names
-from webref.model.compiled import PatternTypes, TypedPattern
+from webref.model.intrinsics.compiled import PatternTypes, TypedPattern
 
 _VALUE_TYPE = re.compile(r"(?<![$\w])(?:(?:nx)?v\d+)?(?:i|f|bf)\d+\b")
 

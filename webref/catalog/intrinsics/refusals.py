@@ -7,9 +7,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from webref.catalog.intrinsics.names import some_of
-from webref.model.corpus import INTRINSICS, Provenance
 from webref.model.facts import Notice
-from webref.model.intrinsics import Intrinsic
+from webref.model.intrinsics.intrinsic import Intrinsic
+from webref.model.source.corpus import INTRINSICS, Provenance
 from webref.tools import llvm_as
 from webref.tools.runner import run_tool
 

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
-from webref.model.intrinsics import Quote
+from webref.model.intrinsics.intrinsic import Quote
 from webref.model.places import Place
 from webref.parsing import syntax
 from webref.parsing.lexer import COMMENT

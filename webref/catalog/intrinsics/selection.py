@@ -12,10 +12,18 @@ from webref.catalog.instructions.records import Instructions
 from webref.catalog.intrinsics.lowering import Lowering
 from webref.catalog.intrinsics.names import ir_names, unit_of
 from webref.catalog.targets.known import target_hooks
-from webref.model.corpus import INTRINSICS
 from webref.model.facts import Finding, Link
-from webref.model.intrinsics import BY_CPP, BY_FOLD, BY_PATTERN, BY_TABLE, SELECTS, Choice, IntrinsicSelection
+from webref.model.intrinsics.intrinsic import (
+    BY_CPP,
+    BY_FOLD,
+    BY_PATTERN,
+    BY_TABLE,
+    SELECTS,
+    Choice,
+    IntrinsicSelection,
+)
 from webref.model.places import Place
+from webref.model.source.corpus import INTRINSICS
 
 # Instructions' records, each with the line that leads to it.
 Found = dict[str, Place]

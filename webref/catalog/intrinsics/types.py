@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from webref.catalog.intrinsics import ir_types
 from webref.catalog.intrinsics.dependent_types import DEPENDENT_TYPES
 from webref.catalog.intrinsics.ir_types import IrType
-from webref.model.records import Record, RecordSet
+from webref.model.records.record import Record, RecordSet
 
 ANY_TYPES = {
     "Any": "any type",

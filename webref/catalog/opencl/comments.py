@@ -10,7 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from webref.model.opencl import Comment
+from webref.model.intrinsics.opencl import Comment
 from webref.model.places import Place
 
 _COMMENT = re.compile(r"^[ \t]*(?:/\*(.*?)\*/|//[^\n]*)", re.MULTILINE | re.DOTALL)

@@ -9,10 +9,10 @@ from webref.catalog.context import Context
 from webref.catalog.opencl.comments import comments_by_builtin
 from webref.catalog.opencl.sections import Sections
 from webref.catalog.opencl.types import Expansion, expand_type, extensions_of
-from webref.model.corpus import OPENCL
 from webref.model.facts import Entry, Finding, Notice
-from webref.model.opencl import OpenclBuiltin, Overload, prototype
-from webref.model.records import Record, RecordSet
+from webref.model.intrinsics.opencl import OpenclBuiltin, Overload, prototype
+from webref.model.records.record import Record, RecordSet
+from webref.model.source.corpus import OPENCL
 from webref.sources.layout import OPENCL_HEADER
 
 T = TypeVar("T")

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_right
 
-from webref.model.opencl import Section
+from webref.model.intrinsics.opencl import Section
 from webref.model.places import Place
-from webref.model.text import split_lines
+from webref.text.lines import split_lines
 
 _RULER = re.compile(r"//-{10,}")
 _HEADING = re.compile(r"// (?:(?:OpenCL|Section).*\d ?[-:] +(.+)|(cl_\w+))")

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from webref.model.opencl import GenericType
-from webref.model.records import Record, RecordSet
+from webref.model.intrinsics.opencl import GenericType
+from webref.model.records.record import Record, RecordSet
 
 _ACCESS = {"RO": "__read_only", "WO": "__write_only", "RW": "__read_write"}
 _ADDRESS_SPACES = ("global", "local", "constant", "generic")

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from webref.catalog.operations.trees import Node, UnreadableError
-from webref.model.instructions import Operand, operands_of
-from webref.model.records import Record, RecordSet
+from webref.model.instructions.instruction import Operand, operands_of
+from webref.model.records.record import Record, RecordSet
 
 _COPY = "COPY_TO_REGCLASS"
 _SAME_VALUE = "as_"  # the start of the transforms that only retype a constant

@@ -15,11 +15,11 @@ from webref.catalog.operations.bindings import Binding, own_binding, result_bind
 from webref.catalog.operations.references import ON_MEMORY
 from webref.catalog.operations.trees import Node, UnreadableError
 from webref.catalog.operations.writing import Vocabulary, Writer
-from webref.model.instructions import OPERAND_IN_SYNTAX, ties_of
-from webref.model.operations import Formula, Operation, Term
+from webref.model.instructions.instruction import OPERAND_IN_SYNTAX, ties_of
+from webref.model.instructions.operations import Formula, Operation, Term
 from webref.model.places import Place
-from webref.model.records import Record
-from webref.model.values import Dag, Ref
+from webref.model.records.record import Record
+from webref.model.records.values import Dag, Ref
 
 MOST_FORMULAS = 8
 _MOST_TYPINGS = 3

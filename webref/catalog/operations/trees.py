@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
-from webref.model.records import Record, RecordSet
-from webref.model.values import Bits, Dag, Ref, Value
+from webref.model.records.record import Record, RecordSet
+from webref.model.records.values import Bits, Dag, Ref, Value
 
 _MEMORY_FLAGS = ("IsLoad", "IsStore", "IsAtomic")
 # C++ that only asks whether an instruction is worth using, or which unit should run it.

@@ -11,9 +11,9 @@ from webref.catalog.operations.bindings import Binding
 from webref.catalog.operations.references import ON_MEMORY, reference_of
 from webref.catalog.operations.trees import Node, Unfolder, UnreadableError
 from webref.catalog.targets.known import target_hooks
-from webref.model.instructions import Operand
-from webref.model.operations import Term
-from webref.model.records import Record
+from webref.model.instructions.instruction import Operand
+from webref.model.instructions.operations import Term
+from webref.model.records.record import Record
 
 _CONSTANTS = ("imm", "timm", "fpimm")
 _ANYTHING = ("srcvalue", "node")

@@ -15,11 +15,11 @@ from webref.catalog.instructions.records import Instructions
 from webref.catalog.processors.getters import Features, Getters
 from webref.catalog.targets.known import target_hooks
 from webref.model.errors import RecordShapeError
-from webref.model.instructions import Gate
+from webref.model.instructions.instruction import Gate
 from webref.model.processors import Condition, Predicate, all_of, has
-from webref.model.records import Field, Record
-from webref.model.text import natural_key
-from webref.model.values import Dag, Ref, Value
+from webref.model.records.record import Field, Record
+from webref.model.records.values import Dag, Ref, Value
+from webref.text.lines import natural_key
 
 _NUMBERED_NAME = re.compile(r"[a-z]+\d\w*")
 

@@ -8,10 +8,10 @@ from webref.catalog.instructions.spellings import Spellings
 from webref.catalog.processors.availability import Availability, Processor, feature_name
 from webref.catalog.processors.hardware import hardware
 from webref.catalog.processors.predicates import instruction_predicates
-from webref.model.descriptions import Hardware
+from webref.model.descriptions.passages import Hardware
 from webref.model.facts import Entry, Finding, Notice
 from webref.model.processors import HeldFeature, ProcessorFact, Subtarget, SubtargetTable
-from webref.model.records import Record, RecordSet
+from webref.model.records.record import Record, RecordSet
 
 
 def derive(context: Context) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from webref.catalog.processors.getters import member_of
 from webref.catalog.processors.predicates import instruction_predicates
 from webref.model.facts import Entry, Finding
 from webref.model.processors import FeatureFact, Predicate
-from webref.model.records import Record
+from webref.model.records.record import Record
 
 
 @dataclass(frozen=True)

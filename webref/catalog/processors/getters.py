@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from webref.model.processors import ALWAYS, UNKNOWN, Condition, all_of, any_of, has
-from webref.model.records import Record
+from webref.model.records.record import Record
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _INLINE_GETTER = re.compile(r"\bbool\s+(\w+)\(\)\s*const\s*\{\s*return\s+([^;{}]+);\s*\}")

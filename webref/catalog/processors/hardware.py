@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from webref.catalog.context import Context
 from webref.catalog.processors.availability import Availability
 from webref.catalog.targets.known import target_hooks
-from webref.model.descriptions import Hardware
+from webref.model.descriptions.passages import Hardware
 
 
 def derive(context: Context) -> Iterator[Hardware]:

@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from webref.catalog.context import Context
-from webref.model.classes import (
+from webref.model.facts import Entry, Finding, Link
+from webref.model.kinds import EntryKind
+from webref.model.places import Place
+from webref.model.records.classes import (
     INSTANTIATION,
     SUBCLASS,
     SUBMULTICLASS,
@@ -17,11 +20,8 @@ from webref.model.classes import (
     Parent,
     Product,
 )
-from webref.model.corpus import INTRINSICS
-from webref.model.facts import Entry, Finding, Link
-from webref.model.kinds import EntryKind
-from webref.model.places import Place
-from webref.model.records import Field
+from webref.model.records.record import Field
+from webref.model.source.corpus import INTRINSICS
 from webref.parsing import syntax
 from webref.parsing.unit_syntax import parse_unit
 from webref.tablegen.comments import comment_above, comment_beside

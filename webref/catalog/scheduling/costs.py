@@ -6,8 +6,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from webref.catalog.scheduling.resources import Resources, held_resources
-from webref.model.records import Record, RecordSet
-from webref.model.scheduling import Case, Condition, Cost
+from webref.model.instructions.scheduling import Case, Condition, Cost
+from webref.model.records.record import Record, RecordSet
 
 # Variants multiply. ARM's load-multiples have hundreds of cases, which tell a reader nothing.
 MAX_CASES = 24

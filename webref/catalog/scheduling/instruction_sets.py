@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 
 from webref.model.errors import RecordShapeError
-from webref.model.values import Dag, Ref, Value
+from webref.model.records.values import Dag, Ref, Value
 
 _LITERAL_START = re.compile(r"\w*(?![*+?{])")
 

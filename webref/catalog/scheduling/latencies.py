@@ -10,9 +10,9 @@ from webref.catalog.scheduling.costs import Scheduler
 from webref.catalog.scheduling.instruction_sets import InstructionSets
 from webref.model.errors import RecordShapeError
 from webref.model.facts import Finding, Notice
+from webref.model.instructions.scheduling import SCHEDULE, Model, Profile, Schedule, Timing
 from webref.model.places import Place
-from webref.model.records import Record, RecordSet
-from webref.model.scheduling import SCHEDULE, Model, Profile, Schedule, Timing
+from webref.model.records.record import Record, RecordSet
 from webref.sources.layout import major_of
 
 # The targets whose latencies were found to agree with llvm-mca's.

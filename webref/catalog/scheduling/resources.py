@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from webref.model.records import Record, RecordSet
+from webref.model.records.record import Record, RecordSet
 
 _HELD_FIELDS = ("ReleaseAtCycles", "ResourceCycles")  # the second until LLVM 17
 # Before it, a resource counted as busy from the instruction's issue, even if it was acquired later.

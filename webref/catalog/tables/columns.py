@@ -7,9 +7,9 @@ from webref.catalog.context import Context
 from webref.catalog.instructions.records import Instructions
 from webref.catalog.intrinsics.names import ir_name
 from webref.model.errors import RecordShapeError
-from webref.model.records import Record
-from webref.model.tables import Cell, CellKind, Column
-from webref.model.values import Bits, Ref, parse_value
+from webref.model.records.record import Record
+from webref.model.records.tables import Cell, CellKind, Column
+from webref.model.records.values import Bits, Ref, parse_value
 
 _SIGN_BIT = 1 << 63
 

@@ -9,8 +9,8 @@ from webref.catalog.tables.columns import Draft, Member, Reading, as_signed, rea
 from webref.catalog.tables.lines import GeneratedLines
 from webref.model.errors import RecordShapeError
 from webref.model.facts import Entry, Finding, Notice
-from webref.model.records import Record
-from webref.model.tables import TABLES_BACK_END, Cell, Column, Lookup, Table
+from webref.model.records.record import Record
+from webref.model.records.tables import TABLES_BACK_END, Cell, Column, Lookup, Table
 from webref.sources.layout import major_of
 
 _OLDER_CLASS = "SearchableTable"

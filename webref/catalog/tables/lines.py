@@ -5,8 +5,8 @@ import re
 from msgspec.structs import replace
 
 from webref.model.places import Place
-from webref.model.tables import Table
-from webref.model.text import split_lines
+from webref.model.records.tables import Table
+from webref.text.lines import split_lines
 
 _OPENING = re.compile(r"enum (\w+)(?: : \S+)? \{|(?:static )?const(?:expr)? .+ (\w+)\[\] = \{")
 _FUNCTION = re.compile(r"(\S.*[ *](\w+)\(.*\)) \{")

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from webref.catalog.instructions.assembly_strings import first_dialect, with_operands
 from webref.catalog.targets.hooks import TargetHooks
-from webref.model.instructions import operands_of
-from webref.model.records import Record
+from webref.model.instructions.instruction import operands_of
+from webref.model.records.record import Record
 
 _INDEX = "printVectorIndex"
 _AFTER_A_COMMA = ("printShifter", "printArithExtend")

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from webref.model.descriptions import Hardware
-from webref.model.instructions import Operand
-from webref.model.operand_syntax import LabelledText, SyntaxLine
+from webref.model.descriptions.passages import Hardware
+from webref.model.instructions.instruction import Operand
+from webref.model.instructions.operand_syntax import LabelledText, SyntaxLine
 from webref.model.places import Place
 from webref.model.processors import Predicate
-from webref.model.records import Record, RecordSet
+from webref.model.records.record import Record, RecordSet
 
 if TYPE_CHECKING:
     from webref.catalog.context import Context

@@ -7,7 +7,7 @@ from webref.catalog.targets.arm import Arm
 from webref.catalog.targets.hooks import TargetHooks
 from webref.catalog.targets.riscv import Riscv
 from webref.catalog.targets.x86.hooks import X86
-from webref.model.records import Record, RecordSet
+from webref.model.records.record import Record, RecordSet
 
 HOOKS: tuple[type[TargetHooks], ...] = (AArch64, Amdgpu, Arm, R600, Riscv, X86)
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from webref.catalog.instructions.assembly_strings import syntax_of, with_operands
 from webref.catalog.targets.hooks import TargetHooks
-from webref.model.instructions import Operand, operands_of
-from webref.model.records import Record
+from webref.model.instructions.instruction import Operand, operands_of
+from webref.model.records.record import Record
 
 _DYNAMIC_ROUNDING = 7
 _BARE_ADDRESS = "GPRMemZeroOffset"

@@ -1,6 +1,6 @@
 """Features that the triple turns on rather than the processor: ARM's Thumb, and X86's address size."""
 
-from webref.model.records import RecordSet
+from webref.model.records.record import RecordSet
 
 # For each mode, its feature and the feature that a processor needs to enter it, as in -mattr.
 _MODES = (

@@ -4,7 +4,7 @@ import click
 
 from webref.cli.machine_code import given_texts, machine_options, print_machine_code
 from webref.cli.terminal import print_json
-from webref.model.pastes.text import MAX_PASTED_SIZE
+from webref.pastes.text import MAX_PASTED_SIZE
 
 if TYPE_CHECKING:
     from webref.store.index import Index

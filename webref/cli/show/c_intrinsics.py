@@ -4,7 +4,7 @@ from textwrap import indent
 from webref.cli.show import Shown
 from webref.cli.show.compiled import print_code
 from webref.cli.terminal import print_heading, print_table, print_text
-from webref.model.c_intrinsics import C_INTRINSIC
+from webref.model.intrinsics.c_intrinsics import C_INTRINSIC
 from webref.queries.c_intrinsics.page import CIntrinsicPage, Definition, c_intrinsic_page
 
 _MOST_DECLARATIONS = 12

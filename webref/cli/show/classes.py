@@ -2,7 +2,7 @@ from collections.abc import Iterable
 
 from webref.cli.show import Shown
 from webref.cli.terminal import print_heading, print_table, print_text
-from webref.model.classes import Member, Parent
+from webref.model.records.classes import Member, Parent
 from webref.model.urls import Located
 from webref.queries.records.classes import (
     ClassPage,

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from webref.cli.show import Shown
 from webref.cli.terminal import print_heading, print_text
-from webref.model.compiled import Compilation
+from webref.model.intrinsics.compiled import Compilation
 from webref.queries.compiled.code import CompilesTo, InstanceCode, UnitCode, command
 from webref.queries.compiled.ir import IrPage, ir_page
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from webref.cli.terminal import print_table, print_text
-from webref.model.descriptions import Cited, Hardware
+from webref.model.descriptions.passages import Cited, Hardware
 from webref.queries.descriptions.passages import Explanation
 
 

@@ -7,7 +7,7 @@ from webref.cli.show.compiled import print_code
 from webref.cli.show.descriptions import print_reading
 from webref.cli.show.encodings import print_packed_argument
 from webref.cli.terminal import print_heading, print_table, print_text
-from webref.model.intrinsics import Argument
+from webref.model.intrinsics.intrinsic import Argument
 from webref.queries.builtins.page import BuiltinPage, builtin_page
 from webref.queries.intrinsics.page import Code, IntrinsicPage, intrinsic_page
 from webref.queries.intrinsics.selection import Opcode, SelectedBy

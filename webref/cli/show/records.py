@@ -4,7 +4,7 @@ from webref.cli.show.encodings import print_record_encoding
 from webref.cli.show.intrinsics import print_selected_by
 from webref.cli.show.scheduling import print_latencies
 from webref.cli.terminal import print_heading, print_table, print_text
-from webref.model.registers import RegisterClassFact
+from webref.model.instructions.registers import RegisterClassFact
 from webref.queries.instructions.parts import width_in_words
 from webref.queries.records.record import FieldValue, RecordPage, record_page
 from webref.queries.records.roles import InstructionDetails

@@ -12,11 +12,11 @@ from webref.compiler.clang.targets.dialect import Dialect
 from webref.compiler.clang.targets.known import dialect_of
 from webref.compiler.findings import compiled_findings
 from webref.compiler.workshop import Workshop
-from webref.model.calls import BuiltinCall, Declaration, Parameter
-from webref.model.compiled import subject
 from webref.model.facts import Finding
-from webref.model.intrinsics import Builtin, feature_names
-from webref.model.requirements import parse_requirement
+from webref.model.intrinsics.calls import BuiltinCall, Declaration, Parameter
+from webref.model.intrinsics.compiled import subject
+from webref.model.intrinsics.intrinsic import Builtin, feature_names
+from webref.model.intrinsics.requirements import parse_requirement
 from webref.store.facts import Facts
 
 KIND = "builtin"

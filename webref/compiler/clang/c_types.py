@@ -3,7 +3,7 @@
 import re
 
 from webref.catalog.builtins.signatures import BuiltinPrototype, split_prototype
-from webref.model.intrinsics import Builtin
+from webref.model.intrinsics.intrinsic import Builtin
 
 _VECTOR = re.compile(r"_(Ext)?Vector<(\d+), *([^<>]+)>")
 _SCALABLE = re.compile(r"_ScalableVector<(\d+), *([^<>]+)>")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from string import ascii_lowercase
 
 from webref.compiler.batches import FUNCTION
-from webref.model.calls import Declaration, declarator
+from webref.model.intrinsics.calls import Declaration, declarator
 
 C = ("-xc", "-ffreestanding")
 UNKNOWN_TYPE = "?"  # a result that clang has yet to be asked for

@@ -15,12 +15,12 @@ from webref.compiler.clang.driver import Clang
 from webref.compiler.clang.targets.dialect import Dialect
 from webref.compiler.findings import principal_mnemonics
 from webref.compiler.targets.backend import Setup
-from webref.model.calls import CALLS
-from webref.model.compiled import Compilation
-from webref.model.corpus import INTRINSICS
 from webref.model.facts import Link
-from webref.model.intrinsics import without_suffix
-from webref.model.requirements import parse_requirement, to_add, together
+from webref.model.intrinsics.calls import CALLS
+from webref.model.intrinsics.compiled import Compilation
+from webref.model.intrinsics.intrinsic import without_suffix
+from webref.model.intrinsics.requirements import parse_requirement, to_add, together
+from webref.model.source.corpus import INTRINSICS
 from webref.store.facts import Entries
 
 _TO_ASSEMBLY = ("-O2", "-fomit-frame-pointer", "-S", "-o", "-", "-")

@@ -10,7 +10,7 @@ from webref.catalog.intrinsics.types import Instance
 from webref.compiler.signatures import Signature, label
 from webref.compiler.subjects.tested_calls import TestedCall
 from webref.compiler.targets.backend import Backend
-from webref.model.compiled import TypedPattern
+from webref.model.intrinsics.compiled import TypedPattern
 
 _MOST_COMBINATIONS = 256
 _MOST_GUESSES = 8

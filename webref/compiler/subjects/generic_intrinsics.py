@@ -8,9 +8,9 @@ from webref.compiler.signatures import Signature, label, signatures
 from webref.compiler.subjects.portable import Case, compile_cases
 from webref.compiler.targets.backend import Backend
 from webref.compiler.workshop import Workshop
-from webref.model.corpus import INTRINSICS
 from webref.model.facts import Finding
-from webref.model.intrinsics import GENERIC
+from webref.model.intrinsics.intrinsic import GENERIC
+from webref.model.source.corpus import INTRINSICS
 from webref.store.facts import Entries
 
 # By the name after `llvm.`. These inform the optimiser, belong to a language's run time, or are removed by a

@@ -6,8 +6,8 @@ from webref.catalog.intrinsics import ir_types
 from webref.compiler.batches import FUNCTION
 from webref.compiler.subjects.portable import Case, compile_cases
 from webref.compiler.workshop import Workshop
-from webref.model.corpus import INTRINSICS
 from webref.model.facts import Finding
+from webref.model.source.corpus import INTRINSICS
 from webref.store.facts import Entries
 
 _INTEGERS = ("i32", "i16", "i64")

@@ -10,10 +10,10 @@ from webref.compiler.subjects.spreading import on_each_processor, with_needed_fe
 from webref.compiler.subjects.tested_calls import tested_calls
 from webref.compiler.trials import Outcome
 from webref.compiler.workshop import Workshop
-from webref.model.compiled import Compilation, PatternTypes
-from webref.model.corpus import INTRINSICS
 from webref.model.facts import Finding
-from webref.model.intrinsics import BY_PATTERN, BY_TABLE, Builtin, IntrinsicSelection
+from webref.model.intrinsics.compiled import Compilation, PatternTypes
+from webref.model.intrinsics.intrinsic import BY_PATTERN, BY_TABLE, Builtin, IntrinsicSelection
+from webref.model.source.corpus import INTRINSICS
 from webref.store.facts import Entries, Facts
 
 

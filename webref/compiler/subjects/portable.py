@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from webref.compiler.findings import compiled_findings
 from webref.compiler.trials import Attempt, best_outcomes
 from webref.compiler.workshop import Workshop
-from webref.model.compiled import Compilation
 from webref.model.facts import Finding
+from webref.model.intrinsics.compiled import Compilation
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from webref.compiler.signatures import Signature, mangled
 from webref.compiler.workshop import Workshop
-from webref.model.corpus import INTRINSICS
-from webref.model.intrinsics import TestCalls, without_suffix
-from webref.model.text import decode_text
+from webref.model.intrinsics.intrinsic import TestCalls, without_suffix
+from webref.model.source.corpus import INTRINSICS
 from webref.store.facts import Facts
+from webref.text.lines import decode_text
 
 _MOST_FILES = 4
 _CALLEE = re.compile(r"@(llvm\.[\w.]+)\(")

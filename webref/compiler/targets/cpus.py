@@ -8,7 +8,7 @@ from types import MappingProxyType
 from webref.catalog.intrinsics.ir_types import IrType
 from webref.catalog.intrinsics.verifier_rules import Rule
 from webref.compiler.targets.backend import Backend, Setup
-from webref.model.text import natural_key
+from webref.text.lines import natural_key
 
 _SEGMENTS = re.compile(r"\.v[ls]\w*seg(\d)")
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from webref.decode.machine import Machine
 from webref.decode.modes import Mode
 from webref.decode.settings import Switches, read_switches
-from webref.model.encodings import Invocation
+from webref.model.encodings.formats import Invocation
 
 
 class Setup(Struct, frozen=True, cache_hash=True):

@@ -13,8 +13,8 @@ from msgspec import Struct
 
 from webref.decode.toolchain import Toolchain
 from webref.model.errors import BadInputError
-from webref.model.pastes.listings import ADDRESS, FILLER
-from webref.model.pastes.text import clean_lines
+from webref.pastes.listings import ADDRESS, FILLER
+from webref.pastes.text import clean_lines
 
 MAX_LINE_LENGTH = 1000
 

@@ -8,7 +8,7 @@ from webref.decode.dialect import Dialect
 from webref.decode.match import Match
 from webref.decode.modes import BIG, HIGH_HALF_FIRST, Mode
 from webref.decode.toolchain import Toolchain
-from webref.model.encodings import Row
+from webref.model.encodings.formats import Row
 
 CONDITIONS = ("eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le", "al", "nv")
 _ALWAYS, _UNCONDITIONAL = 14, 15

@@ -4,7 +4,7 @@ from webref.decode.dialect import Dialect
 from webref.decode.match import Match
 from webref.decode.modes import ByteOrder, Mode, reverse
 from webref.decode.toolchain import Toolchain
-from webref.model.pastes.pasted import Conventions
+from webref.pastes.pasted import Conventions
 
 _WIDE_LOAD = 0x18
 

@@ -4,7 +4,7 @@ from webref.decode.dialect import Dialect
 from webref.decode.modes import BIG, HIGH_HALF_FIRST, HIGH_WORD_FIRST, ByteOrder, Mode, reverse_each
 from webref.decode.targets import toolchains
 from webref.decode.toolchain import Toolchain
-from webref.model.encodings import Row
+from webref.model.encodings.formats import Row
 
 
 def _arc_order(data: bytes) -> bytes:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from webref.decode.modes import Mode
 from webref.decode.toolchain import Toolchain
-from webref.model.pastes.pasted import Conventions
+from webref.pastes.pasted import Conventions
 
 
 class Avr(Toolchain):

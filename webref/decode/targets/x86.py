@@ -7,7 +7,7 @@ from webref.decode.dialect import Dialect
 from webref.decode.modes import Mode
 from webref.decode.targets import x86_bytes, x86_parts
 from webref.decode.toolchain import Toolchain
-from webref.model.pastes.pasted import Conventions
+from webref.pastes.pasted import Conventions
 
 _ATT, _INTEL = "att", "intel"
 _SIGNS_OF_ATT = re.compile(r"%[a-z]|[\s,]\$[^\s,]|^\S+ \*")

@@ -1,7 +1,7 @@
 """X86 has no `Inst`: its records state a prefix, an opcode map, an opcode byte and a form."""
 
 from webref.decode.dialect import ByteFact
-from webref.model.records import Record
+from webref.model.records.record import Record
 
 _ENCODINGS = {"EncNormal": "legacy", "EncVEX": "VEX", "EncXOP": "XOP", "EncEVEX": "EVEX"}
 _PREFIXES = {"NoPrfx": "none", "PS": "NP", "PD": "66", "XS": "F3", "XD": "F2"}

@@ -6,7 +6,7 @@ from webref.decode.dialect import BitField, BytePart
 from webref.decode.modes import Mode
 from webref.decode.targets import x86_prefixes as prefixes
 from webref.decode.targets.x86_prefixes import cut
-from webref.model.records import Record
+from webref.model.records.record import Record
 
 _REX2, _SHORT_VEX, _LONG_VEX, _XOP, _EVEX = 0xD5, 0xC5, 0xC4, 0x8F, 0x62
 _APX_MAP, _FIRST_XOP_MAP = 4, 8

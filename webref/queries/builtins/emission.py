@@ -4,11 +4,11 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from webref.model.calls import CALLS, BuiltinCall
-from webref.model.compiled import subject
-from webref.model.corpus import INTRINSICS
 from webref.model.facts import Link
-from webref.model.intrinsics import BY_COMPILING, BY_CPP, EMITS
+from webref.model.intrinsics.calls import CALLS, BuiltinCall
+from webref.model.intrinsics.compiled import subject
+from webref.model.intrinsics.intrinsic import BY_COMPILING, BY_CPP, EMITS
+from webref.model.source.corpus import INTRINSICS
 from webref.store.snapshot import Snapshot
 
 _SUBJECT = subject("builtin", "")

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from webref.decode.packed import PackedArgument
 from webref.glossary.reading import spelled_out
-from webref.model.calls import CALLS, BuiltinCall
-from webref.model.compiled import Compilation, Compiled, Lack, Support, subject
-from webref.model.corpus import INTRINSICS
 from webref.model.errors import NotFoundError
-from webref.model.intrinsics import FEATURE_NAME, HOW_LINKED, Builtin, Intrinsic
+from webref.model.intrinsics.calls import CALLS, BuiltinCall
+from webref.model.intrinsics.compiled import Compilation, Compiled, Lack, Support, subject
+from webref.model.intrinsics.intrinsic import FEATURE_NAME, HOW_LINKED, Builtin, Intrinsic
 from webref.model.places import Place
+from webref.model.source.corpus import INTRINSICS
 from webref.queries.builtins.emission import links_from
 from webref.queries.c_intrinsics.links import wrapping
 from webref.queries.compiled.code import CompilesTo, PageCode, code_of, compiled_facts

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
-from webref.model.c_intrinsics import Family, Kin
-from webref.model.text import natural_key
+from webref.model.intrinsics.c_intrinsics import Family, Kin
+from webref.text.lines import natural_key
 
 _PLAIN = "plain"
 

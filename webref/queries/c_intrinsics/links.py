@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from webref.model.c_intrinsics import C_INTRINSIC, CIntrinsics, Documentation
-from webref.model.calls import CALLS, WRAPS
-from webref.model.compiled import BECOMES, subject
 from webref.model.facts import Link
+from webref.model.intrinsics.c_intrinsics import C_INTRINSIC, CIntrinsics, Documentation
+from webref.model.intrinsics.calls import CALLS, WRAPS
+from webref.model.intrinsics.compiled import BECOMES, subject
 from webref.model.places import Place
 from webref.store.snapshot import Snapshot
 

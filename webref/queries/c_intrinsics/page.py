@@ -6,15 +6,15 @@ from typing import NoReturn
 
 from msgspec import Struct
 
-from webref.model.c_intrinsics import C_INTRINSIC, CIntrinsic, CIntrinsics, Documentation, Family
-from webref.model.calls import Declaration
-from webref.model.compiled import Compilation, Compiled, Lack
-from webref.model.corpus import INTRINSICS
 from webref.model.errors import NotFoundError
 from webref.model.facts import Entry
-from webref.model.intrinsics import feature_names
+from webref.model.intrinsics.c_intrinsics import C_INTRINSIC, CIntrinsic, CIntrinsics, Documentation, Family
+from webref.model.intrinsics.calls import Declaration
+from webref.model.intrinsics.compiled import Compilation, Compiled, Lack
+from webref.model.intrinsics.intrinsic import feature_names
+from webref.model.intrinsics.requirements import parse_requirement
 from webref.model.places import Place
-from webref.model.requirements import parse_requirement
+from webref.model.source.corpus import INTRINSICS
 from webref.queries.builtins.page import Word, requirement_words
 from webref.queries.c_intrinsics.family import FamilyTable, family_table
 from webref.queries.c_intrinsics.timing import Timings, timings

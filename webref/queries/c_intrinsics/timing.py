@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
-from webref.model.scheduling import Schedule, Timing
+from webref.model.instructions.scheduling import Schedule, Timing
 from webref.queries.scheduling.latency import unit_schedule
 from webref.store.snapshot import Snapshot
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct, field
 
-from webref.model.compiled import Compilation, Compiled, CompilerUse, subject
+from webref.model.intrinsics.compiled import Compilation, Compiled, CompilerUse, subject
 from webref.queries.instructions.target import target_of
 from webref.store.snapshot import Snapshot
 

@@ -1,9 +1,9 @@
 """An instruction of LLVM IR."""
 
-from webref.model.compiled import Compilation, IrInstruction
-from webref.model.corpus import INTRINSICS
 from webref.model.errors import NotFoundError
-from webref.model.intrinsics import Passage
+from webref.model.intrinsics.compiled import Compilation, IrInstruction
+from webref.model.intrinsics.intrinsic import Passage
+from webref.model.source.corpus import INTRINSICS
 from webref.queries.compiled.code import CompilesTo, PageCode, code_of, compiled_facts
 from webref.queries.page import EntryPage, fields_of, unknown
 from webref.store.snapshot import Snapshot

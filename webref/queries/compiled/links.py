@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from webref.model.compiled import BECOMES, INCLUDES, Compilation, Support, subject
-from webref.model.corpus import INTRINSICS
+from webref.model.intrinsics.compiled import BECOMES, INCLUDES, Compilation, Support, subject
+from webref.model.source.corpus import INTRINSICS
 from webref.store.snapshot import Snapshot
 
 BY_COMPILING = "by compiling"

@@ -1,6 +1,6 @@
 """Where the lines of a unit's compiled code lead."""
 
-from webref.model.compiled import Compilation
+from webref.model.intrinsics.compiled import Compilation
 from webref.queries.instructions.target import target_of
 from webref.store.snapshot import Snapshot
 

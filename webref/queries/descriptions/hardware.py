@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from webref.model.descriptions import Cited, Hardware
+from webref.model.descriptions.passages import Cited, Hardware
 from webref.queries.instructions.target import target_of
 from webref.store.snapshot import Snapshot
 

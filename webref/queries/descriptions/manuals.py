@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from webref.model.descriptions import MANUAL_OPTIONS, ManualUse
+from webref.model.descriptions.passages import MANUAL_OPTIONS, ManualUse
 from webref.store.snapshot import Snapshot
 
 

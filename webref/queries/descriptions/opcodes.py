@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from webref.model.corpus import INTRINSICS
-from webref.model.instructions import OpcodeFact
+from webref.model.instructions.instruction import OpcodeFact
 from webref.model.places import Place
+from webref.model.source.corpus import INTRINSICS
 from webref.queries.c_intrinsics.links import documented_c_intrinsics
 from webref.queries.compiled.links import BY_COMPILING, producers
 from webref.queries.descriptions.passages import Explanation, Passage, explanation

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from webref.model.descriptions import Edition, VendorText, VendorTexts
+from webref.model.descriptions.passages import Edition, VendorText, VendorTexts
 from webref.model.places import Place
 from webref.queries.descriptions.manuals import manuals_page
 from webref.queries.instructions.target import target_of

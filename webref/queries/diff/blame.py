@@ -7,9 +7,9 @@ from functools import cache
 
 from msgspec import Struct
 
-from webref.model.corpus import INTRINSICS
 from webref.model.places import Place
-from webref.model.records import Record
+from webref.model.records.record import Record
+from webref.model.source.corpus import INTRINSICS
 from webref.queries.diff.comparison import Comparison, Subject
 from webref.store import pacing
 from webref.store.snapshot import Snapshot

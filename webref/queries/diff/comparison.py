@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from webref.model.corpus import INTRINSICS, OPENCL
-from webref.model.records import Record
+from webref.model.records.record import Record
+from webref.model.source.corpus import INTRINSICS, OPENCL
 from webref.queries.diff.values import Side, Sides
 from webref.store.records import Identity
 from webref.store.snapshot import Snapshot

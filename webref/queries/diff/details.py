@@ -8,9 +8,9 @@ from operator import eq, itemgetter, ne
 from msgspec import Struct
 from msgspec.structs import replace
 
-from webref.model.corpus import INTRINSICS, OPENCL
-from webref.model.intrinsics import Builtin, Intrinsic
-from webref.model.opencl import OpenclBuiltin
+from webref.model.intrinsics.intrinsic import Builtin, Intrinsic
+from webref.model.intrinsics.opencl import OpenclBuiltin
+from webref.model.source.corpus import INTRINSICS, OPENCL
 from webref.queries.diff.comparison import Subject
 from webref.queries.encodings.diagram import Diagram, diagram_of
 from webref.queries.encodings.layouts import Formats

@@ -9,12 +9,12 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from webref.model.errors import NotFoundError
 from webref.model.places import Place
-from webref.model.text import decode_text, split_lines
 from webref.queries.arguments import Window
 from webref.queries.diff.blame import MAX_TRACED, Traces
 from webref.queries.source.left_out import why_left_out
 from webref.queries.source.lines import SourceLine
 from webref.store.snapshot import Snapshot
+from webref.text.lines import decode_text, split_lines
 
 MAX_HUNK_LINES = 500  # a longer one is cut into several
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from webref.model.records import ANONYMOUS_NAME
+from webref.model.records.record import ANONYMOUS_NAME
 from webref.queries.diff.versions import Version, VersionsPage, oldest_first, versions_in
 from webref.store.index import Index, SnapshotSummary
 

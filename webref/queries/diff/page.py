@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from webref.model.corpus import OPENCL
 from webref.model.kinds import UNITLESS_KINDS
 from webref.model.places import GENERATED_FOLDER, Place
+from webref.model.source.corpus import OPENCL
 from webref.queries.arguments import Arguments, Window
 from webref.queries.diff import groups
 from webref.queries.diff.blame import ADDED, MAX_TRACED, REMOVED, Blame, Cause, EditedLine, Traces, keys_of

@@ -5,18 +5,18 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from msgspec import Struct
 
-from webref.model.classes import ClassFact, Definition, MulticlassFact
-from webref.model.corpus import INTRINSICS
-from webref.model.encodings import EncodingFormat
+from webref.model.encodings.formats import EncodingFormat
 from webref.model.errors import NotFoundError
 from webref.model.facts import Entry
-from webref.model.instructions import OpcodeFact
-from webref.model.intrinsics import Builtin
+from webref.model.instructions.instruction import OpcodeFact
+from webref.model.intrinsics.intrinsic import Builtin
+from webref.model.intrinsics.opencl import OpenclBuiltin
 from webref.model.kinds import ENTRY_KINDS, UNITLESS_KINDS
-from webref.model.opencl import OpenclBuiltin
 from webref.model.processors import ProcessorFact
-from webref.model.records import ANONYMOUS_NAME
-from webref.model.tables import Table
+from webref.model.records.classes import ClassFact, Definition, MulticlassFact
+from webref.model.records.record import ANONYMOUS_NAME
+from webref.model.records.tables import Table
+from webref.model.source.corpus import INTRINSICS
 from webref.queries.diff.details import plain_signature, prototypes
 from webref.queries.diff.values import Sides, SparseSide
 from webref.queries.source.symbol import symbols_named

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from webref.model.corpus import INTRINSICS
-from webref.model.records import ANONYMOUS_NAME, Record
+from webref.model.records.record import ANONYMOUS_NAME, Record
+from webref.model.source.corpus import INTRINSICS
 from webref.store.records import Identity
 from webref.store.snapshot import Snapshot
 

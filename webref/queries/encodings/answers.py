@@ -13,7 +13,7 @@ from webref.decode.modes import Mode
 from webref.decode.packed import PackedField
 from webref.decode.text import Part
 from webref.decode.toolchain import Toolchain
-from webref.model.pastes.pasted import OtherWay
+from webref.pastes.pasted import OtherWay
 from webref.queries.arguments import Window
 from webref.queries.encodings.layouts import RecordEncoding
 from webref.queries.encodings.requests import DecodeRequest, EncodeRequest

@@ -4,7 +4,7 @@ import re
 
 from webref.decode.dialects import dialect_of
 from webref.decode.packed import PackedArgument
-from webref.model.encodings import MachineCode
+from webref.model.encodings.formats import MachineCode
 from webref.store.snapshot import Snapshot
 
 

@@ -14,11 +14,11 @@ from webref.decode.llvm.tools import DISASSEMBLER
 from webref.decode.machine import Machine
 from webref.decode.modes import Mode
 from webref.decode.reader import Reader
-from webref.model.encodings import MachineCode
+from webref.model.encodings.formats import MachineCode
 from webref.model.errors import BadInputError
-from webref.model.pasted_bytes import Pasted, read_pasted
-from webref.model.pastes.numbers import NotBytesError
-from webref.model.pastes.text import file_format
+from webref.pastes.numbers import NotBytesError
+from webref.pastes.reading import Pasted, read_pasted
+from webref.pastes.text import file_format
 from webref.queries.arguments import Window
 from webref.queries.encodings.answers import DecodePage, RefusedPage, copies_of, with_choices
 from webref.queries.encodings.encode import encode_page, looks_like_assembly

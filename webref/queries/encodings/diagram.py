@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from webref.decode.text import Part, syntax_parts
-from webref.model.bits import Layout, Piece, bit_owners, layout_of, stored_bits
+from webref.model.encodings.bits import Layout, Piece, bit_owners, layout_of, stored_bits
 from webref.model.places import Place
-from webref.model.records import Record
+from webref.model.records.record import Record
 
 ROW_WIDTH = 32
 

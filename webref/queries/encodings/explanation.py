@@ -12,7 +12,7 @@ from webref.decode.reader import Reader, Reading, Step
 from webref.decode.settings import Setting
 from webref.decode.text import Part
 from webref.model.processors import ALWAYS, Condition
-from webref.model.records import Record
+from webref.model.records.record import Record
 from webref.queries.encodings.answers import Decoded, Nearest, OtherReading
 from webref.queries.encodings.diagram import with_bits
 from webref.queries.encodings.layouts import Formats, RecordEncoding

@@ -12,8 +12,8 @@ from webref.decode.dialect import Dialect
 from webref.decode.machine import Machine
 from webref.decode.modes import switched_mode
 from webref.decode.settings import Setting, Switches
-from webref.model.bits import Piece, field_values, stored_bits
-from webref.model.encodings import EncodingFormat, MachineCode, Row
+from webref.model.encodings.bits import Piece, field_values, stored_bits
+from webref.model.encodings.formats import EncodingFormat, MachineCode, Row
 from webref.model.places import Place
 from webref.queries.encodings.diagram import Diagram, Drawing
 from webref.queries.encodings.requests import find_processor, find_switches

@@ -10,14 +10,14 @@ from msgspec import Struct
 from webref.decode.dialect import ByteFact, Dialect
 from webref.decode.dialects import dialect_of
 from webref.decode.text import Part, syntax_parts
-from webref.model.bits import field_values, layout_of
-from webref.model.encodings import DecodingTable, EncodingFormat, MachineCode, Row
-from webref.model.records import Record
-from webref.model.text import natural_key
+from webref.model.encodings.bits import field_values, layout_of
+from webref.model.encodings.formats import DecodingTable, EncodingFormat, MachineCode, Row
+from webref.model.records.record import Record
 from webref.queries.encodings.diagram import Diagram, diagram_of
 from webref.queries.instructions.examples import opcode_examples
 from webref.queries.instructions.target import Target, target_of
 from webref.store.snapshot import Snapshot
+from webref.text.lines import natural_key
 
 _MAX_LAYOUTS = 8
 _MAX_UNFOLDED = 4

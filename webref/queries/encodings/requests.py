@@ -8,7 +8,7 @@ from webref.decode.llvm.tools import Tools
 from webref.decode.machine import Machine
 from webref.decode.modes import Mode, switched_mode
 from webref.decode.settings import Switches, read_switches
-from webref.model.encodings import MachineCode
+from webref.model.encodings.formats import MachineCode
 from webref.model.errors import BadInputError
 from webref.queries.page import nearest
 from webref.store.snapshot import Snapshot

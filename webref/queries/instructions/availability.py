@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from webref.model.instructions import OpcodeFact
+from webref.model.instructions.instruction import OpcodeFact
 from webref.model.processors import Condition, Predicate, any_of, has
 from webref.queries.instructions.absences import Explainer, Reason
 from webref.queries.instructions.target import Need, ProcessorSet, Target

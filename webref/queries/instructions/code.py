@@ -9,9 +9,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from webref.model.instructions import OpcodeFact
+from webref.model.instructions.instruction import OpcodeFact
 from webref.model.places import Place
-from webref.model.tables import Table
+from webref.model.records.tables import Table
 from webref.queries.instructions.constants import enumerator_value
 from webref.queries.source.references import DEFINING_ROLES, FileRows, file_rows, in_reading_order
 from webref.store.snapshot import Snapshot

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from webref.decode.dialects import dialect_of, is_readable
-from webref.model.encodings import MachineCode, OpcodeExamples, TestLine
+from webref.model.encodings.formats import MachineCode, OpcodeExamples, TestLine
 from webref.queries.instructions.target import Target, target_of
 from webref.store.snapshot import Snapshot
 

@@ -6,8 +6,8 @@ from itertools import takewhile
 from msgspec import Struct
 
 from webref.glossary.reading import spelled_out
-from webref.model.descriptions import Cited
-from webref.model.instructions import Alias, OpcodeFact, plain_syntax
+from webref.model.descriptions.passages import Cited
+from webref.model.instructions.instruction import Alias, OpcodeFact, plain_syntax
 from webref.model.places import Place
 from webref.queries.descriptions.hardware import documents
 from webref.queries.descriptions.opcodes import opcode_explanation

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from webref.model.operand_syntax import OpcodeSyntax, OperandNote, SyntaxLine
+from webref.model.instructions.operand_syntax import OpcodeSyntax, OperandNote, SyntaxLine
 from webref.store.snapshot import Snapshot
 
 

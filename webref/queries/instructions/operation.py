@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from webref.model.corpus import INTRINSICS
-from webref.model.operations import Formula, Operation
+from webref.model.instructions.operations import Formula, Operation
+from webref.model.source.corpus import INTRINSICS
 from webref.store.snapshot import Snapshot
 
 

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from webref.model.instructions import FLAGS, operands_of, ties_of
+from webref.model.instructions.instruction import FLAGS, operands_of, ties_of
+from webref.model.instructions.registers import RegisterClassFact
 from webref.model.places import Place
 from webref.model.processors import Condition
-from webref.model.records import Record
-from webref.model.registers import RegisterClassFact
+from webref.model.records.record import Record
 from webref.queries.instructions.target import Target, target_of
 from webref.queries.records.giving import given_at
 from webref.store.records import RecordName

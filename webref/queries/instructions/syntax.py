@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from webref.model.instructions import OpcodeFact, Syntax, Token, WrittenSyntax, plain_syntax
+from webref.model.instructions.instruction import OpcodeFact, Syntax, Token, WrittenSyntax, plain_syntax
 from webref.model.processors import Condition
 from webref.queries.instructions.parts import SyntaxRow
 from webref.queries.instructions.target import Target

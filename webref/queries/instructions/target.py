@@ -6,7 +6,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from webref.model.instructions import Form, Gate, InstructionTable, Syntax
+from webref.model.instructions.instruction import Form, Gate, InstructionTable, Syntax
 from webref.model.processors import Condition, Predicate, SubtargetTable, all_of, any_of
 from webref.queries.instructions.absences import Holders
 from webref.queries.processors.well_known import well_known

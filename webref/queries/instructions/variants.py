@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from webref.model.instructions import Form, FormKind
-from webref.model.text import natural_key
+from webref.model.instructions.instruction import Form, FormKind
 from webref.queries.instructions.target import Target
+from webref.text.lines import natural_key
 
 # Up to this many records that no pseudo joins are one group; more are parted by their processors.
 _MAX_UNGROUPED = 12

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from webref.model.compiled import Compilation, Compiled
-from webref.model.intrinsics import Intrinsic
+from webref.model.intrinsics.compiled import Compilation, Compiled
+from webref.model.intrinsics.intrinsic import Intrinsic
 from webref.queries.compiled.code import command, processor_words
 
 _TYPE = re.compile(r"(?:\([^()]*\)|[^, ]| (?=\S)(?<!, ))+")  # of those in an instance's label

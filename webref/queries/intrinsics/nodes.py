@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from webref.model.compiled import GenericNodes, Node
+from webref.model.intrinsics.compiled import GenericNodes, Node
 from webref.queries.intrinsics.selection import ShownPattern, shown_patterns
 from webref.queries.records.values import Mentions
 from webref.store.snapshot import Snapshot

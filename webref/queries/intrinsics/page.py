@@ -7,9 +7,8 @@ from msgspec import Struct, field
 
 from webref.decode.packed import PackedArgument
 from webref.glossary.reading import spelled_out
-from webref.model.compiled import Compilation
-from webref.model.corpus import INTRINSICS
-from webref.model.intrinsics import (
+from webref.model.intrinsics.compiled import Compilation
+from webref.model.intrinsics.intrinsic import (
     GENERIC,
     Builtin,
     CodeRange,
@@ -20,6 +19,7 @@ from webref.model.intrinsics import (
     without_suffix,
 )
 from webref.model.places import Place
+from webref.model.source.corpus import INTRINSICS
 from webref.queries.builtins.emission import links_emitting
 from webref.queries.c_intrinsics.links import calling
 from webref.queries.compiled.code import CompilesTo, PageCode, code_of, compiled_facts

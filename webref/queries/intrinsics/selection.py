@@ -5,11 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from webref.model.c_intrinsics import C_INTRINSIC
-from webref.model.compiled import Compiled
-from webref.model.corpus import INTRINSICS
 from webref.model.facts import Link
-from webref.model.intrinsics import (
+from webref.model.intrinsics.c_intrinsics import C_INTRINSIC
+from webref.model.intrinsics.compiled import Compiled
+from webref.model.intrinsics.intrinsic import (
     BY_CPP,
     GATES,
     HOW_LINKED,
@@ -20,7 +19,8 @@ from webref.model.intrinsics import (
     IntrinsicSelection,
 )
 from webref.model.places import Place
-from webref.model.records import Field, Record
+from webref.model.records.record import Field, Record
+from webref.model.source.corpus import INTRINSICS
 from webref.queries.builtins.emission import links_emitting
 from webref.queries.c_intrinsics.links import plainest_first
 from webref.queries.compiled.links import BY_COMPILING, emitted_records, having_code, producers

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from webref.model.errors import BadInputError, NotFoundError
-from webref.model.instructions import OpcodeFact
+from webref.model.instructions.instruction import OpcodeFact
 from webref.queries.instructions.target import target_of
 from webref.queries.matrices.amd import Shape, architecture_of, shape_of
 from webref.queries.matrices.layout import Element

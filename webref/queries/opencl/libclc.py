@@ -7,14 +7,14 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from webref.model.corpus import INTRINSICS, OPENCL
-from webref.model.extent import LIBCLC, names_target
-from webref.model.intrinsics import without_suffix
+from webref.model.intrinsics.intrinsic import without_suffix
 from webref.model.places import Place
-from webref.model.text import decode_text
+from webref.model.source.corpus import INTRINSICS, OPENCL
+from webref.model.source.extent import LIBCLC, names_target
 from webref.queries.compiled.code import compiled_facts
 from webref.queries.intrinsics.selection import known_opcodes, selections
 from webref.store.snapshot import Snapshot
+from webref.text.lines import decode_text
 
 _GENERIC = "generic"
 _FRAME_FOLDERS = ("libclc", "clc", "opencl", "lib")

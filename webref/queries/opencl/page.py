@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from webref.model.corpus import OPENCL
-from webref.model.opencl import Comment, GenericType, OpenclBuiltin, Overload, Section
+from webref.model.intrinsics.opencl import Comment, GenericType, OpenclBuiltin, Overload, Section
 from webref.model.places import Place
+from webref.model.source.corpus import OPENCL
 from webref.queries.descriptions.passages import Explanation, explanation
 from webref.queries.opencl.libclc import Implementation, implementations
 from webref.queries.page import EntryPage, unknown

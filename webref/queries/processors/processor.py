@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from webref.model.descriptions import Hardware
-from webref.model.instructions import OpcodeFact
+from webref.model.descriptions.passages import Hardware
+from webref.model.instructions.instruction import OpcodeFact
 from webref.model.processors import HeldFeature, ProcessorDefinition, ProcessorFact
 from webref.queries.compiled.links import Offered, offered
 from webref.queries.descriptions.hardware import hardware_of

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from webref.model.places import Place
-from webref.model.records import Field
-from webref.model.values import Bits, parse_value
+from webref.model.records.record import Field
+from webref.model.records.values import Bits, parse_value
 from webref.store.snapshot import Snapshot
 
 _LARGEST_PLAIN = 9  # above it, hex differs from decimal

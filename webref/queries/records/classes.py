@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from webref.model.classes import (
+from webref.model.places import Place
+from webref.model.records.classes import (
     INSTANTIATION,
     SUBCLASS,
     SUBMULTICLASS,
@@ -16,8 +17,7 @@ from webref.model.classes import (
     MulticlassFact,
     Product,
 )
-from webref.model.corpus import INTRINSICS
-from webref.model.places import Place
+from webref.model.source.corpus import INTRINSICS
 from webref.queries.arguments import Window
 from webref.queries.page import EntryPage, unknown
 from webref.queries.records.values import Mentions, mentions

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from webref.model.classes import ClassFact, Definition, Member, MulticlassFact
-from webref.model.corpus import INTRINSICS
 from webref.model.places import Place, Step
-from webref.model.records import Record
+from webref.model.records.classes import ClassFact, Definition, Member, MulticlassFact
+from webref.model.records.record import Record
+from webref.model.source.corpus import INTRINSICS
 from webref.store.snapshot import Snapshot
 
 _STRING = r'"(?:\\.|[^"\\])*"'

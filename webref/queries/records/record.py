@@ -3,10 +3,10 @@
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
-from webref.model.corpus import INTRINSICS
+from webref.model.instructions.registers import RegisterClassFact
 from webref.model.places import Place
-from webref.model.records import Field, Record
-from webref.model.registers import RegisterClassFact
+from webref.model.records.record import Field, Record
+from webref.model.source.corpus import INTRINSICS
 from webref.queries.instructions.target import target_of
 from webref.queries.page import EntryPage, unknown
 from webref.queries.records.bit_fields import bits_number, number_in_words, set_parts

@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from webref.model.corpus import INTRINSICS
-from webref.model.instructions import FormKind
+from webref.model.instructions.instruction import FormKind
 from webref.model.places import Place
-from webref.model.records import Record
+from webref.model.records.record import Record
+from webref.model.source.corpus import INTRINSICS
 from webref.queries.encodings.layouts import RecordEncoding, record_encoding
 from webref.queries.instructions import parts as instruction
 from webref.queries.instructions.availability import Availability, availability

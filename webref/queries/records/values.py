@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Protocol
 
-from webref.model.values import name_spans
+from webref.model.records.values import name_spans
 from webref.store.records import RecordName
 from webref.store.snapshot import Snapshot
 

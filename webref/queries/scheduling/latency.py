@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from webref.model.instructions import operands_of
+from webref.model.instructions.instruction import operands_of
+from webref.model.instructions.scheduling import SCHEDULE, Case, Schedule
 from webref.model.places import Place
-from webref.model.records import Record
-from webref.model.scheduling import SCHEDULE, Case, Schedule
+from webref.model.records.record import Record
 from webref.queries.instructions.target import Target, target_of
 from webref.queries.records.giving import given_at
 from webref.store.snapshot import Snapshot

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from webref.decode.vocabulary import Vocabulary
 from webref.model.errors import BadInputError
-from webref.model.pasted_bytes import looks_like_bytes
 from webref.model.urls import Urls
+from webref.pastes.reading import looks_like_bytes
 from webref.queries.arguments import Window
 from webref.queries.encodings.answers import DecodePage
 from webref.queries.encodings.decode import decode_page

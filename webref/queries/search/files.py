@@ -6,7 +6,7 @@ from itertools import islice
 from msgspec import Struct
 
 from webref.model.errors import BadInputError
-from webref.model.extent import GROUPS, Group
+from webref.model.source.extent import GROUPS, Group
 from webref.queries.arguments import Arguments, Window
 from webref.queries.search.lines import MatchedLine, matched_lines, source_search
 from webref.search.file_filter import passing

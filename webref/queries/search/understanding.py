@@ -6,7 +6,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from webref.model.facts import Entry
-from webref.model.node_patterns import NodeChoice, NodePatterns
+from webref.model.instructions.node_patterns import NodeChoice, NodePatterns
 from webref.queries.home import Example
 from webref.search.entries import EntrySearch
 from webref.search.filters import Filters

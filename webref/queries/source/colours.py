@@ -8,7 +8,7 @@ from pygments import token
 from pygments.lexer import Lexer
 from pygments.lexers import find_lexer_class_for_filename, get_lexer_by_name
 
-from webref.model.symbols import Style
+from webref.model.source.symbols import Style
 from webref.queries.source.lines import SourceLine
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot

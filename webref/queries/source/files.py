@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from webref.model.errors import NotFoundError
 from webref.model.places import GENERATED_FOLDER
-from webref.model.symbols import Diagnostic
+from webref.model.source.symbols import Diagnostic
 from webref.queries.arguments import Arguments, Window
 from webref.queries.page import nearest
 from webref.queries.source.left_out import why_left_out

@@ -2,9 +2,9 @@
 
 import re
 
-from webref.model.corpus import INTRINSICS
-from webref.model.extent import TEST_SUITES, is_in_default, is_test_of
 from webref.model.places import GENERATED_FOLDER
+from webref.model.source.corpus import INTRINSICS
+from webref.model.source.extent import TEST_SUITES, is_in_default, is_test_of
 from webref.store.snapshot import Snapshot
 from webref.tools.triples import TRIPLES
 

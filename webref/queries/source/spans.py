@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from webref.model.corpus import INTRINSICS
-from webref.model.extent import group_of
-from webref.model.homes import units_of_file
 from webref.model.places import GENERATED_FOLDER
-from webref.model.spellings import QUALIFIED_NAME, as_intrinsic, lists_intrinsics, record_names
+from webref.model.source.corpus import INTRINSICS
+from webref.model.source.extent import group_of
+from webref.model.source.homes import units_of_file
+from webref.model.source.spellings import QUALIFIED_NAME, as_intrinsic, lists_intrinsics, record_names
 from webref.queries.source.colours import colours
 from webref.queries.source.lines import SourceLine
 from webref.queries.source.tests import links_in_test

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from webref.model.errors import BadInputError, NotFoundError
 from webref.model.places import Place
-from webref.model.spellings import record_names
+from webref.model.source.spellings import record_names
 from webref.queries.arguments import Arguments, Window
 from webref.queries.page import nearest
 from webref.queries.source.files import find_file

@@ -7,16 +7,16 @@ from itertools import accumulate
 from msgspec import Struct
 
 from webref.model.errors import NotFoundError
-from webref.model.extent import tested_units
 from webref.model.places import Place
-from webref.model.tests import TESTED_KINDS, CitingTests
-from webref.model.text import CHUNK_LINES
+from webref.model.source.extent import tested_units
+from webref.model.source.tests import TESTED_KINDS, CitingTests
 from webref.queries.arguments import Arguments, Window
 from webref.queries.source.lines import SourceLine
 from webref.search.mentions import HEAD_CHARACTERS, Subject, Vocabulary
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
 from webref.store.symbols import Span
+from webref.text.lines import CHUNK_LINES
 
 SUBJECT_STYLE = "subject"
 SHOWN_TESTS = 8  # on the page of what they test

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from webref.model.corpus import INTRINSICS
 from webref.model.errors import BadInputError
 from webref.model.places import Place
-from webref.model.tables import CellKind, Column, Table, TableDefinition
+from webref.model.records.tables import CellKind, Column, Table, TableDefinition
+from webref.model.source.corpus import INTRINSICS
 from webref.queries.arguments import Arguments, Window
 from webref.queries.page import EntryPage, fields_of, unknown
 from webref.store.snapshot import Snapshot

@@ -1,8 +1,8 @@
 """A term that LLVM's manuals define."""
 
-from webref.model.corpus import INTRINSICS
+from webref.model.descriptions.terms import Definition, ManualTerm
 from webref.model.errors import NotFoundError
-from webref.model.terms import Definition, ManualTerm
+from webref.model.source.corpus import INTRINSICS
 from webref.queries.page import EntryPage, unknown
 from webref.store.snapshot import Snapshot
 

@@ -6,7 +6,7 @@ const webref = {
   title: document.title, // the page's own; search results that cover it have another
   isCovered: () => document.getElementById("main").classList.contains("searching"),
 
-  // For text that a script draws. The set is model/invisible.py's.
+  // For text that a script draws. The set is text/invisible.py's.
   withEscapes: (text) => text.replace(/(?![\ufe00-\ufe0f])[\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, (found) => {
     const digits = found.codePointAt(0).toString(16);
     return digits.length > 4 ? `\\U${digits.padStart(8, "0")}` : digits.length > 2 ? `\\u${digits.padStart(4, "0")}` : `\\x${digits}`;

@@ -6,9 +6,9 @@ Only AMDGPU's assembler tells a bare mnemonic that a processor lacks from one th
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from webref.model.corpus import Unit
-from webref.model.instructions import OpcodeFact
+from webref.model.instructions.instruction import OpcodeFact
 from webref.model.processors import ProcessorFact
+from webref.model.source.corpus import Unit
 from webref.queries.instructions.availability import Missing, opcode_availability
 from webref.queries.instructions.target import target_of
 from webref.store.snapshot import Snapshot

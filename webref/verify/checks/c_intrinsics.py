@@ -5,9 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from webref.model.c_intrinsics import CIntrinsic, CIntrinsics
-from webref.model.compiled import Compiled
-from webref.model.corpus import Tree
+from webref.model.intrinsics.c_intrinsics import CIntrinsic, CIntrinsics
+from webref.model.intrinsics.compiled import Compiled
+from webref.model.source.corpus import Tree
 from webref.sources.locate import open_source
 from webref.sources.request import Request
 from webref.verify.bench import Bench

@@ -4,8 +4,8 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 
-from webref.model.compiled import Compilation, Compiled, CompilerUse, subject
-from webref.model.intrinsics import BY_PATTERN, BY_TABLE, Choice, IntrinsicSelection
+from webref.model.intrinsics.compiled import Compilation, Compiled, CompilerUse, subject
+from webref.model.intrinsics.intrinsic import BY_PATTERN, BY_TABLE, Choice, IntrinsicSelection
 from webref.model.processors import FeatureFact, ProcessorFact
 from webref.queries.instructions.target import Target, target_of
 from webref.verify.bench import Bench

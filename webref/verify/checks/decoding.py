@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from webref.decode.machine import Machine
 from webref.decode.reader import Reader
 from webref.decode.settings import read_switches
-from webref.model.encodings import ByteSamples, DecodingTable, Invocation
+from webref.model.encodings.formats import ByteSamples, DecodingTable, Invocation
 from webref.queries.instructions.target import target_of
 from webref.store.snapshot import Snapshot
 from webref.tools.triples import TRIPLES

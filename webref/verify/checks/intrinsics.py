@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from webref.model.corpus import INTRINSICS
-from webref.model.intrinsics import Intrinsic
+from webref.model.intrinsics.intrinsic import Intrinsic
+from webref.model.source.corpus import INTRINSICS
 from webref.tools import llvm_as
 from webref.verify.bench import Bench
 from webref.verify.result import Result

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from webref.model.scheduling import Model, Schedule, Timing
+from webref.model.instructions.scheduling import Model, Schedule, Timing
 from webref.queries.instructions.examples import opcode_examples
 from webref.queries.scheduling.latency import unit_schedule
 from webref.tools.triples import TRIPLES

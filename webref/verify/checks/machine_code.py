@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from webref.decode.machine import Machine
 from webref.decode.modes import Mode
 from webref.decode.settings import read_switches
-from webref.model.encodings import Invocation, OpcodeExamples, TestLine
+from webref.model.encodings.formats import Invocation, OpcodeExamples, TestLine
 from webref.model.errors import BadInputError
 from webref.queries.arguments import MAX_COUNT, Window
 from webref.queries.encodings.answers import Decoded

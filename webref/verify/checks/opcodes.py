@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from webref.model.corpus import Unit
 from webref.model.errors import WebrefError
+from webref.model.source.corpus import Unit
 from webref.queries.instructions.target import target_of
 from webref.queries.instructions.variants import variant
 from webref.verify.bench import Bench

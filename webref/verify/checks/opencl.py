@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from webref.model.corpus import OPENCL
-from webref.model.opencl import OpenclBuiltin, Overload, prototype
+from webref.model.intrinsics.opencl import OpenclBuiltin, Overload, prototype
+from webref.model.source.corpus import OPENCL
 from webref.verify.bench import Bench
 from webref.verify.result import Result
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from webref.model.corpus import Unit
 from webref.model.processors import FeatureFact, ProcessorFact
+from webref.model.source.corpus import Unit
 from webref.tools.triples import TRIPLES
 from webref.verify.assembler import why_not_comparable
 from webref.verify.bench import Bench

@@ -3,9 +3,9 @@
 import posixpath
 from collections.abc import Iterator
 
-from webref.model.corpus import Unit
 from webref.model.places import Step
-from webref.model.records import Record, RecordSet
+from webref.model.records.record import Record, RecordSet
+from webref.model.source.corpus import Unit
 from webref.sources.tools import TBLGEN
 from webref.tablegen.dump import read_dump
 from webref.verify.bench import Bench

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from webref.model.errors import WebrefError
-from webref.model.tables import TABLES_BACK_END, Table
+from webref.model.records.tables import TABLES_BACK_END, Table
 from webref.verify.bench import Bench
 from webref.verify.result import Result
 

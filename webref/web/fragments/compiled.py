@@ -4,7 +4,7 @@ from html import escape
 
 from markupsafe import Markup
 
-from webref.model.compiled import Compilation, Line
+from webref.model.intrinsics.compiled import Compilation, Line
 from webref.model.urls import Urls
 from webref.queries.compiled.opcodes import Destinations
 

@@ -7,7 +7,7 @@ from flask import request
 from werkzeug.wrappers import Response
 
 from webref.model.errors import BadInputError
-from webref.model.pastes.text import MAX_PASTED_SIZE, TOO_LARGE
+from webref.pastes.text import MAX_PASTED_SIZE, TOO_LARGE
 from webref.queries.arguments import Arguments, Window
 from webref.queries.encodings.answers import DecodePage, RefusedPage
 from webref.queries.encodings.decode import decode_page, refused_page

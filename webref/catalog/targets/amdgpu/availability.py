@@ -2,7 +2,7 @@
 
 import re
 
-from webref.model.records import Record
+from webref.model.records.record import Record
 
 _NAMED_GENERATIONS = {
     "FeatureSouthernIslands": "GFX6",

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from webref.model.records import Record, RecordSet
-from webref.model.values import Bits, Ref, parse_value
+from webref.model.records.record import Record, RecordSet
+from webref.model.records.values import Bits, Ref, parse_value
 
 _ENCODING_FLAGS = (
     "VOP1",

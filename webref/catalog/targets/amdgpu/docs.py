@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from webref.catalog.manuals import Manual
-from webref.model.operand_syntax import LabelledText, SyntaxLine
+from webref.model.instructions.operand_syntax import LabelledText, SyntaxLine
 from webref.model.places import Place
-from webref.model.text import split_lines
 from webref.sources.layout import DOCS
+from webref.text.lines import split_lines
 
 _LIST = re.compile(rf"{DOCS}/AMDGPU/AMDGPUAsmGFX(\d\d?)(\w\w)?\.\w+")
 _NOTES = re.compile(rf"{DOCS}/AMDGPU(?:/gfx\w+|ModifierSyntax)\.\w+")

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import PurePosixPath
 
 from webref.catalog.context import Context
-from webref.model.descriptions import Cited, Hardware, short_name
+from webref.model.descriptions.passages import Cited, Hardware, short_name
 from webref.model.places import Place
 
 _ARCHITECTURES = {

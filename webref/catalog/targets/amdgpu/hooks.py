@@ -9,11 +9,11 @@ from webref.catalog.instructions.assembly_strings import leading_word, syntax_of
 from webref.catalog.targets.amdgpu import availability, decoding, docs, intrinsics, opcodes, syntax
 from webref.catalog.targets.amdgpu.hardware import gpus
 from webref.catalog.targets.hooks import TargetHooks
-from webref.model.descriptions import Hardware
-from webref.model.instructions import Operand
-from webref.model.operand_syntax import LabelledText, SyntaxLine
+from webref.model.descriptions.passages import Hardware
+from webref.model.instructions.instruction import Operand
+from webref.model.instructions.operand_syntax import LabelledText, SyntaxLine
 from webref.model.places import Place
-from webref.model.records import Record
+from webref.model.records.record import Record
 
 _ABOUT_VALUES = re.compile("Denormals|FPMath|D16Preserves|Wave")
 

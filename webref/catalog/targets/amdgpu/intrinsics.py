@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from webref.catalog.targets.amdgpu.opcodes import PSEUDO_MAPPING_CLASS
 from webref.model.places import Place
-from webref.model.records import Record, RecordSet
+from webref.model.records.record import Record, RecordSet
 
 if TYPE_CHECKING:
     from webref.catalog.instructions.records import Instruction

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from webref.model.records import Record, RecordSet
+from webref.model.records.record import Record, RecordSet
 
 MARKER_CLASS = "InstSI"
 # Real forms stand for a pseudo through this mapping, so its rows are no twins.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from webref.model.records import Record, RecordSet
+from webref.model.records.record import Record, RecordSet
 
 _PARSER = re.compile(r'\b(parse\w+)\((?:Operands, )?"(\w+)"')
 _VALUES = {"parseNamedBit": "", "parseIntWithPrefix": ":N", "parseOperandArrayWithPrefix": ":[…]"}

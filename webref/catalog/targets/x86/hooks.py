@@ -9,7 +9,7 @@ from webref.catalog.targets.hooks import TargetHooks
 from webref.catalog.targets.x86.operands import manual_word
 from webref.catalog.targets.x86.unstated import Unstated
 from webref.model.processors import Predicate
-from webref.model.records import Record
+from webref.model.records.record import Record
 
 
 class X86(TargetHooks):

@@ -8,9 +8,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from webref.model.instructions import operands_of
+from webref.model.instructions.instruction import operands_of
 from webref.model.processors import UNKNOWN, Condition, Predicate, any_of, has
-from webref.model.records import Record, RecordSet
+from webref.model.records.record import Record, RecordSet
 
 Stated = Callable[[Record], Sequence[Predicate]]
 

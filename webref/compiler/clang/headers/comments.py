@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from textwrap import dedent
 
-from webref.model.c_intrinsics import Block, Documentation
+from webref.model.intrinsics.c_intrinsics import Block, Documentation
 
 _COMMENT = re.compile(r"\s*(?:///?|/\*\*(?!\*)|\*(?!/))(.*)")
 _END_OF_BLOCK = re.compile(r"\s*\*/")

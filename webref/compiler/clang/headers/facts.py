@@ -12,13 +12,13 @@ from webref.compiler.clang.headers.members import Members
 from webref.compiler.clang.targets.known import DIALECTS, dialect_of
 from webref.compiler.findings import opcode_links
 from webref.compiler.workshop import Workshop
-from webref.model.c_intrinsics import C_INTRINSIC, CIntrinsic, CIntrinsics, Family, Kin
-from webref.model.calls import WRAPS
-from webref.model.compiled import subject
-from webref.model.corpus import Unit
 from webref.model.errors import WebrefError
 from webref.model.facts import Entry, Finding, Link, Notice
-from webref.model.records import RecordSet
+from webref.model.intrinsics.c_intrinsics import C_INTRINSIC, CIntrinsic, CIntrinsics, Family, Kin
+from webref.model.intrinsics.calls import WRAPS
+from webref.model.intrinsics.compiled import subject
+from webref.model.records.record import RecordSet
+from webref.model.source.corpus import Unit
 from webref.sources.tree import FolderTree
 
 _Facets = dict[str, dict[str, None]]

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from webref.compiler.clang.headers.header import SOURCE_FOLDER, TABLE_FOLDER, Header
 from webref.model.places import GENERATED_FOLDER, Place
-from webref.model.text import decode_text
 from webref.parsing.includes import IncludeGraph
 from webref.sources.tree import FolderTree
+from webref.text.lines import decode_text
 
 TABLE_INCLUDES = (TABLE_FOLDER, "clang/include")
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from webref.model.calls import Declaration, Parameter
+from webref.model.intrinsics.calls import Declaration, Parameter
 
 DUMPING = ("-fsyntax-only", "-fno-color-diagnostics", "-Xclang", "-ast-dump", "-")
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from webref.compiler.clang.calls import C
 from webref.compiler.machine import Machine
-from webref.model.c_intrinsics import Kin
-from webref.model.calls import Declaration
-from webref.model.compiled import Line
+from webref.model.intrinsics.c_intrinsics import Kin
+from webref.model.intrinsics.calls import Declaration
+from webref.model.intrinsics.compiled import Line
 from webref.model.places import Place
-from webref.model.records import Record, RecordSet
+from webref.model.records.record import Record, RecordSet
 
 SOURCE_FOLDER = "clang/lib/Headers"
 TABLE_FOLDER = "clang/include/clang/Basic"

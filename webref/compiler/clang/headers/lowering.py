@@ -10,8 +10,8 @@ from webref.compiler.clang.compiling import Outcome
 from webref.compiler.clang.headers.header import Declared, Overload, Variant
 from webref.compiler.clang.headers.reading import HeaderReader
 from webref.compiler.targets.backend import Setup
-from webref.model.calls import Declaration
-from webref.model.requirements import parse_requirement
+from webref.model.intrinsics.calls import Declaration
+from webref.model.intrinsics.requirements import parse_requirement
 
 
 class Lowerings:

@@ -16,12 +16,12 @@ from webref.compiler.clang.headers.lowering import Lowerings
 from webref.compiler.clang.headers.reading import HeaderReader
 from webref.compiler.findings import compiled_findings
 from webref.compiler.targets.backend import Setup
-from webref.model.c_intrinsics import C_INTRINSIC, CIntrinsic, Kin
-from webref.model.calls import Declaration
-from webref.model.compiled import Compilation, Compiled
-from webref.model.corpus import Unit
-from webref.model.records import RecordSet
-from webref.model.requirements import parse_requirement, to_add, together, written
+from webref.model.intrinsics.c_intrinsics import C_INTRINSIC, CIntrinsic, Kin
+from webref.model.intrinsics.calls import Declaration
+from webref.model.intrinsics.compiled import Compilation, Compiled
+from webref.model.intrinsics.requirements import parse_requirement, to_add, together, written
+from webref.model.records.record import RecordSet
+from webref.model.source.corpus import Unit
 
 _MOST_TIMED = 4
 

@@ -16,10 +16,10 @@ from webref.compiler.clang.headers.functions import DUMPING, Function, read_func
 from webref.compiler.clang.headers.header import Declared, Header, Overload, Variant
 from webref.compiler.clang.headers.macros import Macro
 from webref.compiler.targets.backend import Setup
-from webref.model.calls import Declaration, Parameter
-from webref.model.intrinsics import Builtin, feature_names
-from webref.model.records import RecordSet
-from webref.model.requirements import together
+from webref.model.intrinsics.calls import Declaration, Parameter
+from webref.model.intrinsics.intrinsic import Builtin, feature_names
+from webref.model.intrinsics.requirements import together
+from webref.model.records.record import RecordSet
 from webref.store.facts import Facts
 
 _DEEPEST_CALL = 8

@@ -13,9 +13,9 @@ from webref.compiler.clang.headers.header import (
     record_place,
 )
 from webref.compiler.machine import Machine
-from webref.model.c_intrinsics import Kin
-from webref.model.intrinsics import feature_names
-from webref.model.records import Record, RecordSet
+from webref.model.intrinsics.c_intrinsics import Kin
+from webref.model.intrinsics.intrinsic import feature_names
+from webref.model.records.record import Record, RecordSet
 
 _ELEMENT = r"(?:[supfbc]|bf|mf)\d+"
 _TYPE_SPEC = re.compile(r"([A-Z]*)([a-z])")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from webref.compiler.clang.headers.header import Header
-from webref.model.c_intrinsics import Kin
+from webref.model.intrinsics.c_intrinsics import Kin
 
 _ROUNDED = re.compile(r"(.*)_(r[nzud])")
 _ELEMENT_TYPES = {

@@ -8,7 +8,7 @@ from webref.compiler.clang.calls import Call
 from webref.compiler.clang.headers.header import Header, Variant, kin_by_parts
 from webref.compiler.clang.targets.dialect import Dialect
 from webref.compiler.targets.backend import Setup
-from webref.model.c_intrinsics import Kin
+from webref.model.intrinsics.c_intrinsics import Kin
 
 
 class Altivec(Header):

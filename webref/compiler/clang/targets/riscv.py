@@ -10,8 +10,8 @@ from webref.compiler.clang.headers.header import Header, Variant
 from webref.compiler.clang.targets.dialect import Dialect
 from webref.compiler.clang.targets.riscv_vector import Vector
 from webref.compiler.targets.backend import Setup
-from webref.model.c_intrinsics import Kin
-from webref.model.intrinsics import FEATURE_NAME
+from webref.model.intrinsics.c_intrinsics import Kin
+from webref.model.intrinsics.intrinsic import FEATURE_NAME
 
 
 class Bitmanip(Header):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from webref.model.records import Record
+from webref.model.records.record import Record
 
 _ELEMENTS = {
     "c": ("i", 8),

@@ -24,11 +24,11 @@ from webref.compiler.clang.headers.header import (
 )
 from webref.compiler.clang.targets.riscv_types import suffixes
 from webref.compiler.machine import Machine
-from webref.model.c_intrinsics import Kin
-from webref.model.calls import Declaration, Parameter
-from webref.model.compiled import Line
+from webref.model.intrinsics.c_intrinsics import Kin
+from webref.model.intrinsics.calls import Declaration, Parameter
+from webref.model.intrinsics.compiled import Line
 from webref.model.places import Place
-from webref.model.records import Record, RecordSet
+from webref.model.records.record import Record, RecordSet
 
 _PREFIX = "__riscv_"
 _CLASS = "RVVBuiltin"

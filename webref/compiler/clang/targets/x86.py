@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from webref.compiler.clang.headers.header import Header, kin_by_parts
 from webref.compiler.clang.targets.dialect import Dialect
-from webref.model.c_intrinsics import Kin
+from webref.model.intrinsics.c_intrinsics import Kin
 
 # Whether 512-bit vectors are allowed follows from the other features.
 _VECTOR_LENGTH = re.compile(r",(?:no-)?evex512\b|\b(?:no-)?evex512,?")

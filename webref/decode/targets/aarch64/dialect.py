@@ -8,7 +8,7 @@ from webref.decode.match import Match
 from webref.decode.modes import Mode
 from webref.decode.targets.aarch64.immediates import immediate, shifted_register
 from webref.decode.toolchain import Toolchain
-from webref.model.encodings import Row
+from webref.model.encodings.formats import Row
 
 _ELEMENT = re.compile(r"print(?:SVERegOp|PredicateAsCounter)<(?:'(\w)'|0)?>")
 _LIST = re.compile(r"printTypedVectorList<(\d+), ?'(\w)'>")

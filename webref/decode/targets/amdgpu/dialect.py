@@ -14,7 +14,7 @@ from webref.decode.targets.amdgpu import packed as amdgpu_packed
 from webref.decode.targets.amdgpu import sources as amdgpu_sources
 from webref.decode.targets.amdgpu.features import GFX8, TESTED, WAVE32, WAVE64
 from webref.decode.toolchain import Toolchain
-from webref.model.encodings import Row
+from webref.model.encodings.formats import Row
 
 # A processor with one of these tables consults it before its generation's.
 _OVERRIDING_NAMESPACES = ("GFX10_B", "GFX80_UNPACKED", "GFX9_DL", "GFX940", "GFX90A")

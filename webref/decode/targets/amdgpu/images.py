@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from webref.decode.match import Match
 from webref.decode.targets.amdgpu.features import G16, GFX10, GFX11, UNPACKED_D16
-from webref.model.encodings import Row
+from webref.model.encodings.formats import Row
 
 _LARGEST_EXACT_TUPLE = 12
 

@@ -7,7 +7,7 @@ from webref.decode.match import Match
 from webref.decode.packed import PackedArgument, PackedField, in_a_row, unpacked
 from webref.decode.targets.amdgpu.features import GFX11, GFX12, GFX940
 from webref.decode.targets.amdgpu.scalar_controls import counter_pieces
-from webref.model.bits import Piece
+from webref.model.encodings.bits import Piece
 
 _COUNTERS, _DPP, _CACHE = "wait counters", "a DPP control", "a cache policy"
 _SWIZZLE, _REGISTER, _MESSAGE = "a swizzle", "a hardware register", "a message"

@@ -2,7 +2,7 @@
 
 from webref.decode.match import Match
 from webref.decode.targets.amdgpu.features import GFX9, GFX10, GFX11
-from webref.model.bits import Piece, field_values, stored_bits
+from webref.model.encodings.bits import Piece, field_values, stored_bits
 
 _LOW_COUNTS = Piece("vmcnt", 0, 4, 0), Piece("expcnt", 4, 3, 0)
 _HIGH_VMCNT = Piece("vmcnt", 14, 2, 4)

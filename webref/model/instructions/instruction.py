@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from webref.model.facts import Fact
 from webref.model.places import Place
-from webref.model.records import Field, Record
-from webref.model.values import Dag, Ref, parse_value
+from webref.model.records.record import Field, Record
+from webref.model.records.values import Dag, Ref, parse_value
 
 OPERAND_IN_SYNTAX = re.compile(r"\$(?:(\w+)|\{(\w+)[^}]*\})")
 _TIE = re.compile(r"\$([\w.]+)\s*=\s*\$([\w.]+)")

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from webref.model.errors import BadInputError
-from webref.model.pastes.dumps import read_dump
-from webref.model.pastes.listings import Listing
-from webref.model.pastes.messages import array_bodies, read_message, read_oops, read_python, read_values
-from webref.model.pastes.numbers import EXAMPLE, HEX, NotBytesError
-from webref.model.pastes.pasted import Conventions, OtherWay, Pasted, in_memory_order
-from webref.model.pastes.text import MAX_PASTED_SIZE, clean_lines
+from webref.pastes.dumps import read_dump
+from webref.pastes.listings import Listing
+from webref.pastes.messages import array_bodies, read_message, read_oops, read_python, read_values
+from webref.pastes.numbers import EXAMPLE, HEX, NotBytesError
+from webref.pastes.pasted import Conventions, OtherWay, Pasted, in_memory_order
+from webref.pastes.text import MAX_PASTED_SIZE, clean_lines
 
 __all__ = ["MAX_PASTED_SIZE", "Pasted", "looks_like_bytes", "read_pasted"]
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from webref.model.errors import BadInputError
-from webref.model.pastes.numbers import HEX, NotBytesError, Numbers
-from webref.model.pastes.pasted import Conventions, Pasted
+from webref.pastes.numbers import HEX, NotBytesError, Numbers
+from webref.pastes.pasted import Conventions, Pasted
 
 # `=>` is gdb's mark for the current instruction, `->` lldb's, and `*` that of Linux's decodecode.
 ADDRESS = re.compile(

@@ -4,9 +4,9 @@ from typing import ClassVar, Final
 
 from msgspec import Struct
 
-from webref.model.calls import Declaration
-from webref.model.compiled import Compilation
 from webref.model.facts import Fact
+from webref.model.intrinsics.calls import Declaration
+from webref.model.intrinsics.compiled import Compilation
 from webref.model.places import Place
 
 C_INTRINSIC: Final = "c-intrinsic"

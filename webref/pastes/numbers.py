@@ -3,7 +3,7 @@
 import re
 
 from webref.model.errors import BadInputError
-from webref.model.pastes.pasted import Conventions, in_memory_order
+from webref.pastes.pasted import Conventions, in_memory_order
 
 EXAMPLE = "paste bytes such as `0a 00 cd d3` or words such as `D3CD000A`"
 HEX = re.compile(r"[0-9a-f]+", re.IGNORECASE)

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 from msgspec import Struct
 
 from webref.model.facts import Fact
-from webref.model.intrinsics import Passage
+from webref.model.intrinsics.intrinsic import Passage
 from webref.model.places import Place
 
 # From a subject to the mnemonic of an opcode, with the first instance that shows it as the note. Moves,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
-from webref.model.intrinsics import FEATURE_NAME
+from webref.model.intrinsics.intrinsic import FEATURE_NAME
 from webref.model.processors import Condition, all_of, any_of
 
 _TOKEN = re.compile(rf"{FEATURE_NAME.pattern}|[,|()]")

@@ -10,8 +10,8 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from webref.model.errors import BadInputError
-from webref.model.pastes.pasted import OtherWay, Pasted, in_memory_order
-from webref.model.pastes.text import MAX_PASTED_SIZE, TOO_LARGE
+from webref.pastes.pasted import OtherWay, Pasted, in_memory_order
+from webref.pastes.text import MAX_PASTED_SIZE, TOO_LARGE
 
 _ROW = re.compile(r"(0x)?([0-9a-f]{4,16})(:?)(?:\s+(.{1,1200}))?", re.IGNORECASE)
 _HEADER = re.compile(r"Contents of section |Hex dump of section |NOTE: |\S.*:\s+file format ")

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Sequence
 
-from webref.model.corpus import Unit
+from webref.model.source.corpus import Unit
 
 
 def units_of_file(units: Sequence[Unit], path: str) -> list[Unit]:

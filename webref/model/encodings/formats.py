@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from webref.model.bits import Layout, Piece
+from webref.model.encodings.bits import Layout, Piece
 from webref.model.facts import Fact
 from webref.model.places import Place
 

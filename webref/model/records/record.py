@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from webref.model.errors import MissingRecordError
 from webref.model.places import Place, Step
-from webref.model.values import Bits, Dag, Ref, Value, parse_value
+from webref.model.records.values import Bits, Dag, Ref, Value, parse_value
 
 ANONYMOUS_NAME = re.compile(r"anonymous_\d+")
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from webref.model.records import Record
+from webref.model.records.record import Record
 
 _NAMED_BIT = re.compile(r"([A-Za-z_][\w:.]*)(?:\{(\d+)\})?")
 _LITERALS = frozenset("01?")

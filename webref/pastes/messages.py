@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from webref.model.errors import BadInputError
-from webref.model.pastes.pasted import OtherWay, Pasted, in_memory_order
+from webref.pastes.pasted import OtherWay, Pasted, in_memory_order
 
 _OOPS = re.compile(r"(?:\bCode|Instruction dump): +([<(]?(?:[0-9a-fX?]{2}){1,4}[>)]?(?: .*)?)$")
 _OOPS_GROUP = re.compile(r"([<(]?)((?:[0-9a-f]{2})+)[>)]?|[<(]?[X?]+[>)]?")

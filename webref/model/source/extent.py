@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Literal, TypeAlias, get_args
 
-from webref.model.corpus import Unit
 from webref.model.places import GENERATED_FOLDER
+from webref.model.source.corpus import Unit
 
 Group: TypeAlias = Literal["source", "docs", "tests", "generated"]
 GROUPS: tuple[Group, ...] = get_args(Group)

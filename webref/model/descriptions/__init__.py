@@ -1,0 +1,1 @@
+"""Prose that is quoted from LLVM's and the vendors' manuals."""

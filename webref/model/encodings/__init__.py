@@ -1,0 +1,1 @@
+"""The bits of instructions, and the formats that they share."""

@@ -1,0 +1,1 @@
+"""Instructions and opcodes, with their operands, operations and costs."""

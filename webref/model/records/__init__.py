@@ -1,0 +1,1 @@
+"""TableGen records, with their values, classes and tables."""

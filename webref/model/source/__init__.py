@@ -1,0 +1,1 @@
+"""The indexed tree: its units, files, symbols and tests."""

@@ -1,0 +1,1 @@
+"""How every layer reads bytes as text and lines."""
