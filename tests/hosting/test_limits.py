@@ -65,17 +65,18 @@ def test_a_deeply_nested_file_is_indexed_with_a_notice(webref, tmp_path):
 @pytest.mark.parametrize(
     "statement",
     [
-        f"a query | {syntax.MAX_LENGTH:,} characters and {syntax.MAX_TERMS} terms",
+        f"A query | {syntax.MAX_LENGTH:,} characters and {syntax.MAX_TERMS} terms",
         f"{syntax.MAX_EXCLUDED} exclusions and {syntax.MAX_PATTERNS} regular expressions",
-        f"a regular expression | {patterns.MAX_REGEX_SIZE:,} of",
+        f"A regular expression | {patterns.MAX_REGEX_SIZE:,} of",
         f"pattern fits | {search_definitions.MAX_NAMES:,} |",
-        f"expression finds | {entries.MAX_PATTERN_ROWS:,} |",
-        f"| {arguments.MAX_COUNT:,}; {arguments.MAX_NUMBER:,} |",
+        f"finds at most {entries.MAX_PATTERN_ROWS:,} names",
+        f"asked for | {arguments.MAX_COUNT:,} |",
+        f"in a URL | {arguments.MAX_NUMBER:,} |",
         f"| {pasted_bytes.MAX_PASTED_SIZE:,} characters",
         f"{search_lines.TEXT_CHARACTERS:,} in JSON",
         f"whole up to {source.WHOLE_FILE_LINES:,} lines, else {source.WINDOW_LINES}",
         f"includes | {unit_syntax.MAX_INCLUDE_DEPTH} deep, and {unit_syntax.MAX_INCLUSIONS:,}",
-        f"| {value_parser.MAX_NESTING} levels",
+        f"Past {value_parser.MAX_NESTING} levels",
     ],
 )
 def test_the_manual_states_the_limits_that_users_meet(pytestconfig, statement):

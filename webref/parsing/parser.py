@@ -15,7 +15,7 @@ from webref.parsing.preprocessor import Preprocessed, preprocess
 from webref.parsing.syntax import Block, ClassRef, Declaration, ParsedFile, Problem, Statement, Value
 from webref.parsing.value_parser import NAME_ENDS, NAME_KINDS, ParseError, ValueParser, string_value
 
-MAX_PROBLEMS = 100
+MAX_PROBLEMS = 100  # that are kept for one file
 
 _UNMARKED = PUNCTUATION | {NAME, END}
 # These cannot stand in a record's body, so one of them there means that a `}` is missing.

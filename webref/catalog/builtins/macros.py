@@ -19,7 +19,7 @@ _COLUMNS = {
     "TARGET_BUILTIN": (3, None),
     "TARGET_HEADER_BUILTIN": (5, 3),
 }
-_MAX_DEPTH = 200
+_MAX_DEPTH = 200  # past this, or past the tokens, the list is left out with a notice
 _MAX_TOKENS = 10_000
 
 

@@ -28,7 +28,7 @@ from webref.tablegen.comments import comment_above, comment_beside
 from webref.tablegen.sites import Site, Sites
 
 # An unevaluated value has all that it depends on pasted in, and can run to megabytes.
-MAX_VALUE_LENGTH = 300
+MAX_VALUE_LENGTH = 300  # characters of an unevaluated value that a class's page shows
 
 _LINE_BREAK = re.compile(r"\n\s*")
 

@@ -10,7 +10,7 @@ from webref.model.instructions.scheduling import Case, Condition, Cost
 from webref.model.records.record import Record, RecordSet
 
 # Variants multiply. ARM's load-multiples have hundreds of cases, which tell a reader nothing.
-MAX_CASES = 24
+MAX_CASES = 24  # of one latency; past these it is left out
 
 
 class _UnstatedError(Exception):
