@@ -56,6 +56,20 @@ def tool():
 
 
 @pytest.fixture(scope="session")
+def toy_tblgen(tool, tmp_path_factory):
+    """The real llvm-tblgen, with a stand-in for --gen-instr-info, which needs LLVM's own classes."""
+    script = tmp_path_factory.mktemp("toy-tools") / "llvm-tblgen"
+    script.write_text(
+        f"""#!/bin/sh\n[ "$1" = --gen-instr-info ] && exec seq -f '// %g' 21000\n"""
+        f"""exec '{tool("llvm-tblgen")}' "$@"\n"""
+    )
+    script.chmod(0o755)
+    for name in ("llvm-as", "llc"):
+        script.with_name(name).symlink_to(tool(name))
+    return script
+
+
+@pytest.fixture(scope="session")
 def webref():
     """webref("list", "--index", folder) runs the command in a process of its own."""
 

@@ -44,10 +44,10 @@ EDITS = {
 
 
 @pytest.fixture(scope="session")
-def releases(build, fixtures, tool, tmp_path_factory):
+def releases(build, fixtures, toy_tblgen, tmp_path_factory):
     """Snapshots v1, v2 and v3 in one index, by their numbers. Each is a commit, so it has an upstream."""
     root = tmp_path_factory.mktemp("releases")
-    tree, built, target = root / "tree", root / "build", root / "tree" / TOY
+    tree, target = root / "tree", root / "tree" / TOY
     for folder in ("llvm/include", "clang/include"):
         shutil.copytree(fixtures / "intrinsics" / folder, tree / folder)
     shutil.copytree(fixtures / "mini", target)
@@ -58,8 +58,6 @@ def releases(build, fixtures, tool, tmp_path_factory):
     (target / "CMakeLists.txt").write_text(
         "set(LLVM_TARGET_DEFINITIONS Toy.td)\ntablegen(LLVM ToyGenInstrInfo.inc -gen-instr-info)\n"
     )
-    (built / "lib/Target/Toy").mkdir(parents=True)
-    (built / "lib/Target/Toy/ToyGenInstrInfo.inc").write_text("".join(f"// {n}\n" for n in range(1, 21_001)))
     git = ["git", "-C", tree, "-c", "user.name=Test", "-c", "user.email=test@example.org"]
     subprocess.run([*git, "init", "-q"], check=True)
     snapshots = {}
@@ -73,7 +71,7 @@ def releases(build, fixtures, tool, tmp_path_factory):
             file.write_text(file.read_text().replace(old, new))
         subprocess.run([*git, "add", "."], check=True)
         subprocess.run([*git, "commit", "-qm", str(minor)], check=True)
-        options = ("--target", "Toy", "--quick", "--build-dir", built, "--tblgen", tool("llvm-tblgen"))
+        options = ("--target", "Toy", "--quick", "--tblgen", toy_tblgen)
         snapshots[minor] = build(tree, *options, name=f"v{minor}", index=root / "index")
     return snapshots
 

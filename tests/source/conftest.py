@@ -50,15 +50,12 @@ def whole_tree(fixtures, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def index_whole(webref, whole_tree, tmp_path_factory):
-    """Under its default name. A build folder stands in for the back end, which needs LLVM's own classes."""
-    built = tmp_path_factory.mktemp("build")
-    (built / "lib/Target/Toy").mkdir(parents=True)
-    (built / "lib/Target/Toy/ToyGenInstrInfo.inc").write_text("// nothing\n")
+def index_whole(webref, whole_tree, toy_tblgen, tmp_path_factory):
+    """Under its default name."""
 
     def run(*options, tree=whole_tree, index=None):
         index = index or tmp_path_factory.mktemp("index")
-        done = webref("index", tree, "--target", "Toy", "--build-dir", built, "--index", index, *options)
+        done = webref("index", tree, "--target", "Toy", "--tblgen", toy_tblgen, "--index", index, *options)
         assert done.returncode == 0, done.stderr
         return Index(index).open(done.stdout.split()[0])
 

@@ -98,7 +98,7 @@ def test_a_generator_reads_clean_text_and_reports_real_places(plan, project):
         generate("\ndef A : B;\n")
 
 
-def test_a_build_folder_gives_its_tblgen_and_files(plan, project, tmp_path):
+def test_a_build_folder_gives_its_tblgen_and_none_of_its_stale_files(plan, project, tmp_path):
     build = tmp_path / "build"
     built_tblgen = stand_in(build / "bin/llvm-tblgen", "19.1.7", "echo generated now")
     (build / "lib/Target/Toy").mkdir(parents=True)
@@ -106,8 +106,7 @@ def test_a_build_folder_gives_its_tblgen_and_files(plan, project, tmp_path):
     corpus = plan(project, build_dir=build, tblgen=None)
     toy = corpus.units[-1]
     assert corpus.tblgen.path == built_tblgen
-    assert run_generator(corpus, toy, toy.generated[0]) == b"from the build\n"
-    assert run_generator(corpus, toy, PRINTED) == b"generated now\n"
+    assert run_generator(corpus, toy, toy.generated[0]) == b"generated now\n"
     assert corpus.fingerprint != plan(project).fingerprint
 
     stand_in(built_tblgen, "16.0.6")
@@ -116,6 +115,39 @@ def test_a_build_folder_gives_its_tblgen_and_files(plan, project, tmp_path):
     assert "its llvm-tblgen is 16.0.6, but the tree is LLVM 19.1.7" in corpus.notices[0]
     with pytest.raises(WebrefError, match="is not a folder"):
         plan(project, build_dir=tmp_path / "missing")
+
+
+@pytest.mark.parametrize("again", [(), ("--force",), ("--quick",)])
+def test_a_rebuilt_tblgen_of_the_same_version_runs_again(build, cache, tblgen, tmp_path, again):
+    def size_with(flag, *options):
+        own = stand_in(tmp_path / "bin/llvm-tblgen", tool_version(tblgen), f'exec {tblgen} {flag} "$@"')
+        snapshot = build(
+            tmp_path / "tree", "--td", "A.td", "--tblgen", own, *options, index=tmp_path / "index"
+        )
+        return snapshot.records.get("A", "X").field("Size").value
+
+    (tmp_path / "tree").mkdir()
+    (tmp_path / "tree/A.td").write_text(
+        "def X {\n#ifdef NEW\nint Size = 2;\n#else\nint Size = 1;\n#endif\n}\n"
+    )
+    assert (size_with("-DOLD"), size_with("-DNEW", *again)) == ("1", "2")
+
+
+def test_a_build_s_libraries_and_llvm_as_make_a_snapshot_out_of_date(plan, project, tmp_path):
+    def fingerprint():
+        return plan(project, build_dir=tmp_path / "build", tblgen=None).fingerprint
+
+    stand_in(tmp_path / "build/bin/llvm-tblgen", "19.1.7", "# needs libLLVMTableGen.so.19.1")
+    (tmp_path / "build/lib").mkdir()
+    seen = [fingerprint()]
+    (tmp_path / "build/lib/libLLVMX86CodeGen.so.19.1").write_text("not needed")
+    assert fingerprint() == seen[0]
+    for code in ("first", "the second"):
+        (tmp_path / "build/lib/libLLVMTableGen.so.19.1").write_text(code)
+        seen.append(fingerprint())
+        stand_in(tmp_path / "build/bin/llvm-as", "19.1.7", f"# {code}")
+        seen.append(fingerprint())
+    assert len(set(seen)) == 5
 
 
 def test_compilers_come_from_the_build_or_from_beside_tblgen(cache, tmp_path):

@@ -65,8 +65,7 @@ class Build:
         return self._reusable_file(unit, unit.root, reuse.code_digest(*_EVALUATING_CODE))
 
     def generated_file(self, unit: Unit, generated: Generated) -> Path:
-        # A build folder's files can change while the sources do not.
-        return self._reusable_file(unit, generated, self.corpus.build_dir and self.build_id)
+        return self._reusable_file(unit, generated)
 
     def records(self, unit: Unit) -> RecordSet:
         records: RecordSet = pickle.loads(reuse.load(self.evaluation_file(unit)))
@@ -97,5 +96,5 @@ class Build:
     def _reusable_file(self, unit: Unit, *details: object) -> Path:
         files = ((path, self.corpus.digests[path]) for path in unit.files)
         return self.reusable / reuse.digest(
-            [self.corpus.tblgen.version, unit.include_folders, *files, *details]
+            [self.corpus.provenance.tblgen_digest, unit.include_folders, *files, *details]
         )

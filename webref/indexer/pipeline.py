@@ -97,6 +97,7 @@ def _covers(earlier: Snapshot, request: Request, corpus: Corpus) -> bool:
     held = (earlier.files.get(path) for path in corpus.files)
     return (
         not request.manuals
+        and earlier.manifest.provenance.tblgen_digest == corpus.provenance.tblgen_digest
         and {unit.name for unit in corpus.units} <= {unit.name for unit in earlier.manifest.units}
         and {file.path: file.sha256 for file in held if file} == corpus.digests
     )

@@ -9,18 +9,20 @@ import msgspec
 from msgspec.structs import replace
 
 from webref.model.errors import WebrefError
-from webref.model.places import GENERATED_FOLDER
-from webref.model.source.corpus import OPENCL, Generated, Provenance, Report, Unit
+from webref.model.source.corpus import OPENCL, Provenance, Report, Unit
 from webref.sources import layout
 from webref.sources.llvm_units import llvm_files, llvm_units
 from webref.sources.locate import NAME_DIGITS, Source
 from webref.sources.request import Request, listed_names
 from webref.sources.td_units import td_files, td_units
-from webref.sources.tools import TBLGEN, Tblgen, choose_tblgen
+from webref.sources.tool_digest import tool_digest
+from webref.sources.tools import TBLGEN, Tblgen, choose_tblgen, tool_beside
 from webref.sources.tree import FolderTree
 from webref.sources.wider_files import WiderFiles, as_committed, find_wider_files
 from webref.tools.finding import tool_version
 
+# The tools that the catalog asks, where it finds them. A snapshot is out of date once one comes or changes.
+_CHECKERS = ("llvm-as", "llvm-mc")
 # By a byte order mark, or by the NULs beside the first characters.
 _WIDE_ENCODINGS = {
     "UTF-32": re.compile(rb"\xff\xfe\0\0|\0\0\xfe\xff|(?:[^\0]\0{3}){2}|(?:\0{3}[^\0]){2}"),
@@ -75,8 +77,10 @@ def plan_corpus(source: Source, request: Request, report: Report) -> Corpus:
         major = layout.major_of(provenance.llvm_version)
         raise WebrefError(f"wrong tblgen: {tblgen.suspicion}; give {TBLGEN} {major}, or drop --tblgen")
 
-    provenance = replace(provenance, tblgen_version=tblgen.version)
-    built = _built_digests(build_dir, units)
+    provenance = replace(provenance, tblgen_version=tblgen.version, tblgen_digest=tool_digest(tblgen.path))
+    # Each build of tblgen can generate other files, and a name stands for one content of each.
+    generator = {TBLGEN: provenance.tblgen_digest} if build_dir else {}
+    checkers = [tool_digest(path) for tool in _CHECKERS if (path := tool_beside(tblgen, build_dir, tool))]
     tests = [] if name else _test_stamps(tree, units)
     wider = WiderFiles()
     if request.all_files or not (request.quick or request.td):
@@ -92,8 +96,8 @@ def plan_corpus(source: Source, request: Request, report: Report) -> Corpus:
         digests=digests,
         tblgen=tblgen,
         provenance=provenance,
-        name=name or _digest((digests, built))[:NAME_DIGITS],
-        fingerprint=_digest((units, digests, provenance, built, tests, options, wider.digests, notices)),
+        name=name or _digest((digests, generator))[:NAME_DIGITS],
+        fingerprint=_digest((units, digests, provenance, checkers, tests, options, wider.digests, notices)),
         notices=tuple(notices),
         build_dir=build_dir,
         quick=request.quick,
@@ -101,11 +105,6 @@ def plan_corpus(source: Source, request: Request, report: Report) -> Corpus:
         all_files=request.all_files,
         wider=wider,
     )
-
-
-def read_built(build_dir: Path | None, generated: Generated) -> bytes | None:
-    """The build's own copy of a generated file, where it has one."""
-    return FolderTree(build_dir).read(generated.path.removeprefix(GENERATED_FOLDER)) if build_dir else None
 
 
 def _check_options(tree: FolderTree, request: Request) -> None:
@@ -146,11 +145,6 @@ def _fitting_build(given: Path | None, llvm_version: str | None) -> tuple[Path |
             f"The build folder is not used: its {TBLGEN} is {built}, but the tree is LLVM {llvm_version}."
         ]
     return folder, []
-
-
-def _built_digests(build_dir: Path | None, units: tuple[Unit, ...]) -> dict[str, str]:
-    outputs = ((output.path, read_built(build_dir, output)) for unit in units for output in unit.generated)
-    return {path: hashlib.sha256(data).hexdigest() for path, data in outputs if data is not None}
 
 
 def _test_stamps(tree: FolderTree, units: tuple[Unit, ...]) -> list[tuple[str, int, int]]:

@@ -11,7 +11,7 @@ from typing import IO
 
 from webref.model.errors import WebrefError
 from webref.model.source.corpus import Generated, Tree, Unit
-from webref.sources.corpus import Corpus, read_built
+from webref.sources.corpus import Corpus
 from webref.sources.tools import Tblgen
 from webref.text.lines import decode_text
 from webref.tools.runner import started
@@ -71,9 +71,6 @@ def stream_unit(
 
 
 def run_generator(corpus: Corpus, unit: Unit, generated: Generated) -> bytes:
-    built = read_built(corpus.build_dir, generated)
-    if built is not None:
-        return built
     with stream_unit(corpus.tblgen, corpus.tree, unit, generated.root, generated.flags) as output:
         return output.read()
 

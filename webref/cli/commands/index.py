@@ -25,7 +25,7 @@ _REQUEST_OPTIONS = (
     click.option("-I", "include_dirs", multiple=True, metavar="DIR", help="An include folder for --td."),
     click.option("--rev", metavar="REV", help="A git revision of SOURCE; its work tree is left alone."),
     click.option(
-        "--build-dir", type=Path, metavar="DIR", help="Take generated files and tblgen from this build."
+        "--build-dir", type=Path, metavar="DIR", help="Run this build's llvm-tblgen, llc and clang."
     ),
     click.option("--tblgen", type=Path, metavar="PATH", help="The llvm-tblgen to run."),
     click.option(

@@ -43,6 +43,7 @@ class Provenance(Struct, frozen=True, kw_only=True):
     commit: str | None = None  # in full, where the files are exactly a commit's
     upstream: str | None = None  # a URL that shows a file when its path is appended
     tblgen_version: str = ""
+    tblgen_digest: str = ""  # changes when llvm-tblgen is built again
 
 
 class Tree(Protocol):
