@@ -9,7 +9,7 @@ from bench.measuring import Row
 from bench.sampled_lines import LANGUAGES, sample
 from bench.workshop import Workshop
 from webref.model.facts import Entry
-from webref.search.entries import EntrySearch
+from webref.search.entries.matching import EntrySearch
 from webref.search.filters import Filters
 from webref.search.syntax import parse
 from webref.store.snapshot import Snapshot

@@ -12,10 +12,11 @@ import pytest
 from webref.parsing import unit_syntax, value_parser
 from webref.pastes import reading as pasted_bytes
 from webref.queries import arguments
-from webref.queries.search import definitions as search_definitions
 from webref.queries.search import lines as search_lines
 from webref.queries.source import files as source
-from webref.search import entries, patterns, syntax
+from webref.search import patterns, syntax
+from webref.search.entries import matching
+from webref.search.text import definitions as search_definitions
 
 # A route, its parameter, the most that is answered, and the least that is refused.
 EDGES = [
@@ -69,7 +70,7 @@ def test_a_deeply_nested_file_is_indexed_with_a_notice(webref, tmp_path):
         f"{syntax.MAX_EXCLUDED} exclusions and {syntax.MAX_PATTERNS} regular expressions",
         f"A regular expression | {patterns.MAX_REGEX_SIZE:,} of",
         f"pattern fits | {search_definitions.MAX_NAMES:,} |",
-        f"finds at most {entries.MAX_PATTERN_ROWS:,} names",
+        f"finds at most {matching.MAX_PATTERN_ROWS:,} names",
         f"asked for | {arguments.MAX_COUNT:,} |",
         f"in a URL | {arguments.MAX_NUMBER:,} |",
         f"| {pasted_bytes.MAX_PASTED_SIZE:,} characters",

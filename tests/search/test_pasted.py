@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from bench.search_quality import first_hits, sampled_share
-from webref.search.pasted import demangled
+from webref.search.pasted.subject import demangled
 from webref.sources.locate import open_source
 from webref.sources.request import Request
 from webref.tools.triples import TRIPLES

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from webref.model.errors import DamagedSnapshotError
-from webref.search.postings import MAX_OPEN, Postings, write_postings
+from webref.search.index.postings import MAX_OPEN, Postings, write_postings
 
 COUNT = 10_000
 

@@ -10,8 +10,8 @@ from webref.model.errors import DamagedSnapshotError
 from webref.model.urls import Urls
 from webref.queries.arguments import Arguments
 from webref.queries.search.results import search_page
-from webref.search import text_index
-from webref.search.build import index_snapshot
+from webref.search.index import text_index
+from webref.search.index.build import index_snapshot
 from webref.search.words import IDENTIFIER
 from webref.store.snapshot import Snapshot
 from webref.text.lines import decode_text

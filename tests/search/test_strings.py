@@ -3,7 +3,7 @@ from bisect import bisect_left, bisect_right
 from hypothesis import given
 from hypothesis import strategies as st
 
-from webref.search.strings import SortedStrings
+from webref.search.index.strings import SortedStrings
 
 WORDS = st.text("ab\n", max_size=3)
 

@@ -10,8 +10,8 @@ from webref.export.selection import ExportedPart, exported_symbols
 from webref.model.facts import Entry
 from webref.model.instructions.node_patterns import NodePatterns
 from webref.model.kinds import ENTRY_KINDS
-from webref.search.clues import gather
-from webref.search.name_rows import name_rows, reading_of
+from webref.search.index.clues import gather
+from webref.search.index.name_rows import name_rows, reading_of
 from webref.search.rules import PROSE_CHARACTERS
 from webref.store.snapshot import Snapshot
 

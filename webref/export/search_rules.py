@@ -6,7 +6,8 @@ import msgspec
 
 from webref.export import packs
 from webref.export.pages import PageWriter
-from webref.search import rules, shapes, vocabulary
+from webref.search import rules, vocabulary
+from webref.search.pasted import shapes
 
 _TOKEN = re.compile(r"\[(?:\\.|[^\]])*\]|\\.")
 _WORD_CHARACTERS = r"\p{L}\p{N}_"

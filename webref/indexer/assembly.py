@@ -12,7 +12,7 @@ from webref.model.facts import Entry, Notice
 from webref.model.manifest import Manifest
 from webref.model.places import GENERATED_FOLDER
 from webref.model.source.extent import is_in_default
-from webref.search.build import index_entries, index_text
+from webref.search.index.build import index_entries, index_text
 from webref.store.database import Database, writing
 from webref.store.facts import Entries, Facts, write_findings
 from webref.store.files import Files, write_files

@@ -11,7 +11,7 @@ from webref.model.places import Place
 from webref.model.source.corpus import Unit
 from webref.model.source.extent import TEST_SUITES, is_in_default, tested_units
 from webref.model.source.tests import CitingTests
-from webref.search.mentions import HEAD_CHARACTERS, Subject, Vocabulary
+from webref.search.pasted.mentions import HEAD_CHARACTERS, Subject, Vocabulary
 from webref.search.words import typed_words
 from webref.store.database import Database, writing
 from webref.store.facts import Entries, write_findings

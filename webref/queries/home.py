@@ -8,7 +8,7 @@ from msgspec import Struct
 from webref.model.errors import WebrefError
 from webref.model.facts import Notice
 from webref.queries.encodings.requests import is_decodable
-from webref.search.health import looks_whole
+from webref.search.index.folder import looks_whole
 from webref.store.database import damaged_search, forbidden
 from webref.store.index import LATEST, Index, SnapshotSummary, summarise
 from webref.store.order import newest_first

@@ -7,9 +7,9 @@ from webref.model.errors import DamagedSnapshotError, NotFoundError
 from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS
 from webref.queries.other_targets import target_hint
-from webref.search import pasted
-from webref.search.name_table import NameTable
-from webref.search.ranking import Ranker, in_order
+from webref.search.entries.ranking import Ranker, in_order
+from webref.search.index.name_table import NameTable
+from webref.search.pasted import subject as pasted
 from webref.search.rules import WRAPPING
 from webref.store.snapshot import Snapshot
 

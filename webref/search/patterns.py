@@ -9,8 +9,8 @@ from typing import Protocol, TypeAlias
 import re2
 
 from webref.model.errors import BadInputError
+from webref.search.index.text_index import Fragment
 from webref.search.syntax import Term
-from webref.search.text_index import Fragment
 from webref.search.words import IDENTIFIER, folded
 
 MAX_REGEX_SIZE = 2_000  # RE2's instructions, about one for each character

@@ -84,7 +84,7 @@ HEX_BYTES = re.compile(r"^(?=.*\d)(?=.{5})\W*(?:(?:0x)?(?:[0-9a-f]{2})+(?:[\s,\]
 # How well the first entry fits a text
 EXACT, GOOD, FAIR, WEAK, NOTHING = range(5)
 
-# How search/scopes.py uses the words that name a place, a kind, and a question: as a `word`, as a `filter`,
+# How entries/scopes.py uses the words that name a place, a kind, and a question: as a `word`, as a `filter`,
 # or set `aside`. A reading is skipped if an earlier one has its grade. The first needs a kind at the end.
 READINGS = (
     ("filter", "filter", "word", GOOD),
@@ -97,7 +97,7 @@ READINGS = (
 )
 LAST_RESORTS = (("filter", "aside", "aside", WEAK), ("aside", "aside", "aside", WEAK))
 
-# What search/meaning.py charges for a word that is no part of the name as typed.
+# What search/entries/meaning.py charges for a word that is no part of the name as typed.
 COSTS = {
     "filler": 1,  # left out
     "synonym": 1,  # a part of the name

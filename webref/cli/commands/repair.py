@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 @index_option
 def command(snapshot_name: str, index: "Index") -> None:
     """Rebuild a snapshot's search index from its SQLite file."""
-    from webref.search.build import index_snapshot
+    from webref.search.index.build import index_snapshot
     from webref.store.publishing import changing
     from webref.store.reissue import reissue
 

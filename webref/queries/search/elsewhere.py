@@ -6,7 +6,7 @@ from webref.model.errors import WebrefError
 from webref.model.urls import Urls
 from webref.queries.arguments import Arguments
 from webref.queries.search.results import OtherAnswer, SearchPage, search_page
-from webref.search.entries import EntrySearch
+from webref.search.entries.matching import EntrySearch
 from webref.search.filters import Filters
 from webref.search.rules import GOOD, WRAPPING
 from webref.search.syntax import parse

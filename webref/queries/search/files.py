@@ -12,8 +12,8 @@ from webref.queries.search.lines import MatchedLine, matched_lines, source_searc
 from webref.search.file_filter import passing
 from webref.search.file_table import FileTable
 from webref.search.filters import Filters
-from webref.search.source import EXHAUSTIVE, FILES_AT_A_GLANCE, GLANCE, THOROUGH, FileHits
 from webref.search.syntax import Query
+from webref.search.text.source import EXHAUSTIVE, FILES_AT_A_GLANCE, GLANCE, THOROUGH, FileHits
 from webref.store import pacing
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot

@@ -6,11 +6,11 @@ from functools import partial
 from msgspec import Struct
 
 from webref.queries.arguments import Arguments, Window
-from webref.queries.search.definitions import definitions_of
 from webref.queries.source.files import find_file
 from webref.search.patterns import Span
-from webref.search.source import THOROUGH, Effort, FileHits, SourceSearch
 from webref.search.syntax import FILTER_FIELDS, SOURCE_FIELDS, Query, parse, with_field
+from webref.search.text.definitions import definitions_of
+from webref.search.text.source import THOROUGH, Effort, FileHits, SourceSearch
 from webref.store.snapshot import Snapshot
 
 TEXT_CHARACTERS = 2_000

@@ -20,9 +20,9 @@ from webref.queries.search.files import (
 from webref.queries.search.lines import query_of
 from webref.queries.search.understanding import Understanding, understanding
 from webref.queries.source.locations import Location, left_out_by_path, location_in
-from webref.search.entries import EntrySearch
+from webref.search.entries.matching import EntrySearch
 from webref.search.filters import Filters
-from webref.search.name_rows import reading_of
+from webref.search.index.name_rows import reading_of
 from webref.search.rules import (
     DESCRIPTION_CHARACTERS,
     EXACT,

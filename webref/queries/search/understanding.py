@@ -8,10 +8,11 @@ from msgspec import Struct
 from webref.model.facts import Entry
 from webref.model.instructions.node_patterns import NodeChoice, NodePatterns
 from webref.queries.home import Example
-from webref.search.entries import EntrySearch
+from webref.search.entries.matching import EntrySearch
 from webref.search.filters import Filters
-from webref.search.name_table import NameTable
-from webref.search.pasted import Subject
+from webref.search.index.name_table import NameTable
+from webref.search.pasted.shapes import ASSEMBLY, MESSAGE, REGISTER
+from webref.search.pasted.subject import Subject
 from webref.search.rules import (
     COMPILED_KINDS,
     DECIDED_KINDS,
@@ -19,7 +20,6 @@ from webref.search.rules import (
     MOST_PROCESSORS_SHOWN,
     NOTES,
 )
-from webref.search.shapes import ASSEMBLY, MESSAGE, REGISTER
 from webref.search.syntax import Query, without_fields
 from webref.store.snapshot import Snapshot
 

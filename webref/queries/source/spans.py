@@ -13,7 +13,7 @@ from webref.model.source.spellings import QUALIFIED_NAME, as_intrinsic, lists_in
 from webref.queries.source.colours import colours
 from webref.queries.source.lines import SourceLine
 from webref.queries.source.tests import links_in_test
-from webref.search.mentions import Subject
+from webref.search.pasted.mentions import Subject
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
 from webref.store.symbols import LINK_STYLES, Span, StoredSymbol, Symbols

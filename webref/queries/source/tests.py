@@ -12,7 +12,7 @@ from webref.model.source.extent import tested_units
 from webref.model.source.tests import TESTED_KINDS, CitingTests
 from webref.queries.arguments import Arguments, Window
 from webref.queries.source.lines import SourceLine
-from webref.search.mentions import HEAD_CHARACTERS, Subject, Vocabulary
+from webref.search.pasted.mentions import HEAD_CHARACTERS, Subject, Vocabulary
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
 from webref.store.symbols import Span

@@ -1,4 +1,4 @@
-// The entries that a whole query finds, best first. It follows search/entries.py.
+// The entries that a whole query finds, best first. It follows search/entries/matching.py.
 "use strict";
 offline.findEntries = (table, query, filters, units) => {
   const { Filters, Ranker, rules, scopes, rules: { NOTHING }, rowSets: { intersection, rowSet, rowsOf, union } } = offline;

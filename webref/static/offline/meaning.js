@@ -1,4 +1,4 @@
-// Which reference entries some words describe, and how closely. It follows search/meaning.py.
+// Which reference entries some words describe, and how closely. It follows search/entries/meaning.py.
 // Costs are pairs of a cost and the rows that can be had at it.
 "use strict";
 offline.meaning = (() => {

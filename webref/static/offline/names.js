@@ -1,5 +1,5 @@
 // The entries as search sees them: rows, numbered from the most prominent. It follows search/words.py and
-// search/name_table.py.
+// search/index/name_table.py.
 "use strict";
 offline.words = (() => {
   const { ENDING, FILLERS, WORD } = offline.rules;

@@ -1,4 +1,4 @@
-// What pasted text is about. It follows search/pasted.py, and takes the shapes from search/shapes.py.
+// What pasted text is about. It follows search/pasted/subject.py, and takes the shapes from search/pasted/shapes.py.
 "use strict";
 offline.pasted = (() => {
   const { rules, rules: { MOST_NAMES }, rowSets: { has }, words: { key, sortedBy } } = offline;

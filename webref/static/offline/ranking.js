@@ -1,4 +1,4 @@
-// Which entries a text finds, in tiers. It follows search/ranking.py, method by method.
+// Which entries a text finds, in tiers. It follows search/entries/ranking.py, method by method.
 // A tier is a set of rows or a list of them.
 "use strict";
 offline.Ranker = (() => {

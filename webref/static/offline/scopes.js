@@ -1,4 +1,4 @@
-// Words that say where to look, and the ways to read them. It follows search/scopes.py.
+// Words that say where to look, and the ways to read them. It follows search/entries/scopes.py.
 "use strict";
 offline.scopes = (() => {
   const { rules, words: { isFiller, key: keyOf } } = offline;

@@ -1,4 +1,4 @@
-// What a mistyped name or word was meant to be. It follows search/slips.py.
+// What a mistyped name or word was meant to be. It follows search/entries/slips.py.
 "use strict";
 offline.slips = (() => {
   const { rules, rowSets: { rowSet, rowsOf }, words: { distinct, key: keyOf, slips, sortedBy, typed } } = offline;

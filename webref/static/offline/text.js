@@ -1,4 +1,4 @@
-// Source files' bytes, and the lines that a query finds in them. It follows search/source.py; the data is
+// Source files' bytes, and the lines that a query finds in them. It follows search/text/source.py; the data is
 // export/text_data.py's.
 "use strict";
 offline.text = (() => {

@@ -11,10 +11,10 @@ from operator import itemgetter
 
 from webref.model.places import Place
 from webref.search.file_table import FileTable, search_order
-from webref.search.finders import Candidates, DefinitionFinder, Finder
+from webref.search.index.text_index import TextIndex, shard_files
 from webref.search.patterns import Pattern, Span, Text
 from webref.search.syntax import Query, Term
-from webref.search.text_index import TextIndex, shard_files
+from webref.search.text.finders import Candidates, DefinitionFinder, Finder
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
 from webref.text.lines import CHUNK_LINES, decode_text

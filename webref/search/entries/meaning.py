@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from typing import TypeAlias
 
-from webref.search.name_table import NameTable
+from webref.search.index.name_table import NameTable
 from webref.search.rowsets import RowSet, union
 from webref.search.rules import COSTS, FILLERS, LARGEST_SIZE, MOST_UNSAID, SET_COSTS
 from webref.search.vocabulary import FORMS, LONGEST_PHRASE, SYNONYMS

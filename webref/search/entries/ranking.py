@@ -14,12 +14,14 @@ from typing import TypeAlias
 
 from webref.model.facts import Entry
 from webref.model.kinds import REFERENCE_KINDS
-from webref.search import pasted, rules, slips
-from webref.search.meaning import Meaning
-from webref.search.name_table import NameTable
+from webref.search import rules
+from webref.search.entries import slips
+from webref.search.entries.meaning import Meaning
+from webref.search.index.name_table import NameTable
+from webref.search.pasted import subject as pasted
+from webref.search.pasted.shapes import FOREIGN_NAMES
 from webref.search.rowsets import RowSet, row_set, rows_of, union
 from webref.search.rules import EXACT, FAIR, GOOD, NOTHING, WEAK
-from webref.search.shapes import FOREIGN_NAMES
 from webref.search.words import name_key, prose_stems, typed_words
 from webref.store.snapshot import Snapshot
 

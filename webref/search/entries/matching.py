@@ -6,12 +6,13 @@ from functools import reduce
 from itertools import islice, product, zip_longest
 
 from webref.model.facts import Entry
-from webref.search import pasted, scopes
+from webref.search.entries import scopes
+from webref.search.entries.ranking import Ranker, Ranking, as_set, in_order
 from webref.search.file_filter import fitting
 from webref.search.filters import Filters
-from webref.search.name_table import NameTable
+from webref.search.index.name_table import NameTable
+from webref.search.pasted import subject as pasted
 from webref.search.patterns import pattern_of
-from webref.search.ranking import Ranker, Ranking, as_set, in_order
 from webref.search.rowsets import RowSet, row_set, union
 from webref.search.rules import (
     COMPILED_KINDS,

@@ -14,7 +14,7 @@ from webref.glossary.reading import Reading, read_name
 from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS, KINDS, REFERENCE_KINDS
 from webref.model.source.corpus import INTRINSICS
-from webref.search.clues import Clues, Key
+from webref.search.index.clues import Clues, Key
 from webref.search.rules import FILLERS, LARGEST_SIZE, PROSE_CHARACTERS
 from webref.search.vocabulary import SPECIAL_PARTS, SYNONYM_WORDS
 from webref.search.words import name_key, name_parts, prose_stems, stem, typed_words

@@ -15,13 +15,13 @@ from rapidfuzz.distance import OSA
 
 from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS, KINDS, REFERENCE_KINDS, EntryKind
-from webref.search.clues import Clues
-from webref.search.name_rows import keys_of, name_rows
+from webref.search.index.clues import Clues
+from webref.search.index.name_rows import keys_of, name_rows
+from webref.search.index.postings import Postings, write_postings, write_table
+from webref.search.index.strings import SortedStrings, Strings
 from webref.search.patterns import Text
-from webref.search.postings import Postings, write_postings, write_table
 from webref.search.rowsets import RowSet, from_bytes, row_set, rows_of, to_bytes, union
 from webref.search.rules import MAX_CONTAINING, MAX_EXPANSION, MOST_COMPLETIONS, SLIP_LENGTHS
-from webref.search.strings import SortedStrings, Strings
 from webref.search.words import lines_containing
 from webref.store.snapshot import Snapshot
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from rapidfuzz.distance import OSA
 
 from webref.model.kinds import REFERENCE_KINDS
-from webref.search.name_table import NameTable
+from webref.search.index.name_table import NameTable
 from webref.search.rowsets import RowSet, row_set, rows_of
 from webref.search.rules import MOST_CORRECTIONS, SHORTEST_MENDED, WORD
 from webref.search.words import name_key, typed_words

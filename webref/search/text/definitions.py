@@ -4,9 +4,9 @@ from itertools import islice
 
 from webref.model.errors import BadInputError
 from webref.model.places import Place
-from webref.search.name_table import NameTable
+from webref.search.entries.ranking import Ranker
+from webref.search.index.name_table import NameTable
 from webref.search.patterns import pattern_of
-from webref.search.ranking import Ranker
 from webref.search.syntax import Term
 from webref.store.snapshot import Snapshot
 

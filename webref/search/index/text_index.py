@@ -20,7 +20,7 @@ from pathlib import Path
 from string import punctuation
 
 from webref.search.file_table import FileTable
-from webref.search.postings import Postings, write_postings, write_table
+from webref.search.index.postings import Postings, write_postings, write_table
 from webref.search.words import IDENTIFIER, folded
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from webref.model.intrinsics.intrinsic import without_suffix
 from webref.model.source.corpus import INTRINSICS
-from webref.search.shapes import PROCESSOR_OPTION
+from webref.search.pasted.shapes import PROCESSOR_OPTION
 from webref.store.facts import Entries
 
 HEAD_CHARACTERS = 4_000

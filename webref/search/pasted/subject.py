@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from webref.model.intrinsics.intrinsic import without_suffix
-from webref.search import shapes
-from webref.search.name_table import NameTable
+from webref.search.index.name_table import NameTable
+from webref.search.pasted import shapes
+from webref.search.pasted.shapes import Rewrite, Shape
 from webref.search.rules import DIALECT_VOTES, MOST_NAMES
-from webref.search.shapes import Rewrite, Shape
 from webref.search.words import name_key
 
 _LENGTH = re.compile(r"[1-9]\d{0,3}", re.ASCII)

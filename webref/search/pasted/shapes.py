@@ -1,4 +1,4 @@
-"""The shapes of pasted text, as data that search/pasted.py and the export's pasted.js both follow.
+"""The shapes of pasted text, as data that search/pasted/subject.py and the export's pasted.js both follow.
 
 Line breaks have become spaces by now. As in rules.py, a pattern must mean the same in both languages.
 """

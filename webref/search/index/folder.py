@@ -8,7 +8,7 @@ from string import ascii_lowercase
 
 from webref.model.errors import DamagedSnapshotError
 from webref.model.manifest import FileDigest
-from webref.search.postings import Postings
+from webref.search.index.postings import Postings
 from webref.store.digests import has_stored_sizes
 
 # Snapshots without digests all have these folders, each with a table and some fields.

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from webref.model.facts import Entry
-from webref.search.clues import gather
-from webref.search.name_table import write_name_index
-from webref.search.text_index import write_text_index
+from webref.search.index.clues import gather
+from webref.search.index.name_table import write_name_index
+from webref.search.index.text_index import write_text_index
 from webref.store.snapshot import Snapshot
 
 

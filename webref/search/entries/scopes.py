@@ -10,7 +10,7 @@ from typing import Literal
 from webref.model.kinds import ENTRY_KINDS
 from webref.model.source.corpus import Unit
 from webref.search import vocabulary
-from webref.search.name_table import NameTable
+from webref.search.index.name_table import NameTable
 from webref.search.rules import FILLERS, LAST_RESORTS, READINGS, SPELLED_NAME
 from webref.search.words import name_key
 

@@ -1,0 +1,1 @@
+"""Finds entries, and ranks them."""

@@ -1,0 +1,1 @@
+"""What pasted text, or the text of a test, is about."""
