@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from webref.glossary.reading import read_name
+from webref.glossary import read_name
 
 READINGS = """
 AMDGPU   v_cvt_pk_fp8_f32            vector ALU: convert, packed, to fp8, from f32

@@ -9,7 +9,7 @@ from bench.search_quality import first_hits, sampled_share
 from webref.search.pasted.subject import demangled
 from webref.sources.locate import open_source
 from webref.sources.request import Request
-from webref.tools.triples import TRIPLES
+from webref.targets.known import TARGETS
 
 CANNOT_SELECT = (
     "LLVM ERROR: Cannot select: t56: {},ch = BUFFER_ATOMIC_FADD<(volatile dereferenceable load store (s32) "
@@ -132,7 +132,7 @@ def test_the_line_tells_the_target(cpus, text, subject):
     ],
 )
 def test_the_assemblers_own_errors(cpus, tool, unit, line):
-    command = [tool("llvm-mc"), f"-triple={TRIPLES[unit]}"]
+    command = [tool("llvm-mc"), f"-triple={TARGETS[unit].triple}"]
     error = subprocess.run(command, input=line, capture_output=True, text=True).stderr
     assert first(cpus, error) == [f"opcode {unit} {line.split()[0]}"]
 

@@ -6,22 +6,23 @@ from functools import cache
 
 from webref.model.instructions.instruction import InstructionTable
 from webref.model.processors import Condition, FeatureFact, Subtarget, SubtargetTable
+from webref.model.source.corpus import Unit
 from webref.store.facts import Entries, Facts
 
 
 class Machine:
     """Features are named as in -mattr."""
 
-    def __init__(self, unit: str, facts: Facts, entries: Entries) -> None:
-        subtargets = facts.get(SubtargetTable, unit, "")
-        self.unit = unit
+    def __init__(self, unit: Unit, facts: Facts, entries: Entries) -> None:
+        subtargets = facts.get(SubtargetTable, unit.name, "")
+        self.unit, self.target = unit.name, unit.known_target
         self.processors: dict[str, Subtarget] = subtargets.processors if subtargets else {}
-        self.features = {feature.name: feature for feature in facts.all(FeatureFact, unit)}
+        self.features = {feature.name: feature for feature in facts.all(FeatureFact, unit.name)}
         predicates = subtargets.predicates if subtargets else {}
         self._requirements = {name: predicate.requirement for name, predicate in predicates.items()}
-        self._table = facts.get(InstructionTable, unit, "")
+        self._table = facts.get(InstructionTable, unit.name, "")
         self._forms = self._table.forms if self._table else {}
-        self.opcodes = frozenset(entries.names("opcode", unit))
+        self.opcodes = frozenset(entries.names("opcode", unit.name))
         self.features_of = cache(self._features_of)
         self.flags = cache(self._flags)
         self.has = cache(self._has)

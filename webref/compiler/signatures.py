@@ -8,7 +8,8 @@ from webref.catalog.intrinsics import ir_types
 from webref.catalog.intrinsics.attributes import Properties, read_properties
 from webref.catalog.intrinsics.examples import example_of
 from webref.catalog.intrinsics.ir_types import IrType
-from webref.catalog.intrinsics.types import Instance, Slot, TypeReader, instantiate
+from webref.catalog.intrinsics.slots import Slot
+from webref.catalog.intrinsics.types import Instance, TypeReader, instantiate
 from webref.catalog.intrinsics.verifier_rules import Rule, rule_for
 from webref.compiler.workshop import Workshop
 from webref.model.intrinsics.intrinsic import Intrinsic

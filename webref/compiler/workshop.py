@@ -64,7 +64,7 @@ class Workshop:
 
     @cached_property
     def machine(self) -> Machine:
-        return Machine(self.unit.name, Facts(self.catalog), Entries(self.catalog))
+        return Machine(self.unit, Facts(self.catalog), Entries(self.catalog))
 
     @cached_property
     def backend(self) -> Backend:

@@ -8,8 +8,9 @@ from webref.decode.targets import arm, bpf, mips, plain, riscv, x86
 from webref.decode.targets.aarch64 import dialect as aarch64
 from webref.decode.targets.amdgpu import dialect as amdgpu
 from webref.model.encodings.formats import MachineCode
+from webref.model.source.corpus import Unit
 
-_BY_NAMESPACE: dict[str, type[Dialect]] = {
+_DIALECTS: dict[str, type[Dialect]] = {
     **aarch64.DIALECTS,
     **amdgpu.DIALECTS,
     **arm.DIALECTS,
@@ -28,17 +29,17 @@ class _NumberedFromTheTop(Dialect):
 
 
 def listed_modes(file_format: str) -> tuple[str, list[Mode]] | None:
-    """The namespace of the target whose files objdump calls so, and the modes that they can be in."""
-    for namespace, dialect in _BY_NAMESPACE.items():
+    """The name of the target whose files objdump calls so, and the modes that they can be in."""
+    for target, dialect in _DIALECTS.items():
         if modes := [m for m in dialect.modes if m.listed_as and re.search(m.listed_as, file_format)]:
-            return namespace, modes
+            return target, modes
     return None
 
 
-def is_readable(code: MachineCode) -> bool:
+def is_readable(unit: Unit, code: MachineCode) -> bool:
     """By its records, or by LLVM's tools."""
-    return code.is_decodable or bool(dialect_of(code).modes[0].triple)
+    return code.is_decodable or bool(dialect_of(unit, code).modes[0].triple)
 
 
-def dialect_of(code: MachineCode) -> type[Dialect]:
-    return _BY_NAMESPACE.get(code.namespace, _NumberedFromTheTop if code.is_reversed else Dialect)
+def dialect_of(unit: Unit, code: MachineCode) -> type[Dialect]:
+    return _DIALECTS.get(unit.known_target.name, _NumberedFromTheTop if code.is_reversed else Dialect)

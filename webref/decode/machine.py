@@ -30,7 +30,7 @@ class Machine:
             )
         subtargets = snapshot.facts.get(SubtargetTable, unit, "")
         self._snapshot, self.unit, self.code, self.table = snapshot, unit, code, table
-        self.dialect = dialect_of(code)(table)
+        self.dialect = dialect_of(snapshot.unit(unit), code)(table)
         self.processors = subtargets.processors if subtargets else {}
         predicates = subtargets.predicates if subtargets else {}
         self._conditions = {name: predicate.condition for name, predicate in predicates.items()}

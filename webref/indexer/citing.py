@@ -15,12 +15,12 @@ from webref.search.pasted.mentions import HEAD_CHARACTERS, Subject, Vocabulary
 from webref.search.words import typed_words
 from webref.store.database import Database, writing
 from webref.store.facts import Entries, write_findings
+from webref.targets.known import TARGETS
 from webref.text.lines import decode_text
-from webref.tools.triples import TRIPLES
 
 # In the name of a test or of what it tests, these say nothing.
-_FILLERS = frozenset(
-    {"llvm", "builtin", "builtins", "intrinsic", "intrinsics", *TRIPLES.values(), "x86", "riscv"}
+_FILLERS = frozenset({"llvm", "builtin", "builtins", "intrinsic", "intrinsics", "x86", "riscv"}).union(
+    target.triple for target in TARGETS.values() if target.triple
 )
 
 

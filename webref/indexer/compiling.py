@@ -26,7 +26,6 @@ from webref.store.database import Database, writing
 from webref.store.facts import Entries, Facts, write_findings
 from webref.store.results import ResultCache
 from webref.tools.finding import cache_folder
-from webref.tools.triples import TRIPLES
 
 # By what the progress display calls their subjects. Each compiles `workshop.share` of them.
 COMPILED: dict[str, Callable[[Workshop], Iterable[Finding]]] = {
@@ -92,7 +91,7 @@ def open_workshop(build: Build, unit: Unit, share: Share | None = None) -> Works
 def compiled_units(corpus: Corpus) -> list[Unit]:
     has_intrinsics = any(unit.name == INTRINSICS for unit in corpus.units)
     is_llvm = has_intrinsics and corpus.provenance.llvm_version
-    return [unit for unit in corpus.units if is_llvm and unit.target and unit.name in TRIPLES]
+    return [unit for unit in corpus.units if is_llvm and unit.target and unit.known_target.triple]
 
 
 def _catalog(build: Build, unit: str) -> Database:

@@ -63,7 +63,7 @@ def index_source(
         compilers = compiling.compilers_for(corpus, progress.say)
         headers = c_intrinsics.header_files(corpus, compilers)
         texts = manuals.chosen(given, None if force else earlier, corpus.units, progress.say)
-        code = reuse.code_digest(*_INDEXING_CODE, "search/*.py", "glossary/*.*")
+        code = reuse.code_digest(*_INDEXING_CODE, "search/*.py", "glossary.py", "targets/*.*")
         tools = (*compiling.identities(compilers), *c_intrinsics.digests(headers))
         fingerprint = reuse.digest([corpus.fingerprint, code, manuals.digest(texts), *tools])
         if earlier and not force:

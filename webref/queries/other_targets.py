@@ -7,11 +7,19 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from webref.model.intrinsics.c_intrinsics import C_INTRINSIC
-from webref.model.owners import OWNERS, Owner
 from webref.model.source.corpus import INTRINSICS
 from webref.store.snapshot import Snapshot
+from webref.targets.known import TARGETS
 
 _NAME = re.compile(r"[\w.]+")
+
+
+class _Owner(Struct):
+    """Whose a name is, by its look alone."""
+
+    pattern: str
+    is_c: bool  # whether these are C intrinsics
+    targets: list[str]  # folders of llvm/lib/Target
 
 
 class TargetHint(Struct, frozen=True):
@@ -42,12 +50,23 @@ def hints_by_pattern(snapshot: Snapshot) -> list[tuple[str, TargetHint]]:
     """For the names that this snapshot cannot have. The export's scripts take the same list."""
     if all(unit.name != INTRINSICS for unit in snapshot.manifest.units):
         return []
-    return [(owner.pattern, hint) for owner in OWNERS if (hint := _hint(snapshot, owner))]
+    return [(owner.pattern, hint) for owner in _owners() if (hint := _hint(snapshot, owner))]
 
 
-def _hint(snapshot: Snapshot, owner: Owner) -> TargetHint | None:
+def _owners() -> list[_Owner]:
+    """A target's own patterns come before those that it shares."""
+    owners: dict[str, _Owner] = {}
+    for target in TARGETS.values():
+        intrinsics = [rf"@?llvm\.{target.intrinsic_prefix}\."] if target.intrinsic_prefix else []
+        for pattern in (*intrinsics, *target.builtin_patterns, *target.c_intrinsic_patterns):
+            owner = owners.setdefault(pattern, _Owner(pattern, pattern in target.c_intrinsic_patterns, []))
+            owner.targets.append(target.folder)
+    return sorted(owners.values(), key=lambda owner: len(owner.targets))
+
+
+def _hint(snapshot: Snapshot, owner: _Owner) -> TargetHint | None:
     manifest, target = snapshot.manifest, owner.targets[0]
-    held = [unit for unit in manifest.units if unit.target in owner.targets]
+    held = [unit for unit in manifest.units if unit.target and unit.known_target.folder in owner.targets]
     if not held:
         whose = " or ".join(owner.targets)
         text = f"This looks like a name of {whose}, which is not in this snapshot. To add it:"

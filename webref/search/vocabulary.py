@@ -3,6 +3,7 @@
 import re
 
 from webref.search.words import stem, typed_words
+from webref.targets.known import TARGETS
 
 # Each phrase before a colon also finds the others of its line, and the parts of names after the colon.
 _SYNONYMS = """
@@ -198,21 +199,7 @@ SPECIAL_PARTS = frozenset(
 )
 
 # Words that narrow a search, without case and separators. A unit's and a processor's own names do too.
-TARGET_WORDS = {
-    word: target
-    for target, words in {
-        "AMDGPU": "amd gcn rocm hip",
-        "AArch64": "arm64 a64 armv8 armv9 arm",
-        "ARM": "arm32 aarch32 thumb armv7",
-        "RISCV": "rv32 rv64 riscv32 riscv64 rvv",
-        "X86": "x8664 x64 amd64 intel ia32",
-        "NVPTX": "ptx cuda nvidia nvptx64",
-        "WebAssembly": "wasm wasm32 wasm64",
-        "PowerPC": "ppc64 ppc64le",
-        "SystemZ": "s390x",
-    }.items()
-    for word in words.split()
-}
+TARGET_WORDS = {word: name for name, target in TARGETS.items() for word in target.search_words}
 LANGUAGE_WORDS = {
     word: tuple(kinds.split())
     for kinds, words in {

@@ -15,10 +15,6 @@ from webref.sources.tree import FolderTree
 _DEFAULT_TARGET = "AMDGPU"
 _INSTRUCTION_INFO = "--gen-instr-info"
 _TARGET_BACK_ENDS = frozenset({_INSTRUCTION_INFO, "--gen-searchable-tables"})
-# What a target is called in the names of intrinsic headers, where that is neither its folder nor its unit.
-_OTHER_NAMES = {"SystemZ": "S390"}
-# Clang generates code for these targets' builtins in another target's file.
-_SHARED_CODEGEN = {"AArch64": "ARM", "SPIRV": "SPIR"}
 _MANUALS = ("Usage", "ModifierSyntax")
 
 
@@ -45,7 +41,8 @@ def llvm_files(tree: FolderTree, units: Sequence[Unit]) -> set[str]:
         files.update(
             path for path in builtin_lists if path.startswith(prefixes) and path.endswith((".def", ".td"))
         )
-        files.update(f"{layout.BUILTIN_CODEGEN}/{_SHARED_CODEGEN.get(name, name)}.cpp" for name in names)
+        codegen = (*names, unit.known_target.builtin_codegen)
+        files.update(f"{layout.BUILTIN_CODEGEN}/{name}.cpp" for name in codegen)
         docs = f"{layout.DOCS}/{unit.target}"
         files.update(docs + manual + suffix for manual in _MANUALS for suffix in layout.MANUAL_SUFFIXES)
         files.update(path for path in tree.children(docs) if path.endswith(layout.MANUAL_SUFFIXES))
@@ -92,18 +89,21 @@ def _target_units(tree: FolderTree, graph: IncludeGraph, target: str) -> Iterato
             files=files,
             target=target,
             generated=tuple(output for output in outputs if _TARGET_BACK_ENDS.intersection(output.flags)),
-        )
+        ).identified(tree)
 
 
 def _plain_unit(graph: IncludeGraph, name: str, root: str, generated: tuple[Generated, ...]) -> Unit:
     folders = (posixpath.dirname(root), f"{root.partition('/')[0]}/include")
-    return Unit(
-        name=name, root=root, include_folders=folders, files=graph.closure(root, folders), generated=generated
-    )
+    files = graph.closure(root, folders)
+    return Unit(name=name, root=root, include_folders=folders, files=files, generated=generated, known_as="")
 
 
 def _intrinsic_enums(tree: FolderTree, units: Sequence[Unit]) -> tuple[Generated, ...]:
-    names = {name for unit in units for name in (unit.name, unit.target, _OTHER_NAMES.get(unit.name))}
+    names = {
+        name
+        for unit in units
+        for name in (unit.name, unit.target, unit.known_target.intrinsic_prefix.upper())
+    }
     wanted = {"IntrinsicEnums.inc", *(f"Intrinsics{name}.h" for name in names if name)}
     outputs = tblgen_runs(tree, posixpath.dirname(layout.INTRINSICS_CMAKE)).get(layout.INTRINSICS_ROOT, [])
     return tuple(output for output in outputs if posixpath.basename(output.path) in wanted)

@@ -45,7 +45,7 @@ def td_units(tree: FolderTree, request: Request) -> tuple[Unit, ...]:
             raise WebrefError(
                 f"{other.root} and {root} are both the unit {name}; name one with --td UNIT={root}"
             )
-    return tuple(units.values())
+    return tuple(unit.identified(tree) for unit in units.values())
 
 
 def td_files(tree: FolderTree, units: tuple[Unit, ...]) -> set[str]:

@@ -37,10 +37,10 @@ class Snapshot:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.database = Database(folder / DATABASE_FILE)
-        self.manifest = _read_manifest(self.database, folder.name)
+        self.files = Files(self.database)
+        self.manifest = _read_manifest(self.database, self.files, folder.name)
         self.name = folder.name
         self.search_folder = search_folder(folder, self.manifest.build_id)
-        self.files = Files(self.database)
         self.records = Records(self.database)
         self.facts = Facts(self.database)
         self.entries = Entries(self.database)
@@ -89,9 +89,11 @@ def _weigh_derived(value: object) -> int:
     return weigh(value, (Snapshot, Database, Files))
 
 
-def _read_manifest(database: Database, name: str) -> Manifest:
+def _read_manifest(database: Database, files: Files, name: str) -> Manifest:
     try:
         (text,) = database.column("SELECT json FROM manifest")
-        return msgspec.json.decode(text, type=Manifest)
+        manifest = msgspec.json.decode(text, type=Manifest)
     except (ValueError, msgspec.DecodeError) as error:
         raise damaged(name, "its manifest cannot be read") from error
+    # Older snapshots do not say which target a unit is.
+    return msgspec.structs.replace(manifest, units=tuple(unit.identified(files) for unit in manifest.units))

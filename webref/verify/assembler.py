@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from webref.model.encodings.formats import Invocation
 from webref.model.source.corpus import Unit
-from webref.tools.triples import TRIPLES
 from webref.verify.bench import Bench
 
 _REFUSED = re.compile(r"^<stdin>:(\d+):\d+: error", re.MULTILINE)
@@ -17,8 +16,8 @@ def why_not_comparable(bench: Bench, unit: Unit) -> str:
     version = bench.snapshot.manifest.provenance.llvm_version or ""
     if not re.fullmatch(rf"{bench.major}\.\d+\.\d+", version):
         return f"the tree is no release of LLVM {bench.major}, so llvm-mc's {unit.name} is another"
-    triple = TRIPLES.get(unit.name)
-    if triple is None or "unable to get target" in bench.run("llvm-mc", [f"-triple={triple}"]).stderr:
+    triple = unit.known_target.triple
+    if not triple or "unable to get target" in bench.run("llvm-mc", [f"-triple={triple}"]).stderr:
         return f"llvm-mc was built without {unit.name}"
     return ""
 

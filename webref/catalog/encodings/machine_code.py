@@ -1,6 +1,5 @@
 """The instructions that have bits. Get them with `context.shared(Encoded)`."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from webref.catalog.context import Context
@@ -15,16 +14,14 @@ class Encoded:
     def __init__(self, context: Context) -> None:
         infos = context.records.of_class("InstrInfo")
         self.is_reversed = any(info.flag("isLittleEndianEncoding") for info in infos)
-        namespaces = Counter[str]()
+        self.has_own_instructions = False
         self.layouts = {}
         for instruction in context.shared(Instructions):
-            namespace = instruction.record.string("Namespace")
-            if namespace != _GENERIC_NAMESPACE:
-                namespaces[namespace] += 1
+            if instruction.record.string("Namespace") != _GENERIC_NAMESPACE:
+                self.has_own_instructions = True
                 layout = layout_of(instruction.record, self.is_reversed) if instruction.is_real else None
                 if layout and (layout.mask or layout.pieces):
                     self.layouts[instruction] = layout
-        self.namespace = max(namespaces, key=namespaces.__getitem__, default=None)
         self.decodable = {
             instruction: layout
             for instruction, layout in self.layouts.items()
@@ -34,11 +31,10 @@ class Encoded:
 
 def derive(context: Context) -> Iterator[MachineCode]:
     encoded = context.shared(Encoded)
-    if encoded.namespace is not None:
+    if encoded.has_own_instructions:
         yield MachineCode(
             unit=context.unit.name,
             name="",
-            namespace=encoded.namespace,
             is_reversed=encoded.is_reversed,
             is_decodable=bool(encoded.decodable),
         )

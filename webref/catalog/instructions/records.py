@@ -71,6 +71,10 @@ class Instructions:
                 groups[instruction.mnemonic].append(instruction)
         return dict(groups)
 
+    def can_select(self, intrinsic: str, instruction: Instruction) -> bool:
+        has_real_form = not instruction.is_pseudo or bool(instruction.reals)
+        return self._hooks.can_select(intrinsic, instruction.record, has_real_form)
+
     def mnemonic_in(self, assembly: str) -> str | None:
         """The mnemonic that an assembly string, or a line of assembly, starts with."""
         word = leading_word(assembly)

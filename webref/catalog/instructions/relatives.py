@@ -3,26 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from webref.catalog.targets.known import hooks_of
+from webref.catalog.targets.hooks import TargetHooks
 from webref.model.records.record import Record, RecordSet
 
 Twins = dict[str, list[tuple[str, str]]]
 
 
-def twins(records: RecordSet) -> Twins:
+def twins(records: RecordSet, hooks: TargetHooks) -> Twins:
     """By record: each mapping that it is a key of, with the record that the mapping gives."""
     found: Twins = defaultdict(list)
-    to_reals = hooks_of(records).pseudo_mapping_class
     for mapping in records.of_class("InstrMapping"):
-        if mapping.string("FilterClass") != to_reals:
+        if mapping.string("FilterClass") != hooks.pseudo_mapping_class:
             for key, value in _pairs(records, mapping):
                 found[key].append((mapping.name, value))
     return found
 
 
-def mapping_titles(records: RecordSet) -> dict[str, str]:
-    titles = hooks_of(records).mapping_titles
-    return {m.name: titles.get(m.name, m.name) for m in records.of_class("InstrMapping")}
+def mapping_titles(records: RecordSet, hooks: TargetHooks) -> dict[str, str]:
+    return {m.name: hooks.mapping_titles.get(m.name, m.name) for m in records.of_class("InstrMapping")}
 
 
 def _pairs(records: RecordSet, mapping: Record) -> Iterator[tuple[str, str]]:

@@ -10,6 +10,7 @@ from webref.catalog.instructions.records import Instruction, Instructions
 from webref.catalog.instructions.relatives import mapping_titles, twins
 from webref.catalog.positions import Positions
 from webref.catalog.processors.availability import Availability
+from webref.catalog.targets.known import target_hooks
 from webref.model.facts import Finding, Notice
 from webref.model.instructions.instruction import FLAGS, Form, FormKind, Gate, InstructionTable, Syntax
 from webref.model.records.record import Record
@@ -36,7 +37,7 @@ def derive(context: Context) -> Iterator[Finding]:
 def instruction_table(context: Context) -> InstructionTable:
     instructions, availability = context.shared(Instructions), context.shared(Availability)
     info_path, infos = _generated_info(context)
-    twins_of = twins(context.records)
+    twins_of = twins(context.records, context.shared(target_hooks))
     flag_sets, gates, syntaxes = Positions[tuple[str, ...]](), Positions[Gate](), Positions[Syntax]()
     forms = {}
     for instruction in instructions:
@@ -64,7 +65,7 @@ def instruction_table(context: Context) -> InstructionTable:
         flag_sets=list(flag_sets),
         gates=list(gates),
         syntaxes=list(syntaxes),
-        mapping_titles=mapping_titles(context.records),
+        mapping_titles=mapping_titles(context.records, context.shared(target_hooks)),
         info_path=info_path,
     )
 

@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from webref.catalog.intrinsics import ir_types
 from webref.catalog.intrinsics.ir_types import IrType
-
-if TYPE_CHECKING:
-    from webref.catalog.intrinsics.types import Slot
+from webref.catalog.intrinsics.slots import Slot
 
 
 def _scaled(base: IrType, times: int, over: int) -> IrType | None:
@@ -25,7 +22,7 @@ def _recounted(base: IrType | None, times: int, over: int) -> IrType | None:
 @dataclass(frozen=True)
 class Dependence:
     words: str  # T is the type that it starts from, E an element type, N a number of parts
-    apply: Callable[[IrType, "Slot", bool], IrType | None]  # takes the base, the slot and typed_pointers
+    apply: Callable[[IrType, Slot, bool], IrType | None]  # takes the base, the slot and typed_pointers
     is_mangled: bool = False  # the caller chooses its address space, so the name has a suffix for it
 
 

@@ -10,7 +10,8 @@ from itertools import product
 from webref.catalog.intrinsics import ir_types
 from webref.catalog.intrinsics.attributes import Properties
 from webref.catalog.intrinsics.ir_types import IrType
-from webref.catalog.intrinsics.types import Instance, Slot, instantiate
+from webref.catalog.intrinsics.slots import Slot
+from webref.catalog.intrinsics.types import Instance, instantiate
 from webref.catalog.intrinsics.verifier_rules import Rule, rule_for
 
 _SCALABLE = re.compile(r"llvm\.(?:aarch64\.s[vm]e|riscv\.(?:sf\.|th\.)?v)")

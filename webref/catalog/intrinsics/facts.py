@@ -12,7 +12,8 @@ from webref.catalog.intrinsics.examples import Example, write_example
 from webref.catalog.intrinsics.manuals import Manuals
 from webref.catalog.intrinsics.names import families, ir_name, named_builtin, some_of, unit_of
 from webref.catalog.intrinsics.refusals import without_refused
-from webref.catalog.intrinsics.types import Slot, TypeReader, describe
+from webref.catalog.intrinsics.slots import Slot
+from webref.catalog.intrinsics.types import TypeReader, describe
 from webref.catalog.targets.known import intrinsic_hooks
 from webref.model.facts import Entry, Finding, Notice
 from webref.model.intrinsics.intrinsic import GENERIC, Argument, Intrinsic, TypeParameter

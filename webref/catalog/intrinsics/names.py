@@ -9,15 +9,6 @@ from webref.model.places import Place
 from webref.model.records.record import Record
 from webref.model.source.corpus import Unit
 
-# The TargetPrefixes that are not their unit's name.
-_UNITS = {
-    "amdgcn": "AMDGPU",
-    "dx": "DirectX",
-    "nvvm": "NVPTX",
-    "s390": "SystemZ",
-    "spv": "SPIRV",
-    "wasm": "WebAssembly",
-}
 _SMALLEST_FAMILY = 2
 
 
@@ -32,8 +23,9 @@ def ir_names(context: Context) -> dict[str, str]:
 
 def unit_of(prefix: str, units: Sequence[Unit]) -> Unit | None:
     """The indexed unit that a TargetPrefix stands for."""
-    wanted = _UNITS.get(prefix, prefix).lower()
-    return next((unit for unit in units if unit.target and unit.name.lower() == wanted), None)
+    targets = sorted((unit for unit in units if unit.target), key=lambda unit: unit.name != unit.known_as)
+    owners = (unit for unit in targets if prefix in (unit.known_target.intrinsic_prefix, unit.name.lower()))
+    return next(owners, None) if prefix else None
 
 
 def host_unit(context: Context) -> Unit:

@@ -93,7 +93,7 @@ class _Selector:
         for how, find in ways:
             found = find()
             if found and how != BY_TABLE:
-                can_select = partial(self._hooks.can_select, intrinsic)
+                can_select = partial(self._instructions.can_select, intrinsic)
                 found = {name: found[name] for name in found if can_select(self._instructions[name])}
             if found:
                 return self._grouped(found, how)

@@ -8,22 +8,9 @@ from msgspec.structs import replace
 from webref.catalog.intrinsics import ir_types
 from webref.catalog.intrinsics.dependent_types import DEPENDENT_TYPES
 from webref.catalog.intrinsics.ir_types import IrType
+from webref.catalog.intrinsics.slots import ANY_TYPES, Slot
 from webref.model.records.record import Record, RecordSet
 
-ANY_TYPES = {
-    "Any": "any type",
-    "iAny": "any integer type, or a vector of one",
-    "fAny": "any floating-point type, or a vector of one",
-    "vAny": "any vector type",
-    "iPTRAny": "a pointer in any address space",
-}
-_NARROWED_ANY_TYPES = {
-    ("iAny", "Scalar"): "any integer type, but no vector",
-    ("iAny", "Vector"): "any vector of integers",
-    ("fAny", "Scalar"): "any floating-point type, but no vector",
-    ("fAny", "Vector"): "any vector of a floating-point type",
-    ("iPTRAny", "Vector"): "any vector of pointers",
-}
 # From LLVM 23, by the constraints on the elements and on the shape. The VT no longer tells.
 _CONSTRAINED = {
     ("None", "None"): ("Any", ""),
@@ -44,24 +31,6 @@ _REFERENCE_SPACES = {"externref": 10, "funcref": 20}
 _POINTER_SPACE_CODE_LENGTH = 2  # a Sig of [IIT_ANYPTR, space]
 _FIRST_WITHOUT_MMX = 20
 _FIRST_WITH_REFERENCE_TYPES = 23
-
-
-class Slot(Struct, frozen=True, cache_hash=True):
-    """One type of a signature: `fixed`, or chosen by the caller (`any`), or made by `rule` from another."""
-
-    fixed: IrType | None = None  # beside a rule, the element type that it takes
-    any: str = ""
-    rule: str = ""
-    number: int = 0  # which of the caller's types the rule starts from
-    space: int = 0  # of a pointer that the rule makes
-    parts: int = 0  # that the rule cuts a vector into
-    shape: str = ""  # Scalar or Vector, where `any` takes only the one
-    unknown: str = ""  # the class or the value type, where webref does not know it
-    dropped: str = ""  # the value type, where IR has none for it and LLVM leaves it out of the signature
-
-    @property
-    def accepts(self) -> str:
-        return _NARROWED_ANY_TYPES.get((self.any, self.shape)) or ANY_TYPES[self.any]
 
 
 class Instance(Struct, frozen=True):

@@ -85,7 +85,7 @@ class _Reader:
     def _written_as(self, instruction: Instruction) -> dict[str, Instruction]:
         """Its mnemonics, each with a record that has it. An expanded pseudo has other operands, so none."""
         emitted = self._instructions[self._emitted.get(instruction.name, instruction.name)]
-        if not self._hooks.can_select("", emitted):
+        if not self._instructions.can_select("", emitted):
             return {}
         reals = [] if "PseudoInstExpansion" in emitted.record.classes else emitted.reals
         forms = (*map(self._instructions.__getitem__, reals), emitted)

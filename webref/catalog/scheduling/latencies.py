@@ -15,9 +15,6 @@ from webref.model.places import Place
 from webref.model.records.record import Record, RecordSet
 from webref.sources.layout import major_of
 
-# The targets whose latencies were found to agree with llvm-mca's.
-CHECKED_TARGETS = frozenset({"AArch64", "AMDGPU", "ARM", "Lanai", "Mips", "PPC", "RISCV", "SystemZ", "X86"})
-
 
 class _ModelReader:
     """Finds the reads and writes that a model gives an instruction."""
@@ -58,7 +55,7 @@ def derive(context: Context) -> Iterator[Finding]:
     if not models:
         reason = f"LLVM has no scheduling model with latencies for each {unit.name} instruction."
         yield Schedule(unit=unit.name, name=SCHEDULE, withheld=reason)
-    elif unit.target and unit.name not in CHECKED_TARGETS:
+    elif unit.target and not unit.known_target.has_checked_latencies:
         reason = f"No latency is stated for {unit.name}, as none has been confirmed with llvm-mca."
         yield Schedule(unit=unit.name, name=SCHEDULE, withheld=reason)
     else:

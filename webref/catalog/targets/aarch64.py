@@ -17,9 +17,6 @@ _NUMBERS = ("One", "Two", "Three", "Four")
 
 
 class AArch64(TargetHooks):
-    marker_class = "AArch64Inst"
-    intrinsic_prefixes = ("aarch64",)
-
     def written_syntax(self, record: Record) -> str:
         """In Arm's dialect, as the other is Apple's."""
         types = {operand.name: self.records.get(operand.type) for operand in operands_of(record)}

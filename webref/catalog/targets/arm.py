@@ -5,8 +5,5 @@ from webref.catalog.targets.hooks import TargetHooks
 
 
 class Arm(TargetHooks):
-    marker_class = "InstARM"
-    intrinsic_prefixes = ("arm",)
-
     def modes(self, features: frozenset[str]) -> dict[str, frozenset[str]]:
         return triple_modes.modes(self.records, features)

@@ -1,8 +1,9 @@
 """What the catalog asks about a target. The answers here suit one whose records say everything."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
+from webref.catalog.context import Context
 from webref.model.descriptions.passages import Hardware
 from webref.model.instructions.instruction import Operand
 from webref.model.instructions.operand_syntax import LabelledText, SyntaxLine
@@ -10,16 +11,9 @@ from webref.model.places import Place
 from webref.model.processors import Predicate
 from webref.model.records.record import Record, RecordSet
 
-if TYPE_CHECKING:
-    from webref.catalog.context import Context
-    from webref.catalog.instructions.records import Instruction
-
 
 class TargetHooks:
     """One instance serves one unit's records. Get it with `context.shared(target_hooks)`."""
-
-    marker_class: ClassVar[str] = ""  # a TableGen class that only this target has
-    intrinsic_prefixes: ClassVar[tuple[str, ...]] = ()  # the TargetPrefixes of its intrinsics
 
     def __init__(self, records: RecordSet) -> None:
         self.records = records
@@ -69,11 +63,11 @@ class TargetHooks:
         """The record that joins the forms of an operation that has no pseudo."""
         return None
 
-    def documented_syntax(self, context: "Context") -> Iterable[SyntaxLine]:
+    def documented_syntax(self, context: Context) -> Iterable[SyntaxLine]:
         """The lines of the instruction lists in LLVM's docs."""
         return ()
 
-    def documented_operands(self, context: "Context") -> Iterable[LabelledText]:
+    def documented_operands(self, context: Context) -> Iterable[LabelledText]:
         """The sections that those lines refer to."""
         return ()
 
@@ -117,7 +111,7 @@ class TargetHooks:
     def generation(self, features: frozenset[str]) -> str:
         return ""
 
-    def hardware(self, context: "Context", generations: Mapping[str, str]) -> Iterable[Hardware]:
+    def hardware(self, context: Context, generations: Mapping[str, str]) -> Iterable[Hardware]:
         """The products and documents of the processors, which come with their generations."""
         return ()
 
@@ -157,7 +151,7 @@ class TargetHooks:
         """The instructions that patterns select but that are emitted as others, with those others."""
         return {}
 
-    def can_select(self, intrinsic: str, instruction: "Instruction") -> bool:
+    def can_select(self, intrinsic: str, record: Record, has_real_form: bool) -> bool:
         """False where the patterns suggest a selection that C++ rules out."""
         return True
 

@@ -14,9 +14,6 @@ _PRINTED = {_BARE_ADDRESS: "(${})", "rtzarg": ", ${}"}
 
 
 class Riscv(TargetHooks):
-    marker_class = "RVInst"
-    intrinsic_prefixes = ("riscv",)
-
     def pseudo_real_pairs(self) -> Iterator[tuple[Record, Record]]:
         for pseudo in self.records.of_class("RISCVVPseudo"):
             if (real := self.records.get(pseudo.ref("BaseInstr"))) and real is not pseudo:

@@ -8,8 +8,8 @@ from webref.catalog.builtins.signatures import split_prototype
 from webref.compiler.clang.c_types import c_type, prototype_of, standard_includes
 from webref.compiler.clang.calls import C, Call
 from webref.compiler.clang.compiling import CallCompiler, intrinsic_links
-from webref.compiler.clang.targets.dialect import Dialect
-from webref.compiler.clang.targets.known import dialect_of
+from webref.compiler.clang.targets.known import language_of
+from webref.compiler.clang.targets.language import CLanguage
 from webref.compiler.findings import compiled_findings
 from webref.compiler.workshop import Workshop
 from webref.model.facts import Finding
@@ -25,7 +25,7 @@ KIND = "builtin"
 def compile_builtins(workshop: Workshop) -> Iterator[Finding]:
     if workshop.clang is None:
         return
-    compiler = CallCompiler(dialect_of(workshop))
+    compiler = CallCompiler(language_of(workshop))
     calls = _legal_calls(compiler, _share(workshop))
     outcomes = compiler.on_each_processor(calls)
     ruled_out = cache(partial(_ruled_out, workshop))
@@ -48,13 +48,13 @@ def _share(workshop: Workshop) -> list[Builtin]:
 
 
 def _legal_calls(compiler: CallCompiler, builtins: Sequence[Builtin]) -> list[Call]:
-    calls = list(filter(None, (_call(compiler.dialect, builtin) for builtin in builtins)))
+    calls = list(filter(None, (_call(compiler.language, builtin) for builtin in builtins)))
     return compiler.prober(compiler.arguments(compiler.workshop.setups[-1], C)).legal(calls)
 
 
-def _call(dialect: Dialect, builtin: Builtin) -> Call | None:
+def _call(language: CLanguage, builtin: Builtin) -> Call | None:
     """None where the list does not give its arguments' types."""
-    chosen = dialect.prototypes.get(builtin.name)
+    chosen = language.prototypes.get(builtin.name)
     prototype = split_prototype(chosen) if chosen else prototype_of(builtin)
     if prototype is None or prototype.parameters == ["..."]:
         return None
@@ -68,8 +68,8 @@ def _call(dialect: Dialect, builtin: Builtin) -> Call | None:
     # Clang wants to see a declaration of those that a library's header would declare.
     declared = [f"{declaration.text(builtin.name)};"] if builtin.header else []
     head = (*standard_includes(prototype.text("")), *typedefs, *declared)
-    requires = dialect.requirement(builtin.features)
-    return dialect.prepared(Call(builtin.name, declaration, head, requires=requires))
+    requires = language.requirement(builtin.features)
+    return language.prepared(Call(builtin.name, declaration, head, requires=requires))
 
 
 def _ruled_out(workshop: Workshop, requires: str) -> dict[str, str]:

@@ -12,7 +12,7 @@ from webref.compiler.batches import Output
 from webref.compiler.clang.calls import C, Call
 from webref.compiler.clang.constants import Prober
 from webref.compiler.clang.driver import Clang
-from webref.compiler.clang.targets.dialect import Dialect
+from webref.compiler.clang.targets.language import CLanguage
 from webref.compiler.findings import principal_mnemonics
 from webref.compiler.targets.backend import Setup
 from webref.model.facts import Link
@@ -47,9 +47,9 @@ class Outcome:
 
 
 class CallCompiler:
-    def __init__(self, dialect: Dialect) -> None:
-        self.dialect = dialect
-        self.workshop = workshop = dialect.workshop
+    def __init__(self, language: CLanguage) -> None:
+        self.language = language
+        self.workshop = workshop = language.workshop
         assert workshop.clang
         self.clang = Clang(workshop.clang, workshop.llc.tool, workshop.cache)
         self.target_options = cache(self._target_options)
@@ -67,7 +67,7 @@ class CallCompiler:
         return *machine.fewest(features), *(name for name in features if name not in machine.features)
 
     def prober(self, arguments: Sequence[str]) -> Prober:
-        return Prober(self.clang, arguments, self.dialect.remedy)
+        return Prober(self.clang, arguments, self.language.remedy)
 
     def compile(self, calls: Sequence[Call], setups: Sequence[Setup]) -> list[Outcome | None]:
         """Each call with the first setup in which it compiles, else with the one that got furthest."""
@@ -94,7 +94,7 @@ class CallCompiler:
         return found
 
     def _attempts(self, setup: Setup) -> list[Setup]:
-        own, windows = [setup, *self.dialect.other_setups(setup)], self.dialect.microsoft_triple
+        own, windows = [setup, *self.language.other_setups(setup)], self.language.microsoft_triple
         return [*own, *(replace(each, triple=windows.format(each.triple)) for each in own if windows)]
 
     def _settled(self, calls: dict[int, Call], setup: Setup) -> dict[int, Outcome]:
@@ -127,8 +127,8 @@ class CallCompiler:
         call, error = outcome.call, outcome.compilation.error or ""
         lacking = _LACKING.search(error)
         if not lacking or not self.workshop.backend.adds_features:
-            return self.dialect.remedy(call, error)
-        wider = together((call.requires, self.dialect.requirement(lacking[1])))
+            return self.language.remedy(call, error)
+        wider = together((call.requires, self.language.requirement(lacking[1])))
         return replace(call, requires=wider) if wider != together([call.requires]) else None
 
     def _add_features(self, setup: Setup, requires: str) -> Setup | None:
@@ -136,9 +136,9 @@ class CallCompiler:
         if not self.workshop.backend.adds_features:
             return setup
         added = to_add(
-            parse_requirement(requires), self.workshop.features(setup), self.dialect.fixed_features
+            parse_requirement(requires), self.workshop.features(setup), self.language.fixed_features
         )
-        if added is None or not self.dialect.can_add(setup, added):
+        if added is None or not self.language.can_add(setup, added):
             return None
         return replace(setup, features=self.fewest((*setup.features, *added)))
 
@@ -146,11 +146,11 @@ class CallCompiler:
         """The driver refuses some features' names, and takes others to mean something else."""
         wanted = (*setup.switches, *setup.features)
         lacking = set(wanted) - self.workshop.machine.features_of(setup.cpu)
-        for options in self.dialect.spellings(setup) if wanted else ():
+        for options in self.language.spellings(setup) if wanted else ():
             run = self.clang.ask([f"--target={setup.triple}", *options, "-nostdlib", "-###", "-S", *C, "-"])
             if "error:" not in run.stderr and all(f'"+{name}"' in run.stderr for name in lacking):
                 return options
-        return [*self.dialect.processor_options(setup), *raw_features(wanted)]
+        return [*self.language.processor_options(setup), *raw_features(wanted)]
 
     @cached_property
     def _intrinsic_names(self) -> frozenset[str]:

@@ -8,7 +8,6 @@ from types import MappingProxyType
 from webref.catalog.intrinsics.ir_types import IrType
 from webref.catalog.intrinsics.verifier_rules import Rule
 from webref.compiler.machine import Machine
-from webref.tools.triples import TRIPLES
 
 USUAL_TYPES = {
     "Any": ("i32", "f32", "v4i32", "v4f32"),
@@ -72,7 +71,7 @@ class Backend:
 
     @property
     def triple(self) -> str:
-        return TRIPLES[self.machine.unit]
+        return self.machine.target.triple
 
     def choices(self) -> list[list[str]]:
         """For each processor to compile for, the candidates. The first that the compiler knows is taken."""

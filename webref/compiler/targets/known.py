@@ -4,7 +4,7 @@ from webref.compiler.machine import Machine
 from webref.compiler.targets import amdgpu, cpus
 from webref.compiler.targets.backend import Backend
 
-_BY_UNIT: dict[str, type[Backend]] = {
+_BACKENDS: dict[str, type[Backend]] = {
     "AArch64": cpus.AArch64,
     "AMDGPU": amdgpu.Amdgpu,
     "ARM": cpus.Arm,
@@ -20,4 +20,4 @@ _BY_UNIT: dict[str, type[Backend]] = {
 
 
 def backend_of(machine: Machine) -> Backend:
-    return _BY_UNIT.get(machine.unit, Backend)(machine)
+    return _BACKENDS.get(machine.target.name, Backend)(machine)

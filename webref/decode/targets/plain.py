@@ -134,7 +134,7 @@ DIALECTS = {
     "LoongArch": _LoongArch,
     "MSP430": _Msp430,
     "PPC": _PowerPC,
-    "SP": _Sparc,
+    "Sparc": _Sparc,
     "SystemZ": _SystemZ,
     "VE": _VectorEngine,
     "WebAssembly": _WebAssembly,

@@ -16,7 +16,6 @@ class MachineCode(Fact, kw_only=True):
     """How a unit with instructions encodes them, under the empty name."""
 
     kind: ClassVar[str] = "machine code"
-    namespace: str  # its instructions', by which the decoder knows a target
     is_reversed: bool  # isLittleEndianEncoding: `Inst{0}` is the most significant bit
     is_decodable: bool
 

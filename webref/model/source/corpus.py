@@ -4,6 +4,10 @@ from collections.abc import Callable
 from typing import Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
+
+from webref.targets.known import TARGETS, UNKNOWN, identify
+from webref.targets.schema import KnownTarget
 
 INTRINSICS = "Intrinsics"
 OPENCL = "OpenCL"
@@ -29,6 +33,17 @@ class Unit(Struct, frozen=True, kw_only=True):
     files: tuple[str, ...]  # the root, then all that it includes
     target: str | None = None  # its folder in llvm/lib/Target: PowerPC for PPC, AMDGPU for R600
     generated: tuple[Generated, ...] = ()
+    known_as: str | None = None  # what `targets.known.identify` made of it; None until it is asked
+
+    @property
+    def known_target(self) -> KnownTarget:
+        return TARGETS.get(self.known_as or "", UNKNOWN)
+
+    def identified(self, tree: "Tree") -> "Unit":
+        if self.known_as is not None:
+            return self
+        sources = () if self.name in (INTRINSICS, OPENCL) else self.files
+        return replace(self, known_as=identify(self.name, map(tree.read, sources)))
 
     def generated_by(self, flag: str) -> Generated | None:
         """The file that a back end such as `--gen-instr-info` writes for this unit."""

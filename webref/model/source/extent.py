@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias, get_args
 
 from webref.model.places import GENERATED_FOLDER
 from webref.model.source.corpus import Unit
+from webref.targets.known import TARGETS
 
 Group: TypeAlias = Literal["source", "docs", "tests", "generated"]
 GROUPS: tuple[Group, ...] = get_args(Group)
@@ -23,18 +24,6 @@ _TESTS_OF_ANY_TARGET = "llvm/test/CodeGen/Generic/"
 
 _TESTS = re.compile(r"(?:^|/)(?:test|tests|unittests)/")
 _DOCS = re.compile(r"(?:^|/)(?:docs?|www)/|\.(?:rst|md)$")
-# What the names of tests and of their folders call a target, beside its own name.
-_OTHER_WORDS = {
-    "AArch64": "arm64",
-    "AMDGPU": "amdgcn|r600",
-    "ARM": r"(?:arm|thumb)(?:v\d\w*)?|thumb2",
-    "NVPTX": "nvvm|ptx",
-    "PowerPC": "ppc|ppc64le",
-    "RISCV": "rvv",
-    "SystemZ": "s390x",
-    "WebAssembly": "wasm",
-    "X86": "i386",
-}
 
 
 def group_of(path: str) -> Group:
@@ -69,5 +58,6 @@ def is_in_default(targets: Iterable[str], path: str) -> bool:
 
 @cache
 def _target_words(target: str) -> re.Pattern[str]:
-    words = "|".join(filter(None, (re.escape(target), _OTHER_WORDS.get(target))))
+    others = (known.test_pattern for known in TARGETS.values() if known.folder == target)
+    words = "|".join(filter(None, (re.escape(target), *others)))
     return re.compile(rf"[/_.-](?:{words})(?:32|(?<!arm)64)?[/_.-]", re.IGNORECASE)

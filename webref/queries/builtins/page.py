@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from webref.decode.packed import PackedArgument
-from webref.glossary.reading import spelled_out
+from webref.glossary import spelled_out
 from webref.model.errors import NotFoundError
 from webref.model.intrinsics.calls import CALLS, BuiltinCall
 from webref.model.intrinsics.compiled import Compilation, Compiled, Lack, Support, subject

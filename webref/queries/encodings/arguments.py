@@ -10,7 +10,7 @@ from webref.store.snapshot import Snapshot
 
 def packed_argument(snapshot: Snapshot, unit: str | None, name: str, count: int) -> PackedArgument | None:
     code = snapshot.facts.get(MachineCode, unit, "") if unit else None
-    return dialect_of(code).packed_argument(name, count) if code else None
+    return dialect_of(snapshot.unit(code.unit), code).packed_argument(name, count) if code else None
 
 
 def parameter_count(signature: str) -> int:

@@ -14,7 +14,6 @@ from webref.decode.llvm.tools import DISASSEMBLER
 from webref.decode.machine import Machine
 from webref.decode.modes import Mode
 from webref.decode.reader import Reader
-from webref.model.encodings.formats import MachineCode
 from webref.model.errors import BadInputError
 from webref.pastes.numbers import NotBytesError
 from webref.pastes.reading import Pasted, read_pasted
@@ -72,7 +71,7 @@ def _listed_target(snapshot: Snapshot, unit: str, listed_as: str) -> tuple[Machi
             raise BadInputError("no header of a listing names the target; name it with --target")
         return machine_of(snapshot, unit), ()
     for name in (*units, *(other.name for other in snapshot.manifest.units)):
-        if (code := snapshot.facts.get(MachineCode, name, "")) and code.namespace == listed[0]:
+        if snapshot.unit(name).known_as == listed[0]:
             return machine_of(snapshot, name), listed[1]
     raise BadInputError(f"the listing is of {listed_as}, whose target snapshot {snapshot.name} does not have")
 

@@ -68,7 +68,7 @@ class Formats:
         self.by_name = {fact.name: fact for fact in snapshot.facts.all(EncodingFormat, unit)}
         code = snapshot.facts.get(MachineCode, unit, "")
         self.is_reversed = bool(code and code.is_reversed)
-        self._dialect = dialect_of(code) if code else Dialect
+        self._dialect = dialect_of(snapshot.unit(unit), code) if code else Dialect
         self.has_assembler = bool(self._dialect.modes[0].triple)
 
     def of(self, classes: Sequence[str]) -> EncodingFormat | None:

@@ -15,8 +15,6 @@ from webref.store.snapshot import Snapshot
 
 MAX_FEATURES_LENGTH = 4000
 
-_VIRTUAL_TARGETS = frozenset({"NVPTX", "SPIRV", "DirectX"})
-
 
 class DecodeRequest(Struct, frozen=True):
     bytes: str
@@ -68,17 +66,17 @@ def choices_of(machine: Machine, request: DecodeRequest | EncodeRequest) -> Choi
 
 def is_decodable(snapshot: Snapshot, unit: str) -> bool:
     code = snapshot.facts.get(MachineCode, unit, "")
-    return code is not None and is_readable(code)
+    return code is not None and is_readable(snapshot.unit(unit), code)
 
 
 def machine_of(snapshot: Snapshot, unit: str) -> Machine:
     unit = snapshot.unit(unit).name
     code = snapshot.facts.get(MachineCode, unit, "")
-    if unit in _VIRTUAL_TARGETS:
+    if snapshot.unit(unit).known_target.is_virtual:
         raise BadInputError(f"{unit} has no machine encoding: it is a virtual target, with nothing to decode")
     if code is None:
         raise BadInputError(f"{unit} has no instructions; choose a target to decode for")
-    if not is_readable(code):
+    if not is_readable(snapshot.unit(unit), code):
         raise BadInputError(
             f"machine code is not supported for {unit}: its records lack `Inst` bits or a `Size`"
         )

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from webref.glossary.reading import spelled_out
+from webref.glossary import spelled_out
 from webref.model.descriptions.passages import Cited
 from webref.model.instructions.instruction import Alias, OpcodeFact, plain_syntax
 from webref.model.places import Place
@@ -159,7 +159,7 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
         tests=tested.places,
         dedicated_tests=tested.dedicated,
         cpp=opcode_code(snapshot, fact),
-        reading=spelled_out(unit, fact.name),
+        reading=spelled_out(target.known.name, fact.name),
         description=explained.description,
         description_source=explained.source,
         explanation=explained,

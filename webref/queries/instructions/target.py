@@ -9,7 +9,6 @@ from msgspec import Struct
 from webref.model.instructions.instruction import Form, Gate, InstructionTable, Syntax
 from webref.model.processors import Condition, Predicate, SubtargetTable, all_of, any_of
 from webref.queries.instructions.absences import Holders
-from webref.queries.processors.well_known import well_known
 from webref.store.snapshot import Snapshot
 
 _MAX_NAMED = 6
@@ -58,6 +57,7 @@ class Target:
         subtargets = snapshot.facts.get(SubtargetTable, unit, "")
         self.processors = subtargets.processors if subtargets else {}
         self.predicates = subtargets.predicates if subtargets else {}
+        self.known = snapshot.unit(unit).known_target
         self.ranks = {name: position for position, name in enumerate(self.processors)}
         self._families = self._by_family(self.processors)
         self._set_of = cache(self._processor_set)
@@ -84,6 +84,10 @@ class Target:
 
     def only_cpp(self, names: Sequence[str]) -> list[Predicate]:
         return [each for each in self.predicates_named(names) if not self._requirements[each.name].is_known]
+
+    def well_known(self, processors: Collection[str]) -> list[str]:
+        """Those of them that a reader looks for first."""
+        return [name for name in self.known.well_known_processors if name in processors]
 
     def set_of(self, processors: Collection[str]) -> ProcessorSet:
         return self._set_of(frozenset(processors))
@@ -147,7 +151,7 @@ class Target:
             return ", ".join(held)
         if family:
             return f"{len(held)} of {family}"
-        named = (well_known(held) or held)[:_NAMED_OF_MANY]
+        named = (self.well_known(held) or held)[:_NAMED_OF_MANY]
         return f"{', '.join(named)} and {len(held) - len(named)} more"
 
 

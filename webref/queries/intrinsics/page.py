@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct, field
 
 from webref.decode.packed import PackedArgument
-from webref.glossary.reading import spelled_out
+from webref.glossary import spelled_out
 from webref.model.intrinsics.compiled import Compilation
 from webref.model.intrinsics.intrinsic import (
     GENERIC,

@@ -24,7 +24,6 @@ _INCLUDED = re.compile(r'^# *(?:include|define __CLC_BODY) +[<"]([^>"]+\.inc)[>"
 _INTRINSIC = re.compile(r'["@](llvm(?:\.\w+)+)|"llvm\." *__CLC_XSTR\((\w+)\)')
 _BUILTIN = re.compile(r"\b__builtin_\w+")
 _FORM = re.compile(r"(?:a?_half)?\d*(?:_rt[enpz])?$")  # as vload.cl makes vload4 and vloada_half2
-_GPU_UNITS = ("AMDGPU", "NVPTX")  # libclc is built for these, so their code matters most
 _MOST_OPCODES = 6
 
 
@@ -115,7 +114,8 @@ def _intrinsics(snapshot: Snapshot, text: str) -> Iterator[CalledIntrinsic]:
     for name in dict.fromkeys(filter(None, (without_suffix(spelling, known) for spelling in written))):
         opcodes = known_opcodes(selections(snapshot, name), compiled_facts(snapshot, "intrinsic", name))
         named = [(opcode.unit, opcode.mnemonic) for opcode in opcodes if opcode.mnemonic]
-        on_gpus = [(unit, mnemonic) for unit, mnemonic in named if unit in _GPU_UNITS]
+        # libclc is built for GPUs, so their code matters most.
+        on_gpus = [(unit, mnemonic) for unit, mnemonic in named if snapshot.unit(unit).known_target.is_gpu]
         yield CalledIntrinsic(name, (on_gpus or named)[:_MOST_OPCODES])
 
 

@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping
 from typing import Literal, NamedTuple
 
 from webref.queries.instructions.target import Target
-from webref.queries.processors.well_known import well_known
 
 State = Literal["present", "absent", "unknown"]
 
@@ -43,7 +42,7 @@ def processor_strip(
         families.setdefault(processor.family, []).append(Cell(name, state, notes.get(name, "")))
     runs = [_generation(name, cells) for name, cells in families.items() if name]
     count = sum(cell.state == "present" for cells in families.values() for cell in cells)
-    return Strip(runs or [Run("", None, _well_known(families.get("", [])))], families, count)
+    return Strip(runs or [Run("", None, _well_known(target, families.get("", [])))], families, count)
 
 
 def _generation(name: str, cells: list[Cell]) -> Run:
@@ -53,12 +52,12 @@ def _generation(name: str, cells: list[Cell]) -> Run:
     return Run(name, None, [cell for cell in cells if _NUMBERED_NAME.fullmatch(cell.name)] or cells)
 
 
-def _well_known(cells: list[Cell]) -> list[Cell]:
+def _well_known(target: Target, cells: list[Cell]) -> list[Cell]:
     """With a few of the others, where the well-known ones alone would hide that any has it."""
     if len(cells) <= _MOST_UNFOLDED:
         return cells
     by_name = {cell.name: cell for cell in cells}
-    known = [by_name[name] for name in well_known(by_name)]
+    known = [by_name[name] for name in target.well_known(by_name)]
     if any(cell.state == "present" for cell in known):
         return known
     return known + [cell for cell in cells if cell.state == "present"][: _MOST_UNFOLDED // 2]

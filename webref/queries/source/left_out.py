@@ -6,10 +6,9 @@ from webref.model.places import GENERATED_FOLDER
 from webref.model.source.corpus import INTRINSICS
 from webref.model.source.extent import TEST_SUITES, is_in_default, is_test_of
 from webref.store.snapshot import Snapshot
-from webref.tools.triples import TRIPLES
+from webref.targets.known import TARGETS
 
 _IN_A_TARGET = re.compile(r"llvm/lib/Target/(\w+)/(?:.*\.(?:td|h|cpp|inc|def))?")
-_FOLDER_OF_UNIT = {"PPC": "PowerPC", "R600": "AMDGPU"}
 
 
 def why_left_out(snapshot: Snapshot, path: str) -> str | None:
@@ -25,7 +24,7 @@ def why_left_out(snapshot: Snapshot, path: str) -> str | None:
     if is_llvm and is_in_default(targets, path):
         kind = "the tests" if path.startswith(TEST_SUITES) else "the common code, the docs and libclc"
         return f"a quick snapshot leaves out {kind}; index again without --quick" if manifest.quick else None
-    others = (_FOLDER_OF_UNIT.get(unit, unit) for unit in TRIPLES if is_llvm)
+    others = (known.folder for known in TARGETS.values() if is_llvm and known.triple)
     if target := folder[1] if folder else next((name for name in others if is_test_of(name, path)), None):
         return f"the files of {target} are left out; index again with --target {target}, or with --all-files"
     return "such files are left out; index again with --all-files"

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from webref.glossary.reading import Reading, read_name
+from webref.glossary import Reading, read_name
 from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS, KINDS, REFERENCE_KINDS
 from webref.model.source.corpus import INTRINSICS

@@ -7,6 +7,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from webref.targets.known import TARGETS
+
 Rewrite: TypeAlias = tuple[re.Pattern[str], str]
 # `final`: nothing else is tried. `sure`: if its subject is known. `guess`: the words are ranked too.
 Trust: TypeAlias = Literal["final", "sure", "guess"]
@@ -98,13 +100,7 @@ MANGLED = _compiled(r"^_?_Z(?:L|(N)[KVr]*)?(?=\d)")
 REGISTER = _compiled(r" [a-z]{1,3}\d+,")
 OPERAND = _compiled(r"[a-z]\w*")
 # Where registers do not tell whose line it is, its punctuation or a FileCheck prefix may.
-DIALECTS = {
-    "AArch64": _compiled(r"#-?\d|\[(?:x\d|sp)|//|(?:[\d\]}]\.|\.\d+)[bhsd]\b|[ ,#]:\w+:"),
-    "ARM": _compiled(r"#-?\d|\[(?:r\d|sp)"),
-    "NVPTX": _compiled(r"%(?:r[ds]?|fd?|p)\d+[^%]*;$"),
-    "RISCV": _compiled(r"\((?:[ast]\d+|sp)\)|\bRV(?:32|64|V)|%(?:hi|lo|pcrel)|(?:^|\s)j\s"),
-    "X86": _compiled(r"%[a-z]{2}|\bptr \[|\b(?:X86|X64|SSE|AVX)"),
-}
+DIALECTS = {name: _compiled(target.line_pattern) for name, target in TARGETS.items() if target.line_pattern}
 CODE = _compiled(r"[,=()\[\]<>%$@#;:'`‘’]|\bllvm\.|^\S+\s+-?(?:\d+|0x[0-9a-f]+)$")
 WANTED_FEATURES = _compiled(r"(?:needs|requires) target feature ['‘]?(?P<names>[\w.,|()+-]+)")
 PROCESSOR_OPTION = _compiled(r'-m(?:cpu|arch|tune)=|-target-cpu[ =]|-offload-arch=|"target-cpu"="')

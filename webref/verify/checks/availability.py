@@ -12,7 +12,6 @@ from webref.model.source.corpus import Unit
 from webref.queries.instructions.availability import Missing, opcode_availability
 from webref.queries.instructions.target import target_of
 from webref.store.snapshot import Snapshot
-from webref.tools.triples import TRIPLES
 from webref.verify import x86_code
 from webref.verify.assembler import why_not_comparable
 from webref.verify.bench import Bench
@@ -42,7 +41,8 @@ def check_processors(bench: Bench, unit: Unit, processors: Sequence[str]) -> Res
     opcodes = bench.snapshot.facts.all(OpcodeFact, unit.name)
     text = "".join(f"{opcode.name}\n" for opcode in opcodes)
     for processor in () if result.not_run else processors:
-        errors = bench.run("llvm-mc", [f"-triple={TRIPLES[unit.name]}", f"-mcpu={processor}"], text).stderr
+        options = [f"-triple={unit.known_target.triple}", f"-mcpu={processor}"]
+        errors = bench.run("llvm-mc", options, text).stderr
         refused = set(map(int, _REFUSAL.findall(errors)))
         for line, opcode in enumerate(opcodes, 1):
             result.compare(

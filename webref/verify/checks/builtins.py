@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from webref.model.intrinsics.intrinsic import Builtin
 from webref.model.source.corpus import Unit
-from webref.tools.triples import TRIPLES
 from webref.verify.assembler import why_not_comparable
 from webref.verify.bench import Bench
 from webref.verify.result import Result
@@ -21,7 +20,7 @@ def run(bench: Bench) -> Iterator[Result]:
     for unit in bench.snapshot.manifest.units:
         # Those that need a header are not known before it is included.
         builtins = [each for each in bench.snapshot.facts.all(Builtin, unit.name) if not each.header]
-        if unit.name in TRIPLES and builtins:
+        if unit.known_target.triple and builtins:
             yield _check(bench, unit, [each.name for each in builtins])
 
 
@@ -30,7 +29,7 @@ def _check(bench: Bench, unit: Unit, names: list[str]) -> Result:
     if result.not_run:
         return result
     source = "void f(void) {\n" + "".join(f"(void){name};\n" for name in (*names, _CONTROL)) + "}\n"
-    errors = bench.run(_TOOL, [f"--target={TRIPLES[unit.name]}", *_ARGUMENTS], source).stderr
+    errors = bench.run(_TOOL, [f"--target={unit.known_target.triple}", *_ARGUMENTS], source).stderr
     unknown = set(_UNDECLARED.findall(errors))
     if _CONTROL not in unknown:
         result.not_run = f"{_TOOL} does not read the names: {errors.partition(chr(10))[0]}"

@@ -11,7 +11,6 @@ from webref.decode.settings import read_switches
 from webref.model.encodings.formats import ByteSamples, DecodingTable, Invocation
 from webref.queries.instructions.target import target_of
 from webref.store.snapshot import Snapshot
-from webref.tools.triples import TRIPLES
 from webref.verify.bench import Bench
 from webref.verify.decoding_sweeps import SWEEPS, first_reading
 from webref.verify.disassembler import TOOL, Disassembled, disassemble
@@ -27,7 +26,7 @@ _AMDGPU_REGISTER = re.compile(
 
 
 def run(bench: Bench) -> Iterator[Result]:
-    for unit in (unit for unit in bench.snapshot.manifest.units if unit.name in TRIPLES):
+    for unit in (unit for unit in bench.snapshot.manifest.units if unit.known_target.triple):
         if samples := bench.snapshot.facts.get(ByteSamples, unit.name, ""):
             machine = bench.snapshot.cached(Machine, unit.name)
             yield from _check(bench, machine, samples)
@@ -43,8 +42,9 @@ def _check(bench: Bench, machine: Machine, samples: ByteSamples) -> list[Result]
     candidates, first, texts, registers = (
         Result(f"decoded {what}", unit, TOOL) for what in ("candidates", "mnemonic", "text", "registers")
     )
+    usual_triple = bench.snapshot.unit(unit).known_target.triple
     for invocation, strings in samples.groups:
-        invocation = replace(invocation, triple=invocation.triple or TRIPLES[unit])
+        invocation = replace(invocation, triple=invocation.triple or usual_triple)
         reader = _reader(machine, invocation)
         for data, theirs in _unbundled(bench, unit, disassemble(bench, invocation, options, strings)):
             subject = f"{data.hex(' ')} ({invocation.cpu or invocation.triple} {invocation.attributes})"

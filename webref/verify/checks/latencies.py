@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from webref.model.instructions.scheduling import Model, Schedule, Timing
 from webref.queries.instructions.examples import opcode_examples
 from webref.queries.scheduling.latency import unit_schedule
-from webref.tools.triples import TRIPLES
+from webref.targets.schema import KnownTarget
 from webref.verify.assembler import why_not_comparable
 from webref.verify.bench import Bench
 from webref.verify.mca import Figures, Mca
@@ -18,8 +18,6 @@ _ROUNDING = 0.011
 # On these processors, this share of the sample must have a latency at all.
 _COVERED_PROCESSORS = ("gfx90a", "gfx942", "gfx1030", "gfx1100")
 _COVERED = 0.9
-# For the processors that do not run their target's usual instruction set.
-_NARROWER_TRIPLES = {"arm": "thumb", "riscv64": "riscv32"}
 
 
 def run(bench: Bench) -> Iterator[Result]:
@@ -34,7 +32,7 @@ def run(bench: Bench) -> Iterator[Result]:
             yield Result("latencies", unit.name, _TOOL, not_run="the snapshot quotes no line of llvm/test/MC")
         else:
             for model in schedule.models:
-                yield from _check(mca, schedule, _representative(schedule, model), lines)
+                yield from _check(mca, unit.known_target, schedule, _representative(schedule, model), lines)
 
 
 def _sample(bench: Bench, unit: str) -> list[str]:
@@ -51,11 +49,13 @@ def _representative(schedule: Schedule, model: Model) -> str:
     )
 
 
-def _check(mca: Mca, schedule: Schedule, processor: str, lines: list[str]) -> Iterator[Result]:
-    triple = TRIPLES[schedule.unit]
+def _check(
+    mca: Mca, target: KnownTarget, schedule: Schedule, processor: str, lines: list[str]
+) -> Iterator[Result]:
+    triple = target.triple
     records = mca.assemble(triple, processor, lines)
-    if not records and triple in _NARROWER_TRIPLES:
-        triple = _NARROWER_TRIPLES[triple]
+    if not records and target.narrower_triple:
+        triple = target.narrower_triple
         records = mca.assemble(triple, processor, lines)
     stated = {
         line: timing for line, name in records.items() if (timing := _timing(schedule, name, processor))

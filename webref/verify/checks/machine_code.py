@@ -20,25 +20,6 @@ from webref.verify.bench import Bench
 from webref.verify.result import Result
 
 _ALL = Window(0, MAX_COUNT)
-# Triples and processors for llc. It writes no objects for XCore.
-_COMPILED = {
-    "AArch64": [("aarch64", "neoverse-n1")],
-    "AMDGPU": [("amdgcn", "gfx900"), ("amdgcn", "gfx1030")],
-    "ARM": [("armv7a-none-eabihf", "cortex-a15"), ("thumbv7em-none-eabihf", "cortex-m7")],
-    "AVR": [("avr", "atmega328")],
-    "BPF": [("bpfel", "v3")],
-    "Hexagon": [("hexagon", "hexagonv66")],
-    "Lanai": [("lanai", "v11")],
-    "LoongArch": [("loongarch64", "la464")],
-    "MSP430": [("msp430", "msp430")],
-    "Mips": [("mipsel", "mips32r2")],
-    "PPC": [("powerpc64le", "pwr9")],
-    "RISCV": [("riscv64", "sifive-u74"), ("riscv32", "sifive-e76")],
-    "Sparc": [("sparc", "v8")],
-    "SystemZ": [("s390x", "z14")],
-    "VE": [("ve", "generic")],
-    "X86": [("x86_64", "skylake-avx512"), ("i386", "pentium4")],
-}
 _FUNCTION = """define {t} @on_{n}({t} %a, {t} %b, i32 %n) {{
 entry:
   br label %loop
@@ -70,7 +51,7 @@ _REQUIRED = 0.99
 
 def run(bench: Bench) -> Iterator[Result]:
     for unit in bench.snapshot.manifest.units:
-        if unit.name not in _COMPILED or not is_decodable(bench.snapshot, unit.name):
+        if not unit.known_target.verified_on or not is_decodable(bench.snapshot, unit.name):
             continue
         if why := why_not_comparable(bench, unit):
             yield Result("machine code", unit.name, "llvm-mc", not_run=why)
@@ -85,7 +66,7 @@ def _whole_functions(bench: Bench, machine: Machine) -> tuple[Result, Result]:
     """The listing is of a real object, and only its header and the processor say how to read it."""
     texts = Result("listed text", machine.unit, "llvm-objdump")
     rebuilt = Result("bytes from fields", machine.unit, "llvm-objdump")
-    for triple, cpu in _COMPILED[machine.unit]:
+    for triple, cpu in bench.snapshot.unit(machine.unit).known_target.verified_on:
         bench.run("llc", [f"--mtriple={triple}", f"--mcpu={cpu}", "--filetype=obj", "-o", "code.o"], _MODULE)
         listing, bare = (
             bench.run("llvm-objdump", ["-d", f"--mcpu={cpu}", *options, "code.o"]).stdout

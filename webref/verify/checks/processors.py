@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from webref.model.processors import FeatureFact, ProcessorFact
 from webref.model.source.corpus import Unit
-from webref.tools.triples import TRIPLES
 from webref.verify.assembler import why_not_comparable
 from webref.verify.bench import Bench
 from webref.verify.result import Result
@@ -22,7 +21,8 @@ def run(bench: Bench) -> Iterator[Result]:
 def check_unit(bench: Bench, unit: Unit) -> list[Result]:
     processors, features = (Result(check, unit.name, "llvm-mc") for check in ("processors", "features"))
     reason = why_not_comparable(bench, unit)
-    text = "" if reason else bench.run("llvm-mc", [f"-triple={TRIPLES[unit.name]}", "-mcpu=help"]).stderr
+    options = [f"-triple={unit.known_target.triple}", "-mcpu=help"]
+    text = "" if reason else bench.run("llvm-mc", options).stderr
     listed_processors, heading, listed_features = text.partition("Available features")
     if not heading:  # as for a target with no features
         processors.not_run = features.not_run = reason or f"llvm-mc prints no lists for {unit.name}"
@@ -38,7 +38,7 @@ def check_unit(bench: Bench, unit: Unit) -> list[Result]:
 
 def _is_accepted(bench: Bench, unit: Unit, processor: str) -> bool:
     """From LLVM 20 the list leaves out apple-latest, which is meant for disassemblers."""
-    done = bench.run("llvm-mc", [f"-triple={TRIPLES[unit.name]}", f"-mcpu={processor}"])
+    done = bench.run("llvm-mc", [f"-triple={unit.known_target.triple}", f"-mcpu={processor}"])
     return done.returncode == 0 and not done.stderr
 
 

@@ -19,8 +19,6 @@ _ABOUT_VALUES = re.compile("Denormals|FPMath|D16Preserves|Wave")
 
 
 class Amdgpu(TargetHooks):
-    marker_class = opcodes.MARKER_CLASS
-    intrinsic_prefixes = ("amdgcn",)
     mapping_titles = opcodes.MAPPING_TITLES
     pseudo_mapping_class = opcodes.PSEUDO_MAPPING_CLASS
     numbers_registers_by_encoding = False
@@ -98,7 +96,4 @@ class Amdgpu(TargetHooks):
 
 
 class R600(TargetHooks):
-    marker_class = "InstR600"
-    intrinsic_prefixes = ("r600",)
-
     can_select = staticmethod(intrinsics.can_select)

@@ -1,14 +1,10 @@
 """What is particular to AMDGPU's image and buffer intrinsics."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from webref.catalog.targets.amdgpu.opcodes import PSEUDO_MAPPING_CLASS
 from webref.model.places import Place
 from webref.model.records.record import Record, RecordSet
-
-if TYPE_CHECKING:
-    from webref.catalog.instructions.records import Instruction
 
 # Several intrinsics become one DAG node, with a constant that says whether a buffer access has an index, or
 # which texture operation it is. These are the parts of names that the constant can rule out.
@@ -36,12 +32,12 @@ def untied_forms(records: RecordSet) -> dict[str, str]:
     return {row.name: untied[key] for row in rows if (key := row.string("FMAOp")) in untied}
 
 
-def can_select(intrinsic: str, instruction: "Instruction") -> bool:
+def can_select(intrinsic: str, record: Record, has_real_form: bool) -> bool:
     """V_CMPX repeats V_CMP's patterns, which win; and some pseudos have patterns but no encoding yet."""
-    if instruction.is_pseudo and not instruction.reals and PSEUDO_MAPPING_CLASS in instruction.record.classes:
+    if not has_real_form and PSEUDO_MAPPING_CLASS in record.classes:
         return False
     modes = next((modes for start, modes in _RULED_OUT.items() if intrinsic.startswith(start)), ())
-    return not any(part in instruction.name for part in ("V_CMPX_", *modes))
+    return not any(part in record.name for part in ("V_CMPX_", *modes))
 
 
 def image_argument_names(records: RecordSet, intrinsic: Record) -> list[str]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from webref.model.records.record import Record, RecordSet
 
-MARKER_CLASS = "InstSI"
 # Real forms stand for a pseudo through this mapping, so its rows are no twins.
 PSEUDO_MAPPING_CLASS = "SIMCInstr"
 
@@ -24,10 +23,6 @@ MAPPING_TITLES = {
 _SUFFIX_IN_NAME = re.compile(r"_e64_dpp|_e32|_e64|_dpp|_sdwa")
 _MNEMONIC_BEFORE_OPERAND = re.compile(r"^(\w+)(?=\$)")
 _ENCODING_SUFFIX = re.compile(r"(?:_e32|_e64|_dpp|_sdwa)+$")
-
-
-def is_amdgpu(records: RecordSet) -> bool:
-    return MARKER_CLASS in records.classes
 
 
 def without_encoding_suffix(word: str) -> str:

@@ -13,8 +13,6 @@ from webref.model.records.record import Record
 
 
 class X86(TargetHooks):
-    marker_class = "X86Inst"
-    intrinsic_prefixes = ("x86",)
     subtarget_header = "X86Subtarget.h"
     renamed_getters: ClassVar[Mapping[str, str]] = {"hasLAHFSAHF": "canUseLAHFSAHF"}
 

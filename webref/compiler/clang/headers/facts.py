@@ -9,7 +9,8 @@ from webref.compiler.clang.compiling import CallCompiler, intrinsic_links
 from webref.compiler.clang.headers.files import HeaderFiles
 from webref.compiler.clang.headers.header import Header
 from webref.compiler.clang.headers.members import Members
-from webref.compiler.clang.targets.known import DIALECTS, dialect_of
+from webref.compiler.clang.targets.known import LANGUAGES, language_of
+from webref.compiler.clang.targets.language import CLanguage
 from webref.compiler.findings import opcode_links
 from webref.compiler.workshop import Workshop
 from webref.model.errors import WebrefError
@@ -26,7 +27,7 @@ _Facets = dict[str, dict[str, None]]
 
 def headers_of(unit: Unit, clang_folder: Path, tree: FolderTree) -> dict[Header, HeaderFiles]:
     """Those of the unit's that this clang has."""
-    headers = DIALECTS[unit.name].headers if unit.name in DIALECTS else ()
+    headers = LANGUAGES.get(unit.known_target.name, CLanguage).headers
     found = {header: HeaderFiles(header, clang_folder, tree) for header in headers}
     return {header: files for header, files in found.items() if header.name in files.names}
 
@@ -35,7 +36,7 @@ def c_intrinsics(
     workshop: Workshop, tree: FolderTree, evaluate: Callable[[Unit], RecordSet]
 ) -> Iterator[Finding]:
     """A header that cannot be read costs its own names alone."""
-    compiler, pages = CallCompiler(dialect_of(workshop)), _Pages(workshop.unit.name)
+    compiler, pages = CallCompiler(language_of(workshop)), _Pages(workshop.unit.name)
     for header, files in headers_of(workshop.unit, compiler.clang.header_folder, tree).items():
         try:
             members = list(Members(compiler, header, files, evaluate))

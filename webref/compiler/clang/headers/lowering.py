@@ -69,7 +69,7 @@ class Lowerings:
             attributes=header.attributes,
             options=header.options,
         )
-        return self._compiler.dialect.prepared(call)
+        return self._compiler.language.prepared(call)
 
     def _compile(
         self, variant: Variant, width: int, overloads: Sequence[Overload], drafts: Sequence[Call]

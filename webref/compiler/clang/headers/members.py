@@ -143,18 +143,18 @@ class Members:
         parts = condition.parts if condition.operator == "all_of" else (condition,)
         plain = self._compiler.fewest([part.feature for part in parts if part.feature])
         choices = (written(part) for part in parts if part.parts and not part.holds(machine.closure(plain)))
-        permissions = self._compiler.dialect.permissions.intersection(plain)
+        permissions = self._compiler.language.permissions.intersection(plain)
         simple = together((*(name for name in plain if name not in permissions), *choices))
         features = self._compiler.fewest(to_add(parse_requirement(simple), ()) or ())
         return simple, features, (*features, *sorted(permissions))
 
     def _spell_flags(self, setup: Setup) -> tuple[str, ...]:
-        dialect = self._compiler.dialect
-        features = tuple(name for name in setup.features if name not in dialect.fixed_features)
+        language = self._compiler.language
+        features = tuple(name for name in setup.features if name not in language.fixed_features)
         options = (
             self._compiler.target_options(replace(setup, features=features, switches=())) if features else []
         )
-        return tuple(self._header.flags(dialect.advice(options)))
+        return tuple(self._header.flags(language.advice(options)))
 
     def _checked(
         self, name: str, compiled: tuple[Compilation, ...]

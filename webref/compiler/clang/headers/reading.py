@@ -45,10 +45,10 @@ class HeaderReader:
         backend = self._workshop.backend
         usual = self._workshop.setups[0 if backend.adds_features else -1]
         own = backend.setup(variant.cpu) if variant.cpu in self._workshop.machine.processors else usual
-        return [own, *(self.compiler.dialect.other_setups(own) if self.header.has_widths else ())]
+        return [own, *(self.compiler.language.other_setups(own) if self.header.has_widths else ())]
 
     def arguments(self, variant: Variant, setup: Setup) -> tuple[str, ...]:
-        requires = self.compiler.dialect.requirement(variant.requires)
+        requires = self.compiler.language.requirement(variant.requires)
         featured = self.compiler.with_features(setup, requires) or setup
         return *self.compiler.arguments(featured, self.header.options), *self._checking
 
@@ -86,7 +86,7 @@ class HeaderReader:
         return replace(first.overload, requires=together(parts))
 
     def _undeclared(self) -> Iterator[Declared]:
-        spelled = cache(self.compiler.dialect.requirement)
+        spelled = cache(self.compiler.language.requirement)
         for each in self.header.undeclared(self.records, self._dump) if self.records else ():
             for overload in each.overloads:
                 overload.requires = spelled(overload.requires)
@@ -163,7 +163,7 @@ class _Reading:
             type_name = inferred or self._header.untyped_parameter(macro.name, position)
             parameters.append(Parameter(self._header.public_type(type_name), _COUNTER.sub("", name)))
         builtins, requires = self._needs(_CALLED.findall(expansion))
-        requires = requires or self._reader.compiler.dialect.requirement(usual_target)
+        requires = requires or self._reader.compiler.language.requirement(usual_target)
         overload = Overload(Declaration(UNKNOWN_TYPE, tuple(parameters)), requires, self._variant)
         file = _base_name(macro.file)
         return Declared(
@@ -188,7 +188,7 @@ class _Reading:
         """The builtins that those calls lead to, and the features that all on the way ask for."""
         reached = [step for callee in callees for step in self._reached(callee)]
         builtins = tuple(dict.fromkeys(builtin for builtin, _ in reached if builtin))
-        requirement = self._reader.compiler.dialect.requirement
+        requirement = self._reader.compiler.language.requirement
         return builtins, together(map(requirement, dict.fromkeys((target, *(needs for _, needs in reached)))))
 
     def _reach(self, name: str, depth: int = 0) -> tuple[tuple[str, str], ...]:

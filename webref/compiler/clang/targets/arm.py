@@ -8,7 +8,7 @@ from typing import ClassVar
 from webref.compiler.clang.calls import Call
 from webref.compiler.clang.headers.header import Variant
 from webref.compiler.clang.targets.arm_headers import Acle, HalfFloats, Mve, Neon, Sme, Sve
-from webref.compiler.clang.targets.dialect import Dialect
+from webref.compiler.clang.targets.language import CLanguage
 from webref.compiler.targets.backend import Setup
 
 _TRANSACTION = re.compile(r"_t(?:start|commit|cancel|test)$")
@@ -30,7 +30,7 @@ _EXCLUSIVE_ACCESSES = {
 }
 
 
-class AArch64(Dialect):
+class AArch64(CLanguage):
     headers = (Neon(Variant("neon")), HalfFloats(), Sve(), Sme(), Acle(Variant(), Variant("tme")))
     microsoft_triple = "aarch64-windows-msvc"
     prototypes: ClassVar[Mapping[str, str]] = _EXCLUSIVE_ACCESSES
@@ -64,7 +64,7 @@ class AArch64(Dialect):
         return replace(call, requires="tme") if _TRANSACTION.search(call.name) else call
 
 
-class Arm(Dialect):
+class Arm(CLanguage):
     headers = (
         Neon(Variant("neon"), Variant("neon,v8", "cortex-a53")),
         Mve(),

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import ClassVar
 
 from webref.compiler.clang.calls import Call
-from webref.compiler.clang.targets.dialect import Dialect
 from webref.compiler.clang.targets.gpu_headers import Cuda, GpuIntrin, Hip
+from webref.compiler.clang.targets.language import CLanguage
 from webref.compiler.targets.backend import Setup
 
 _RESOURCE = "__amdgpu_buffer_rsrc_t"
@@ -25,7 +25,7 @@ _UNIFORM_ARGUMENTS = {
 }
 
 
-class Amdgpu(Dialect):
+class Amdgpu(CLanguage):
     headers = (Hip(), GpuIntrin())
     values: ClassVar[Mapping[str, Mapping[int, str]]] = {
         r"_fence$": {0: "__ATOMIC_SEQ_CST", 1: '"agent"'},
@@ -63,7 +63,7 @@ class Amdgpu(Dialect):
         return replace(call.passing(uniform), head=(*call.head, _UNIFORM)) if uniform else call
 
 
-class Nvptx(Dialect):
+class Nvptx(CLanguage):
     headers = (Cuda(), GpuIntrin())
     cpu_option = "-march"
     values: ClassVar[Mapping[str, Mapping[int, str]]] = {r"^__nvvm_bar_sync$": {0: "1"}}

@@ -1,10 +1,10 @@
-"""Which dialect serves a unit."""
+"""Each target's C."""
 
 from webref.compiler.clang.targets import arm, gpus, others, riscv, x86
-from webref.compiler.clang.targets.dialect import Dialect
+from webref.compiler.clang.targets.language import CLanguage
 from webref.compiler.workshop import Workshop
 
-DIALECTS: dict[str, type[Dialect]] = {
+LANGUAGES: dict[str, type[CLanguage]] = {
     "AArch64": arm.AArch64,
     "AMDGPU": gpus.Amdgpu,
     "ARM": arm.Arm,
@@ -19,5 +19,5 @@ DIALECTS: dict[str, type[Dialect]] = {
 }
 
 
-def dialect_of(workshop: Workshop) -> Dialect:
-    return DIALECTS.get(workshop.unit.name, Dialect)(workshop)
+def language_of(workshop: Workshop) -> CLanguage:
+    return LANGUAGES.get(workshop.unit.known_target.name, CLanguage)(workshop)

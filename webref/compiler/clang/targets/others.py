@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from webref.compiler.clang.calls import Call
 from webref.compiler.clang.headers.header import Header, Variant, kin_by_parts
-from webref.compiler.clang.targets.dialect import Dialect
+from webref.compiler.clang.targets.language import CLanguage
 from webref.compiler.targets.backend import Setup
 from webref.model.intrinsics.c_intrinsics import Kin
 
@@ -66,7 +66,7 @@ class Lasx(Lsx):
         return [self.name]
 
 
-class PowerPc(Dialect):
+class PowerPc(CLanguage):
     headers = (Altivec(),)
 
     def prepared(self, call: Call) -> Call:
@@ -78,7 +78,7 @@ class PowerPc(Dialect):
         return list(options)
 
 
-class LoongArch(Dialect):
+class LoongArch(CLanguage):
     headers = (Lsx(), Lasx())
     # An offset must be a multiple of the element's size, which only the back end checks.
     values: ClassVar[Mapping[str, Mapping[int, str]]] = {r"vldrepl_": {1: "0"}, r"vstelm_": {2: "0"}}
@@ -91,15 +91,15 @@ class LoongArch(Dialect):
         return list(options[1:])
 
 
-class WebAssembly(Dialect):
+class WebAssembly(CLanguage):
     headers = (Simd128(),)
 
 
-class Mips(Dialect):
+class Mips(CLanguage):
     cpu_option = "-march"
 
 
-class SystemZ(Dialect):
+class SystemZ(CLanguage):
     cpu_option = "-march"
 
     def spellings(self, setup: Setup) -> Iterator[list[str]]:

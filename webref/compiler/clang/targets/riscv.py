@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from webref.compiler.clang.calls import Call
 from webref.compiler.clang.headers.header import Header, Variant
-from webref.compiler.clang.targets.dialect import Dialect
+from webref.compiler.clang.targets.language import CLanguage
 from webref.compiler.clang.targets.riscv_vector import Vector
 from webref.compiler.targets.backend import Setup
 from webref.model.intrinsics.c_intrinsics import Kin
@@ -30,7 +30,7 @@ class Crypto(Header):
     has_widths = True
 
 
-class Riscv(Dialect):
+class Riscv(CLanguage):
     headers = (Vector(), Bitmanip(), Crypto())
     permissions = frozenset({"experimental"})
     prototypes: ClassVar[Mapping[str, str]] = {

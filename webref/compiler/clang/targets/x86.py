@@ -7,7 +7,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from webref.compiler.clang.headers.header import Header, kin_by_parts
-from webref.compiler.clang.targets.dialect import Dialect
+from webref.compiler.clang.targets.language import CLanguage
 from webref.model.intrinsics.c_intrinsics import Kin
 
 # Whether 512-bit vectors are allowed follows from the other features.
@@ -65,7 +65,7 @@ class X86Intrin(Header):
         return _FLOAT_TYPES.get(element[1:].removesuffix("1"), "")
 
 
-class X86(Dialect):
+class X86(CLanguage):
     headers = (X86Intrin(),)
     cpu_option = "-march"
     microsoft_triple = "{}-windows-msvc"

@@ -1,15 +1,16 @@
 """Spells out the name of an opcode, an intrinsic or a builtin, part by part.
 
-A glossary is a TOML file. Dots in a name are read as underscores, and underscores part it.
+A glossary is a part of its target's file in `targets/`. Dots in a name are read as underscores, and
+underscores part it.
 
-    units = ["AMDGPU"]              whose opcodes it explains
+    [glossary]
     prefix = '^llvm_amdgcn_'        how the intrinsics and builtins that it explains start
-    [slots.size]                    a table that a key can hold as <size>, or twice as <size1> and <size2>
+    [glossary.slots.size]           a table that a key can hold as <size>, or twice as <size1> and <size2>
     b = "bytes"                     <n> is any number
-    [[families]]                    for each part, the first family that knows it is taken
+    [[glossary.families]]           for each part, the first family that knows it is taken
     names = '^v_cmp'                only for these names; by default for all
     is_leading = true               only for the part that names the operation, which is the first
-    [families.words]
+    [glossary.families.words]
     "padd<size>" = "add <size>"     a key can span several parts; the longest wins, and then one without slots
 
 A meaning that ends in a colon is a heading. A part that two keys of a family fit equally stays unexplained.
@@ -18,10 +19,11 @@ A meaning that ends in a colon is a heading. A part that two keys of a family fi
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
-from importlib.resources import files
 
-import msgspec
 from msgspec import Struct
+
+from webref.targets.known import TARGETS
+from webref.targets.schema import Glossary, WordFamily
 
 _SLOT = re.compile(r"<([a-z]+)(\d?)>")
 _LONGEST_NAME = 200
@@ -50,38 +52,25 @@ class Reading(Struct, frozen=True):
 
 
 @lru_cache(maxsize=1 << 10)  # one keystroke after another lists the same names
-def read_name(unit: str, name: str) -> Reading | None:
-    """`unit` matters only for an opcode. None where the operation itself is not known."""
+def read_name(target: str, name: str) -> Reading | None:
+    """`target` matters only for an opcode. None where the operation itself is not known."""
     key = name.lower().replace(".", "_")
-    for glossary in _glossaries() if len(name) <= _LONGEST_NAME else ():
+    for owner, glossary in _glossaries().items() if len(name) <= _LONGEST_NAME else ():
         prefix = glossary.prefix.match(key)
-        if prefix or (unit in glossary.units and not key.startswith(("llvm_", "__"))):
+        if prefix or (target == owner and not key.startswith(("llvm_", "__"))):
             parts = tuple(glossary.parts(key, prefix.end() if prefix else 0))
             operation = next((part for part in parts if not (part.meaning or "").endswith(":")), None)
             return Reading(parts) if operation and operation.meaning else None
     return None
 
 
-def spelled_out(unit: str, name: str) -> str | None:
-    reading = read_name(unit, name)
+def spelled_out(target: str, name: str) -> str | None:
+    reading = read_name(target, name)
     return reading.text if reading else None
 
 
-class _WrittenFamily(Struct, forbid_unknown_fields=True):
-    words: dict[str, str]
-    names: str = ""
-    is_leading: bool = False
-
-
-class _Written(Struct, forbid_unknown_fields=True):
-    units: list[str]
-    prefix: str
-    slots: dict[str, dict[str, str]]
-    families: list[_WrittenFamily]
-
-
 class _Family:
-    def __init__(self, written: _WrittenFamily, slots: dict[str, dict[str, str]]) -> None:
+    def __init__(self, written: WordFamily, slots: dict[str, dict[str, str]]) -> None:
         self.names = re.compile(written.names)
         self.is_leading = written.is_leading
         self._slots = slots
@@ -118,8 +107,7 @@ class _Family:
 
 
 class _Glossary:
-    def __init__(self, written: _Written) -> None:
-        self.units = written.units
+    def __init__(self, written: Glossary) -> None:
         self.prefix = re.compile(written.prefix)
         self._written = written
 
@@ -141,6 +129,5 @@ class _Glossary:
 
 
 @cache
-def _glossaries() -> list[_Glossary]:
-    written = sorted((file for file in files(__package__).iterdir() if file.name.endswith(".toml")), key=str)
-    return [_Glossary(msgspec.toml.decode(file.read_bytes(), type=_Written)) for file in written]
+def _glossaries() -> dict[str, _Glossary]:
+    return {name: _Glossary(target.glossary) for name, target in TARGETS.items() if target.glossary}

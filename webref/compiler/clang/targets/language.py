@@ -10,7 +10,7 @@ from webref.compiler.targets.backend import Setup
 from webref.compiler.workshop import Workshop
 
 
-class Dialect:
+class CLanguage:
     headers: Sequence[Header] = ()
     cpu_option = "-mcpu"
     microsoft_triple = ""  # for the builtins that only Microsoft's dialect of C has

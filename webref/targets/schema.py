@@ -1,0 +1,44 @@
+"""What a target's file holds. Python and JavaScript must read each pattern of a name or a line alike."""
+
+from msgspec import Struct
+
+
+class WordFamily(Struct, forbid_unknown_fields=True):
+    words: dict[str, str]
+    names: str = ""
+    is_leading: bool = False
+
+
+class Glossary(Struct, forbid_unknown_fields=True):
+    """`webref/glossary.py` says how it is read."""
+
+    prefix: str
+    slots: dict[str, dict[str, str]]
+    families: list[WordFamily]
+
+
+class KnownTarget(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
+    name: str  # of its unit in LLVM, and the key of every table of targets
+    folder: str  # in llvm/lib/Target
+    marker_class: str  # a TableGen class that only it has, by which a renamed fork is known
+
+    # Asking LLVM's tools
+    triple: str = ""  # empty where a default build of LLVM lacks the target
+    narrower_triple: str = ""  # for the processors that do not run its usual instruction set
+    is_gpu: bool = False
+    is_virtual: bool = False  # it has no machine encoding
+    has_checked_latencies: bool = False  # they were found to agree with llvm-mca's
+    verified_on: tuple[tuple[str, str], ...] = ()  # triples and processors that `verify` compiles objects for
+
+    # Its names. The patterns are for the start of a name.
+    intrinsic_prefix: str = ""  # its intrinsics' TargetPrefix
+    builtin_patterns: tuple[str, ...] = ()  # targets that share names repeat the same pattern
+    c_intrinsic_patterns: tuple[str, ...] = ()
+    builtin_codegen: str = ""  # the file in Clang's TargetBuiltins, where that has another name
+    test_pattern: str = ""  # what the paths of tests call it, beside its folder's name
+
+    # What readers type and look for
+    search_words: tuple[str, ...] = ()  # without case and separators
+    line_pattern: str = ""  # punctuation or a FileCheck prefix that gives a pasted line away as its own
+    well_known_processors: tuple[str, ...] = ()  # the oldest first
+    glossary: Glossary | None = None
