@@ -1,11 +1,13 @@
 """One run of the indexer as its jobs see it: the corpus, and where each product lies."""
 
-import pickle
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import DecodeError
+
 from webref.indexer import reuse
+from webref.model.errors import WebrefError
 from webref.model.places import GENERATED_FOLDER
 from webref.model.records.record import RecordSet
 from webref.model.source.corpus import Generated, Unit
@@ -14,13 +16,14 @@ from webref.sources.corpus import Corpus
 from webref.sources.tools import Compilers
 from webref.store.database import DATABASE_FILE
 from webref.store.snapshot import search_folder
+from webref.tablegen.packing import unpack_records
 
 EVERY_FILE = slice(0, None)
 
 _EVALUATING_CODE = (
     "parsing/*.py",
     "tablegen/*.py",
-    "model/records/record.py",
+    "model/records/*.py",
     "model/places.py",
     "text/lines.py",
 )
@@ -68,8 +71,11 @@ class Build:
         return self._reusable_file(unit, generated)
 
     def records(self, unit: Unit) -> RecordSet:
-        records: RecordSet = pickle.loads(reuse.load(self.evaluation_file(unit)))
-        return records
+        file = self.evaluation_file(unit)
+        try:
+            return unpack_records(reuse.load(file))
+        except DecodeError as error:
+            raise WebrefError(f"{file} holds no records; delete it, and index again") from error
 
     def read(self, path: str) -> bytes | None:
         for unit in self.corpus.units:

@@ -1,6 +1,5 @@
 """The jobs that each unit goes through."""
 
-import pickle
 from functools import partial
 
 from webref.catalog.context import Context
@@ -17,6 +16,7 @@ from webref.store.records import write_records
 from webref.tablegen.digests import add_digests
 from webref.tablegen.evaluate import evaluate
 from webref.tablegen.labels import add_labels
+from webref.tablegen.packing import pack_records
 
 
 def lender(units: tuple[Unit, ...], unit: Unit) -> Unit | None:
@@ -30,7 +30,7 @@ def evaluate_unit(build: Build, unit: Unit) -> None:
         records = evaluate_root(build, unit)
         add_digests(records)
         add_labels(records)
-        return pickle.dumps(records, pickle.HIGHEST_PROTOCOL)
+        return pack_records(records)
 
     reuse.ensure(build.evaluation_file(unit), produce)
 

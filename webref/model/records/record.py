@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from operator import attrgetter
 
 from msgspec import Struct
 
@@ -55,10 +54,6 @@ class Record:
 
     def __repr__(self) -> str:
         return f"<Record {self.name}>"
-
-    def __reduce__(self) -> tuple[type["Record"], tuple[object, ...]]:
-        """Several times as quick as the default for a class with slots."""
-        return Record, _ATTRIBUTES(self)
 
     @property
     def place(self) -> Place:
@@ -109,9 +104,6 @@ class Record:
     def dag(self, name: str) -> Dag | None:
         value = self.value(name)
         return value if isinstance(value, Dag) else None
-
-
-_ATTRIBUTES = attrgetter(*Record.__match_args__)
 
 
 @dataclass
