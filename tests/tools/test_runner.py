@@ -1,10 +1,12 @@
 """The runner's limits, with Python as the tool that misbehaves."""
 
+import resource
 import sys
 from pathlib import Path
 
 import pytest
 
+from webref.tools import kernel_limits
 from webref.tools.finding import installed_tool, tool_major
 from webref.tools.runner import Limits, run_tool
 
@@ -52,3 +54,22 @@ def test_only_a_tool_of_the_wanted_version_is_found(tool, monkeypatch, tmp_path)
     monkeypatch.setenv("WEBREF_CACHE", str(tmp_path))
     assert tool_major(installed_tool("llvm-mc", 19)) == 19
     assert installed_tool("llvm-mc", 7) is None
+
+
+@pytest.fixture
+def elsewhere(monkeypatch):
+    """A system such as macOS or FreeBSD, where a process cannot set another's limits."""
+    monkeypatch.setattr(sys, "platform", "freebsd14")
+    monkeypatch.delattr(resource, "prlimit")
+
+
+def test_the_limits_hold_off_linux(elsewhere):
+    assert "MemoryError" in run("bytearray(1 << 30)", memory=512 << 20).stderr
+    assert run("while True: pass", cpu_seconds=1, seconds=60).ran_out_of_cpu
+
+
+def test_a_limit_that_the_system_ignores_is_reported_once(elsewhere, monkeypatch, caplog):
+    monkeypatch.setattr(resource, "setrlimit", lambda *_: None)
+    monkeypatch.setattr(kernel_limits, "_can_limit_memory", kernel_limits._can_limit_memory.__wrapped__)
+    assert run("print(1)").stdout == run("print(1)").stdout == "1\n"
+    assert ["cannot limit the memory" in message for message in caplog.messages] == [True]

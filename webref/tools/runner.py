@@ -1,16 +1,18 @@
 """The one place that starts LLVM's tools: without a shell, and under limits on time, memory and output."""
 
+import math
 import os
 import selectors
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
+
+from webref.tools import kernel_limits
 
 _CHUNK_BYTES = 1 << 16
 _BUFFER_BYTES = 1 << 20
@@ -54,8 +56,9 @@ def run_tool(
     cwd: Path | None = None,
 ) -> Run:
     """`data` is its input. Its status is the caller's to judge. Raises OSError if it cannot start."""
-    with started(path, arguments, subprocess.PIPE, subprocess.PIPE, cwd, limits.memory) as process:
-        _limit_cpu(process.pid, limits.cpu_seconds)
+    # The deadline below dies with this process, so the kernel must end a tool that spins on after that.
+    cpu = limits.cpu_seconds or math.ceil(limits.seconds) + 1
+    with started(path, arguments, subprocess.PIPE, subprocess.PIPE, cwd, limits.memory, cpu) as process:
         deadline = time.monotonic() + limits.seconds
         outputs = bytearray(), bytearray()
         stopped = ""
@@ -83,6 +86,7 @@ def started(
     stderr: int | IO[bytes],
     cwd: Path | None = None,
     memory: int | None = None,
+    cpu_seconds: int | None = None,
 ) -> Iterator["subprocess.Popen[bytes]"]:
     """A running tool, for output too large to hold. It is killed, if need be, when the block ends."""
     with subprocess.Popen(
@@ -93,33 +97,13 @@ def started(
         stderr=stderr,
         cwd=cwd,
         env=os.environ | _QUIET_CRASHES,
+        preexec_fn=kernel_limits.before_start(memory, cpu_seconds),
     ) as process:
         try:
-            _restrict(process.pid, memory)
+            kernel_limits.after_start(process.pid, memory, cpu_seconds)
             yield process
         finally:
             process.kill()
-
-
-def _restrict(pid: int, memory: int | None) -> None:
-    """Set from outside, before the tool has any input, as `preexec_fn` is not safe beside threads."""
-    if sys.platform == "linux":
-        import resource
-
-        # It may have ended already, or have inherited a lower limit.
-        with suppress(ProcessLookupError, PermissionError):
-            resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))
-            if memory is not None:
-                resource.prlimit(pid, resource.RLIMIT_AS, (memory, memory))
-
-
-def _limit_cpu(pid: int, seconds: int | None) -> None:
-    """The signal comes again each second, as LLVM's handler returns from the first."""
-    if seconds is not None and sys.platform == "linux":
-        import resource
-
-        with suppress(ProcessLookupError, PermissionError):
-            resource.prlimit(pid, resource.RLIMIT_CPU, (seconds, seconds + 5))
 
 
 def _exchange(
