@@ -1,7 +1,6 @@
 """The `webref` command."""
 
 import io
-import signal
 import sys
 import traceback
 
@@ -24,6 +23,8 @@ from webref.cli.commands import (
 from webref.cli.commands import list as list_snapshots
 from webref.cli.terminal import printable
 from webref.model.errors import WebrefError
+from webref.tools.disk import writing_to
+from webref.tools.interrupts import interrupt_once
 
 
 @click.group(
@@ -51,11 +52,12 @@ def cli() -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Every failure is one line on standard error, and exit status 2."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that work folders are cleared away
+    interrupt_once()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that is not UTF-8
     try:
-        sys.exit(cli.main(arguments, "webref", standalone_mode=False))
+        with writing_to("standard output"):  # every folder that a command writes has a block of its own
+            sys.exit(cli.main(arguments, "webref", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(2)
@@ -65,10 +67,10 @@ def main(arguments: list[str] | None = None) -> None:
         _fail(str(error))
     except OSError as error:
         place = f" at {error.filename}" if error.filename else ""
-        _fail(f"{error.strerror or error}{place}; check the path, its permissions and the free space")
+        _fail(f"{error.strerror or error}{place}; check the path and its permissions")
     except MemoryError:
         _fail("out of memory; free some, or raise this process's limit")
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt):
         sys.exit(130)
     except Exception:  # Python's own status is 1, which `diff` and `verify` give as an answer
         traceback.print_exc()

@@ -12,6 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from webref.model.errors import WebrefError
+from webref.tools.disk import writing_to
 
 # Lists an export's files, so that the next one knows what it may replace.
 CONTENTS = "webref-export.json"
@@ -32,7 +33,7 @@ def building(target: Path, snapshot_name: str, *, as_zip: bool) -> Iterator[Path
     target = target.resolve()
     check: Callable[[Path], None] = _check_archive if as_zip else _check_folder
     check(target)
-    with _work_folder(target) as work:
+    with writing_to(target), _work_folder(target) as work:
         built = work / "new"
         built.mkdir()
         yield built

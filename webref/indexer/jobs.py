@@ -2,9 +2,10 @@
 
 import gc
 import tempfile
-from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -40,28 +41,36 @@ def run_jobs(jobs: Sequence[Job], scratch: Path, progress: Progress) -> None:
     """Of the jobs that are ready, the earliest in `jobs` goes first. The first failure stops them all."""
     progress.plan(len(jobs))
     waiting = list(jobs)
-    running: dict[Future[None], Job] = {}
+    running: dict[Future[None], tuple[Job, Executor]] = {}
     done: set[Job] = set()
-    with worker_pool(WORKERS, partial(_start_worker, scratch)) as pool:
+    with ExitStack() as workers:
+        # A pool for each worker, as the death of one fails every job in its pool.
+        idle: list[Executor] = [
+            workers.enter_context(worker_pool(1, partial(_start_worker, scratch))) for _ in range(WORKERS)
+        ]
         while waiting or running:
-            ready = [job for job in waiting if done.issuperset(job.needs)]
-            for job in ready[: WORKERS - len(running)]:
+            for job in [job for job in waiting if done.issuperset(job.needs)][: len(idle)]:
                 waiting.remove(job)
                 progress.start(job.title)
-                running[pool.submit(_run, job.run)] = job
+                with _naming_death(f"before '{job.title}'"):
+                    future = idle[-1].submit(_run, job.run)
+                running[future] = job, idle.pop()
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                job = running.pop(future)
-                _raise_failure(future, job)
+                job, worker = running.pop(future)
+                with _naming_death(f"during '{job.title}'"):
+                    future.result()
                 progress.finish(job.title)
                 done.add(job)
+                idle.append(worker)
 
 
-def _raise_failure(future: Future[None], job: Job) -> None:
+@contextmanager
+def _naming_death(when: str) -> Iterator[None]:
     try:
-        future.result()
+        yield
     except BrokenProcessPool as error:
         raise WebrefError(
-            f"a worker was killed during '{job.title}'; check that 5 GB of memory is free, and index again"
+            f"a worker was killed {when}; check that 5 GB of memory is free, and index again"
         ) from error
 
 

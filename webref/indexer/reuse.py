@@ -11,6 +11,8 @@ from pathlib import Path
 
 import zstandard
 
+from webref.tools.disk import writing_to
+
 _MAX_BYTES = 1 << 30
 _IN_USE_SECONDS = 6 * 3600  # another indexer may still read what was used more recently
 
@@ -32,12 +34,13 @@ def ensure(path: Path, produce: Callable[[], bytes]) -> None:
     if _is_whole(path):
         os.utime(path)
         return
-    path.parent.mkdir(parents=True, exist_ok=True)
     data = zstandard.ZstdCompressor(level=1, write_checksum=True).compress(produce())
     partial = path.with_name(f"{uuid.uuid4().hex}.partial")
     try:
-        partial.write_bytes(data)
-        partial.replace(path)
+        with writing_to(path.parent, "WEBREF_CACHE"):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial.write_bytes(data)
+            partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
 

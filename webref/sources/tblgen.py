@@ -14,6 +14,7 @@ from webref.model.source.corpus import Generated, Tree, Unit
 from webref.sources.corpus import Corpus
 from webref.sources.tools import Tblgen
 from webref.text.lines import decode_text
+from webref.tools.disk import scratch_folder
 from webref.tools.runner import started
 
 _BUFFER_BYTES = 1 << 20
@@ -59,8 +60,7 @@ def stream_unit(
     tblgen: Tblgen, tree: Tree, unit: Unit, root: str, flags: Sequence[str]
 ) -> Iterator[IO[bytes]]:
     """Runs a back end on the unit's files under their own paths, without BOMs and CRs, and nothing else."""
-    with tempfile.TemporaryDirectory(prefix="webref-") as name:
-        folder = Path(name)
+    with scratch_folder() as folder:
         for path in unit.files:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             # tblgen refuses an `#endif` that no line break follows.

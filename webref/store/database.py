@@ -14,11 +14,12 @@ from typing import Any, NamedTuple, TypeVar, cast
 import zstandard
 from msgspec import DecodeError, Raw, msgpack
 
-from webref.model.errors import DamagedSnapshotError, WebrefError
+from webref.model.errors import DamagedSnapshotError
 from webref.store import pacing
 from webref.store.cache import CACHE
 from webref.store.memo import MOST_VALUES, Memo
 from webref.store.weighing import weigh
+from webref.tools.disk import cannot_write
 
 T = TypeVar("T")
 
@@ -177,6 +178,9 @@ class Writer:
         width = len(self._connection.execute(f"SELECT * FROM {table} LIMIT 0").description)
         self._connection.executemany(f"INSERT OR REPLACE INTO {table} VALUES ({','.join('?' * width)})", rows)
 
+    def clear(self, table: str) -> None:
+        self._connection.execute(f"DELETE FROM {table}")
+
     def merge(self, part: Path) -> None:
         self._connection.execute("ATTACH ? AS part", (str(part),))
         tables = self._connection.execute("SELECT name FROM part.sqlite_master WHERE type = 'table'")
@@ -200,7 +204,7 @@ def writing(path: Path) -> Iterator[Writer]:
             yield Writer(connection)
             connection.commit()
     except sqlite3.OperationalError as error:
-        raise WebrefError(f"cannot write the snapshot: {error}; free some space, or use --index") from error
+        raise cannot_write(path, error, "--index") from error
 
 
 def _schema() -> str:

@@ -17,6 +17,7 @@ from webref.store.digests import digest_folder
 from webref.store.index import Index
 from webref.store.reissue import amend_manifest
 from webref.store.snapshot import Snapshot
+from webref.tools.disk import writing_to
 
 _WORK_PREFIX = ".work-"
 
@@ -24,6 +25,12 @@ _WORK_PREFIX = ".work-"
 @contextmanager
 def changing(index: Index, report: Report) -> Iterator["Publisher"]:
     """Waits for other writers, and clears away what a killed one left."""
+    with writing_to(index.folder, "--index"), _locked(index, report) as publisher:
+        yield publisher
+
+
+@contextmanager
+def _locked(index: Index, report: Report) -> Iterator["Publisher"]:
     index.folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(index.folder / ".lock")
     try:

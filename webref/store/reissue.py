@@ -1,16 +1,14 @@
 """A snapshot's database again under a new build id, which is how a rebuilt search index is switched in."""
 
 import shutil
-import sqlite3
 import uuid
-from contextlib import closing
 from pathlib import Path
 
 import msgspec
 
 from webref.model.manifest import Manifest
-from webref.store.database import DATABASE_FILE, damaged
-from webref.store.snapshot import Snapshot
+from webref.store.database import DATABASE_FILE, damaged, writing
+from webref.store.snapshot import Snapshot, write_manifest
 
 
 def reissue(snapshot: Snapshot, folder: Path) -> Snapshot:
@@ -25,6 +23,6 @@ def reissue(snapshot: Snapshot, folder: Path) -> Snapshot:
 
 def amend_manifest(folder: Path, manifest: Manifest, **changes: object) -> None:
     """Only for a snapshot that is not yet published."""
-    text = msgspec.json.encode(msgspec.structs.replace(manifest, **changes)).decode()
-    with closing(sqlite3.connect(folder / DATABASE_FILE)) as connection, connection:
-        connection.execute("UPDATE manifest SET json = ?", (text,))
+    with writing(folder / DATABASE_FILE) as writer:
+        writer.clear("manifest")
+        write_manifest(writer, msgspec.structs.replace(manifest, **changes))

@@ -1,6 +1,5 @@
 """Has llvm-tblgen evaluate a unit, and works out exactly where each record and each value comes from."""
 
-import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -19,6 +18,7 @@ from webref.tablegen.inline_uses import place_inline_records
 from webref.tablegen.markers import marker_edits
 from webref.tablegen.scratch import Edit, Scratch
 from webref.tablegen.sites import Sites
+from webref.tools.disk import scratch_folder
 
 # Streams the detailed dump of the named file in the given folder.
 Run: TypeAlias = Callable[[Path, str], AbstractContextManager[Iterable[bytes]]]
@@ -75,10 +75,10 @@ def _marked_runs(
 
 
 def _dump(root: Inclusion, edits: Mapping[Inclusion, Sequence[Edit]], run: Run) -> RecordSet:
-    with tempfile.TemporaryDirectory(prefix="webref-") as folder:
-        scratch = Scratch(root, edits, Path(folder))
+    with scratch_folder() as folder:
+        scratch = Scratch(root, edits, folder)
         try:
-            with run(Path(folder), scratch.root) as lines:
+            with run(folder, scratch.root) as lines:
                 return read_dump(lines, scratch.paths)
         except WebrefError as error:
             raise WebrefError(scratch.with_real_paths(str(error))) from None

@@ -1,4 +1,4 @@
-"""Worker processes that end with their parent, however that ends."""
+"""Worker processes that end with their parent, however that ends, and tools that end with their worker."""
 
 import multiprocessing
 import os
@@ -6,9 +6,12 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.context import SpawnContext, SpawnProcess
+from typing import Any
+
+from webref.tools.interrupts import interrupt_once
 
 SPAWNING = multiprocessing.get_context("spawn")
 
@@ -25,7 +28,18 @@ class Worker(SpawnProcess):
 
 
 class _Workers(SpawnContext):
-    Process = Worker
+    def __init__(self) -> None:
+        self.made: list[Worker] = []
+
+    def Process(self, **options: Any) -> Worker:  # type: ignore[override]
+        self.made.append(Worker(**options))
+        return self.made[-1]
+
+    def kill_groups(self) -> None:
+        """A worker that was killed could not end its tools, but they are still in its process group."""
+        for group in filter(None, (worker.pid for worker in self.made)):
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(group, signal.SIGKILL)
 
 
 @contextmanager
@@ -36,12 +50,12 @@ def lifeline() -> Iterator[Connection]:
         yield workers_end
 
 
-def follow(line: Connection, start: Callable[[], None]) -> None:
-    """A worker's first call. When the line closes, the worker ends with the tools that it started."""
+def follow(line: Connection, start: Callable[[], None], ending: int = signal.SIGKILL) -> None:
+    """A worker's first call. When the line closes, the worker and the tools that it started get `ending`."""
 
     def watch() -> None:
         wait([line])
-        os.killpg(0, signal.SIGKILL)
+        os.killpg(0, ending)
 
     os.setpgrp()  # which also leaves Ctrl-C to the parent
     threading.Thread(target=watch, daemon=True).start()
@@ -51,5 +65,29 @@ def follow(line: Connection, start: Callable[[], None]) -> None:
 @contextmanager
 def worker_pool(count: int, start: Callable[[], None]) -> Iterator[ProcessPoolExecutor]:
     """Leaving the block ends the workers even in the middle of a job, and waits until they are gone."""
+    workers = _Workers()
     with ExitStack() as last, lifeline() as line:
-        yield last.enter_context(ProcessPoolExecutor(count, _Workers(), follow, (line, start)))
+        pool = last.enter_context(ProcessPoolExecutor(count, workers, follow, (line, start)))
+        last.callback(workers.kill_groups)
+        yield pool
+
+
+@contextmanager
+def in_background(work: Callable[[], None]) -> Iterator[Worker]:
+    """A worker for the caller to start. The end of the block, or of this process, interrupts its work."""
+
+    def join() -> None:
+        if worker.pid:
+            worker.join()
+
+    with ExitStack() as last, lifeline() as line:
+        worker = Worker(target=_until_interrupted, args=(line, work))
+        last.callback(join)
+        yield worker
+
+
+def _until_interrupted(line: Connection, work: Callable[[], None]) -> None:
+    interrupt_once()
+    with suppress(KeyboardInterrupt):
+        follow(line, work, signal.SIGTERM)
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)

@@ -1,12 +1,11 @@
 """Runs the checks."""
 
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
 
 from webref.model.errors import BadInputError, DamagedSnapshotError, WebrefError
 from webref.model.source.corpus import Report
 from webref.store.snapshot import Snapshot
+from webref.tools.disk import scratch_folder
 from webref.verify.bench import Bench
 from webref.verify.checks import (
     availability,
@@ -54,8 +53,8 @@ def verify(snapshot: Snapshot, report: Report, only: Sequence[str] = ()) -> list
     if unknown := [name for name in only if name not in CHECKS]:
         raise BadInputError(f"there is no check {unknown[0]!r}; choose from {', '.join(CHECKS)}")
     results: list[Result] = []
-    with tempfile.TemporaryDirectory(prefix="webref-verify-") as scratch:
-        bench = Bench(snapshot, Path(scratch), report)
+    with scratch_folder() as scratch:
+        bench = Bench(snapshot, scratch, report)
         for name in only or CHECKS:
             report(f"Checking {name}")
             results += list(_results(name, CHECKS[name], bench)) or [
