@@ -9,16 +9,19 @@ import hashlib
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 
 from msgspec import Struct, msgpack
 
+from webref.compiler.answers import NoAnswerError, Tally
+from webref.sources.tool_digest import tool_digest
 from webref.sources.tools import Compiler
 from webref.store.results import ResultCache
 from webref.tools.runner import Limits, Run
 
 FUNCTION = "example"
 
-_READING = 2  # part of each result's key; raise it when a change outdates the results that were kept
+_READING = 3  # part of each result's key; raise it when a change outdates the results that were kept
 _SECONDS = 120
 _SOURCES_A_SECOND = 32
 _GROWTH = 8  # of a batch; a source that the tool only reads costs a hundredth of another process
@@ -26,6 +29,10 @@ _MEMORY = 2 << 30
 _OUTPUT = 32 << 20
 _LONGEST_ASSEMBLY = 1 << 20
 _LONGEST_ERROR = 400
+_MOST_UNANSWERED = 16  # runs in a row; halving the largest batch down to one source takes ten
+_CRASHED = "the compiler crashed"
+_CLANG_CRASHED = "error: clang frontend command failed"
+_MISSED = "webref got no answer: "
 
 _OWN_NAME = re.compile(rf"\b{FUNCTION}\b")
 _BATCH_NAME = re.compile(rf"{FUNCTION}_(\d+)_")
@@ -44,9 +51,13 @@ class Output(Struct, frozen=True, array_like=True):
 
     assembly: str = ""
     error: str | None = None
-    is_lasting: bool = True  # a run that was stopped may end in time on a quieter machine
     ir: str = ""  # the function's body, where the tool starts from C
     callees: tuple[str, ...] = ()  # the functions that its IR declares and calls
+
+
+def is_missed(error: str | None) -> bool:
+    """Whether an output's error is not the compiler's own. Such a result is neither kept nor shown."""
+    return error is not None and error.startswith(_MISSED)
 
 
 class Batcher(ABC):
@@ -56,10 +67,16 @@ class Batcher(ABC):
     largest_batch = 128
     smallest_batch = 4
 
-    def __init__(self, tool: Compiler, cache: ResultCache) -> None:
+    def __init__(self, tool: Compiler, cache: ResultCache, tally: Tally | None = None) -> None:
         self.tool = tool
+        self.tally = tally or Tally()
         self._cache = cache
-        self._identity = type(self).__name__, _READING, tool_identity(tool)
+        self._unanswered = 0
+
+    @cached_property
+    def identity(self) -> list[object]:
+        """All that a result depends on, beside its arguments and its source."""
+        return [type(self).__name__, _READING, self.tool.version, tool_digest(self.tool.path)]
 
     @abstractmethod
     def run(self, arguments: Sequence[str], sources: Sequence[str], limits: Limits) -> Run:
@@ -74,19 +91,28 @@ class Batcher(ABC):
         return _attributed(run, count)
 
     def compile(self, arguments: Sequence[str], sources: Sequence[str]) -> list[Output]:
+        """Raises NoAnswerError once the tool has stopped answering altogether."""
         keys = {source: self._key(arguments, source) for source in sources}
         cached = self._cache.get(list(keys.values()))
         outputs = {
             source: msgpack.decode(cached[key], type=Output) for source, key in keys.items() if key in cached
         }
         fresh = dict(self._settle(arguments, [source for source in keys if source not in outputs]))
-        if lasting := {keys[source]: msgpack.encode(out) for source, out in fresh.items() if out.is_lasting}:
-            self._cache.put(lasting)
+        answered = {source: output for source, output in fresh.items() if not is_missed(output.error)}
+        if answered:
+            self._cache.put({keys[source]: msgpack.encode(output) for source, output in answered.items()})
         outputs |= fresh
+        self._count([output.error or "" for output in outputs.values()])
         return [outputs[source] for source in sources]
 
+    def _count(self, errors: Sequence[str]) -> None:
+        self.tally.asked += len(errors)
+        self.tally.crashed += sum(error.startswith((_CRASHED, _CLANG_CRASHED)) for error in errors)
+        for error in filter(is_missed, errors):
+            self.tally.cause = error.removeprefix(_MISSED)
+
     def _key(self, arguments: Sequence[str], source: str) -> bytes:
-        return hashlib.blake2b(msgpack.encode((self._identity, arguments, source)), digest_size=16).digest()
+        return hashlib.blake2b(msgpack.encode((self.identity, arguments, source)), digest_size=16).digest()
 
     def _settle(self, arguments: Sequence[str], sources: list[str]) -> Iterator[tuple[str, Output]]:
         """Batches shrink while failures are frequent. What passed before a failure, but was not printed,
@@ -95,7 +121,12 @@ class Batcher(ABC):
         size = self.largest_batch
         while sources:
             batch, sources = sources[:size], sources[size:]
-            run = self._run_renamed(arguments, batch)
+            try:
+                run = self._run_renamed(arguments, batch)
+            except NoAnswerError as error:
+                yield from self._without_answer(arguments, batch, error)
+                continue
+            self._unanswered = 0
             outputs, last = self.settled(run, len(batch))
             yield from ((batch[at], output) for at, output in outputs.items())
             left = [at for at in range(len(batch)) if at not in outputs]
@@ -111,6 +142,19 @@ class Batcher(ABC):
         if passed:
             yield from self._settle(arguments, passed)
 
+    def _without_answer(
+        self, arguments: Sequence[str], batch: list[str], error: NoAnswerError
+    ) -> Iterator[tuple[str, Output]]:
+        """One source may be the cause, as by using up the memory."""
+        self._unanswered += 1
+        if self._unanswered > _MOST_UNANSWERED:
+            raise error
+        if len(batch) == 1:
+            yield batch[0], Output(error=f"{_MISSED}{error}")
+        else:
+            for half in (batch[: len(batch) // 2], batch[len(batch) // 2 :]):
+                yield from self._settle(arguments, half)
+
     def _parts(self, run: Run, batch: list[str]) -> list[list[str]]:
         """Each suspect alone, and then the rest. Where the rest may be to blame, it is halved."""
         if run.ran_out_of_cpu:
@@ -123,19 +167,7 @@ class Batcher(ABC):
 
     def _run_renamed(self, arguments: Sequence[str], batch: Sequence[str]) -> Run:
         limits = Limits(_SECONDS, _MEMORY, _OUTPUT, self.cpu_seconds + len(batch) // _SOURCES_A_SECOND)
-        try:
-            return self.run(arguments, _renamed(batch), limits)
-        except OSError as error:
-            return Run(1, "", "", f"{self.tool.path.name} could not be started: {error.strerror}")
-
-
-def tool_identity(tool: Compiler) -> list[object]:
-    """A build's tool, or the library that holds its code, changes while its version does not."""
-    files = (tool.path, *sorted(tool.path.resolve().parent.parent.glob("lib/libLLVM*.so*")))
-    return [
-        tool.version,
-        *((file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.exists()),
-    ]
+        return self.run(arguments, _renamed(batch), limits)
 
 
 def _renamed(batch: Sequence[str]) -> list[str]:
@@ -181,13 +213,17 @@ def _functions(assembly: str, count: int) -> dict[int, Output]:
 
 def _failure(run: Run, error: str) -> Output:
     if run.stopped:
-        return Output(error=run.stopped, is_lasting=False)
+        return Output(error=run.stopped)
     if not error and run.crashed:
         passes = _LAST_PASS.findall(run.stderr)
         where = f" in the pass '{passes[-1]}'" if passes else ""
-        what = "did not finish" if run.ran_out_of_cpu else "crashed"
-        return Output(error=f"the compiler {what}{where}", is_lasting=bool(passes))
-    words = _message(run.stderr, error) or f"the compiler printed no code, and ended with status {run.status}"
+        if not run.ran_out_of_cpu:
+            return Output(error=f"{_CRASHED}{where}")
+        # Where no pass had begun, the time went on starting the tool, and not on this source.
+        return Output(error=f"{_MISSED * (not passes)}the compiler did not finish{where}")
+    if not error:
+        return Output(error=f"{_MISSED}the compiler printed no code, and ended with status {run.status}")
+    words = _message(run.stderr, error)
     addresses = {address: f"t{at}" for at, address in enumerate(dict.fromkeys(_NODE_ADDRESS.findall(words)))}
     words = _NODE_ADDRESS.sub(lambda address: addresses[address[0]], _BATCH_NAME.sub(FUNCTION, words))
     return Output(error=words[:_LONGEST_ERROR])
@@ -195,6 +231,6 @@ def _failure(run: Run, error: str) -> Output:
 
 def _message(stderr: str, error: str) -> str:
     """Without the tool's path and the source's position. The verifier gives its reason before its error."""
-    if not error or "cannot be verified" in error:
+    if "cannot be verified" in error:
         return stderr.strip().partition("\n")[0]
     return re.sub(r"^.*(?=\berror: )|<unknown>:0:0: ", "", error).strip()

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from webref.compiler.batches import is_missed
 from webref.compiler.workshop import Workshop
 from webref.model.facts import Finding, Link
 from webref.model.intrinsics.compiled import BECOMES, INCLUDES, Compilation, Compiled, Lack, subject
@@ -19,7 +20,7 @@ def compiled_findings(
 ) -> Iterator[Finding]:
     """`ruled_out` has the processors that lack the subject by the records, each with what it would need."""
     unit, key = workshop.unit.name, subject(kind, name)
-    kept, misfits = _fitting(workshop, compilations)
+    kept, misfits = _fitting(workshop, [each for each in compilations if not is_missed(each.error)])
     compiled_for = {each.cpu for each in kept if each.error is None and not each.features}
     lacking = {
         cpu: needs for cpu, needs in {**misfits, **(ruled_out or {})}.items() if cpu not in compiled_for

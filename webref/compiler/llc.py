@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from webref.compiler.answers import answer_of
 from webref.compiler.batches import Batcher, Output
-from webref.tools.runner import Limits, Run, run_tool
+from webref.tools.runner import Limits, Run
 
 # These add each instruction's record and bytes as comments, and change no code.
 _ENCODING = "-show-mc-encoding"
@@ -20,7 +21,7 @@ class Llc(Batcher):
     """Modules share a batch best when they hold only declarations and their function."""
 
     def run(self, arguments: Sequence[str], sources: Sequence[str], limits: Limits) -> Run:
-        return run_tool(self.tool.path, [*arguments, *ANNOTATING], "".join(_declared_once(sources)), limits)
+        return answer_of(self.tool, [*arguments, *ANNOTATING], "".join(_declared_once(sources)), limits)
 
     def compile(self, arguments: Sequence[str], sources: Sequence[str]) -> list[Output]:
         return [self._unless_unknown(output) for output in super().compile(arguments, sources)]

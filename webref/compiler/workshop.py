@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import Literal, TypeVar
 
 from webref.compiler import assembly
-from webref.compiler.batches import FUNCTION, Output
+from webref.compiler.answers import NoAnswerError
+from webref.compiler.batches import FUNCTION, Output, is_missed
 from webref.compiler.llc import Llc, needed_to_fail
 from webref.compiler.machine import Machine
 from webref.compiler.targets.backend import Backend, Setup
@@ -88,7 +89,11 @@ class Workshop:
         return list(dict.fromkeys(filter(None, found)))
 
     def is_usable(self, setup: Setup) -> bool:
-        return self._empty_function(setup).error is None
+        return self.refusal(setup) is None
+
+    def refusal(self, setup: Setup) -> str | None:
+        """Why llc cannot compile even an empty function in this way."""
+        return self._empty_function(setup).error
 
     def features(self, setup: Setup) -> frozenset[str]:
         """All that the processor has when it is compiled for in this way."""
@@ -173,7 +178,10 @@ class Workshop:
         return self._frames[plain]
 
     def _empty_function(self, setup: Setup) -> Output:
-        return self.llc.compile(setup.llc_arguments, [_EMPTY])[0]
+        (output,) = self.llc.compile(setup.llc_arguments, [_EMPTY])
+        if is_missed(output.error):
+            raise NoAnswerError(self.llc.tally.cause)
+        return output
 
     def _calls(self, setup: Setup, statements: Sequence[assembly.Statement]) -> bool:
         """A function that ends in a jump to a symbol calls it too. A move or a return does not, though its

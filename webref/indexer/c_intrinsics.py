@@ -8,14 +8,12 @@ from pathlib import Path
 from webref.compiler.clang.driver import header_folder
 from webref.compiler.clang.headers.facts import c_intrinsics, headers_of
 from webref.indexer.build import Build
-from webref.indexer.compiling import compiled_units, open_workshop
+from webref.indexer.compiling import compiled_units, write_compiled
 from webref.indexer.jobs import Job
 from webref.indexer.units import evaluate_root
 from webref.model.source.corpus import INTRINSICS, Unit
 from webref.sources.corpus import Corpus
 from webref.sources.tools import Compilers
-from webref.store.database import writing
-from webref.store.facts import write_findings
 
 
 def header_files(corpus: Corpus, compilers: Compilers) -> dict[str, Path]:
@@ -51,7 +49,5 @@ def jobs(build: Build, catalogued: Mapping[Unit, Job]) -> list[Job]:
 
 
 def _compile(build: Build, unit: Unit) -> None:
-    workshop = open_workshop(build, unit)
-    findings = c_intrinsics(workshop, build.corpus.tree, partial(evaluate_root, build))
-    with writing(build.part(f"c-intrinsics-{unit.name}")) as writer:
-        write_findings(writer, findings if workshop.setups else ())
+    findings = partial(c_intrinsics, tree=build.corpus.tree, evaluate=partial(evaluate_root, build))
+    write_compiled(build, unit, f"c-intrinsics-{unit.name}", findings)

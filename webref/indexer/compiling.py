@@ -1,13 +1,15 @@
 """The jobs that ask llc and clang. Each unit's work is dealt into shares, so that both workers compile."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
+from msgspec import json
 from msgspec.structs import replace
 
-from webref.compiler.batches import tool_identity
+from webref.compiler.answers import NoAnswerError, Tally
 from webref.compiler.clang.builtins import compile_builtins
+from webref.compiler.clang.driver import clang_identity, header_folder
 from webref.compiler.llc import Llc
 from webref.compiler.subjects.generic_intrinsics import compile_generic
 from webref.compiler.subjects.ir_instructions import compile_instructions
@@ -17,14 +19,16 @@ from webref.indexer.build import Build
 from webref.indexer.jobs import WORKERS, Job
 from webref.model.errors import WebrefError
 from webref.model.facts import Entry, Finding, Notice
-from webref.model.intrinsics.compiled import CompilerUse, Support, subject
+from webref.model.intrinsics.compiled import CompilerUse, Support, Unfinished, subject
 from webref.model.kinds import ENTRY_KINDS
 from webref.model.source.corpus import INTRINSICS, Report, Unit
 from webref.sources.corpus import Corpus
+from webref.sources.tool_digest import tool_digest
 from webref.sources.tools import Compilers, find_compilers
 from webref.store.database import Database, writing
 from webref.store.facts import Entries, Facts, write_findings
 from webref.store.results import ResultCache
+from webref.store.snapshot import Snapshot
 from webref.tools.finding import cache_folder
 
 # By what the progress display calls their subjects. Each compiles `workshop.share` of them.
@@ -37,21 +41,35 @@ COMPILED: dict[str, Callable[[Workshop], Iterable[Finding]]] = {
 
 # Parts are merged in the order of their names, and the entries in this one replace the catalog's.
 _SUMMARY_PART = "with-code"
+_TOO_MANY_CRASHES = 0.05  # of a unit's compilations
 
 
 def compilers_for(corpus: Corpus, report: Report) -> Compilers:
     """None where there is nothing to compile, as finding them can mean a download."""
     if corpus.quick or not compiled_units(corpus):
         return Compilers()
-    return find_compilers(corpus.tblgen, corpus.build_dir, report)
+    found = find_compilers(corpus.tblgen, corpus.build_dir, report)
+    try:
+        if found.clang:
+            header_folder(found.clang)
+    except NoAnswerError as error:
+        notice = f"Builtins and C intrinsics are not compiled with clang: {error}."
+        return Compilers(found.llc, None, (*found.notices, notice))
+    return found
 
 
 def identities(compilers: Compilers) -> list[object]:
     """A snapshot is out of date once these change."""
-    return [tool and tool_identity(tool) for tool in (compilers.llc, compilers.clang)]
+    llc, clang = compilers.llc, compilers.clang
+    return [llc and tool_digest(llc.path), clang and clang_identity(clang)]
 
 
-def compile_jobs(build: Build, catalogued: Mapping[Unit, Job]) -> list[Job]:
+def is_finished(snapshot: Snapshot) -> bool:
+    return not snapshot.facts.has_any(Unfinished)
+
+
+def compile_jobs(build: Build, catalogued: Mapping[Unit, Job], others: Sequence[Job]) -> list[Job]:
+    """`others` are the further jobs that call `write_compiled`."""
     stored = list(catalogued.values())
     checks = [Job("Check --cpu", partial(_check_cpus, build), stored)] if build.corpus.cpus else []
     intrinsics = [job for unit, job in catalogued.items() if unit.name == INTRINSICS]
@@ -67,10 +85,29 @@ def compile_jobs(build: Build, catalogued: Mapping[Unit, Job]) -> list[Job]:
     ]
     if not shares and not build.compilers.notices:
         return checks
-    return [*checks, *shares, Job("Sum up the code", partial(_sum_up, build), [*stored, *shares])]
+    return [*checks, *shares, Job("Sum up the code", partial(_sum_up, build), [*stored, *shares, *others])]
 
 
-def open_workshop(build: Build, unit: Unit, share: Share | None = None) -> Workshop:
+def write_compiled(
+    build: Build,
+    unit: Unit,
+    part: str,
+    compile_all: Callable[[Workshop], Iterable[Finding]],
+    share: Share | None = None,
+) -> None:
+    """Writes a job's part, and its tally. Where a compiler stops answering, the part stays empty."""
+    workshop = _open_workshop(build, unit, share)
+    tally = workshop.llc.tally
+    try:
+        findings = list(compile_all(workshop)) if workshop.setups else []
+    except NoAnswerError as error:
+        findings, tally.cause = [], str(error)
+    with writing(build.part(part)) as writer:
+        write_findings(writer, findings)
+    (build.work / f"{part}.{unit.name}.tally").write_bytes(json.encode(tally))
+
+
+def _open_workshop(build: Build, unit: Unit, share: Share | None = None) -> Workshop:
     """Needs llc, and the jobs that catalogue the unit and Intrinsics to be done."""
     assert build.compilers.llc
     cache = _result_cache()
@@ -115,27 +152,41 @@ def _check_cpus(build: Build) -> None:
 
 
 def _compile(build: Build, unit: Unit, subjects: str, share: Share) -> None:
-    workshop = open_workshop(build, unit, share)
-    with writing(build.part(f"code-{unit.name}-{subjects}-{share.number}")) as writer:
-        write_findings(writer, COMPILED[subjects](workshop) if workshop.setups else ())
+    write_compiled(build, unit, f"code-{unit.name}-{subjects}-{share.number}", COMPILED[subjects], share)
 
 
 def _sum_up(build: Build) -> None:
     findings: list[Finding] = [Notice("", text) for text in build.compilers.notices]
     findings += _entries_with_processors(build)
     for unit in compiled_units(build.corpus) if build.compilers.llc else ():
-        findings += _uses(build, open_workshop(build, unit))
+        tallies = [json.decode(f.read_bytes(), type=Tally) for f in build.work.glob(f"*.{unit.name}.tally")]
+        try:
+            findings += _uses(build, _open_workshop(build, unit))
+        except NoAnswerError as error:
+            tallies.append(Tally(cause=str(error)))
+        findings += _mishaps(unit.name, tallies)
     with writing(build.part(_SUMMARY_PART)) as writer:
         write_findings(writer, findings)
     _result_cache().prune()
+
+
+def _mishaps(unit: str, tallies: Sequence[Tally]) -> Iterator[Finding]:
+    if causes := sorted({tally.cause for tally in tallies if tally.cause}):
+        yield Unfinished(unit=unit, name="code")
+        cure = "Run the same command again to compile what was missed."
+        yield Notice(unit, f"Compiled code is missing, as {' and '.join(causes)}. {cure}")
+    asked, crashed = sum(tally.asked for tally in tallies), sum(tally.crashed for tally in tallies)
+    if crashed > _TOO_MANY_CRASHES * asked:
+        yield Notice(
+            unit, f"The compiler crashed in {crashed:,} of {asked:,} compilations, which have no code."
+        )
 
 
 def _uses(build: Build, workshop: Workshop) -> Iterator[Finding]:
     unit, cpus = workshop.unit.name, tuple(setup.cpu for setup in workshop.setups)
     llc = f"llc {workshop.llc.tool.version}"
     if not cpus:
-        cause = workshop.backend.unreadable or f"{llc} knows none of this target's processors"
-        yield Notice(unit, f"Nothing is compiled: {cause}")
+        yield Notice(unit, f"Nothing is compiled: {workshop.backend.unreadable or _refusal(workshop)}")
         return
     for cpu in workshop.extra_processors:
         if cpu not in cpus:
@@ -147,6 +198,12 @@ def _uses(build: Build, workshop: Workshop) -> Iterator[Finding]:
             yield CompilerUse(
                 unit=unit, name=name, version=tool.version, is_from_build=is_own, processors=cpus
             )
+
+
+def _refusal(workshop: Workshop) -> str:
+    first = next((name for names in workshop.backend.choices() for name in names), "")
+    words = workshop.refusal(workshop.backend.setup(first))
+    return f"llc {workshop.llc.tool.version} compiles for none of this target's processors ({words})"
 
 
 def _entries_with_processors(build: Build) -> Iterator[Entry]:

@@ -67,7 +67,8 @@ def index_source(
         tools = (*compiling.identities(compilers), *c_intrinsics.digests(headers))
         fingerprint = reuse.digest([corpus.fingerprint, code, manuals.digest(texts), *tools])
         if earlier and not force:
-            if earlier.manifest.fingerprint == fingerprint and earlier.search_folder.is_dir():
+            is_whole = earlier.search_folder.is_dir() and compiling.is_finished(earlier)
+            if earlier.manifest.fingerprint == fingerprint and is_whole:
                 return Outcome(earlier, was_current=True)
             _check_nothing_is_lost(earlier, corpus, headers)
         build = Build(
@@ -172,9 +173,10 @@ def _plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
 
 def _full_jobs(build: Build, catalogued: Mapping[Unit, Job]) -> list[Job]:
     """What --quick leaves out. Each job writes a `build.part` of its own, which ends up in the snapshot."""
+    headers = c_intrinsics.jobs(build, catalogued)
     return [
-        *c_intrinsics.jobs(build, catalogued),
-        *compiling.compile_jobs(build, catalogued),
+        *headers,
+        *compiling.compile_jobs(build, catalogued, headers),
         *citing.jobs(build, catalogued),
     ]
 

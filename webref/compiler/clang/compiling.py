@@ -51,7 +51,7 @@ class CallCompiler:
         self.language = language
         self.workshop = workshop = language.workshop
         assert workshop.clang
-        self.clang = Clang(workshop.clang, workshop.llc.tool, workshop.cache)
+        self.clang = Clang(workshop.clang, workshop.llc, workshop.cache)
         self.target_options = cache(self._target_options)
         self.with_features = cache(self._add_features)
 

@@ -9,18 +9,20 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from pathlib import Path
 
 from msgspec import msgpack, structs
 
+from webref.compiler.answers import NoAnswerError, answer_of
 from webref.compiler.batches import FUNCTION, Batcher, Output
 from webref.compiler.clang.ir import Module
 from webref.compiler.llc import Llc
+from webref.sources.tool_digest import tool_digest
 from webref.sources.tools import Compiler
 from webref.store.results import ResultCache
-from webref.tools.runner import Limits, Run, run_tool
+from webref.tools.runner import Limits, Run
 
 _ALL_ERRORS = (
     "-ferror-limit=0",
@@ -65,21 +67,27 @@ class Clang(Batcher):
     largest_batch = 512
     smallest_batch = 256
 
-    def __init__(self, tool: Compiler, llc: Compiler, cache: ResultCache) -> None:
-        super().__init__(tool, cache)
+    def __init__(self, tool: Compiler, llc: Llc, cache: ResultCache) -> None:
+        super().__init__(tool, cache, llc.tally)
         self._llc = llc
 
     @cached_property
+    def identity(self) -> list[object]:
+        return [type(self).__name__, *self._llc.identity, clang_identity(self.tool)]
+
+    @property
     def header_folder(self) -> Path:
         return header_folder(self.tool)
 
     def ask(self, arguments: Sequence[str], source: str = "", *, is_kept: bool = True) -> Run:
-        """One run, as it is. Do not keep an answer that depends on other files than clang's own."""
-        key = hashlib.blake2b(msgpack.encode((self._identity, _ALL_ERRORS, arguments, source))).digest()
+        """One run, or NoAnswerError. Do not keep an answer that depends on other files than clang's own."""
+        key = hashlib.blake2b(msgpack.encode((self.identity, _ALL_ERRORS, arguments, source))).digest()
         if is_kept and (cached := self._cache.get([key])):
             return msgpack.decode(cached[key], type=Run)
-        run = run_tool(self.tool.path, [*_ALL_ERRORS, *arguments], source, _ASKING)
-        if is_kept and run.status >= 0:
+        run = answer_of(self.tool, [*_ALL_ERRORS, *arguments], source, _ASKING)
+        if run.stopped or run.ran_out_of_cpu:
+            raise NoAnswerError(run.stopped or f"{self.tool.path.name} did not finish")
+        if is_kept:
             self._cache.put({key: msgpack.encode(run)})
         return run
 
@@ -95,7 +103,7 @@ class Clang(Batcher):
         outputs: dict[int, Output] = {}
         while left:
             text, ends = _joined(left, is_c="-xc" in arguments)
-            run = run_tool(self.tool.path, [*arguments, *_ALL_ERRORS, *_TO_IR], text, limits)
+            run = answer_of(self.tool, [*arguments, *_ALL_ERRORS, *_TO_IR], text, limits)
             settled = _refused(run.stderr, list(left), ends) if run.status else self._lowered(run, list(left))
             settled = settled or self._failure_of_all(arguments, left)
             if not settled:
@@ -117,7 +125,7 @@ class Clang(Batcher):
     def _lowered(self, run: Run, positions: Sequence[int]) -> dict[int, Output]:
         emitted, optimised = Module(run.stderr), Module(run.stdout)
         names = {at: name for at in positions if (name := f"{FUNCTION}_{at}_") in optimised}
-        llc = _LlcOnModule(self._llc, self._cache, optimised)
+        llc = _LlcOnModule(self._llc.tool, self._cache, optimised)
         code = llc.compile(_llc_arguments(run.stdout), list(map(optimised.as_example, names.values())))
         outputs = {}
         for (at, name), output in zip(names.items(), code, strict=True):
@@ -128,9 +136,17 @@ class Clang(Batcher):
         return outputs
 
 
+@cache
 def header_folder(clang: Compiler) -> Path:
     """Where this clang keeps the headers that come with it."""
-    return Path(run_tool(clang.path, ["-print-resource-dir"]).stdout.strip(), "include").resolve()
+    return Path(answer_of(clang, ["-print-resource-dir"], "", _ASKING).stdout.strip(), "include").resolve()
+
+
+def clang_identity(clang: Compiler) -> str:
+    """A build copies an edited header without linking clang again."""
+    headers = [file.stat() for file in sorted(header_folder(clang).rglob("*.h")) if file.exists()]
+    marks = [(header.st_size, header.st_mtime_ns) for header in headers]
+    return hashlib.sha256(msgpack.encode((tool_digest(clang.path), marks))).hexdigest()
 
 
 def _joined(sources: Mapping[int, str], *, is_c: bool) -> tuple[str, list[int]]:

@@ -78,6 +78,12 @@ class CompilerUse(Fact, kw_only=True):
     processors: tuple[str, ...]
 
 
+class Unfinished(Fact, kw_only=True):
+    """That a compiler left some of a unit's code without an answer, so indexing again has work to do."""
+
+    kind: ClassVar[str] = "unfinished"
+
+
 class IrInstruction(Fact, kw_only=True):
     """An instruction of LLVM IR, such as `atomicrmw`."""
 

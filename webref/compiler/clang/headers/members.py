@@ -7,6 +7,7 @@ from functools import cache
 
 from msgspec import structs
 
+from webref.compiler.batches import is_missed
 from webref.compiler.clang.calls import UNKNOWN_TYPE
 from webref.compiler.clang.compiling import CallCompiler, Outcome
 from webref.compiler.clang.headers.comments import documentation
@@ -111,7 +112,7 @@ class Members:
             yield found
 
     def _compilations(self, declared: Declared, outcomes: Sequence[Outcome]) -> Iterator[Compilation]:
-        for outcome in outcomes:
+        for outcome in (each for each in outcomes if not is_missed(each.compilation.error)):
             instance = ", ".join(outcome.call.declaration.types) if len(declared.overloads) > 1 else ""
             yield structs.replace(outcome.compilation, instance=instance)
 
