@@ -86,7 +86,7 @@ def full(cpus, workshop_for, llvm_build, tmp_path_factory):
     folder = tmp_path_factory.mktemp("index") / cpus.name
     folder.mkdir()
     shutil.copyfile(cpus.folder / DATABASE_FILE, folder / DATABASE_FILE)
-    (folder / cpus.search_folder.name).symlink_to(cpus.search_folder)
+    shutil.copytree(cpus.search_folder, folder / cpus.search_folder.name)
     evaluate = partial(evaluate_root, llvm_build)
     with writing(folder / DATABASE_FILE) as writer:
         for workshop in map(workshop_for, ("X86", "AArch64", "RISCV")):

@@ -1,15 +1,16 @@
-"""A snapshot of fixtures/mini in format 1, which every later webref must still read. Never make it again."""
+"""Snapshots of fixtures/mini by earlier releases, which every webref must read. Never make them again."""
 
 import shutil
 
 import pytest
 
+from webref.search.index.folder import VERSION
 from webref.store.index import Index
 
 
-@pytest.fixture(scope="module")
-def old(fixtures, tmp_path_factory):
-    index = shutil.copytree(fixtures / "format-1", tmp_path_factory.mktemp("format") / "index")
+@pytest.fixture(scope="module", params=["format-1", "format-1-search-2"])
+def old(request, fixtures, tmp_path_factory):
+    index = shutil.copytree(fixtures / request.param, tmp_path_factory.mktemp("format") / "index")
     return Index(index).open("mini")
 
 
@@ -17,6 +18,10 @@ def assert_searches(api, snapshot):
     assert api(snapshot, "search", q="tworegistres")["entries"][0]["name"] == "TwoRegisters"
     (file,) = api(snapshot, "search", q="refs:BothWidths")["files"]
     assert (file["path"], [line["line"] for line in file["lines"]]) == ("Mini.td", [30, 35, 37])
+    assert api(snapshot, "search", q="refs:bothwidths")["total_files"] == 0
+    assert api(snapshot, "search", q="full:bothwidths")["total_lines"] == 3
+    defined = api(snapshot, "search", q="kind:multiclass path:Mini.td")["entries"]
+    assert "BothWidths" in [entry["name"] for entry in defined]
 
 
 def test_it_is_of_format_1_and_holds_no_path_of_its_maker(old):
@@ -59,7 +64,17 @@ def test_its_pages_open(old, client_of, route, text):
     assert (response.status_code, text in response.text) == (200, True)
 
 
-def test_it_is_searched_as_it_is_and_after_a_repair(old, api, webref):
+def test_it_is_searched_and_verified_with_nothing_written(old, api, webref):
+    def state():
+        return {path: path.stat().st_mtime_ns for path in (old.folder.parent, *old.folder.parent.rglob("*"))}
+
+    before = state()
     assert_searches(api, old)
+    assert webref("verify", "--strict", "--check", "search", "--index", old.folder.parent).returncode == 0
+    assert state() == before
+
+
+def test_a_repair_rewrites_its_search_folder(old, api, webref):
     assert webref("repair", "--index", old.folder.parent).returncode == 0
+    assert (Index(old.folder.parent).open("mini").search_folder / "version").read_text() == f"{VERSION}\n"
     assert_searches(api, old)

@@ -19,9 +19,10 @@ def snapshot(request, mini, fixtures, tmp_path):
 
 def test_a_file_that_is_cut_short_or_missing_is_listed(snapshot):
     client = create_app(snapshot.folder.parent).test_client()
-    # Whoosh also writes a lock and columns, which no search reads.
-    files = [path for path in snapshot.search_folder.glob("*/*") if not path.name.endswith(("LOCK", ".col"))]
-    assert len(files) >= 7
+    folder, stored = snapshot.search_folder, snapshot.manifest.search_files
+    # Without digests, only the files that a search reads can be judged.
+    files = [folder / name for name in stored] or [*folder.glob("text/*.[tp][rs][mt]"), folder / "text/words"]
+    assert len(files) >= 3
     for path in files:
         whole = path.read_bytes()
         for damage in (
@@ -53,11 +54,11 @@ def test_any_flipped_bit_is_found(mini, tmp_path):
 
 
 def test_repair_mends_the_index_and_stores_its_digests(snapshot, webref):
-    index, has_digests = snapshot.folder.parent, bool(snapshot.manifest.search_files)
-    next(snapshot.search_folder.rglob("*.pst")).write_bytes(b"")
+    index = snapshot.folder.parent
+    next(snapshot.search_folder.glob("text*/*.pst")).write_bytes(b"")
     assert "webref repair --snapshot mini" in webref("list", "--index", index).stderr
     checked = webref("verify", "--check", "search", "--index", index)
-    assert (checked.returncode, "repair" in checked.stdout) == (int(has_digests), True)
+    assert (checked.returncode, "repair" in checked.stdout) == (1, True)
     assert webref("repair", "--index", index).returncode == 0
     (result,) = verify(Index(index).open("mini"), print, ["search"])
     assert result.agreed == result.checked >= 7

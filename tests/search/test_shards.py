@@ -13,6 +13,8 @@ from webref.queries.search.results import search_page
 from webref.search.index import text_index
 from webref.search.index.build import index_snapshot
 from webref.search.words import IDENTIFIER
+from webref.store.digests import digest_folder
+from webref.store.reissue import amend_manifest
 from webref.store.snapshot import Snapshot
 from webref.text.lines import decode_text
 
@@ -23,7 +25,8 @@ def sharded(mini, tmp_path, monkeypatch):
     shutil.rmtree(snapshot.search_folder)
     monkeypatch.setattr(text_index, "SHARD_WEIGHT", 1)
     index_snapshot(snapshot.search_folder, snapshot)
-    return snapshot
+    amend_manifest(snapshot.folder, snapshot.manifest, search_files=digest_folder(snapshot.search_folder))
+    return Snapshot(snapshot.folder)
 
 
 def files_found(snapshot, query):
@@ -31,7 +34,7 @@ def files_found(snapshot, query):
 
 
 def test_a_shard_for_each_file_finds_the_same(mini, sharded):
-    assert len(text_index.shard_files(sharded)) == mini.manifest.file_count > 2
+    assert len(text_index.shard_folders(sharded.search_folder)) == mini.manifest.file_count > 2
     for query in (
         "refs:Name",
         "full:name",

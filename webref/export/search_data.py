@@ -10,7 +10,6 @@ from webref.export.selection import ExportedPart, exported_symbols
 from webref.model.facts import Entry
 from webref.model.instructions.node_patterns import NodePatterns
 from webref.model.kinds import ENTRY_KINDS
-from webref.search.index.clues import gather
 from webref.search.index.name_rows import name_rows, reading_of
 from webref.search.rules import PROSE_CHARACTERS
 from webref.store.snapshot import Snapshot
@@ -24,7 +23,7 @@ Definition = tuple[int, int, str]
 def write_names(writer: PageWriter) -> None:
     """The rows of search.name_rows, in its order; what their rows show; and the patterns of nodes."""
     snapshot, entries = writer.snapshot, _entries(writer.snapshot, writer.plan.selection)
-    built = name_rows(entries, gather(snapshot, entries))
+    built = name_rows(snapshot, entries)
     firsts, (homes, unit_lists) = [copies[0] for copies in built.rows], built.homes()
     # The parts keep their order, the commonest first. Any other would differ from one run to the next.
     terms = {field: dict(sorted(own.items())) for field, own in built.terms.items()}

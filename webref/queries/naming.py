@@ -8,7 +8,7 @@ from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS
 from webref.queries.other_targets import target_hint
 from webref.search.entries.ranking import Ranker, in_order
-from webref.search.index.name_table import NameTable
+from webref.search.index.folder import name_table
 from webref.search.pasted import subject as pasted
 from webref.search.rules import WRAPPING
 from webref.store.snapshot import Snapshot
@@ -50,7 +50,7 @@ def _stored_as(snapshot: Snapshot, name: str) -> list[Entry]:
 
 
 def _spelled(snapshot: Snapshot, name: str) -> list[Entry]:
-    table = snapshot.cached(NameTable)
+    table = name_table(snapshot)
     ranker = Ranker(snapshot, table.all)
     meant = pasted.subjects(name, table.intrinsics) if _DECORATED.fullmatch(name) else ()
     rows = ranker.called(name) or next(filter(None, map(ranker.spelled, meant)), [])
@@ -59,7 +59,7 @@ def _spelled(snapshot: Snapshot, name: str) -> list[Entry]:
 
 
 def nearest_names(snapshot: Snapshot, name: str, kind: str | None) -> list[str]:
-    table = snapshot.cached(NameTable)
+    table = name_table(snapshot)
     allowed = table.members(f"kind:{kind}") if kind else table.all
     ranked = in_order(Ranker(snapshot, allowed).tiers(name), allowed)
     return list(dict.fromkeys(table.names[row] for *_, row in islice(ranked, _MOST_SUGGESTIONS)))

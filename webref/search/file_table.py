@@ -21,12 +21,11 @@ class FileTable:
         self.paths = [path for path, _ in rows]
         # The number of each file's first chunk, counted through all files, and then the number of chunks.
         self.firsts = array("I", accumulate((-(-lines // CHUNK_LINES) for _, lines in rows), initial=0))
-        self._groups = bytes(GROUPS.index(group_of(path)) for path in self.paths)
-        # A full snapshot's ids are in the order of search; the first release's are in that of the paths.
-        self._ranks: dict[int, int] = {}
-        if snapshot.manifest.quick:
-            ordered = sorted(range(len(rows)), key=lambda file: search_order(self.paths[file]))
-            self._ranks = {file: rank for rank, file in enumerate(ordered)}
+        is_wider = snapshot.manifest.is_wider
+        orders = [search_order(path, is_wider=is_wider(file)) for file, path in enumerate(self.paths)]
+        self._groups = bytes(order[0] for order in orders)
+        ordered = sorted(range(len(rows)), key=orders.__getitem__)
+        self._ranks = array("I", sorted(range(len(rows)), key=ordered.__getitem__))
 
     def group(self, file: int) -> Group:
         return GROUPS[self._groups[file]]
@@ -35,7 +34,7 @@ class FileTable:
         return self.firsts[file + 1] - self.firsts[file]
 
     def in_order(self, files: Iterable[int]) -> list[int]:
-        return sorted(files, key=self._ranks.__getitem__ if self._ranks else None)
+        return sorted(files, key=self._ranks.__getitem__)
 
     def ending_with(self, end: str) -> list[str]:
         """The paths whose last folders and name are those, in any case."""

@@ -8,12 +8,9 @@ from rapidfuzz import fuzz, process
 from webref.model.errors import BadInputError, NotFoundError
 from webref.model.kinds import ENTRY_KINDS
 from webref.model.source.corpus import Unit
-from webref.search.file_filter import passing
-from webref.search.file_table import FileTable
 from webref.search.rules import KIND_SYNONYMS
 from webref.search.syntax import Field, Query, Term
 from webref.search.words import name_key
-from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -29,11 +26,6 @@ class Filters:
         self.targets = _resolved(query, "target", self._unit)
         named = _resolved(query, "cpu", self._cpus)
         self.cpus = (_flat(named[0]), _flat(named[1]))
-
-    def files(self) -> list[SourceFile]:
-        table = self._snapshot.cached(FileTable)
-        kept = passing(table, range(len(table.paths)), self.paths, self.targets)
-        return list(self._snapshot.files.with_ids(list(kept)).values())
 
     def _unit(self, name: str) -> Unit:
         try:

@@ -10,7 +10,7 @@ from webref.model.instructions.node_patterns import NodeChoice, NodePatterns
 from webref.queries.home import Example
 from webref.search.entries.matching import EntrySearch
 from webref.search.filters import Filters
-from webref.search.index.name_table import NameTable
+from webref.search.index.folder import name_table
 from webref.search.pasted.shapes import ASSEMBLY, MESSAGE, REGISTER
 from webref.search.pasted.subject import Subject
 from webref.search.rules import (
@@ -78,11 +78,6 @@ def understanding(snapshot: Snapshot, query: Query, filters: Filters, search: En
         found.wider = Example(without_fields(query.text, "cpu"), "without cpu:")
     if ranking.subject:
         _add_subject(found, snapshot, ranking.subject, query, first[0] if first else None)
-    if any(filters.paths) and not snapshot.cached(NameTable).paths:
-        found.notes.append(
-            f"Here path: keeps no entries but files, as the search index is older. "
-            f"`webref repair --snapshot {snapshot.name}` renews it."
-        )
     return found
 
 
@@ -112,7 +107,7 @@ def _add_subject(
     if subject.what == MESSAGE and "cpu" in entry.facets:
         found.processors = list(entry.facets["cpu"])
     is_foreign = subject.what == ASSEMBLY and not subject.votes[entry.unit] and REGISTER.search(query.text)
-    if is_foreign and entry.unit and snapshot.cached(NameTable).registers:
+    if is_foreign and entry.unit and name_table(snapshot).registers:
         found.has_other_registers = True
         found.notes.append(NOTES["other_registers"].format(own=entry.unit))
     if subject.value_type and entry.kind == "record":

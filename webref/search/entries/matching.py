@@ -10,7 +10,7 @@ from webref.search.entries import scopes
 from webref.search.entries.ranking import Ranker, Ranking, as_set, in_order
 from webref.search.file_filter import fitting
 from webref.search.filters import Filters
-from webref.search.index.name_table import NameTable
+from webref.search.index.folder import name_table
 from webref.search.pasted import subject as pasted
 from webref.search.patterns import pattern_of
 from webref.search.rowsets import RowSet, row_set, union
@@ -35,7 +35,7 @@ class EntrySearch:
         self.unknown_count = 0  # of the entries that a processor may or may not have, which are left out
         self.scopes: list[scopes.Piece] = []  # the words that were taken for filters
         self._snapshot, self._query, self._filters = snapshot, query, filters
-        self._table = table = snapshot.cached(NameTable)
+        self._table = table = name_table(snapshot)
         self._matched: dict[Term, RowSet] = {}
         self._ranker = Ranker(snapshot, table.all)
         # What may pass `cpu:` is ranked too, to be counted.
@@ -172,10 +172,6 @@ class EntrySearch:
         table, filters = self._table, self._filters
         units = [[unit.name for unit in units] for units in filters.targets]
         rows = self._passing("kind", *filters.kinds)
-        if not table.paths and (any(filters.paths) or any(units)):  # an index of format 1 places only files
-            files = row_set([table.file_rows[f.path] for f in filters.files() if f.path in table.file_rows])
-            others = 0 if filters.paths[0] else self._passing("target", *units) & ~table.kinds["file"]
-            return rows & (files | others)
         wanted, unwanted = filters.paths
         rows &= (self._defined_in(wanted) if wanted else table.all) & ~self._defined_in(unwanted)
         return rows & self._passing("target", *units)

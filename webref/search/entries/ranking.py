@@ -17,7 +17,7 @@ from webref.model.kinds import REFERENCE_KINDS
 from webref.search import rules
 from webref.search.entries import slips
 from webref.search.entries.meaning import Meaning
-from webref.search.index.name_table import NameTable
+from webref.search.index.folder import name_table
 from webref.search.pasted import subject as pasted
 from webref.search.pasted.shapes import FOREIGN_NAMES
 from webref.search.rowsets import RowSet, row_set, rows_of, union
@@ -44,7 +44,7 @@ class Ranker:
 
     def __init__(self, snapshot: Snapshot, allowed: RowSet, cpus: Sequence[str] = ()) -> None:
         self._snapshot, self._allowed, self._cpus = snapshot, allowed, cpus
-        self._table = snapshot.cached(NameTable)
+        self._table = name_table(snapshot)
         self._meaning = Meaning(self._table)
         self._with_key_containing = cache(self._table.with_key_containing)  # it scans every name
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from webref.model.facts import Entry
-from webref.search.index.clues import gather
+from webref.search.index.folder import write_version
+from webref.search.index.name_rows import name_rows
 from webref.search.index.name_table import write_name_index
 from webref.search.index.text_index import write_text_index
 from webref.store.snapshot import Snapshot
@@ -15,10 +16,10 @@ def index_text(folder: Path, contents: Iterable[tuple[str, bytes]], first_file: 
     write_text_index(folder, (data for _, data in contents), first_file)
 
 
-def index_entries(folder: Path, entries: Iterable[Entry], snapshot: Snapshot | None = None) -> None:
+def index_entries(folder: Path, entries: Iterable[Entry], snapshot: Snapshot) -> None:
     """Indexes the entries, with what their snapshot knows of them. It can run beside `index_text`."""
-    listed = list(entries)
-    write_name_index(folder, listed, gather(snapshot, listed) if snapshot else None)
+    write_name_index(folder, name_rows(snapshot, list(entries)))
+    write_version(folder)
 
 
 def index_snapshot(folder: Path, snapshot: Snapshot) -> None:

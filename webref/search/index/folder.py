@@ -1,47 +1,64 @@
-"""Whether a snapshot's search index is whole, as far as a glance can tell."""
+"""Opens a snapshot's search folder, of whichever version, once a glance has found it whole."""
 
 from collections.abc import Mapping
-from contextlib import closing
-from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
-from string import ascii_lowercase
 
 from webref.model.errors import DamagedSnapshotError
 from webref.model.manifest import FileDigest
-from webref.search.index.postings import Postings
+from webref.search.index import migration
+from webref.search.index.name_table import NameTable, stored_names
+from webref.search.index.text_index import TextIndex, shard_folders
+from webref.store.database import damaged_search
 from webref.store.digests import has_stored_sizes
+from webref.store.snapshot import Snapshot
 
-# Snapshots without digests all have these folders, each with a table and some fields.
-_FIRST_LAYOUT = {"text": ("words", ("word",)), "entries": ("names", ("part", "prose"))}
-_MOST_TERMS = 10_000
+VERSION = 2
+_VERSION_FILE = "version"
+
+
+def name_table(snapshot: Snapshot) -> NameTable:
+    return snapshot.cached(stored_names if snapshot.cached(_is_current) else migration.names)
+
+
+def text_shards(snapshot: Snapshot) -> list[TextIndex]:
+    """In the order of their files."""
+    return snapshot.cached(_stored_shards if snapshot.cached(_is_current) else migration.text_shards)
+
+
+def write_version(folder: Path) -> None:
+    (folder / _VERSION_FILE).write_text(f"{VERSION}\n")
 
 
 def looks_whole(folder: Path, stored: Mapping[str, FileDigest]) -> bool:
-    if stored:
-        return has_stored_sizes(folder, stored)
-    statuses = (path.stat() for path in sorted(folder.glob("*/*")))
-    return _can_be_read(folder, tuple((status.st_size, status.st_mtime_ns) for status in statuses))
-
-
-@lru_cache(maxsize=4096)  # a verdict for each state of the files; it keeps nothing open
-def _can_be_read(folder: Path, _state: object) -> bool:
-    try:
-        for name, (table, fields) in _FIRST_LAYOUT.items():
-            repaired = folder / f"{name}-0"  # the first shard, as `webref repair` writes it
-            with closing(
-                Postings(repaired if repaired.exists() else folder / name, folder.parent.name)
-            ) as postings:
-                postings.table(table)
-                for field in fields:
-                    _read_last_list(postings, field)
-    except DamagedSnapshotError:
+    if not holds_plain_files(folder):
         return False
-    return True
+    return has_stored_sizes(folder, stored) if stored else migration.can_be_read(folder)
 
 
-def _read_last_list(postings: Postings, field: str) -> None:
-    """It is the first to be lost from a file that is cut short. A list of one document is kept elsewhere."""
-    for letter in reversed(ascii_lowercase):
-        for term in reversed(postings.terms_starting(field, letter, _MOST_TERMS)):
-            if len(postings.documents(field, term)) > 1:
-                return
+def holds_plain_files(folder: Path) -> bool:
+    """A link could lead out of the snapshot, and a pipe or a device might never end."""
+    paths = (folder, *folder.rglob("*"))
+    return all(not path.is_symlink() and (path.is_file() or path.is_dir()) for path in paths)
+
+
+def _is_current(snapshot: Snapshot) -> bool:
+    folder, marker = snapshot.search_folder, snapshot.search_folder / _VERSION_FILE
+    try:
+        if not looks_whole(folder, snapshot.manifest.search_files):
+            raise damaged_search(snapshot.name)
+        version = int(marker.read_bytes()) if marker.exists() else migration.unmarked_version(folder)
+    except (PermissionError, FileNotFoundError, ValueError) as error:
+        raise damaged_search(snapshot.name) from error
+    if version > VERSION:
+        raise DamagedSnapshotError(
+            f"a newer webref wrote the search index of snapshot {snapshot.name}; "
+            f"upgrade, or run `webref repair --snapshot {snapshot.name}`"
+        )
+    return version == VERSION
+
+
+def _stored_shards(snapshot: Snapshot) -> list[TextIndex]:
+    folders = shard_folders(snapshot.search_folder)
+    ranges = pairwise([*folders, snapshot.manifest.file_count])
+    return [TextIndex(snapshot, folders[first], range(first, end)) for first, end in ranges]

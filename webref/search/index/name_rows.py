@@ -14,10 +14,11 @@ from webref.glossary import Reading, read_name
 from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS, KINDS, REFERENCE_KINDS
 from webref.model.source.corpus import INTRINSICS
-from webref.search.index.clues import Clues, Key
+from webref.search.index.clues import Clues, Key, gather
 from webref.search.rules import FILLERS, LARGEST_SIZE, PROSE_CHARACTERS
 from webref.search.vocabulary import SPECIAL_PARTS, SYNONYM_WORDS
 from webref.search.words import name_key, name_parts, prose_stems, stem, typed_words
+from webref.store.snapshot import Snapshot
 
 _STANDINGS = {"operation": 0, "reference": 1, "material": 3}
 _FOREIGN_STANDING = 2  # of an intrinsic whose target is not indexed
@@ -55,10 +56,11 @@ class NameRows:
         return [lists.setdefault(tuple(e.unit for e in row), len(lists)) for row in self.rows], list(lists)
 
 
-def name_rows(entries: Sequence[Entry], clues: Clues) -> NameRows:
-    rows, document_count = arrange(entries, clues)
+def name_rows(snapshot: Snapshot, entries: list[Entry]) -> NameRows:
+    clues = gather(snapshot, entries)
+    rows, document_count = _arranged(entries, clues)
     numbers = {_key(entry): row for row, copies in enumerate(rows) for entry in copies}
-    parts, prose = terms_of(rows[:document_count])
+    parts, prose = _terms_of(rows[:document_count])
     meanings = _Meanings(entry for entry, *_ in rows[:document_count])
     sets = defaultdict(list, filter_members(rows, document_count) | meanings.sets)
     lists: Rows = defaultdict(list)
@@ -86,7 +88,7 @@ def name_rows(entries: Sequence[Entry], clues: Clues) -> NameRows:
     )
 
 
-def arrange(entries: Sequence[Entry], clues: Clues | None = None) -> tuple[list[list[Entry]], int]:
+def _arranged(entries: Sequence[Entry], clues: Clues) -> tuple[list[list[Entry]], int]:
     """Each row's entries, and how many rows come before the variants."""
     variants = {variant for variant, _ in _variants(entries)}
     copies: dict[Key, list[Entry]] = {}
@@ -97,13 +99,12 @@ def arrange(entries: Sequence[Entry], clues: Clues | None = None) -> tuple[list[
     rest: list[list[Entry]] = []
     for row in copies.values():
         (rest if all(_key(copy) in variants for copy in row) else documents).append(row)
-    known = clues or Clues()
-    documents.sort(key=lambda row: (_is_remote(row[0], known), _prominence(row[0])))
+    documents.sort(key=lambda row: (_is_remote(row[0], clues), _prominence(row[0])))
     rest.sort(key=lambda row: (len(row[0].name), row[0].name))
     return documents + rest, len(documents)
 
 
-def terms_of(documents: Sequence[Sequence[Entry]]) -> tuple[Rows, Rows]:
+def _terms_of(documents: Sequence[Sequence[Entry]]) -> tuple[Rows, Rows]:
     """The rows that have each part in their name, and each stem in their description."""
     parts: Rows = defaultdict(list)
     prose: Rows = defaultdict(list)

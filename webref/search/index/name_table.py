@@ -5,33 +5,27 @@ term that very many rows have is kept there as a set too, which is far quicker t
 """
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from msgspec import Struct, msgpack
+from msgspec import DecodeError, Struct, msgpack
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS, KINDS, REFERENCE_KINDS, EntryKind
-from webref.search.index.clues import Clues
-from webref.search.index.name_rows import keys_of, name_rows
+from webref.search.index.name_rows import NameRows, Rows, keys_of
 from webref.search.index.postings import Postings, write_postings, write_table
 from webref.search.index.strings import SortedStrings, Strings
 from webref.search.patterns import Text
 from webref.search.rowsets import RowSet, from_bytes, row_set, rows_of, to_bytes, union
 from webref.search.rules import MAX_CONTAINING, MAX_EXPANSION, MOST_COMPLETIONS, SLIP_LENGTHS
 from webref.search.words import lines_containing
+from webref.store.database import damaged_search
 from webref.store.snapshot import Snapshot
 
 _FOLDER = "entries"
 _TABLE = "names"
-# What the numbers mean in a table that does not name its kinds, as those of format 1.
-_FIRST_KINDS: tuple[EntryKind, ...] = (
-    *("intrinsic", "opcode", "opencl", "builtin", "encoding", "processor", "feature", "table"),
-    *("class", "multiclass", "record", "symbol", "file"),
-)
 _DENSE_SHARE, _FEWEST_DENSE = 1 / 1000, 64  # of the documents, for a term to be kept as a set
 _TERMS_KEPT = 512
 _LAST_CHARACTER = "\U0010ffff"
@@ -47,25 +41,44 @@ class _Table(Struct):
     key_lines: str  # the keys of all but the variants, the most prominent first
     parts: list[str]  # the commonest first
     sets: dict[str, bytes]  # RowSets, and those of dense terms as FIELD:TERM
-    kind_names: tuple[EntryKind, ...] = _FIRST_KINDS
-    # Format 1 has none of these.
-    lists: dict[str, bytes] = {}  # 32 bits a row
-    owners: bytes = b""
-    words: list[str] = []
-    registers: dict[str, dict[str, int]] = {}
+    kind_names: tuple[EntryKind, ...]
+    lists: dict[str, bytes]  # 32 bits a row
+    owners: bytes
+    words: list[str]
+    registers: dict[str, dict[str, int]]
 
 
-def write_name_index(folder: Path, entries: Sequence[Entry], clues: Clues | None = None) -> None:
-    built = name_rows(entries, clues or Clues())
+def write_name_index(folder: Path, built: NameRows) -> None:
+    table, sparse = _tabulated(built)
+    write_postings(folder / _FOLDER, built.document_count, sparse)
+    write_table(folder / _FOLDER / _TABLE, msgpack.encode(table))
+
+
+def stored_names(snapshot: Snapshot) -> "NameTable":
+    postings = Postings(snapshot.search_folder / _FOLDER, snapshot.name)
+    try:
+        table = msgpack.decode(postings.table(_TABLE), type=_Table)
+    except DecodeError as error:
+        raise damaged_search(snapshot.name) from error
+    # One keystroke after another asks for the same terms. None that is read here has many rows.
+    return NameTable(table, lru_cache(_TERMS_KEPT)(postings.documents))
+
+
+def names_in_memory(built: NameRows) -> "NameTable":
+    table, sparse = _tabulated(built)
+    return NameTable(table, lambda field, term: sparse[field].get(term, []))
+
+
+def _tabulated(built: NameRows) -> tuple[_Table, dict[str, Rows]]:
+    """The table, and by field the terms that it leaves to the postings."""
     rows, count, sets = built.rows, built.document_count, dict(built.sets)
-    sparse: dict[str, dict[str, list[int]]] = {field: {} for field in built.terms}
+    sparse: dict[str, Rows] = {field: {} for field in built.terms}
     for field, terms in built.terms.items():
         for term, held in terms.items():
             if len(held) >= max(count * _DENSE_SHARE, _FEWEST_DENSE):
                 sets[f"{field}:{term}"] = held
             else:
                 sparse[field][term] = held
-    write_postings(folder / _FOLDER, count, sparse)
     keys = [(key, row) for row, (entry, *_) in enumerate(rows) for key in keys_of(entry)]
     key_lines = "\n".join(["", *(key for key, row in keys if row < count), ""])
     keys.sort()
@@ -86,15 +99,12 @@ def write_name_index(folder: Path, entries: Sequence[Entry], clues: Clues | None
         words=built.words,
         registers=built.registers,
     )
-    write_table(folder / _FOLDER / _TABLE, msgpack.encode(table))
+    return table, sparse
 
 
 class NameTable:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._postings = Postings(snapshot.search_folder / _FOLDER, snapshot.name)
-        # One keystroke after another asks for the same terms. None that is read here has many rows.
-        self._documents = lru_cache(_TERMS_KEPT)(self._postings.documents)
-        self._table = table = msgpack.decode(self._postings.table(_TABLE), type=_Table)
+    def __init__(self, table: _Table, documents: Callable[[str, str], list[int]]) -> None:
+        self._table, self._documents = table, documents
         self._key_rows, self._owners = array("I", table.key_rows), array("I", table.owners)
         self._sets = {name: from_bytes(table.sets.pop(name)) for name in list(table.sets)}
         self._part_lines, self._word_lines = ("\n".join(["", *own, ""]) for own in (table.parts, table.words))
@@ -171,10 +181,6 @@ class NameTable:
     def text(self) -> Text:
         """A line for each row."""
         return Text("".join(name.replace("\n", " ") + "\n" for name in self.names))
-
-    @cached_property
-    def file_rows(self) -> dict[str, int]:
-        return {self.names[row]: row for row in rows_of(self.kinds["file"])}
 
     @cached_property
     def intrinsics(self) -> frozenset[str]:

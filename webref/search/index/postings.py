@@ -2,21 +2,30 @@
 
 A document is only its number. Nothing is scored or stored, because the callers number their documents in
 the order that they want them back.
+
+Whoosh's files are full of pickles, and a snapshot may come from anyone. So its table of contents, which is
+pickled objects, is never read: the codec is given the two files of terms and postings. The pickles in those
+hold only numbers and strings, and `_refuse_classes` keeps any other from running code.
 """
 
 import errno
+import pickle
+import sys
 import threading
+import weakref
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from itertools import islice
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import islice, takewhile
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 import zstandard
-from whoosh.codec.whoosh3 import W3Codec
+from cachetools import FIFOCache
+from whoosh.codec.whoosh3 import W3Codec, W3TermsReader
 from whoosh.fields import ID, Schema
 from whoosh.filedb.filestore import FileStorage, RamStorage, copy_storage
-from whoosh.reading import IndexReader, TermNotFound
+from whoosh.filedb.structfile import StructFile
+from whoosh.formats import Existence
+from whoosh.reading import TermNotFound
 
 from webref.store.database import damaged_search
 
@@ -24,8 +33,27 @@ MAX_OPEN = 32  # indexes in a process, of two file descriptors each
 
 _BLOCK_POSTINGS = 4096
 
-_open: "WeakKeyDictionary[Postings, None]" = WeakKeyDictionary()  # the longest open first
-_open_lock = threading.Lock()
+_thread = threading.local()
+
+
+def _refuse_classes(event: str, _arguments: object) -> None:
+    """A pickle can call only what it names, and Python announces each name before it imports anything."""
+    if event == "pickle.find_class" and getattr(_thread, "reads_postings", False):
+        raise pickle.UnpicklingError("a search index holds no objects")
+
+
+sys.addaudithook(_refuse_classes)
+
+
+class _OpenIndexes(FIFOCache["weakref.ref[Postings]", None]):
+    def popitem(self) -> tuple["weakref.ref[Postings]", None]:
+        oldest = super().popitem()
+        if postings := oldest[0]():
+            postings.close()
+        return oldest
+
+
+_open, _open_lock = _OpenIndexes(MAX_OPEN), threading.Lock()
 
 
 class _Memory(RamStorage):  # type: ignore[misc]
@@ -74,7 +102,7 @@ class Postings:
         self._folder = folder
         self._snapshot_name = snapshot_name
         self._lock = threading.Lock()
-        self._reader: IndexReader | None = None
+        self._reader: W3TermsReader | None = None
         with self._reading():
             pass  # a damaged index is reported at once
 
@@ -86,53 +114,51 @@ class Postings:
 
     __del__ = close
 
-    def check_size(self, documents: int) -> None:
-        with self._reading() as reader:
-            if reader.doc_count_all() != max(documents, 1):
-                raise ValueError("the index has another number of documents")
-
-    def has(self, field: str, term: str) -> bool:
-        with self._reading() as reader:
-            return (field, term) in reader
-
     def count(self, field: str, term: str) -> int:
         """How many documents have the term, without reading them."""
-        with self._reading() as reader:
-            return int(reader.doc_frequency(field, term))
+        with self._reading() as reader, suppress(TermNotFound):
+            return int(reader.term_info(field, term.encode()).doc_frequency())
+        return 0
 
     def documents(self, field: str, term: str, limit: int | None = None) -> list[int]:
-        """From the reader: a searcher's `Term` query gives the same, but first sets up scoring."""
         with self._reading() as reader, suppress(TermNotFound):
-            return list(islice(reader.postings(field, term).all_ids(), limit))
+            return list(islice(reader.matcher(field, term.encode(), Existence()).all_ids(), limit))
         return []
 
     def terms_starting(self, field: str, prefix: str, limit: int) -> list[str]:
+        start = prefix.encode()
         with self._reading() as reader:
-            return [term.decode() for term in islice(reader.expand_prefix(field, prefix), limit)]
+            later = islice(reader.terms_from(field, start), limit)
+            own = takewhile(lambda key: key[0] == field and key[1].startswith(start), later)
+            return [term.decode() for _, term in own]
 
     def table(self, name: str) -> bytes:
         with self._reporting_damage():
             return zstandard.ZstdDecompressor().decompress((self._folder / name).read_bytes())
 
     @contextmanager
-    def _reading(self) -> Iterator[IndexReader]:
+    def _reading(self) -> Iterator[W3TermsReader]:
         if self._reader is None:
-            self._make_room()
+            with _open_lock:
+                _open[weakref.ref(self)] = None
         with self._lock, self._reporting_damage():
-            if self._reader is None:
-                self._reader = FileStorage(str(self._folder), readonly=True).open_index().reader()
-                with _open_lock:
-                    _open[self] = None
-            yield self._reader
+            _thread.reads_postings = True
+            try:
+                self._reader = self._reader or self._opened()
+                yield self._reader
+            finally:
+                _thread.reads_postings = False
 
-    def _make_room(self) -> None:
-        with _open_lock:
-            _open.pop(self, None)
-            surplus = list(_open)[: 1 - MAX_OPEN]
-            for postings in surplus:
-                del _open[postings]
-        for postings in surplus:
-            postings.close()
+    def _opened(self) -> W3TermsReader:
+        (path,) = self._folder.glob(f"*{W3Codec.TERMS_EXT}")
+        with ExitStack() as files:
+            terms, postings = (
+                StructFile(files.enter_context(own.open("rb")))
+                for own in (path, path.with_suffix(W3Codec.POSTS_EXT))
+            )
+            reader = W3TermsReader(W3Codec(), terms, path.stat().st_size, postings)
+            files.pop_all()
+        return reader
 
     @contextmanager
     def _reporting_damage(self) -> Iterator[None]:

@@ -4,8 +4,6 @@ The index comes in shards, so that writing it takes bounded memory and a search 
 `text-N` is the shard whose first file has the id N. A Whoosh document is one of the store's 128-line chunks,
 numbered in the order of the files' ids. Its terms are its identifiers in lower case, each followed by a space
 and its own spelling where that differs. The table `words` lists the identifiers in lower case, a line each.
-
-The first release wrote one shard, `text`, whose terms have no spellings.
 """
 
 import sys
@@ -15,23 +13,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from pathlib import Path
 from string import punctuation
 
 from webref.search.file_table import FileTable
 from webref.search.index.postings import Postings, write_postings, write_table
 from webref.search.words import IDENTIFIER, folded
-from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
-from webref.text.lines import CHUNK_LINES, decode_text, split_chunks
+from webref.text.lines import decode_text, split_chunks
 
 SHARD_WEIGHT = 6_000_000  # postings; about 250 MB while it is written
 
 _TERM_WEIGHT = 12  # what a term counts for, as it takes far more memory than a posting
 _FOLDER = "text"
-_FIELD = "word"
-_WORDS = "words"
+FIELD = "word"
+WORDS = "words"
 _MOST_SPELLINGS = 1_000
 _FEW_CHUNKS = 12  # reading these costs less than narrowing further
 _CHUNKS_PER_SCAN = 100  # and reading these, less than a scan of all words
@@ -78,9 +75,9 @@ def write_text_index(folder: Path, contents: Iterable[bytes], first_file: int = 
 
 def _write_shard(folder: Path, count: int, holders: dict[str, "array[int]"]) -> None:
     terms = {_term(word): chunks for word, chunks in holders.items()}
-    write_postings(folder, count, {_FIELD: terms})
+    write_postings(folder, count, {FIELD: terms})
     words = sorted({term.partition(" ")[0] for term in terms})
-    write_table(folder / _WORDS, "\n".join(["", *words, ""]).encode())
+    write_table(folder / WORDS, "\n".join(["", *words, ""]).encode())
 
 
 def _term(spelling: str) -> str:
@@ -88,36 +85,29 @@ def _term(spelling: str) -> str:
     return word if word == spelling else f"{word} {spelling}"
 
 
-def shard_files(snapshot: Snapshot) -> list[range]:
-    """The ids of each shard's files."""
-    names = (folder.name.rpartition("-")[2] for folder in snapshot.search_folder.glob(f"{_FOLDER}-*"))
-    starts = sorted({0, *(int(name) for name in names if name.isdecimal())})
-    return [range(*ends) for ends in pairwise([*starts, snapshot.manifest.file_count])]
+def shard_folders(folder: Path) -> dict[int, Path]:
+    """By the id of each shard's first file, in order."""
+    named = ((own.name.removeprefix(f"{_FOLDER}-"), own) for own in folder.glob(f"{_FOLDER}-*"))
+    return dict(sorted((int(first), own) for first, own in named if first.isdecimal()))
 
 
 class TextIndex:
-    """One shard, by default the first."""
+    """One shard."""
 
-    def __init__(self, snapshot: Snapshot, files: range | None = None) -> None:
-        self.files = files = snapshot.cached(shard_files)[0] if files is None else files
-        unsharded = snapshot.search_folder / _FOLDER
-        self.knows_case = not unsharded.exists()
-        folder = unsharded.with_name(f"{_FOLDER}-{files.start}") if self.knows_case else unsharded
+    def __init__(self, snapshot: Snapshot, folder: Path, files: range) -> None:
+        self.files = files
         firsts = snapshot.cached(FileTable).firsts[files.start : files.stop + 1]
         self._firsts = [first - firsts[0] for first in firsts]
         self._postings = Postings(folder, snapshot.name)
-        self._postings.check_size(self._firsts[-1])  # a shard that is gone would leave its files to this one
 
-    def has_word(self, word: str) -> bool:
-        return self.first_word_starting(word) == word
-
-    def has_word_starting(self, prefix: str) -> bool:
-        return self.first_word_starting(prefix) is not None
+    def tells_case(self, fragment: Fragment) -> bool:
+        """Whether `narrow` gives only the chunks that have its very spelling."""
+        return fragment.spelling is not None
 
     def first_word_starting(self, prefix: str) -> str | None:
         """That is `prefix` itself where it is a word, as the space before a spelling sorts first."""
         return next(
-            (term.partition(" ")[0] for term in self._postings.terms_starting(_FIELD, prefix, 1)), None
+            (term.partition(" ")[0] for term in self._postings.terms_starting(FIELD, prefix, 1)), None
         )
 
     def narrow(
@@ -146,26 +136,25 @@ class TextIndex:
         return self._by_file(self._holders(terms, most_chunks // max(len(terms), 1)))
 
     def _has_more_postings(self, terms: Sequence[str], limit: int) -> bool:
-        counts = (self._postings.count(_FIELD, term) for term in terms)
+        counts = (self._postings.count(FIELD, term) for term in terms)
         return limit < sys.maxsize and any(total > limit for total in accumulate(counts))
 
     def _holders(self, terms: Sequence[str], most_of_each: int) -> list[int]:
-        lists = [self._postings.documents(_FIELD, term, most_of_each) for term in terms]
+        lists = [self._postings.documents(FIELD, term, most_of_each) for term in terms]
         return lists[0] if len(lists) == 1 else sorted(set().union(*lists))
 
     def _terms_with(self, fragment: Fragment, limit: int) -> tuple[list[str], bool]:
         """The terms of the first words that fit, and whether those were all the words."""
-        if fragment.spelling and self.knows_case:
+        if fragment.spelling and self.tells_case(fragment):
             return [_term(fragment.spelling)], True
         if fragment.starts and not fragment.ends:
-            terms = self._postings.terms_starting(_FIELD, fragment.text, limit + 1)
+            terms = self._postings.terms_starting(FIELD, fragment.text, limit + 1)
             return terms[:limit], len(terms) <= limit
         words = [fragment.text] if fragment.starts else self._words_containing(fragment, limit + 1)
         return [term for word in words[:limit] for term in self._spellings(word)], len(words) <= limit
 
     def _spellings(self, word: str) -> list[str]:
-        others = self._postings.terms_starting(_FIELD, f"{word} ", _MOST_SPELLINGS) if self.knows_case else []
-        return [word, *others]
+        return [word, *self._postings.terms_starting(FIELD, f"{word} ", _MOST_SPELLINGS)]
 
     def _words_containing(self, fragment: Fragment, limit: int) -> list[str]:
         words, wanted = self._words, (fragment.text + "\n" * fragment.ends).encode()
@@ -179,7 +168,7 @@ class TextIndex:
     @cached_property
     def _words(self) -> bytes:
         """As text, one word outside Latin-1 would make it two to four times as large."""
-        return self._postings.table(_WORDS)
+        return self._postings.table(WORDS)
 
     def _by_file(self, chunks: Sequence[int]) -> dict[int, list[int]]:
         found: dict[int, list[int]] = {}
@@ -190,7 +179,3 @@ class TextIndex:
             found[start + position] = [chunk - first for chunk in chunks[at:end]]
             at = end
         return found
-
-
-def chunk_count(file: SourceFile) -> int:
-    return -(-file.line_count // CHUNK_LINES)

@@ -5,7 +5,7 @@ from itertools import islice
 from webref.model.errors import BadInputError
 from webref.model.places import Place
 from webref.search.entries.ranking import Ranker
-from webref.search.index.name_table import NameTable
+from webref.search.index.folder import name_table
 from webref.search.patterns import pattern_of
 from webref.search.syntax import Term
 from webref.store.snapshot import Snapshot
@@ -34,13 +34,13 @@ def _places(snapshot: Snapshot, names: list[str]) -> list[Place]:
 
 
 def _names_meant(snapshot: Snapshot, typed: str) -> list[str]:
-    ranker = Ranker(snapshot, snapshot.cached(NameTable).all)
+    ranker = Ranker(snapshot, name_table(snapshot).all)
     rows = ranker.spelled(typed) or ranker.subject(typed)
     return [name for entry in map(ranker.entry, rows) for name in entry.variants or (entry.name,)]
 
 
 def _names_matching(snapshot: Snapshot, term: Term) -> list[str]:
-    table = snapshot.cached(NameTable)
+    table = name_table(snapshot)
     rows = list(islice(pattern_of(term).lines(table.text), MAX_NAMES + 1)) if table.names else []
     names = {table.names[row] for row in rows}
     if term.form == "wildcard":  # fields and template arguments are symbols, but no entries

@@ -63,7 +63,7 @@ class Finder:
         pattern = self.pattern
         if not (isinstance(pattern, Literal) and pattern.is_word):
             return False
-        return pattern.any_case or (shard.knows_case and pattern.fragments[0].spelling is not None)
+        return pattern.any_case or shard.tells_case(pattern.fragments[0])
 
 
 class DefinitionFinder(Finder):

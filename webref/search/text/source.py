@@ -11,7 +11,7 @@ from operator import itemgetter
 
 from webref.model.places import Place
 from webref.search.file_table import FileTable, search_order
-from webref.search.index.text_index import TextIndex, shard_files
+from webref.search.index.folder import text_shards
 from webref.search.patterns import Pattern, Span, Text
 from webref.search.syntax import Query, Term
 from webref.search.text.finders import Candidates, DefinitionFinder, Finder
@@ -64,7 +64,7 @@ class SourceSearch:
         self.is_cut = self.is_exhausted = False
         self.table = snapshot.cached(FileTable)
         self._files, self._effort, self._define = snapshot.files, effort, define
-        self._shards = [snapshot.cached(TextIndex, files) for files in snapshot.cached(shard_files)]
+        self._shards = text_shards(snapshot)
         self._starts = [shard.files.start for shard in self._shards]
         self._deadline = time.thread_time() + MAX_SECONDS * effort.patience
         self._earliest_deadline = time.monotonic() + MAX_SECONDS * effort.patience

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from webref.search.index.folder import holds_plain_files, looks_whole
 from webref.store.digests import digest_file
 from webref.verify.bench import Bench
 from webref.verify.result import Result
@@ -9,12 +10,13 @@ from webref.verify.result import Result
 
 def run(bench: Bench) -> Iterator[Result]:
     snapshot, result = bench.snapshot, Result("search index", "", "stored digests")
+    folder, stored = snapshot.search_folder, snapshot.manifest.search_files
     cure = f"run `webref repair --snapshot {snapshot.name}`"
-    if not snapshot.manifest.search_files:
-        result.not_run = f"an older webref stored no digests; {cure}"
-    for name, stored in snapshot.manifest.search_files.items():
+    for name, digest in stored.items() if holds_plain_files(folder) else ():
         try:
-            result.expect(digest_file(snapshot.search_folder / name) == stored, f"{name} is damaged; {cure}")
+            result.expect(digest_file(folder / name) == digest, f"{name} is damaged; {cure}")
         except OSError as error:
             result.expect(False, f"{name} cannot be read ({error.strerror}); {cure}")
+    if not result.checked:
+        result.expect(looks_whole(folder, stored), f"it is missing or damaged; {cure}")
     yield result
