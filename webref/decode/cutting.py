@@ -56,9 +56,10 @@ class Cutter:
     def neighbours(self) -> Neighbours:
         return self._snapshot.cached(Neighbours, self._machine.unit)
 
-    def cut(self, segments: Sequence[Segment]) -> list[Cut]:
-        listed = self.disassembler.lines(self.setup, segments)
-        return [cut for pair in zip(segments, listed, strict=True) for cut in self._cuts(*pair)]
+    def cut(self, segments: Sequence[Segment]) -> Iterator[Cut]:
+        """One at a time, as a paste can hold a million."""
+        for segment, lines in zip(segments, self.disassembler.lines(self.setup, segments), strict=True):
+            yield from self._cuts(segment, lines)
 
     def complete(self, cuts: Sequence[Cut]) -> None:
         """Asks the tools what only the shown instructions need: a second reading, and their records."""
@@ -73,9 +74,11 @@ class Cutter:
         side_by_side(lambda pair: self._name_records(*pair), list(by_setup.items()))
 
     def _cuts(self, segment: Segment, lines: Lines) -> Iterator[Cut]:
-        at = 0
+        at, offset, listed, end = 0, -1, None, (len(segment.data), None)
         while at < len(segment.data):
-            line = lines.get(at)
+            while offset < at:
+                offset, listed = next(lines, end)
+            line = listed if offset == at else None
             if line and not line.is_refusal:
                 cut = Cut(segment, at, line.size, self.setup, line)
             elif line and (self._opinions <= 0 or not self._machine.code.is_decodable):
@@ -122,7 +125,7 @@ class Cutter:
     def _read_again(self, setup: Setup, cuts: Sequence[Cut]) -> None:
         listed = self.disassembler.lines(setup, [Segment(cut.address, cut.data) for cut in cuts])
         for cut, lines in zip(cuts, listed, strict=True):
-            if (line := lines.get(0)) and line.size == cut.size and not line.is_refusal:
+            if (line := dict(lines).get(0)) and line.size == cut.size and not line.is_refusal:
                 cut.setup, cut.line = setup, line
 
     def _name_records(self, setup: Setup, cuts: Sequence[Cut]) -> None:

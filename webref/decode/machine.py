@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
+from heapq import nlargest
 
 from webref.decode.dialects import dialect_of
 from webref.decode.modes import Mode, switched_mode
@@ -17,6 +18,8 @@ from webref.store.snapshot import Snapshot
 Hits = tuple[int, ...]
 # Rows that are matched against the same word: their size, and whether the dialect recodes them.
 Shape = tuple[int, bool]
+
+_TELLING_BITS = 6
 
 
 class Machine:
@@ -39,6 +42,7 @@ class Machine:
         self.masks = self._group_by_mask(table.rows)
         self._alike, self._groups = cache(self._rank_alike), cache(self._group_processors)
         self.plain_setting = cache(self._setting)
+        self._telling_bits, self._masks_with = cache(self._most_fixed_bits), cache(self._agreeing_masks)
 
     def conditions(self, predicates: Sequence[str]) -> list[Condition]:
         """What the assembler and the disassembler test of them."""
@@ -50,7 +54,8 @@ class Machine:
 
     def hits(self, word: int, shape: Shape) -> Hits:
         """The buckets of this shape whose fixed bits match."""
-        return tuple(at for mask, found in self.masks[shape] if (at := found.get(word & mask)) is not None)
+        masks = self._masks_with(shape, word & self._telling_bits(shape))
+        return tuple(at for mask, found in masks if (at := found.get(word & mask)) is not None)
 
     def shape(self, row: Row) -> Shape:
         return row.size, self.table.namespaces[row.namespace] in self.dialect.recoded_namespaces
@@ -155,6 +160,21 @@ class Machine:
     def _implies(self) -> dict[str, frozenset[str]]:
         features = self._snapshot.facts.all(FeatureFact, self.unit)
         return {fact.name: frozenset(fact.implies + fact.implies_indirectly) for fact in features}
+
+    def _most_fixed_bits(self, shape: Shape) -> int:
+        """The few that most masks have. Their value rules most masks out."""
+        bits = (1 << at for at in range(8 * shape[0]))
+        return sum(
+            nlargest(_TELLING_BITS, bits, key=lambda bit: sum(bool(m & bit) for m, _ in self.masks[shape]))
+        )
+
+    def _agreeing_masks(self, shape: Shape, value: int) -> list[tuple[int, dict[int, int]]]:
+        telling = self._telling_bits(shape)
+        return [
+            (mask, found)
+            for mask, found in self.masks[shape]
+            if any(bits & telling == value & mask for bits in found)
+        ]
 
     def _group_by_mask(self, rows: Sequence[Row]) -> dict[Shape, list[tuple[int, dict[int, int]]]]:
         """For each shape, each mask with the bucket for each value under it. A target has a few hundred."""

@@ -33,5 +33,9 @@ class MissingRecordError(RecordShapeError, KeyError):
         return f"there is no record {self.args[0]}"
 
 
+class ToolError(WebrefError):
+    """One of LLVM's tools failed, and did not say that its input is the cause: status 503."""
+
+
 class DamagedSnapshotError(WebrefError):
     """A snapshot that cannot be read: status 503."""

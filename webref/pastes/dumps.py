@@ -15,7 +15,7 @@ from webref.pastes.text import MAX_PASTED_SIZE, TOO_LARGE
 
 _ROW = re.compile(r"(0x)?([0-9a-f]{4,16})(:?)(?:\s+(.{1,1200}))?", re.IGNORECASE)
 _HEADER = re.compile(r"Contents of section |Hex dump of section |NOTE: |\S.*:\s+file format ")
-_GROUP = re.compile(r"(?:[0-9a-f]{2})+", re.IGNORECASE)
+_GROUP = re.compile(r"(?:[0-9a-f]{2})++", re.IGNORECASE)
 _FRAMED_TEXT = re.compile(r"([0-9a-f\s]+)[|>].*", re.IGNORECASE)
 _OCTAL_WORDS = re.compile(r"[01][0-7]{5}(?: +[01][0-7]{5})*")
 _BINARY_BYTES = re.compile(r"((?:[01]{8} )+)(.*)")

@@ -22,7 +22,7 @@ _ENCODING = re.compile(r"encoding: ?\[([^\]]*)", re.IGNORECASE)
 _ADDRESS_IN_COMMENT = re.compile(r"// ?([0-9a-f]{6,16}):([^<;/]*)", re.IGNORECASE)
 # Bytes before a tab, as with `--no-leading-addr`; or after a symbol, as with `--prefix-addresses`.
 _BYTES_BEFORE_TEXT = re.compile(
-    r"(?:(?P<digits>[0-9a-f]{8,16}) <[^>]*> )?(?P<bytes>(?:[0-9a-f]{2})+(?: (?:[0-9a-f]{2})+)*)"
+    r"(?:(?P<digits>[0-9a-f]{8,16}) <[^>]*> )?(?P<bytes>(?:[0-9a-f]{2})++(?: (?:[0-9a-f]{2})++)*+)"
     r"(?: +\t|\t(?![0-9a-f]+\b))[a-z<]"
 )
 _JUMP_ARROWS = " \t|/\\,'+>X-"  # of `objdump --visualize-jumps`

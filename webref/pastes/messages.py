@@ -7,7 +7,7 @@ from webref.model.errors import BadInputError
 from webref.pastes.pasted import OtherWay, Pasted, in_memory_order
 
 _OOPS = re.compile(r"(?:\bCode|Instruction dump): +([<(]?(?:[0-9a-fX?]{2}){1,4}[>)]?(?: .*)?)$")
-_OOPS_GROUP = re.compile(r"([<(]?)((?:[0-9a-f]{2})+)[>)]?|[<(]?[X?]+[>)]?")
+_OOPS_GROUP = re.compile(r"([<(]?)((?:[0-9a-f]{2})++)[>)]?|[<(]?[X?]+[>)]?")
 
 _PIECE = r"\\x[0-9a-fA-F]{2}|\\[0-3]?[0-7]{1,2}|\\[\\'\"abfnrtv]|[ !#-&(-\[\]-~]"
 _PYTHON = re.compile(rf"""(?<![\w'"\\])b(?:'((?:{_PIECE}|")*+)'|"((?:{_PIECE}|')*+)")""")

@@ -34,7 +34,10 @@ class Pasted(Struct, frozen=True):
 
     def data(self, in_memory: Callable[[bytes], bytes]) -> bytes:
         """`in_memory` lays a number out in the target's byte order."""
-        return b"".join(group if len(group) == 1 else in_memory(group) for group in self.groups)
+        data = bytearray()  # `join` takes 80 bytes for each part
+        for group in self.groups:
+            data += group if len(group) == 1 else in_memory(group)
+        return bytes(data)
 
     def describe(self, byte_order: str) -> str:
         sizes = {len(group) for group in self.groups}

@@ -40,7 +40,10 @@ def on_path(name: str, major: int) -> Iterator[Path]:
             yield Path(found).absolute()
 
 
+def candidates(name: str, major: int) -> list[Path]:
+    return [*on_path(name, major), *sorted(cache_folder().glob(f"tools/[!.]*-{major}/bin/{name}"))]
+
+
 def installed_tool(name: str, major: int) -> Path | None:
     """From PATH, else from the cache. This runs each candidate, so keep the answer."""
-    cached = sorted(cache_folder().glob(f"tools/[!.]*-{major}/bin/{name}"))
-    return next((path for path in (*on_path(name, major), *cached) if tool_major(path) == major), None)
+    return next((path for path in candidates(name, major) if tool_major(path) == major), None)

@@ -4,7 +4,7 @@ from flask import Flask
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
-from webref.model.errors import DamagedSnapshotError, NotFoundError, WebrefError
+from webref.model.errors import DamagedSnapshotError, NotFoundError, ToolError, WebrefError
 from webref.queries.diff.versions import versions_page
 from webref.web.routing import json_response
 from webref.web.templating import render
@@ -17,9 +17,8 @@ def register_error_pages(app: Flask) -> None:
 
 
 def _explain(error: WebrefError) -> Response:
-    status = (
-        404 if isinstance(error, NotFoundError) else 503 if isinstance(error, DamagedSnapshotError) else 400
-    )
+    is_servers_fault = isinstance(error, DamagedSnapshotError | ToolError)
+    status = 404 if isinstance(error, NotFoundError) else 503 if is_servers_fault else 400
     return _answer(str(error), status, error if isinstance(error, NotFoundError) else None)
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain, islice, pairwise, repeat
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,10 +13,11 @@ from msgspec.structs import replace
 from webref.decode.llvm.disassembler import RECORD
 from webref.decode.llvm.setup import Setup
 from webref.decode.llvm.statements import Statement, original_names
-from webref.decode.llvm.tools import ASSEMBLER, Tools, side_by_side
+from webref.decode.llvm.tools import ASSEMBLER, Tools, failure, fatal_error, side_by_side
 from webref.decode.machine import Machine
 from webref.decode.vocabulary import Vocabulary
 from webref.model.errors import BadInputError
+from webref.tools.runner import Run
 
 # No statement can hold a word that starts with a dot, so none can imitate these labels.
 _MARK = ".Lstatement"
@@ -24,7 +26,6 @@ _ENCODING = re.compile(r"encoding: \[(.*)\]")
 _FIXUP = re.compile(r"fixup \w - offset: \d+, value: (.*), (?:kind|relocation type): (.*)")
 _MESSAGE = re.compile(r"^<stdin>:(\d+):\d+: (error|note): (.*)", re.MULTILINE)
 _NO_TARGET = re.compile(r"unable to get target|does not support assembly parsing")
-_FATAL = re.compile(r"LLVM ERROR: (.*)")
 _SYMBOL = re.compile(r"(?<![\w.$@%:])[A-Za-z_][\w.$]*+(?![(:])")
 
 
@@ -67,7 +68,7 @@ class Assembler:
         self._machine, self._tools, self._toolchain = machine, tools, machine.dialect.toolchain
         self._vocabulary, self._labels = vocabulary, labels
         self._crashes: dict[str, str] = {}  # by a statement's text; finding one takes many runs
-        self._starts = cache(lambda setup: bool(self._run(setup, [(setup, (), ())])[0]))
+        self._fault_of = cache(self._try_without_statements)
 
     def assemble(self, jobs: Sequence[Job]) -> list[list[Outcome]]:
         return side_by_side(lambda job: self._assemble(*job), jobs)
@@ -90,25 +91,30 @@ class Assembler:
             return [
                 outcomes.get(each) or Outcome(setup, error=self._crashes[each.text]) for each in statements
             ]
-        found, failure, may_be_one_line = self._run(setup, [(setup, (), statements)])
+        found, crash = self._run(setup, [(setup, (), statements)])
         if found:
             return found[0] or []
-        # A run without any statement fails too where the setup is at fault, as with features that conflict.
-        may_be_one_line = may_be_one_line and self._starts(setup)
-        if may_be_one_line and len(statements) > 1:
+        if fault := self._fault_of(setup):
+            return [Outcome(setup, error=fault)] * len(statements)
+        if len(statements) > 1:
             half = len(statements) // 2
             return self._assemble(setup, statements[:half]) + self._assemble(setup, statements[half:])
-        if may_be_one_line:
-            words = (word for word in _SYMBOL.findall(statements[0].text) if not word.islower())
-            failure = self._misspelled_register(list(words)) or failure
-            self._crashes[statements[0].text] = failure
-        return [Outcome(setup, error=failure)] * len(statements)
+        words = (word for word in _SYMBOL.findall(statements[0].text) if not word.islower())
+        reason = fatal_error(crash) or f"{ASSEMBLER} crashed on this line"
+        self._crashes[statements[0].text] = self._misspelled_register(list(words)) or reason
+        return [Outcome(setup, error=self._crashes[statements[0].text])]
+
+    def _try_without_statements(self, setup: Setup) -> str:
+        """Why the setup itself is refused, as with features that conflict. Empty where it is not."""
+        found, done = self._run(setup, [(setup, (), ())])
+        if not found and not fatal_error(done):
+            raise failure(ASSEMBLER, done)
+        return fatal_error(done)
 
     def _run(
         self, setup: Setup, parts: Sequence[tuple[Setup, Sequence[str], Sequence[Statement]]]
-    ) -> tuple[list[list[Outcome] | None], str, bool]:
-        """Each part's outcomes, or None where its directive was refused. If the run failed, there are no
-        parts, but the reason and whether one line may be the cause."""
+    ) -> tuple[list[list[Outcome] | None], Run]:
+        """Each part's outcomes, or None where its directive was refused. After a crash there are no parts."""
         toolchain = self._toolchain
         lines = [*toolchain.preamble, *toolchain.syntax_directives(setup.syntax)]
         owners: dict[int, int] = {}  # the statement's position, by its line in the input
@@ -133,29 +139,22 @@ class Assembler:
         )
         if _NO_TARGET.search(done.stderr[:1000]) and not done.stdout:
             raise BadInputError(f"this {ASSEMBLER} has no assembler for {self._machine.unit}")
-        fatal = _FATAL.search(done.stderr)
-        if done.status < 0 or fatal:
-            crash = fatal[1] if fatal else f"{ASSEMBLER} crashed on this line"
-            return [], done.stopped or crash, not done.stopped
+        if done.crashed or fatal_error(done):
+            return [], done
+        # It prints the labels even of lines that it refuses.
+        if not (
+            _MARK in done.stdout and " error: " in done.stderr if done.status else lines[-1] in done.stdout
+        ):
+            raise failure(ASSEMBLER, done)
         messages, refused = _messages(done.stderr, owners)
-        pieces = _MARKED.split(done.stdout)
-        printed = {int(at): text for at, text in zip(pieces[1::2], pieces[2::2], strict=True) if at}
-        positions = iter(range(position))
+        alike = cache(self._outcome)  # a long listing repeats its lines
+        positions, printed = iter(range(position)), _printed(done.stdout, position)
         outcomes = [
-            [
-                self._outcome(own, printed.get(at, ""), messages.get(at))
-                for _, at in zip(statements, positions, strict=False)
-            ]
+            [alike(own, next(printed), messages.get(at)) for at in islice(positions, len(statements))]
             for own, _, statements in parts
         ]
-        return (
-            [
-                None if numbers & refused else own
-                for numbers, own in zip(directive_lines, outcomes, strict=True)
-            ],
-            "",
-            False,
-        )
+        pairs = zip(directive_lines, outcomes, strict=True)
+        return [None if numbers & refused else own for numbers, own in pairs], done
 
     def _outcome(self, setup: Setup, printed: str, error: str | None) -> Outcome:
         if error:
@@ -171,6 +170,17 @@ class Assembler:
             if name.lower() in self._vocabulary.registers and name not in self._labels:
                 return f"{name} spells a register, but is taken for a symbol; check its case and its prefix"
         return ""
+
+
+def _printed(stdout: str, count: int) -> Iterator[str]:
+    """What follows each statement's label; nothing where an error has swallowed that."""
+    expected = 0
+    for mark, following in pairwise(chain(_MARKED.finditer(stdout), [None])):
+        if mark and mark[1]:
+            yield from repeat("", int(mark[1]) - expected)
+            yield stdout[mark.end() : following.start() if following else None]
+            expected = int(mark[1]) + 1
+    yield from repeat("", count - expected)
 
 
 def _messages(stderr: str, owners: dict[int, int]) -> tuple[dict[int, str], set[int]]:

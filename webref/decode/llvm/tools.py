@@ -1,15 +1,18 @@
 """The tools as one request may use them: a few at a time, and all within one time limit."""
 
 import os
+import re
 import signal
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from webref.tools.finding import installed_tool, tool_version
+from webref.model.errors import ToolError
+from webref.tools.finding import candidates, installed_tool, tool_version
 from webref.tools.runner import Limits, Run, run_tool
 
 A = TypeVar("A")
@@ -22,6 +25,9 @@ _SECONDS = 15
 _MEMORY, _OUTPUT = 2 << 30, 128 << 20
 _AT_ONCE = 4
 _SECONDS_BETWEEN_SEARCHES = 30
+# Any other signal comes from outside, and says nothing about the input.
+_CRASHES = frozenset({-signal.SIGSEGV, -signal.SIGABRT, -signal.SIGILL, -signal.SIGFPE, -signal.SIGTRAP})
+_FATAL = re.compile(r"LLVM ERROR: (?!out of memory|IO failure)(.*)")
 
 _slots = threading.BoundedSemaphore(_AT_ONCE)
 
@@ -35,10 +41,31 @@ class Tool(NamedTuple):
 _found: dict[tuple[str, int], tuple[Tool | None, float]] = {}
 
 
+class _Allowance:
+    """Time that passes only while a tool runs or waits for its turn, and not while webref itself works."""
+
+    def __init__(self, seconds: float) -> None:
+        self._left, self._users, self._deadline, self._lock = seconds, 0, 0.0, threading.Lock()
+
+    @contextmanager
+    def spending(self) -> Iterator[float]:
+        """Gives the moment at which it is used up."""
+        with self._lock:
+            if not self._users:
+                self._deadline = time.monotonic() + self._left
+            self._users += 1
+        try:
+            yield self._deadline
+        finally:
+            with self._lock:
+                self._users -= 1
+                self._left = self._deadline - time.monotonic()
+
+
 class Tools:
     def __init__(self, major: int) -> None:
         self._major = major
-        self._deadline = time.monotonic() + _SECONDS
+        self._allowance = _Allowance(_SECONDS)
         self.fell_short = False  # so that the answer can differ next time
 
     def find(self, name: str) -> Tool | None:
@@ -49,6 +76,10 @@ class Tools:
     def why_missing(self, name: str) -> str:
         if _is_turned_off():
             return f"{name} is turned off here by --no-tools or {NO_TOOLS}"
+        for path in candidates(name, self._major):
+            done = _attempt(path, ["--version"], "", Limits(_SECONDS))
+            if done.status:
+                return str(failure(name, done))
         return f"{name} of LLVM {self._major} is not installed (`webref verify` installs it)"
 
     def command(self, name: str, options: Sequence[str]) -> str:
@@ -57,22 +88,46 @@ class Tools:
         return " ".join([name, tool.version if tool else "", *options])
 
     def run(self, name: str, arguments: Sequence[str], data: str | bytes) -> Run:
-        """Only for a tool that `find` has found."""
+        """Only for a tool that `find` has found. It has ended with 0 or 1, crashed, or met a limit."""
         tool, stopped = self.find(name), f"{name} did not finish within the limit of {_SECONDS} seconds"
-        if tool and (left := self._deadline - time.monotonic()) > 0 and _slots.acquire(timeout=left):
-            try:
-                limits = Limits(max(self._deadline - time.monotonic(), 0), _MEMORY, _OUTPUT)
-                done = run_tool(tool.path, arguments, data, limits)
-                if not done.stopped:
+        with self._allowance.spending() as deadline:
+            if tool and (left := deadline - time.monotonic()) > 0 and _slots.acquire(timeout=left):
+                try:
+                    limits = Limits(max(deadline - time.monotonic(), 0), _MEMORY, _OUTPUT)
+                    done = _attempt(tool.path, arguments, data, limits)
+                finally:
+                    _slots.release()
+                if done.status in (0, 1) or done.status in _CRASHES:
                     return done
-                stopped = stopped if time.monotonic() >= self._deadline else done.stopped
-            except OSError as error:
-                _found.clear()
-                stopped = f"{name} cannot be started: {error.strerror}"
-            finally:
-                _slots.release()
+                if not done.stopped:
+                    _found.clear()  # another copy may work
+                    raise failure(name, done)
+                stopped = stopped if time.monotonic() >= deadline else done.stopped
         self.fell_short = True
         return Run(-signal.SIGKILL, "", "", stopped)
+
+
+def fatal_error(done: Run) -> str:
+    """What the tool said when it gave up on its input or its options."""
+    found = _FATAL.search(done.stderr)
+    return found[1] if found else ""
+
+
+def failure(name: str, done: Run) -> ToolError:
+    """For a run that gave neither an answer nor a reason that lies in its input."""
+    said = next((line for line in done.stderr.splitlines() if line.strip() and "PLEASE" not in line), "")
+    said = re.sub(rf"^\S*{name}\S*: ", "", said.strip())[:300]
+    ended = f"exited with status {done.status}"
+    if done.status < 0:
+        ended = f"was ended by signal {-done.status} ({signal.strsignal(-done.status)})"
+    return ToolError(done.stopped or f"{name} does not work: it {ended}: {said or 'it gave no reason'}")
+
+
+def _attempt(path: Path, arguments: Sequence[str], data: str | bytes, limits: Limits) -> Run:
+    try:
+        return run_tool(path, arguments, data, limits)
+    except OSError as error:
+        return Run(126, "", error.strerror or "")  # as a shell has it
 
 
 def side_by_side(work: Callable[[A], B], items: Sequence[A]) -> list[B]:

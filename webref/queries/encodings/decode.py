@@ -1,13 +1,12 @@
 """The decoder's answer: pasted bytes as instructions."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
-from webref.decode.cutting import Cutter
+from webref.decode.cutting import Cut, Cutter
 from webref.decode.dialects import listed_modes
 from webref.decode.llvm.disassembler import Segment
 from webref.decode.llvm.tools import DISASSEMBLER
@@ -106,25 +105,37 @@ def _decode(snapshot: Snapshot, machine: Machine, choices: Choices, pasted: Past
     pasted = _without_padding(machine, mode, pasted)
     data = pasted.data(mode.order.write_data if pasted.is_data else mode.order.write_word)
     cutter = Cutter(snapshot, reader, tools, choices.setup(machine), data)
-    cuts = cutter.cut(_segments(data, pasted.origins))
-    shown = page.window.of(cuts)
+    offsets, shown = _count(cutter.cut(_segments(data, pasted.origins)), page)
     cutter.complete(shown)
     page.instructions = Explainer(snapshot, reader, cutter.settings, lists_readings=True).explain(shown)
-    offsets = list(accumulate((cut.size for cut in cuts), initial=0))
-    marked = None if pasted.marked is None else offsets[bisect_right(offsets, pasted.marked) - 1]
-    for decoded, offset in zip(page.instructions, page.window.of(offsets), strict=False):
-        decoded.offset, decoded.is_marked = offset, offset == marked
+    for decoded, offset in zip(page.instructions, offsets, strict=True):
+        decoded.offset = offset
+        decoded.is_marked = pasted.marked is not None and offset <= pasted.marked < offset + decoded.size
     page.read_as, page.other_way = pasted.describe(mode.order.description), pasted.other_way
-    page.total, page.unmatched = len(cuts), sum(cut.size for cut in cuts if cut.is_unmatched)
     page.mode = None if reader.setting.chosen and not choices.cpu else mode.name
     page.syntax = choices.syntax or next(iter(page.syntaxes), None)
     page.copies = copies_of(page.instructions, machine.dialect.toolchain, mode)
     if any(cut.line for cut in shown):
         page.tool = tools.command(DISASSEMBLER, cutter.disassembler.options(cutter.setup))
-    if problem := cutter.disassembler.problem:
+    is_by_records = any(not cut.line and not cut.is_unmatched for cut in shown)
+    is_felt = is_by_records or tools.fell_short or not page.tool or not machine.code.is_decodable
+    if is_felt and (problem := cutter.disassembler.problem):
         cost = "the marked text is the records' own" if machine.code.is_decodable else "bytes are left unread"
         page.notices.append(f"{problem}, so {cost}.")
     page.is_complete = not tools.fell_short
+
+
+def _count(cuts: Iterable[Cut], page: DecodePage) -> tuple[list[int], list[Cut]]:
+    """Sets the page's totals, and keeps only the cuts that it shows, with their offsets."""
+    offsets, shown, offset = [], [], 0
+    for cut in cuts:
+        if 0 <= page.total - page.window.start < page.window.n:
+            offsets.append(offset)
+            shown.append(cut)
+        page.total += 1
+        page.unmatched += cut.size * cut.is_unmatched
+        offset += cut.size
+    return offsets, shown
 
 
 def _segments(data: bytes, origins: Sequence[tuple[int, int]]) -> list[Segment]:

@@ -1,14 +1,15 @@
 """The assembler's answer: lines of assembly as the decoder shows instructions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from webref.decode.cutting import Cut
 from webref.decode.llvm.assembler import Emitted, Outcome
-from webref.decode.llvm.disassembler import Disassembler, Lines, Segment
+from webref.decode.llvm.disassembler import Disassembler, Line, Segment
 from webref.decode.llvm.encoder import MAX_COMPARED
 from webref.decode.llvm.setup import Setup
 from webref.decode.llvm.statements import LineError, Source, Statement
@@ -58,21 +59,23 @@ def encode_page(snapshot: Snapshot, unit: str, request: EncodeRequest, window: W
     if len(source.statements) > _COSTLY_STATEMENTS:
         pacing.declare_costly()
     assembly = Assembly(snapshot, machine, tools, choices, source)
-    pairs = list(zip(source.statements, assembly.outcomes(), strict=True))
+    outcomes = assembly.outcomes()
+    pairs = zip(source.statements, outcomes, strict=True)
     refused = (
         LineError(each.line, outcome.error, each.written[:200]) for each, outcome in pairs if outcome.error
     )
     errors = sorted([*source.errors, *refused])
     page.errors, page.error_count = errors[: max(window.n, Window().n)], len(errors)
-    page.read_as = f"{len(pairs):,} line{'s' * (len(pairs) != 1)} of assembly"
-    placed = list(_placed(pairs))
-    shown = window.of(placed)
+    page.read_as = f"{len(outcomes):,} line{'s' * (len(outcomes) != 1)} of assembly"
+    shown = list(
+        islice(_placed(zip(source.statements, outcomes, strict=True)), window.start, window.start + window.n)
+    )
     page.instructions = _instructions(snapshot, machine, tools, shown, page)
-    page.total = len(placed) - len(shown) + len(page.instructions)
-    if placed:
-        lead = placed[0].setup
+    page.total = sum(len(each.emitted) for each in outcomes) - len(shown) + len(page.instructions)
+    if setups := list(dict.fromkeys(each.setup for each in outcomes if each.emitted)):
+        lead = setups[0]
         page.mode, page.syntax = lead.mode.name, lead.syntax or next(iter(page.syntaxes), None)
-        page.enabled = sorted({name for each in placed for name in each.setup.enabled})
+        page.enabled = sorted({name for setup in setups for name in setup.enabled})
         page.copies = copies_of(page.instructions, machine.dialect.toolchain, lead.mode)
         options = [option for option in lead.invocation(machine).options() if not option.endswith("=")]
         page.tool = tools.command(ASSEMBLER, options)
@@ -98,7 +101,7 @@ def _notices(snapshot: Snapshot, machine: Machine, source: Source, page: DecodeP
         yield "This snapshot cannot tell which processors have an instruction; index it again."
 
 
-def _placed(pairs: Sequence[tuple[Statement, Outcome]]) -> Iterator[_Placed]:
+def _placed(pairs: Iterable[tuple[Statement, Outcome]]) -> Iterator[_Placed]:
     offset = address = 0
     for statement, outcome in pairs:
         address = address if statement.address is None else statement.address
@@ -114,7 +117,8 @@ def _instructions(
     for each in shown:
         by_setup[each.setup].append(each)
     listed = side_by_side(
-        lambda s: disassembler.lines(s, [each.segment for each in by_setup[s]]), list(by_setup)
+        lambda s: list(map(dict, disassembler.lines(s, [each.segment for each in by_setup[s]]))),
+        list(by_setup),
     )
     formats, instructions = snapshot.cached(Formats, machine.unit), []
     for (setup, own), lines in zip(by_setup.items(), listed, strict=True):
@@ -145,7 +149,7 @@ def _add_fixups(decoded: Decoded, placed: _Placed, cut: Cut, formats: Formats) -
         decoded.headline = placed.statement.written
 
 
-def _cuts(machine: Machine, placed: _Placed, lines: Lines) -> list[Cut]:
+def _cuts(machine: Machine, placed: _Placed, lines: dict[int, Line]) -> list[Cut]:
     """llvm-objdump splits a `call` or a packet into its instructions. It also splits off X86's `lock`."""
     whole = Cut(placed.segment, 0, len(placed.emitted.data), placed.setup, record=placed.emitted.record)
     if not lines or any(line.is_refusal for line in lines.values()):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from msgspec import Struct
 
 from webref.decode.vocabulary import Vocabulary
-from webref.model.errors import BadInputError
+from webref.model.errors import BadInputError, ToolError
 from webref.model.urls import Urls
 from webref.pastes.reading import looks_like_bytes
 from webref.queries.arguments import Window
@@ -94,7 +94,7 @@ def _encoding(snapshot: Snapshot, urls: Urls, text: str, unit: str, cpu: str | N
 def _first(answer: Callable[[Window], DecodePage]) -> DecodePage | None:
     try:
         return answer(Window(0, _PREVIEWED))
-    except BadInputError:  # the page itself explains it
+    except (BadInputError, ToolError):  # the page itself explains it
         return None
 
 

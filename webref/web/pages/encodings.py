@@ -6,7 +6,7 @@ from typing import TypeVar
 from flask import request
 from werkzeug.wrappers import Response
 
-from webref.model.errors import BadInputError
+from webref.model.errors import BadInputError, ToolError
 from webref.pastes.text import MAX_PASTED_SIZE, TOO_LARGE
 from webref.queries.arguments import Arguments, Window
 from webref.queries.encodings.answers import DecodePage, RefusedPage
@@ -61,11 +61,12 @@ def _answer(
             asked,
             window if wants_json() else Window(window.start, min(window.n, _MOST_DRAWN)),
         )
-    except BadInputError as error:
+    except (BadInputError, ToolError) as error:
         if wants_json():
             raise
         shown = asked if len(asked.pasted) <= MAX_PASTED_SIZE else kind("")
-        response = _drawn(refused_page(visit.snapshot, unit, shown, str(error)), 400)
+        status = 503 if isinstance(error, ToolError) else 400
+        response = _drawn(refused_page(visit.snapshot, unit, shown, str(error)), status)
         response.cache_control.no_cache = True
         return response
     response = json_response(page) if wants_json() else _drawn(page, 200)
