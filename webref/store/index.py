@@ -122,11 +122,6 @@ class Index:
             listed[own.name] for own in latest_first(found.summary for found in listed.values())
         ], problems
 
-    def survey(self) -> tuple[list[Snapshot], dict[str, str]]:
-        """As `listing`, with every snapshot open at once, which takes a file descriptor for each."""
-        listed, problems = self.listing()
-        return [self.peek(found.summary.name) for found in listed], problems
-
     def _describe(self, name: str) -> Listed:
         version, known = file_version(self.folder / name / DATABASE_FILE), self._listed.get(name)
         if known and known.version == version:
