@@ -15,7 +15,7 @@ from webref.compiler.clang.headers.facts import c_intrinsics as findings_of
 from webref.compiler.llc import Llc
 from webref.indexer.build import Build
 from webref.indexer.jobs import WORKERS
-from webref.indexer.units import evaluate_root
+from webref.indexer.passes.tblgen import evaluate_root
 from webref.model.intrinsics.c_intrinsics import C_INTRINSIC
 from webref.model.urls import Urls
 from webref.sources.tools import find_compilers
@@ -70,5 +70,5 @@ def _compile(build: Build, folder: Path, unit: str) -> None:
         clang=build.compilers.clang,
         cache=cache,
     )
-    with writing(build.part(unit)) as writer:
+    with writing(build.work / unit) as writer:
         write_findings(writer, findings_of(shop, build.corpus.tree, partial(evaluate_root, build)))

@@ -14,7 +14,7 @@ from bench.measuring import Row
 from bench.workshop import Workshop, say
 from webref.indexer import reuse
 from webref.indexer.build import Build
-from webref.indexer.units import generate_file
+from webref.indexer.passes.tblgen import generate_file
 from webref.model.places import Place
 from webref.sources.cmake import tblgen_runs
 from webref.sources.corpus import Corpus

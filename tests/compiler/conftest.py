@@ -5,7 +5,7 @@ import pytest
 from webref.compiler.llc import Llc
 from webref.compiler.workshop import Workshop
 from webref.indexer.build import Build
-from webref.indexer.units import evaluate_unit
+from webref.indexer.passes.tblgen import evaluate_unit
 from webref.sources.corpus import plan_corpus
 from webref.sources.locate import open_source
 from webref.sources.request import Request

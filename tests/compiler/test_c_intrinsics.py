@@ -11,7 +11,7 @@ from webref.compiler.clang.headers import facts, members
 from webref.compiler.clang.targets import arm, riscv, riscv_vector
 from webref.compiler.llc import Llc
 from webref.compiler.workshop import Workshop
-from webref.indexer.units import evaluate_root
+from webref.indexer.passes.tblgen import evaluate_root
 from webref.model.intrinsics.c_intrinsics import CIntrinsics
 from webref.sources.tools import Compiler
 from webref.sources.tree import FolderTree

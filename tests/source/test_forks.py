@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from webref.indexer.compiling import compiled_units
+from webref.indexer.passes.compiling import compiled_units
 from webref.sources.corpus import plan_corpus
 from webref.sources.locate import open_source
 from webref.sources.request import Request

@@ -18,8 +18,6 @@ from webref.store.database import DATABASE_FILE
 from webref.store.snapshot import search_folder
 from webref.tablegen.packing import unpack_records
 
-EVERY_FILE = slice(0, None)
-
 _EVALUATING_CODE = (
     "parsing/*.py",
     "tablegen/*.py",
@@ -53,22 +51,14 @@ class Build:
     def search_folder(self) -> Path:
         return search_folder(self.folder, self.build_id)
 
-    def part(self, name: str) -> Path:
-        """A database of one job's own, which ends up merged into the snapshot's."""
-        return self.work / f"{name}.part"
-
-    def parts(self) -> list[Path]:
-        return sorted(self.work.glob("*.part"))
-
-    def incomplete_mark(self, unit: Unit) -> Path:
-        """Exists where the unit's chains may lack steps."""
-        return self.work / f"{unit.name}.incomplete"
-
     def evaluation_file(self, unit: Unit) -> Path:
         return self._reusable_file(unit, unit.root, reuse.code_digest(*_EVALUATING_CODE))
 
     def generated_file(self, unit: Unit, generated: Generated) -> Path:
         return self._reusable_file(unit, generated)
+
+    def generated_files(self, *units: Unit) -> list[Path]:
+        return [self.generated_file(unit, output) for unit in units for output in unit.generated]
 
     def records(self, unit: Unit) -> RecordSet:
         file = self.evaluation_file(unit)
@@ -96,7 +86,7 @@ class Build:
         paths = {*self.corpus.files, *wider, *generated, *self.headers}
         return sorted(paths, key=lambda path: search_order(path, is_wider=path in wider))
 
-    def contents(self, files: slice = EVERY_FILE) -> Iterator[tuple[str, bytes]]:
+    def contents(self, files: slice) -> Iterator[tuple[str, bytes]]:
         return ((path, self.read(path) or b"") for path in self.paths()[files])
 
     def _reusable_file(self, unit: Unit, *details: object) -> Path:

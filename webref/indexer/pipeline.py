@@ -1,20 +1,18 @@
 """From a request to a published snapshot."""
 
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
-from pathlib import PurePosixPath
 
-from webref.indexer import assembly, c_intrinsics, citing, compiling, manuals, navigation, reuse
+from webref.indexer import manuals, reuse
 from webref.indexer.build import Build
-from webref.indexer.jobs import Job, Progress, run_jobs
+from webref.indexer.jobs import Progress, run_jobs
 from webref.indexer.naming import default_name
-from webref.indexer.units import analyse_unit, evaluate_unit, generate_file, lender, store_unit
+from webref.indexer.passes import c_intrinsics, compiling
+from webref.indexer.plan import plan_jobs
 from webref.manuals.loading import load_manuals
 from webref.model.errors import WebrefError
-from webref.model.source.corpus import Unit
 from webref.sources.corpus import Corpus, plan_corpus
 from webref.sources.locate import open_source
 from webref.sources.request import Request
@@ -23,8 +21,8 @@ from webref.store.publishing import changing
 from webref.store.snapshot import Snapshot
 from webref.tools.finding import cache_folder
 
-_INDEXING_PACKAGES = "model text tools parsing sources tablegen cpp catalog store compiler indexer"
-_INDEXING_CODE = tuple(f"{package}/**/*.py" for package in _INDEXING_PACKAGES.split())
+# A change to any other file of webref's, code or data, puts a snapshot out of date.
+NOT_INDEXING = frozenset({"cli", "export", "queries", "static", "templates", "tracing", "verify", "web"})
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,7 @@ def index_source(
         compilers = compiling.compilers_for(corpus, progress.say)
         headers = c_intrinsics.header_files(corpus, compilers)
         texts = manuals.chosen(given, None if force else earlier, corpus.units, progress.say)
-        code = reuse.code_digest(*_INDEXING_CODE, "search/*.py", "glossary.py", "targets/*.*")
+        code = reuse.code_digest("**/*", but=NOT_INDEXING)
         tools = (*compiling.identities(compilers), *c_intrinsics.digests(headers))
         fingerprint = reuse.digest([corpus.fingerprint, code, manuals.digest(texts), *tools])
         if earlier and not force:
@@ -76,7 +74,7 @@ def index_source(
         )
         build.search_folder.mkdir(parents=True)
         manuals.hand_over(build.work, texts)
-        run_jobs(_plan_jobs(build, name, fingerprint), publisher.work, progress)
+        run_jobs(plan_jobs(build, name, fingerprint), publisher.work, progress)
         publisher.publish(build.folder, force=force)
         reuse.prune(build.reusable)
     return Outcome(index.open(name), was_current=False)
@@ -135,51 +133,3 @@ def _check_nothing_is_lost(earlier: Snapshot, corpus: Corpus, headers: Iterable[
             f"snapshot {earlier.name} would lose {lost[0]}, and links to it would break; "
             "index that too, choose another --name, or pass --force"
         )
-
-
-def _plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
-    """The longest chains of jobs come first. Nothing waits for the text index, so it fills the other core
-    while the names are indexed."""
-    units = sorted(build.corpus.units, key=partial(_source_size, build.corpus), reverse=True)
-    evaluations = {unit: Job(f"Evaluate {unit.name}", partial(evaluate_unit, build, unit)) for unit in units}
-    generations: list[Job] = []
-    stores: dict[Unit, Job] = {}
-    analyses: list[Job] = []
-    per_unit: list[Job] = []
-    for unit in units:
-        generating = [
-            Job(f"Generate {PurePosixPath(output.path).name}", partial(generate_file, build, unit, output))
-            for output in unit.generated
-        ]
-        shared = lender(build.corpus.units, unit)
-        needs = [evaluations[unit], *generating, *([evaluations[shared]] if shared else [])]
-        stores[unit] = Job(f"Catalogue {unit.name}", partial(store_unit, build, unit), needs)
-        analyses.append(Job(f"Read the names in {unit.name}", partial(analyse_unit, build, unit), needs))
-        generations += generating
-        # A unit without a target is catalogued later, while the symbols are linked.
-        per_unit += [*needs, *([stores[unit]] if unit.target else []), analyses[-1]]
-    full = [] if build.corpus.quick else _full_jobs(build, stores)
-    files, texts = assembly.file_jobs(build, generations)
-    others = Job("Parse C++", partial(navigation.analyse_other_files, build))
-    linked = [others, *analyses, *generations]
-    symbols = Job("Link symbols", partial(navigation.link_symbols, build), linked)
-    parts = [symbols, *stores.values(), *files, *full]
-    merge = Job("Write the snapshot", partial(assembly.merge_parts, build, name, fingerprint), parts)
-    names = Job("Index the names", partial(assembly.index_names, build), [merge])
-    first = [] if build.corpus.quick else [others]  # with the common code, it is the longest job
-    last = [symbols, *stores.values(), *full, *texts, *files, merge, names]
-    return list(dict.fromkeys([*first, *per_unit, others, *last]))
-
-
-def _full_jobs(build: Build, catalogued: Mapping[Unit, Job]) -> list[Job]:
-    """What --quick leaves out. Each job writes a `build.part` of its own, which ends up in the snapshot."""
-    headers = c_intrinsics.jobs(build, catalogued)
-    return [
-        *headers,
-        *compiling.compile_jobs(build, catalogued, headers),
-        *citing.jobs(build, catalogued),
-    ]
-
-
-def _source_size(corpus: Corpus, unit: Unit) -> int:
-    return sum(len(corpus.tree.read(path) or b"") for path in unit.files)

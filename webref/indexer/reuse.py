@@ -22,11 +22,12 @@ def digest(parts: Iterable[object]) -> str:
 
 
 @cache
-def code_digest(*patterns: str) -> str:
-    """Of webref's own source files, so that nothing worked out by other code is taken for current."""
+def code_digest(*patterns: str, but: frozenset[str] = frozenset()) -> str:
+    """Of webref's own files outside the packages `but`, so that what other code made is not current."""
     package = Path(__file__).parents[1]
-    files = sorted(file for pattern in patterns for file in package.glob(pattern))
-    return digest(file.read_bytes() for file in files)
+    paths = sorted(file.relative_to(package) for pattern in patterns for file in package.glob(pattern))
+    own = (package / path for path in paths if path.parts[0] not in but and "__pycache__" not in path.parts)
+    return digest(file.read_bytes() for file in own if file.is_file())
 
 
 def ensure(path: Path, produce: Callable[[], bytes]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from webref.parsing import syntax
 from webref.parsing.unit_syntax import Inclusion
 from webref.tracing.program import Route, Writes
-from webref.tracing.values import NO_EDITS, Edits, Traced
+from webref.tracing.values import NO_EDITS, Edits, RecordValue, Traced
 
 
 class Lazy:
@@ -47,11 +47,9 @@ class Layer:
 
 
 @dataclass(eq=False)
-class Instance:
+class Instance(RecordValue):
     """A record. A named one is traced to its statements only when one of its fields is needed."""
 
-    name: str | None  # None for one that a value such as `Lat<4>` makes
-    classes: Container[str]
     layers: list[Layer] | None = None
     existence: Edits = NO_EDITS  # that decide whether it is made, and its name
     fields: dict[str, Traced] = field(default_factory=dict)

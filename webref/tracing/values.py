@@ -1,13 +1,11 @@
 """TableGen values that know which edited lines they depend on."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from webref.model.places import Place
-
-if TYPE_CHECKING:
-    from webref.tracing.instances import Instance
 
 
 class UntraceableError(Exception):
@@ -27,8 +25,14 @@ Edits: TypeAlias = frozenset[tuple[Role, Place]]
 NO_EDITS: Edits = frozenset()
 
 
+@dataclass(eq=False)
+class RecordValue:
+    name: str | None  # None for one that a value such as `Lat<4>` makes
+    classes: Container[str]
+
+
 class Traced(NamedTuple):
-    value: "int | str | Bits | Items | Dag | Instance | None"  # None is unset, or depends on what is
+    value: "int | str | Bits | Items | Dag | RecordValue | None"  # None is unset, or depends on what is
     edits: Edits = NO_EDITS  # besides those of its parts
 
     def after(self, edits: Edits) -> "Traced":

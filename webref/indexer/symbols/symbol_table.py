@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
-from webref.indexer.record_uses import RecordUses
+from webref.indexer.symbols.record_uses import RecordUses
 from webref.model.places import Place
 from webref.model.source.corpus import INTRINSICS
 from webref.model.source.spellings import record_names

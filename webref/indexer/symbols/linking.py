@@ -6,9 +6,9 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from webref.cpp.analysis import CPP_SUFFIXES
-from webref.indexer.quoted_functions import QuotedFunctions
-from webref.indexer.record_uses import RecordUses
-from webref.indexer.symbol_table import SymbolTable
+from webref.indexer.symbols.quoted_functions import QuotedFunctions
+from webref.indexer.symbols.record_uses import RecordUses
+from webref.indexer.symbols.symbol_table import SymbolTable
 from webref.model.places import Place
 from webref.model.source.symbols import (
     UNKNOWN_PREFIX,

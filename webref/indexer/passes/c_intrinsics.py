@@ -1,4 +1,4 @@
-"""The jobs that read and compile the C intrinsics, and the files that those add to a snapshot."""
+"""Reads and compiles the C intrinsics, and adds their headers to the snapshot's files."""
 
 import hashlib
 from collections.abc import Mapping
@@ -8,10 +8,9 @@ from pathlib import Path
 from webref.compiler.clang.driver import header_folder
 from webref.compiler.clang.headers.facts import c_intrinsics, headers_of
 from webref.indexer.build import Build
-from webref.indexer.compiling import compiled_units, write_compiled
 from webref.indexer.jobs import Job
-from webref.indexer.units import evaluate_root
-from webref.model.source.corpus import INTRINSICS, Unit
+from webref.indexer.passes.compiling import compile_job, compiled_units
+from webref.indexer.passes.tblgen import evaluate_root
 from webref.sources.corpus import Corpus
 from webref.sources.tools import Compilers
 
@@ -31,23 +30,14 @@ def digests(files: Mapping[str, Path]) -> list[tuple[str, str]]:
     return [(path, hashlib.sha256(real.read_bytes()).hexdigest()) for path, real in files.items()]
 
 
-def jobs(build: Build, catalogued: Mapping[Unit, Job]) -> list[Job]:
+def jobs(build: Build) -> list[Job]:
     """One for each unit. Dealing its names into shares would have each share parse every header again."""
     if not build.compilers.clang or not build.compilers.llc:
         return []
     folder = header_folder(build.compilers.clang)
-    intrinsics = [job for unit, job in catalogued.items() if unit.name == INTRINSICS]
+    findings = partial(c_intrinsics, tree=build.corpus.tree, evaluate=partial(evaluate_root, build))
     return [
-        Job(
-            f"Compile {unit.name}'s C intrinsics",
-            partial(_compile, build, unit),
-            [catalogued[unit], *intrinsics],
-        )
+        compile_job(build, unit, "C intrinsics", findings)
         for unit in compiled_units(build.corpus)
         if headers_of(unit, folder, build.corpus.tree)
     ]
-
-
-def _compile(build: Build, unit: Unit) -> None:
-    findings = partial(c_intrinsics, tree=build.corpus.tree, evaluate=partial(evaluate_root, build))
-    write_compiled(build, unit, f"c-intrinsics-{unit.name}", findings)

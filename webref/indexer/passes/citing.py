@@ -1,19 +1,19 @@
-"""The job that finds the tests of each opcode, intrinsic and builtin."""
+"""Finds the tests of each opcode, intrinsic and builtin."""
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache, partial
 
 from webref.indexer.build import Build
-from webref.indexer.jobs import Job
+from webref.indexer.jobs import Job, storing
+from webref.indexer.passes import catalog
 from webref.model.places import Place
-from webref.model.source.corpus import Unit
 from webref.model.source.extent import TEST_SUITES, is_in_default, tested_units
 from webref.model.source.tests import CitingTests
 from webref.search.pasted.mentions import HEAD_CHARACTERS, Subject, Vocabulary
 from webref.search.words import typed_words
-from webref.store.database import Database, writing
+from webref.store.database import Database, Writer
 from webref.store.facts import Entries, write_findings
 from webref.targets.known import TARGETS
 from webref.text.lines import decode_text
@@ -24,26 +24,25 @@ _FILLERS = frozenset({"llvm", "builtin", "builtins", "intrinsic", "intrinsics", 
 )
 
 
-def jobs(build: Build, catalogued: Mapping[Unit, Job]) -> list[Job]:
-    has_targets = any(unit.target for unit in build.corpus.units)
-    return [Job("Read the tests", partial(_store_citations, build), list(catalogued.values()))] * has_targets
+def jobs(build: Build) -> list[Job]:
+    job = storing("Read the tests", build.work / "tests", partial(_store, build), catalog.parts(build))
+    return [job] if any(unit.target for unit in build.corpus.units) else []
 
 
-def _store_citations(build: Build) -> None:
+def _store(build: Build, writer: Writer) -> None:
     citations: dict[Subject, list[tuple[int, int, Place]]] = defaultdict(list)
     for path, lines in _first_lines(build):
         title = _telling_words(posixpath.splitext(posixpath.basename(path))[0])
         for subject, line in lines.items():
             # A test that names little else is the likelier to be about it.
             citations[subject].append((-_dedication(title, subject.name), len(lines), Place(path, line)))
-    with writing(build.part("tests")) as writer:
-        write_findings(writer, (_fact(subject, sorted(own)) for subject, own in citations.items()))
+    write_findings(writer, (_fact(subject, sorted(own)) for subject, own in citations.items()))
 
 
 def _first_lines(build: Build) -> Iterator[tuple[str, dict[Subject, int]]]:
     corpus = build.corpus
     targets = {unit.target for unit in corpus.units if unit.target}
-    entries_of = cache(lambda unit: Entries(Database(build.part(f"unit-{unit}"))))
+    entries_of = cache(lambda unit: Entries(Database(catalog.part(build, unit))))
     vocabulary_of = cache(lambda units: Vocabulary(units, entries_of))
     for path in corpus.wider.digests:
         if not (path.startswith(TEST_SUITES) and is_in_default(targets, path)):

@@ -1,8 +1,9 @@
-"""The jobs that ask llc and clang. Each unit's work is dealt into shares, so that both workers compile."""
+"""Asks llc and clang. Each unit's work is dealt into shares, so that both workers compile."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 
 from msgspec import json
 from msgspec.structs import replace
@@ -16,7 +17,8 @@ from webref.compiler.subjects.ir_instructions import compile_instructions
 from webref.compiler.subjects.own_intrinsics import compile_own
 from webref.compiler.workshop import Share, Workshop
 from webref.indexer.build import Build
-from webref.indexer.jobs import WORKERS, Job
+from webref.indexer.jobs import WORKERS, Job, storing
+from webref.indexer.passes import catalog
 from webref.model.errors import WebrefError
 from webref.model.facts import Entry, Finding, Notice
 from webref.model.intrinsics.compiled import CompilerUse, Support, Unfinished, subject
@@ -25,22 +27,22 @@ from webref.model.source.corpus import INTRINSICS, Report, Unit
 from webref.sources.corpus import Corpus
 from webref.sources.tool_digest import tool_digest
 from webref.sources.tools import Compilers, find_compilers
-from webref.store.database import Database, writing
+from webref.store.database import Database, Writer
 from webref.store.facts import Entries, Facts, write_findings
 from webref.store.results import ResultCache
 from webref.store.snapshot import Snapshot
 from webref.tools.finding import cache_folder
 
+Compile = Callable[[Workshop], Iterable[Finding]]
+
 # By what the progress display calls their subjects. Each compiles `workshop.share` of them.
-COMPILED: dict[str, Callable[[Workshop], Iterable[Finding]]] = {
+COMPILED: dict[str, Compile] = {
     "intrinsics": compile_own,
     "generic intrinsics": compile_generic,
     "IR instructions": compile_instructions,
     "builtins": compile_builtins,
 }
 
-# Parts are merged in the order of their names, and the entries in this one replace the catalog's.
-_SUMMARY_PART = "with-code"
 _TOO_MANY_CRASHES = 0.05  # of a unit's compilations
 
 
@@ -68,47 +70,54 @@ def is_finished(snapshot: Snapshot) -> bool:
     return not snapshot.facts.has_any(Unfinished)
 
 
-def compile_jobs(build: Build, catalogued: Mapping[Unit, Job], others: Sequence[Job]) -> list[Job]:
-    """`others` are the further jobs that call `write_compiled`."""
-    stored = list(catalogued.values())
-    checks = [Job("Check --cpu", partial(_check_cpus, build), stored)] if build.corpus.cpus else []
-    intrinsics = [job for unit, job in catalogued.items() if unit.name == INTRINSICS]
-    shares = [
-        Job(
-            f"Compile {unit.name}'s {subjects} ({number + 1} of {WORKERS})",
-            partial(_compile, build, unit, subjects, Share(number, WORKERS)),
-            [catalogued[unit], *intrinsics, *checks],
-        )
+def checks(build: Build) -> list[Job]:
+    cpus = () if build.corpus.quick else build.corpus.cpus
+    return [Job("Check --cpu", partial(_check_cpus, build), catalog.parts(build))] if cpus else []
+
+
+def shares(build: Build) -> list[Job]:
+    return [
+        compile_job(build, unit, subjects, COMPILED[subjects], Share(number, WORKERS))
         for unit in (compiled_units(build.corpus) if build.compilers.llc else ())
-        for subjects in COMPILED
+        for subjects in sorted(COMPILED)
         for number in range(WORKERS)
     ]
-    if not shares and not build.compilers.notices:
-        return checks
-    return [*checks, *shares, Job("Sum up the code", partial(_sum_up, build), [*stored, *shares, *others])]
 
 
-def write_compiled(
-    build: Build,
-    unit: Unit,
-    part: str,
-    compile_all: Callable[[Workshop], Iterable[Finding]],
-    share: Share | None = None,
+def summary(build: Build, code: Sequence[Job], others: Sequence[Job]) -> list[Job]:
+    """Gives the entries the processors that `code` found, and says what failed there and in `others`."""
+    parts = [job.part for job in code if job.part]
+    tallies = [file for job in (*code, *others) for file in job.writes if file != job.part]
+    fill, reads = partial(_sum_up, build, parts, tallies), [*catalog.parts(build), *parts, *tallies]
+    job = storing("Sum up the code", build.work / "code-summary", fill, reads)
+    return [job] if code or build.compilers.notices else []
+
+
+def compile_job(
+    build: Build, unit: Unit, subjects: str, compile_all: Compile, share: Share | None = None
+) -> Job:
+    title = f"{unit.name}'s {subjects}" + (f" ({share.number + 1} of {WORKERS})" if share else "")
+    tally_file = build.work / f"{title}.tally"
+    fill = partial(_compile, build, unit, compile_all, share, tally_file)
+    catalogs = [catalog.part(build, name) for name in (unit.name, INTRINSICS)]
+    return storing(f"Compile {title}", build.work / f"{title}.code", fill, catalogs, [tally_file])
+
+
+def _compile(
+    build: Build, unit: Unit, compile_all: Compile, share: Share | None, tally_file: Path, writer: Writer
 ) -> None:
-    """Writes a job's part, and its tally. Where a compiler stops answering, the part stays empty."""
+    """Where a compiler stops answering, the part stays empty."""
     workshop = _open_workshop(build, unit, share)
     tally = workshop.llc.tally
     try:
         findings = list(compile_all(workshop)) if workshop.setups else []
     except NoAnswerError as error:
         findings, tally.cause = [], str(error)
-    with writing(build.part(part)) as writer:
-        write_findings(writer, findings)
-    (build.work / f"{part}.{unit.name}.tally").write_bytes(json.encode(tally))
+    write_findings(writer, findings)
+    tally_file.write_bytes(json.encode((unit.name, tally)))
 
 
 def _open_workshop(build: Build, unit: Unit, share: Share | None = None) -> Workshop:
-    """Needs llc, and the jobs that catalogue the unit and Intrinsics to be done."""
     assert build.compilers.llc
     cache = _result_cache()
     return Workshop(
@@ -128,11 +137,12 @@ def _open_workshop(build: Build, unit: Unit, share: Share | None = None) -> Work
 def compiled_units(corpus: Corpus) -> list[Unit]:
     has_intrinsics = any(unit.name == INTRINSICS for unit in corpus.units)
     is_llvm = has_intrinsics and corpus.provenance.llvm_version
-    return [unit for unit in corpus.units if is_llvm and unit.target and unit.known_target.triple]
+    units = sorted(corpus.units, key=lambda unit: unit.name)
+    return [unit for unit in units if is_llvm and unit.target and unit.known_target.triple]
 
 
 def _catalog(build: Build, unit: str) -> Database:
-    return Database(build.part(f"unit-{unit}"))
+    return Database(catalog.part(build, unit))
 
 
 def _result_cache() -> ResultCache:
@@ -151,22 +161,18 @@ def _check_cpus(build: Build) -> None:
         )
 
 
-def _compile(build: Build, unit: Unit, subjects: str, share: Share) -> None:
-    write_compiled(build, unit, f"code-{unit.name}-{subjects}-{share.number}", COMPILED[subjects], share)
-
-
-def _sum_up(build: Build) -> None:
+def _sum_up(build: Build, code: Sequence[Path], tally_files: Sequence[Path], writer: Writer) -> None:
     findings: list[Finding] = [Notice("", text) for text in build.compilers.notices]
-    findings += _entries_with_processors(build)
+    findings += _entries_with_processors(build, list(map(Database, code)))
+    counted = [json.decode(file.read_bytes(), type=tuple[str, Tally]) for file in tally_files]
     for unit in compiled_units(build.corpus) if build.compilers.llc else ():
-        tallies = [json.decode(f.read_bytes(), type=Tally) for f in build.work.glob(f"*.{unit.name}.tally")]
+        tallies = [tally for name, tally in counted if name == unit.name]
         try:
             findings += _uses(build, _open_workshop(build, unit))
         except NoAnswerError as error:
             tallies.append(Tally(cause=str(error)))
         findings += _mishaps(unit.name, tallies)
-    with writing(build.part(_SUMMARY_PART)) as writer:
-        write_findings(writer, findings)
+    write_findings(writer, findings)
     _result_cache().prune()
 
 
@@ -206,8 +212,7 @@ def _refusal(workshop: Workshop) -> str:
     return f"llc {workshop.llc.tool.version} compiles for none of this target's processors ({words})"
 
 
-def _entries_with_processors(build: Build) -> Iterator[Entry]:
-    code = [Database(part) for part in build.parts() if part.name.startswith("code-")]
+def _entries_with_processors(build: Build, code: Sequence[Database]) -> Iterator[Entry]:
     supports: dict[str, list[Support]] = defaultdict(list)
     for support in (support for part in code for support in Facts(part).all(Support)):
         supports[support.name].append(support)
