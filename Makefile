@@ -1,10 +1,13 @@
 # Each target does its own set-up. Override these as in `make run PORT=9000 TARGET="X86 AArch64" MANUALS=all`.
-PYTHON ?= python3
-LLVM ?= 19
-TARGET ?= AMDGPU
-MANUALS ?=
-HOST ?= 127.0.0.1
-PORT ?= 8000
+# Only make's own command line counts, since a shell can export these names: tcsh does so with HOST.
+given = $(if $(findstring command line,$(origin $1)),$($1),$2)
+override PYTHON := $(call given,PYTHON,python3)
+override LLVM := $(call given,LLVM,19)
+override TARGET := $(call given,TARGET,AMDGPU)
+override MANUALS := $(call given,MANUALS,)
+override HOST := $(call given,HOST,127.0.0.1)
+override PORT := $(call given,PORT,8000)
+override BENCH := $(call given,BENCH,)
 
 BIN := .venv/bin
 # A file's tests stay together, as they share fixtures.
