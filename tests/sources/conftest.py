@@ -1,12 +1,15 @@
 """A tree with the shape of llvm-project, and a cache of each test's own."""
 
+import hashlib
 import io
+import subprocess
 import tarfile
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from webref.sources import official_archives
 from webref.sources.corpus import plan_corpus
 from webref.sources.locate import open_source
 from webref.sources.request import Request
@@ -95,6 +98,30 @@ def tarball(project, tmp_path):
     return pack
 
 
+@pytest.fixture
+def git(project):
+    def run(*arguments):
+        identity = [
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.invalid",
+            "-c",
+            "commit.gpgsign=false",
+        ]
+        done = subprocess.run(
+            ["git", *identity, *arguments], cwd=project, capture_output=True, text=True, check=True
+        )
+        return done.stdout.strip()
+
+    (project / ".gitattributes").write_text("*.td export-ignore\n")
+    (project / ".gitignore").write_text("Ignored.h\n")
+    run("init")
+    run("add", ".")
+    run("commit", "-m", "base")
+    return run
+
+
 class Releases(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
@@ -105,9 +132,25 @@ class Releases(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def server(tarball, monkeypatch):
+def listed(tmp_path, monkeypatch):
+    """listed("19.1.7", "tag", body) adds to the list of official archives, which starts empty."""
+
+    def add(version, kind, body):
+        with file.open("a") as rows:
+            rows.write(f"{version} {kind} {hashlib.sha256(body).hexdigest()[:32]}\n")
+
+    file = tmp_path / "official.txt"
+    file.touch()
+    monkeypatch.setattr(official_archives, "_LIST", file)
+    return add
+
+
+@pytest.fixture
+def server(tarball, listed, monkeypatch):
+    """A mirror that serves the project under any name, and as the official archive of 19.1.7."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Releases) as server:
         server.asked, server.status, server.body, server.withheld = [], 200, tarball().read_bytes(), 0
+        listed("19.1.7", "release", server.body)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("WEBREF_RELEASES_URL", f"http://127.0.0.1:{server.server_port}/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")

@@ -1,10 +1,13 @@
 """Releases and tarballs. Downloads come from a server on loopback."""
 
+import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from webref.model.errors import WebrefError
+from webref.sources import releases
 from webref.sources.cache import cached
 from webref.sources.official_archives import release_in
 from webref.sources.releases import release_named
@@ -37,9 +40,9 @@ def test_a_bad_download_leaves_nothing_and_the_next_works(plan, server, cache, f
     healthy = dict(vars(server))
     vars(server).update(fault(server.body))
     with pytest.raises(WebrefError, match=message) as caught:
-        plan("19")
+        plan("19.1.7-rc1")  # with no checksum to go by
     assert "\n" not in str(caught.value)
-    assert [path for path in (cache / "trees").iterdir() if path.suffix != ".lock"] == []
+    assert [path for path in cache.rglob("*") if path.suffix != ".lock" and path.name != "trees"] == []
     vars(server).update(healthy)
     assert plan("19").name == "19.1.7"
 
@@ -53,7 +56,9 @@ def test_a_wrong_release(plan, server, release, message):
 
 
 @pytest.mark.parametrize("typed", ["19.1.7-rc3", "19.1.7rc3", "llvmorg-19.1.7-RC3"])
-def test_a_release_candidate(plan, server, typed):
+def test_a_release_candidate(plan, server, tarball, listed, typed):
+    server.body = tarball(("top.src/candidate", "")).read_bytes()
+    listed("19.1.7-rc3", "release", server.body)
     corpus = plan(typed)
     assert server.asked == ["/llvmorg-19.1.7-rc3/llvm-project-19.1.7-rc3.src.tar.xz"]
     assert corpus.name == "19.1.7-rc3"
@@ -87,6 +92,57 @@ def test_only_a_release_s_own_tarball_takes_its_name(plan, server, tarball, proj
     assert (len(fork.name), fork.provenance.llvm_version) == (12, "19.1.7")
     assert (fork.provenance.is_release, fork.provenance.upstream) == (False, None)
     assert "llvm/lib/Target/Toy/TY.td" in plan(tarball(folder=project / "llvm")).files
+
+
+@pytest.fixture
+def fork(project, tarball, server):
+    """The server now gives other source under the same version."""
+    (project / "llvm/lib/Target/Toy/TY.td").write_text("def PRIVATE;\n")
+    server.body = tarball().read_bytes()
+    return tarball()
+
+
+@pytest.fixture
+def github(server, monkeypatch):
+    """The server stands in for GitHub, on a machine without apt."""
+    monkeypatch.setattr(releases, "_RELEASES_URL", os.environ["WEBREF_RELEASES_URL"].rstrip("/"))
+    monkeypatch.delenv("WEBREF_RELEASES_URL")
+    monkeypatch.setattr(shutil, "which", lambda name: None)
+
+
+@pytest.mark.parametrize("place", ["server", "github"])
+def test_a_download_that_contradicts_the_list_is_refused(plan, fork, cache, request, place):
+    request.getfixturevalue(place)
+    with pytest.raises(WebrefError, match="is not the official archive"):
+        plan("19.1.7")
+    assert not (cache / "trees").exists()
+    assert not plan(fork).provenance.is_release
+
+
+def test_an_unlisted_download_from_github_is_official(plan, fork, github, listed, tmp_path):
+    (tmp_path / "official.txt").write_text("")
+    listed("19.1.7", "tag", b"an archive that is never downloaded")
+    assert (plan("19.1.7").name, plan(fork).name) == ("19.1.7", "19.1.7")
+
+
+def test_a_mirror_s_unlisted_archive_is_named_by_its_content(plan, fork, server, tmp_path, request):
+    (tmp_path / "official.txt").write_text("")
+    for corpus in (plan("19.1.7"), plan("19.1.7"), plan(fork)):
+        assert (len(corpus.name), corpus.provenance.is_release, corpus.provenance.upstream) == (
+            12,
+            False,
+            None,
+        )
+    assert len(server.asked) == 1
+    request.getfixturevalue("github")
+    server.status = 404
+    with pytest.raises(WebrefError, match="HTTP 404"):
+        plan("19.1.7")
+
+
+def test_a_mirror_may_serve_another_official_archive_of_the_release(plan, fork, server, listed):
+    listed("19.1.7", "debian", server.body)
+    assert plan("19.1.7").name == "19.1.7"
 
 
 def test_published_archives_are_known_without_a_download():

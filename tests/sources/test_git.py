@@ -1,7 +1,5 @@
 """--rev, and the names of clean and dirty work trees."""
 
-import subprocess
-
 import pytest
 
 from webref.model.errors import WebrefError
@@ -9,30 +7,6 @@ from webref.model.errors import WebrefError
 pytestmark = pytest.mark.usefixtures("cache")
 
 ROOT = "llvm/lib/Target/Toy/TY.td"
-
-
-@pytest.fixture
-def git(project):
-    def run(*arguments):
-        identity = [
-            "-c",
-            "user.name=test",
-            "-c",
-            "user.email=test@example.invalid",
-            "-c",
-            "commit.gpgsign=false",
-        ]
-        done = subprocess.run(
-            ["git", *identity, *arguments], cwd=project, capture_output=True, text=True, check=True
-        )
-        return done.stdout.strip()
-
-    (project / ".gitattributes").write_text("*.td export-ignore\n")
-    (project / ".gitignore").write_text("Ignored.h\n")
-    run("init")
-    run("add", ".")
-    run("commit", "-m", "base")
-    return run
 
 
 def test_a_clean_tree_is_named_by_its_commit(plan, project, git):
@@ -46,9 +20,10 @@ def test_a_clean_tree_is_named_by_its_commit(plan, project, git):
     assert inner.provenance.upstream.endswith(f"/blob/{head}/clang/")
 
 
-@pytest.mark.parametrize("path", [ROOT, "llvm/lib/Target/Toy/New.h", "llvm/lib/Target/Toy/Ignored.h"])
+@pytest.mark.parametrize("path", [ROOT, "llvm/lib/Target/Toy/New.h"])
 def test_uncommitted_changes_get_a_name_of_their_own(plan, project, git, path):
     (project / path).write_text("// changed\n")
+    git("add", "-N", path)
     corpus = plan(project)
     assert not git("rev-parse", "HEAD").startswith(corpus.name)
     assert (corpus.provenance.commit, corpus.provenance.upstream) == (None, None)
@@ -116,15 +91,16 @@ def test_a_committed_link_keeps_the_commit_s_name(plan, project, git):
     assert plan(project).provenance.commit == git("rev-parse", "HEAD")
 
 
-def test_a_repository_of_another_user_names_the_cure(plan, project, git, monkeypatch, capsys):
+def test_a_repository_of_another_user_names_the_cure(plan, project, git, monkeypatch):
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", "/dev/null")
     with pytest.raises(WebrefError, match=r"--add safe\.directory") as caught:
         plan(project, rev="HEAD")
     assert "drop --rev" not in str(caught.value)
-    assert plan(project).provenance.commit is None
-    assert "--add safe.directory" in capsys.readouterr().out
+    for source, options in ((project, {}), (project / "llvm/lib", {"td": ("Target/Toy/TY.td",)})):
+        with pytest.raises(WebrefError, match=r"which files .* are private.*--add safe\.directory"):
+            plan(source, **options)
 
 
 def test_a_revision_holds_its_submodules_as_it_pins_them(plan, project, git, tmp_path):
@@ -171,13 +147,5 @@ def test_a_test_that_is_checked_out_with_crlf_keeps_the_commit_s_name_and_bytes(
     assert plan(project).name == plan(project, quick=True).name != corpus.name
 
 
-def test_all_files_leaves_out_builds_and_what_git_ignores(plan, project, git):
-    for path in ("out/CMakeCache.txt", "out/Built.inc", "lld/Ignored.h", "lld/New.h"):
-        (project / path).parent.mkdir(exist_ok=True)
-        (project / path).write_text("// text\n")
-    clean = plan(project, all_files=True)
+def test_all_files_of_a_revision(plan, project, git):
     assert "llvm/lib/Object/Unread.cpp" in plan(project, rev="HEAD", all_files=True).wider.digests
-    assert "Files that are not as the commit has them are left out: 1." in clean.notices
-    (project / ROOT).write_text("def SUB;\n")
-    added = plan(project, all_files=True).wider.digests.keys() - clean.wider.digests.keys()
-    assert added == {"lld/New.h"}

@@ -14,12 +14,15 @@ UPSTREAM = "https://github.com/llvm/llvm-project/blob/llvmorg-19.1.7/"
 
 
 @pytest.mark.usefixtures("cache")
-def test_order_and_upstream_links(build, server, tarball, project, fixtures, tblgen, tmp_path, client_of):
+def test_order_and_upstream_links(
+    build, server, tarball, project, fixtures, tblgen, tmp_path, client_of, listed
+):
     def as_version(major):
         (project / "llvm/CMakeLists.txt").write_text(
             f"set(LLVM_VERSION_MAJOR {major})\nset(LLVM_VERSION_MINOR 1)\nset(LLVM_VERSION_PATCH 7)\n"
         )
         server.body = tarball().read_bytes()
+        listed(f"{major}.1.7", "release", server.body)
 
     shutil.copytree(fixtures / "mini", project / "mini")
     index, options = tmp_path / "index", ("--td", "mini/Mini.td", "--tblgen", tblgen, "--quick")

@@ -1,5 +1,6 @@
 """Decides all that one `webref index` reads: units, files and the tblgen that evaluates them."""
 
+import dataclasses
 import hashlib
 import re
 from dataclasses import dataclass, field
@@ -18,7 +19,7 @@ from webref.sources.td_units import td_files, td_units
 from webref.sources.tool_digest import tool_digest
 from webref.sources.tools import TBLGEN, Tblgen, choose_tblgen, tool_beside
 from webref.sources.tree import FolderTree
-from webref.sources.wider_files import WiderFiles, as_committed, find_wider_files
+from webref.sources.wider_files import WiderFiles, as_committed, read_wider_files, wider_paths
 from webref.tools.finding import tool_version
 
 # The tools that the catalog asks, where it finds them. A snapshot is out of date once one comes or changes.
@@ -54,11 +55,14 @@ class Corpus:
 
 def plan_corpus(source: Source, request: Request, report: Report) -> Corpus:
     _check_options(source.tree, request)
-    tree, provenance, name = source.tree, source.provenance, source.name
-    units = td_units(tree, request) if request.td else llvm_units(tree, request.targets)
-    beside = td_files(tree, units) if request.td else llvm_files(tree, units)
-    files = tuple(sorted(beside.union(*(unit.files for unit in units))))
+    provenance, name = source.provenance, source.name
+    units = td_units(source.tree, request) if request.td else llvm_units(source.tree, request.targets)
+    needed = frozenset(path for unit in units for path in unit.files)
+    tree = dataclasses.replace(source.tree, tracking=source.tracking, needed=needed)
+    own, others = _chosen_paths(tree, units, request)
+    files = tuple(sorted(own))
     build_dir, notices = _fitting_build(request.build_dir, provenance.llvm_version)
+    notices += _untracked_notices(source, units, request, own | others)
     digests = {}
     for path in files:
         data = tree.read(path) or b""
@@ -80,13 +84,10 @@ def plan_corpus(source: Source, request: Request, report: Report) -> Corpus:
     provenance = replace(provenance, tblgen_version=tblgen.version, tblgen_digest=tool_digest(tblgen.path))
     # Each build of tblgen can generate other files, and a name stands for one content of each.
     generator = {TBLGEN: provenance.tblgen_digest} if build_dir else {}
-    checkers = [tool_digest(path) for tool in _CHECKERS if (path := tool_beside(tblgen, build_dir, tool))]
+    checkers = [tool_digest(found) for tool in _CHECKERS if (found := tool_beside(tblgen, build_dir, tool))]
     tests = [] if name else _test_stamps(tree, units)
-    wider = WiderFiles()
-    if request.all_files or not (request.quick or request.td):
-        targets = {unit.target for unit in units if unit.target}
-        wider = find_wider_files(source, targets, digests, all_files=request.all_files)
-        notices += wider.notices()
+    wider = read_wider_files(source, sorted(others))
+    notices += wider.notices()
     cpus = tuple(sorted(set(listed_names(request.cpus))))
     options = (request.quick, cpus, request.all_files)
     return Corpus(
@@ -105,6 +106,31 @@ def plan_corpus(source: Source, request: Request, report: Report) -> Corpus:
         all_files=request.all_files,
         wider=wider,
     )
+
+
+def _chosen_paths(tree: FolderTree, units: tuple[Unit, ...], request: Request) -> tuple[set[str], set[str]]:
+    """Those of a quick snapshot, and those that a full one adds."""
+    beside = td_files(tree, units) if request.td else llvm_files(tree, units)
+    own = beside.union(*(unit.files for unit in units))
+    if (request.quick or request.td) and not request.all_files:
+        return own, set()
+    targets = {unit.target for unit in units if unit.target}
+    return own, set(wider_paths(tree, targets, all_files=request.all_files)) - own
+
+
+def _untracked_notices(
+    source: Source, units: tuple[Unit, ...], request: Request, shown: set[str]
+) -> list[str]:
+    """It names no file, as a name can be private too."""
+    if source.tracking is None:
+        return []
+    tree = source.tree
+    left_out = set.union(*_chosen_paths(tree, units, request)) - shown
+    count = source.tracking.count_unignored(
+        str(tree.root / path.removeprefix(tree.mount)) for path in left_out
+    )
+    notice = f"Files that git does not track are left out: {count:,}. To include one, run `git add -N FILE`."
+    return [notice] if count else []
 
 
 def _check_options(tree: FolderTree, request: Request) -> None:

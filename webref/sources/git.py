@@ -14,7 +14,7 @@ from webref.model.source.corpus import Report
 from webref.sources.archives import destination, make_links
 from webref.sources.layout import WantedFiles
 from webref.sources.programs import ProgramError, output_of
-from webref.tools.finding import cache_folder
+from webref.sources.tree_cache import blob_store
 
 _LINK_MODE = "120000"
 _SHA1_DIGITS = 40
@@ -71,18 +71,24 @@ def resolve_revision(folder: Path, revision: str) -> str:
         raise WebrefError(f"{folder} has no revision {revision!r}; fetch it, or see `git log`") from error
 
 
-def clean_commit(folder: Path, selection: WantedFiles) -> tuple[str, frozenset[str]] | None:
-    """HEAD and its files, where the folder is in git, no tracked file is changed and no wanted one is new.
+def tracked(folder: Path) -> frozenset[str]:
+    return frozenset(_paths(folder, "ls-files"))
+
+
+def untracked(folder: Path) -> list[str]:
+    """Without those that git ignores."""
+    return _paths(folder, "ls-files", "--others", "--exclude-standard")
+
+
+def clean_commit(folder: Path) -> str | None:
+    """HEAD, where git tracks files in the folder and none of them is changed.
 
     That is git's view, which line-end conversion and --assume-unchanged deceive; `is_blob` is not deceived.
     """
     try:
-        tracked = frozenset(_paths(folder, "ls-files"))
-        if not tracked or _paths(folder, "status", "--untracked-files=no", "--", "."):
+        if not tracked(folder) or _paths(folder, "status", "--untracked-files=no", "--", "."):
             return None
-        if any(path in selection for path in _paths(folder, "ls-files", "--others", "--exclude-standard")):
-            return None
-        return _git(folder, "rev-parse", "--verify", "HEAD").strip(), tracked
+        return _git(folder, "rev-parse", "--verify", "HEAD").strip()
     except ProgramError:
         return None
 
@@ -92,17 +98,14 @@ def overlooked(folder: Path) -> list[str]:
     return [row[2:] for row in _paths(folder, "ls-files", "-v") if row[0] != "H"]
 
 
-def ignored(folder: Path) -> list[str]:
-    """Files, and whole folders with a slash at their end; none where git tracks nothing in the folder."""
-    try:
-        listed = ("--others", "--ignored", "--exclude-standard", "--directory")
-        return _paths(folder, "ls-files", *listed) if _paths(folder, "ls-files") else []
-    except ProgramError:
-        return []
-
-
 def blob_ids(folder: Path, commit: str) -> dict[str, str]:
-    return {path: blob for _, blob, path in _listing(folder, commit, "blob")}
+    """With those of its submodules, at the commits that it pins."""
+    parts = [("", commit), *((f"{m.path}/", m.commit) for m in submodules(folder, commit) if m.is_fetched)]
+    return {
+        below + path: blob
+        for below, pinned in parts
+        for _, blob, path in _listing(folder / below, pinned, "blob")
+    }
 
 
 def is_blob(data: bytes, blob: str) -> bool:
@@ -137,13 +140,16 @@ def export_commit(
     Commits share nearly all their files, so each is kept once in the cache and hard-linked.
     """
     wanted = [row for row in _listing(folder, commit, "blob") if mount + row[2] in selection]
-    store = cache_folder() / "blobs"
-    store.mkdir(exist_ok=True)
-    unread = sorted({blob for _, blob, _ in wanted if not (store / blob).exists()})
-    _fetch_missing(folder, commit, unread, report)
-    for blob, data in _read_blobs(folder, unread):
-        (into / ".blob").write_bytes(data)
-        (into / ".blob").replace(store / blob)
+    with blob_store() as store:
+        unread = sorted({blob for _, blob, _ in wanted if not (store / blob).exists()})
+        _fetch_missing(folder, commit, unread, report)
+        for blob, data in _read_blobs(folder, unread):
+            (into / ".blob").write_bytes(data)
+            (into / ".blob").replace(store / blob)
+        _link_blobs(store, wanted, into, commit)
+
+
+def _link_blobs(store: Path, wanted: list[tuple[str, str, str]], into: Path, commit: str) -> None:
     links: dict[Path, str] = {}
     for mode, blob, path in wanted:
         file = destination(into, path, f"commit {commit[:12]}")

@@ -1,6 +1,5 @@
 """Turns SOURCE, which is a release, a tarball or a folder, into a tree on disk."""
 
-import hashlib
 import posixpath
 import re
 from collections.abc import Mapping
@@ -11,19 +10,18 @@ from webref.model.errors import WebrefError
 from webref.model.source.corpus import Provenance, Report
 from webref.sources import git
 from webref.sources.archives import DamagedArchiveError, destination, top_folder, unpack
-from webref.sources.cache import cached
 from webref.sources.layout import INTRINSICS_ROOT, WantedFiles, llvm_version
 from webref.sources.official_archives import archive_digest, release_in
 from webref.sources.releases import release_named, unpacked_release
 from webref.sources.request import Request
 from webref.sources.td_units import split_td_option
+from webref.sources.tracking import Tracking
 from webref.sources.tree import FolderTree
+from webref.sources.tree_cache import cached_tree, tree_key
 
 NAME_DIGITS = 12
 
 _UPSTREAM = "https://github.com/llvm/llvm-project/blob"
-# Raise this when `WantedFiles` takes in more, so that trees already in the cache are unpacked again.
-_SELECTION_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,7 @@ class Source:
     provenance: Provenance
     name: str | None = None  # a release's version, or the start of a clean commit
     tracked: Mapping[str, str] | None = None  # that commit's blobs by path, where the tree is a work tree
+    tracking: Tracking | None = None  # where the tree is the user's own folder
 
     def is_committed(self, path: str, data: bytes) -> bool:
         """False for a file of a work tree whose bytes are not the commit's."""
@@ -55,25 +54,19 @@ def open_source(request: Request, report: Report) -> Source:
         tree = _tree_at(path, request)
         if request.rev is not None:
             return _open_revision(tree, request, replace(selection, all_tests=not request.quick), report)
-        return _open_folder(tree, replace(selection, all_files=False), report)
+        source = _open_folder(tree, replace(selection, all_files=False), report)
+        return replace(source, tracking=Tracking(str(tree.root)))
     if path.suffix == ".td":
         raise WebrefError(f"SOURCE cannot be one file; give `{path.parent} --td {path.name}`")
     if request.rev is not None:
         raise WebrefError(f"--rev needs a git checkout as SOURCE, not {text}; give a folder, or drop --rev")
     if version is not None:
-        folder = unpacked_release(version, _cache_key(version, selection), selection, report)
-        return _release(_tree_at(folder, request), version)
+        return _open_release(version, request, selection, report)
     return _open_tarball(path, request, selection, report)
 
 
 def _td_folder(option: str) -> str:
     return posixpath.normpath(posixpath.dirname(split_td_option(option)[1]))
-
-
-def _cache_key(name: str, selection: WantedFiles, *details: str) -> str:
-    details += ("all files",) * selection.all_files + ("some tests",) * (not selection.all_tests)
-    what = repr((_SELECTION_VERSION, selection.td_folders, details))
-    return f"trees/{name}-{hashlib.sha256(what.encode()).hexdigest()[:8]}"
 
 
 def _tree_at(folder: Path, request: Request) -> FolderTree:
@@ -96,6 +89,18 @@ def _release(tree: FolderTree, version: str) -> Source:
     return Source(tree, provenance, version)
 
 
+def _open_release(version: str, request: Request, selection: WantedFiles, report: Report) -> Source:
+    digest, folder = unpacked_release(version, selection, report)
+    tree = _tree_at(folder, request)
+    if release_in(digest) == version:
+        return _release(tree, version)
+    report(
+        f"webref has no checksum for the mirror's archive of LLVM {version}, so it gets neither that name "
+        "nor links to upstream."
+    )
+    return Source(tree, Provenance(llvm_version=llvm_version(tree)))
+
+
 def _open_tarball(archive: Path, request: Request, selection: WantedFiles, report: Report) -> Source:
     def fill(folder: Path) -> None:
         report(f"Unpacking {archive.name}")
@@ -103,7 +108,7 @@ def _open_tarball(archive: Path, request: Request, selection: WantedFiles, repor
 
     try:
         digest = archive_digest(archive)
-        tree = _tree_at(top_folder(cached(_cache_key(digest, selection), fill)), request)
+        tree = _tree_at(top_folder(cached_tree(tree_key(digest, selection), fill)), request)
     except DamagedArchiveError as error:
         raise WebrefError(
             f"{archive} is not a whole tarball ({error}); fetch it again, or give a folder as SOURCE"
@@ -123,12 +128,9 @@ def _open_tarball(archive: Path, request: Request, selection: WantedFiles, repor
 
 def _open_folder(tree: FolderTree, selection: WantedFiles, report: Report) -> Source:
     version = _surrounding_version(tree)
-    clean = git.clean_commit(tree.root, selection)
-    if clean is None:
-        if advice := git.distrust(tree.root):
-            report(f"The snapshot cannot be named by its commit: {advice}")
+    commit = git.clean_commit(tree.root)
+    if commit is None:
         return Source(tree, Provenance(llvm_version=version))
-    commit = clean[0]
     tracked = {tree.mount + path: blob for path, blob in git.blob_ids(tree.root, commit).items()}
     source = Source(tree, _commit_provenance(tree, commit, version), commit[:NAME_DIGITS], tracked)
     for path in (tree.mount + path for path in git.overlooked(tree.root)):
@@ -155,8 +157,8 @@ def _open_revision(work_tree: FolderTree, request: Request, selection: WantedFil
     root, mount = work_tree.root, work_tree.mount
     commit = git.resolve_revision(root, (request.rev or "").strip())
     fetched = _fetched_submodules(root, commit, request, report)
-    key = _cache_key(commit, selection, git.path_in_repository(root), mount, *(m.path for m in fetched))
-    tree = FolderTree(cached(key, fill).resolve(), mount)
+    key = tree_key(commit, selection, git.path_in_repository(root), mount, *(m.path for m in fetched))
+    tree = FolderTree(cached_tree(key, fill).resolve(), mount)
     version = llvm_version(tree) or _surrounding_version(work_tree)
     return Source(tree, _commit_provenance(work_tree, commit, version), commit[:NAME_DIGITS])
 

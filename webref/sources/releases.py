@@ -1,21 +1,28 @@
 """LLVM's releases: from Debian's source package where apt offers that version, else from GitHub."""
 
 import os
+import platform
 import re
-import shutil
 from pathlib import Path
 
 from webref.model.errors import WebrefError
 from webref.model.source.corpus import Report
 from webref.sources.apt import Apt
 from webref.sources.archives import DamagedArchiveError, top_folder, unpack
-from webref.sources.cache import cached
+from webref.sources.cache import scratch
 from webref.sources.downloads import download
 from webref.sources.layout import WantedFiles, llvm_version, major_of
-from webref.sources.official_archives import archive_digest, note_download
+from webref.sources.official_archives import (
+    RELEASE,
+    archive_digest,
+    contradicted_digest,
+    known_digests,
+    note_download,
+)
 from webref.sources.programs import ProgramError
 from webref.sources.tools import TBLGEN, install_from_conda
 from webref.sources.tree import FolderTree
+from webref.sources.tree_cache import cached_tree, kept_tree, tree_key
 from webref.tools.finding import tool_version
 
 _RELEASE = re.compile(
@@ -58,31 +65,55 @@ def _release_of_tools(major: int, report: Report) -> str:
     return tool_version(tools / "bin" / TBLGEN) or ""
 
 
-def unpacked_release(version: str, key: str, selection: WantedFiles, report: Report) -> Path:
+def unpacked_release(version: str, selection: WantedFiles, report: Report) -> tuple[str, Path]:
+    """The digest of the release's archive, and the tree in it."""
+    with scratch("download") as downloads:
+        for digest in known_digests(version, _mirror()):
+            if tree := kept_tree(tree_key(digest, selection)):
+                return digest, top_folder(tree)
+        archive, kind = _fetch(version, downloads, report)
+        digest = archive_digest(archive)
+        tree = _unpacked(archive, digest, kind, version, selection, report)
+        note_download(digest, version, _mirror())
+        return digest, tree
+
+
+def _unpacked(
+    archive: Path, digest: str, kind: str, version: str, selection: WantedFiles, report: Report
+) -> Path:
     def fill(folder: Path) -> None:
-        downloads = folder / ".download"
-        downloads.mkdir()
-        archive = _fetch(version, downloads, report)
         report(f"Unpacking LLVM {version}")
         try:
             unpack(archive, folder, selection)
         except DamagedArchiveError as error:
             raise WebrefError(f"the download of LLVM {version} is damaged ({error}); {_CURE}") from error
-        digest = archive_digest(archive)
-        shutil.rmtree(downloads)
+        check_version(folder)
+
+    def check_version(folder: Path) -> None:
         found = llvm_version(FolderTree(top_folder(folder).resolve())) or "no LLVM"
         if not re.match(rf"{re.escape(version.partition('-')[0])}(?!\d)", found):
             raise WebrefError(f"the download of LLVM {version} holds {found}; {_CURE}")
-        note_download(digest, version)
 
-    return top_folder(cached(key, fill))
+    if expected := contradicted_digest(digest, version, kind):
+        raise WebrefError(
+            f"the download of LLVM {version} is not the official archive: its SHA-256 checksum starts with "
+            f"{digest}, and should with {expected}; {_CURE}"
+        )
+    tree = cached_tree(tree_key(digest, selection), fill)
+    check_version(tree)  # it may have been unpacked before, as another version or as a user's tarball
+    return top_folder(tree)
 
 
-def _fetch(version: str, folder: Path, report: Report) -> Path:
-    mirror = os.environ.get("WEBREF_RELEASES_URL")
+def _mirror() -> str:
+    return os.environ.get("WEBREF_RELEASES_URL", "").rstrip("/")
+
+
+def _fetch(version: str, folder: Path, report: Report) -> tuple[Path, str]:
+    """The archive, and which of the release's archives it should be."""
+    mirror = _mirror()
     if not mirror and (archive := _from_apt(version, folder, report)):
-        return archive
-    base, archive = f"{(mirror or _RELEASES_URL).rstrip('/')}/llvmorg-{version}", folder / "source.tar.xz"
+        return archive, platform.freedesktop_os_release()["ID"]
+    base, archive = f"{mirror or _RELEASES_URL}/llvmorg-{version}", folder / "source.tar.xz"
 
     def get(spelling: str) -> Path:
         url = f"{base}/llvm-project-{spelling}.src.tar.xz"
@@ -90,11 +121,11 @@ def _fetch(version: str, folder: Path, report: Report) -> Path:
         return archive
 
     try:
-        return get(version)
+        return get(version), RELEASE
     except WebrefError:
         if "-" not in version:
             raise
-        return get(version.replace("-", ""))  # as older release candidates spell it
+        return get(version.replace("-", "")), RELEASE  # as older release candidates spell it
 
 
 def _from_apt(version: str, folder: Path, report: Report) -> Path | None:

@@ -1,11 +1,11 @@
 """The files that a full snapshot holds beside those of a quick one."""
 
 import hashlib
-from collections.abc import Collection, Container, Iterator
+import os
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from webref.model.source.extent import TEST_SUITES, WHOLE_FOLDERS, is_in_default
-from webref.sources import git
 from webref.sources.locate import Source
 from webref.sources.tree import MAX_FILE_BYTES, FolderTree
 
@@ -21,7 +21,7 @@ class WiderFiles:
     converted: set[str] = field(default_factory=set)
     binary_count: int = 0
     oversized: list[str] = field(default_factory=list)
-    untracked_count: int = 0
+    altered_count: int = 0
 
     def notices(self) -> Iterator[str]:
         if self.binary_count:
@@ -29,18 +29,18 @@ class WiderFiles:
         if self.oversized:
             limit = MAX_FILE_BYTES >> 20
             yield f"Files over {limit} MB are left out: {len(self.oversized):,}, such as {self.oversized[0]}."
-        if self.untracked_count:
-            yield f"Files that are not as the commit has them are left out: {self.untracked_count:,}."
+        if self.altered_count:
+            yield f"Files that are not as the commit has them are left out: {self.altered_count:,}."
 
 
-def find_wider_files(
-    source: Source, targets: Collection[str], own: Container[str], *, all_files: bool
-) -> WiderFiles:
+def wider_paths(tree: FolderTree, targets: Collection[str], *, all_files: bool) -> list[str]:
+    return _everything(tree) if all_files else _default(tree, targets)
+
+
+def read_wider_files(source: Source, paths: Iterable[str]) -> WiderFiles:
     """Reads each file once, and keeps none of their text."""
     found, tree = WiderFiles(), source.tree
-    for path in _everything(tree) if all_files else _default(tree, targets):
-        if path in own:
-            continue
+    for path in paths:
         if tree.size(path) > MAX_FILE_BYTES:
             found.oversized.append(path)
         elif b"\0" in (data := tree.read(path) or b""):
@@ -58,7 +58,7 @@ def _add(found: WiderFiles, source: Source, path: str, data: bytes) -> None:
     if not source.is_committed(path, data):
         data = as_committed(data)
         if not source.is_committed(path, data):
-            found.untracked_count += 1
+            found.altered_count += 1
             return
         found.converted.add(path)
     found.digests[path], found.sizes[path] = hashlib.sha256(data).hexdigest(), len(data)
@@ -70,11 +70,10 @@ def _default(tree: FolderTree, targets: Collection[str]) -> list[str]:
 
 
 def _everything(tree: FolderTree) -> list[str]:
-    """Without what git ignores, and without the output of builds."""
-    ignored = {tree.mount + path.rstrip("/") for path in git.ignored(tree.root)}
+    """Without the output of builds."""
 
-    def is_skipped(folder: str) -> bool:
+    def is_output(folder: str) -> bool:
         real = tree.root / folder.removeprefix(tree.mount)
-        return folder in ignored or any((real / mark).exists() for mark in _OUTPUT_MARKS)
+        return any(os.path.lexists(real / mark) for mark in _OUTPUT_MARKS)
 
-    return [path for path in tree.walk(tree.mount, is_skipped) if path not in ignored]
+    return tree.walk(tree.mount, is_output)

@@ -32,7 +32,7 @@ _REQUEST_OPTIONS = (
         "--quick", is_flag=True, help="Compile nothing, and leave out the common code and the tests."
     ),
     click.option(
-        "--all-files", is_flag=True, help="Make every text file of SOURCE browsable and searchable."
+        "--all-files", is_flag=True, help="Take every text file of SOURCE, or each that git tracks."
     ),
     click.option("--cpu", "cpus", multiple=True, metavar="NAME", help="Also compile for this processor."),
     click.option(
