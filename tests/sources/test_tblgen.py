@@ -8,6 +8,7 @@ import pytest
 from webref.model.errors import WebrefError
 from webref.model.source.corpus import Generated
 from webref.sources.tblgen import dump_records, run_generator
+from webref.sources.tool_digest import tool_digest
 from webref.sources.tools import (
     Compiler,
     Tblgen,
@@ -133,21 +134,26 @@ def test_a_rebuilt_tblgen_of_the_same_version_runs_again(build, cache, tblgen, t
     assert (size_with("-DOLD"), size_with("-DNEW", *again)) == ("1", "2")
 
 
-def test_a_build_s_libraries_and_llvm_as_make_a_snapshot_out_of_date(plan, project, tmp_path):
-    def fingerprint():
-        return plan(project, build_dir=tmp_path / "build", tblgen=None).fingerprint
+def test_a_tool_changes_with_the_code_that_it_names(tmp_path):
+    (tmp_path / "lib64").mkdir()
+    wrapper = stand_in(tmp_path / "bin/wrapper", "19.1.7", f'exec "{tmp_path}/real" 2>{tmp_path}/log')
+    (binary := tmp_path / "bin/binary").write_bytes(b"\x7fELF\0libLLVMTableGen.so.19.1\0")
+    before = [tool_digest(wrapper), tool_digest(binary)]
+    for unrelated in ("log", "lib64/libLLVMX86CodeGen.so.19.1"):
+        (tmp_path / unrelated).touch()
+    assert [tool_digest(wrapper), tool_digest(binary)] == before
+    stand_in(tmp_path / "real", "19.1.7")
+    (tmp_path / "lib64/libLLVMTableGen.so.19.1").touch()
+    assert not {tool_digest(wrapper), tool_digest(binary)}.intersection(before)
 
-    stand_in(tmp_path / "build/bin/llvm-tblgen", "19.1.7", "# needs libLLVMTableGen.so.19.1")
-    (tmp_path / "build/lib").mkdir()
-    seen = [fingerprint()]
-    (tmp_path / "build/lib/libLLVMX86CodeGen.so.19.1").write_text("not needed")
-    assert fingerprint() == seen[0]
-    for code in ("first", "the second"):
-        (tmp_path / "build/lib/libLLVMTableGen.so.19.1").write_text(code)
-        seen.append(fingerprint())
-        stand_in(tmp_path / "build/bin/llvm-as", "19.1.7", f"# {code}")
-        seen.append(fingerprint())
-    assert len(set(seen)) == 5
+
+def test_a_new_llvm_as_makes_a_snapshot_out_of_date(plan, project, tmp_path):
+    stand_in(tmp_path / "build/bin/llvm-tblgen", "19.1.7")
+    seen = set()
+    for code in ("# first", "# second", "# third"):
+        seen.add(plan(project, build_dir=tmp_path / "build", tblgen=None).fingerprint)
+        stand_in(tmp_path / "build/bin/llvm-as", "19.1.7", code)
+    assert len(seen) == 3
 
 
 def test_compilers_come_from_the_build_or_from_beside_tblgen(cache, tmp_path):

@@ -6,16 +6,23 @@ import re
 from pathlib import Path
 
 _LIBRARY = re.compile(rb"lib(?:LLVM|clang)[\w.+-]*\.(?:so|dylib)[\w.]*")
+_ABSOLUTE_PATH = re.compile(rb"/[\w./+@~-]+")
 
 
 def tool_digest(tool: Path) -> str:
-    """Of the program's bytes, and of the size and time of each of LLVM's shared libraries beside it.
-
-    Those that it does not name count too, as one library loads another."""
+    """Of the program's bytes, and of the size and time of the other code that it names."""
     program = tool.resolve()
     code = program.read_bytes()
     digest = hashlib.sha256(code)
-    for library in sorted(program.parent.parent.glob("lib*/lib*")) if _LIBRARY.search(code) else ():
-        if _LIBRARY.fullmatch(os.fsencode(library.name)) and library.exists():
-            digest.update(b"%d %d\0" % (library.stat().st_size, library.stat().st_mtime_ns))
+    for file in sorted(filter(os.path.isfile, _named_files(program, code))):
+        digest.update(b"%d %d\0" % (file.stat().st_size, file.stat().st_mtime_ns))
     return digest.hexdigest()[:32]
+
+
+def _named_files(program: Path, code: bytes) -> set[Path]:
+    """The programs that a wrapper script runs, or the libraries of LLVM's that a binary loads."""
+    if code.startswith(b"#!"):
+        named = (Path(path.decode()) for path in _ABSOLUTE_PATH.findall(code))
+        return {path for path in named if os.access(path, os.X_OK)}
+    patterns = {f"lib*/{name.decode()}" for name in _LIBRARY.findall(code)}
+    return {library for pattern in patterns for library in program.parent.parent.glob(pattern)}
