@@ -1,5 +1,5 @@
-"""The entry point for any WSGI server: `gunicorn wsgi:app`. WEBREF_INDEX names the index folder."""
+"""In a clone, `wsgi:app` is short for `webref.web.wsgi:app`."""
 
-from webref.web.app import create_app
+from webref.web.wsgi import app
 
-app = application = create_app()
+application = app

@@ -86,7 +86,7 @@ class Server:
 
     def workers(self) -> list[psutil.Process]:
         first = psutil.Process(self.pid)
-        return [first, *first.children()]
+        return [first, *first.children(recursive=True)]
 
     def cpu_seconds(self) -> float:
         return sum(sum(process.cpu_times()[:2]) for process in self.workers())

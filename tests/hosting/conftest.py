@@ -9,8 +9,16 @@ import pytest
 
 
 @pytest.fixture
-def start_server(pytestconfig):
-    """start_server(index) runs `webref serve` with one worker, and gives its URL and its process."""
+def workers_of():
+    """workers_of(server) are the processes that the supervisor of a `webref serve` has started."""
+    return lambda server: [
+        each for child in psutil.Process(server.pid).children() for each in child.children()
+    ]
+
+
+@pytest.fixture
+def start_server(pytestconfig, workers_of):
+    """start_server(index) runs `webref serve` with one worker, and gives its URL and the worker."""
 
     def start(index, open_files=1024):
         serve = [sys.executable, "-m", "webref", "serve", "--port", "0", "--workers", "1", "--index", index]
@@ -18,7 +26,9 @@ def start_server(pytestconfig):
         options = {"cwd": pytestconfig.rootpath, "stdout": subprocess.PIPE, "text": True}
         server = running.enter_context(subprocess.Popen(command, **options))
         running.callback(server.kill)
-        return server.stdout.readline().split()[-1].rstrip("/"), psutil.Process(server.pid)
+        url = server.stdout.readline().split()[-1].rstrip("/")
+        (worker,) = workers_of(server)
+        return url, worker
 
     with ExitStack() as running:
         yield start

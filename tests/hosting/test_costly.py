@@ -4,23 +4,24 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
 from itertools import islice
 
 import pytest
 import requests
 
-# The application, with a page that reads a snapshot for as long as the test wants.
+# The application, with a page that computes for as long as the test wants.
 SITE = """
 import os, sys
+from webref.store import pacing
 from webref.web.app import create_app
-from webref.web.visit import current_index
 
 app = create_app()
 
 @app.get("/-/slow")
 def slow():
     while not os.path.exists(os.environ["DONE"]):
-        current_index().open("mini").records.all("Mini")
+        pacing.check()
     return "done"
 
 if __name__ == "__main__":
@@ -59,3 +60,27 @@ def test_costly_requests_queue_or_are_refused_while_others_are_answered(
             finally:
                 settings["DONE"].touch()
                 server.terminate()
+
+
+@pytest.mark.llvm
+def test_requests_that_wait_for_a_tool_leave_threads_free(llvm, tool, start_server, tmp_path, monkeypatch):
+    major, done = int(llvm.name.partition(".")[0]), tmp_path / "done"
+    (tmp_path / "llvm-mc").write_text(
+        f"""#!/bin/sh\nwhile [ "$1" != --version ] && [ ! -e '{done}' ]; do sleep 0.1; done\n"""
+        f"""exec '{tool("llvm-mc", major)}' "$@"\n"""
+    )
+    (tmp_path / "llvm-mc").chmod(0o755)
+    (tmp_path / f"llvm-mc-{major}").symlink_to("llvm-mc")
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    url, _ = start_server(llvm.folder.parent)
+    paste = partial(
+        requests.post, f"{url}/api/v1/{llvm.name}/encode/AMDGPU", {"text": "v_none v0"}, timeout=90
+    )
+    with ThreadPoolExecutor(8) as pool:
+        answers = (future.result() for future in as_completed([pool.submit(paste) for _ in range(8)]))
+        try:
+            assert [answer.status_code for answer in islice(answers, 2)] == [503, 503]
+            assert requests.get(f"{url}/healthz", timeout=30).status_code == 200
+        finally:
+            done.touch()
+        assert [answer.status_code for answer in answers] == [200] * 6

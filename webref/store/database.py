@@ -15,7 +15,6 @@ import zstandard
 from msgspec import DecodeError, Raw, msgpack
 
 from webref.model.errors import DamagedSnapshotError
-from webref.store import pacing
 from webref.store.cache import CACHE
 from webref.store.memo import MOST_VALUES, Memo
 from webref.store.weighing import weigh
@@ -120,7 +119,6 @@ class Database:
         return CACHE.get(self, (Memo, read, key), lambda: Memo(partial(read, self, *key), most), weigh)
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
-        pacing.check()
         if EACH in sql:
             if () in parameters:
                 return []

@@ -1,20 +1,20 @@
 """Builds the Flask application."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from flask import Flask, Response
 from flask_compress import Compress
-from werkzeug.exceptions import ServiceUnavailable
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from webref.model.errors import WebrefError
 from webref.store.index import Index, index_folder
+from webref.store.pacing import CostlyQueue
 from webref.web import housekeeping
-from webref.web.costly import CostlyRequests
 from webref.web.errors import register_error_pages
+from webref.web.hosts import OwnSite
 from webref.web.pages.served import ALL_PAGES
-from webref.web.process import prepare_for_threads
 from webref.web.routing import NameConverter, SnapshotConverter
 from webref.web.templating import configure_templates
 
@@ -29,24 +29,21 @@ _SECURITY_HEADERS = {
 }
 
 
-class _Application(Flask):
-    costly: CostlyRequests
-
-    def full_dispatch_request(self) -> Response:
-        """The whole of a request counts towards its cost: a page that says 404 looks in every snapshot."""
-        try:
-            return self.costly.answer(super().full_dispatch_request)
-        except ServiceUnavailable as busy:
-            return self.finalize_request(self.handle_user_exception(busy))
-
-
-def create_app(index: Path | None = None, *, behind_proxy: bool = False, threads: int | None = None) -> Flask:
+def create_app(
+    index: Path | None = None,
+    *,
+    behind_proxy: bool = False,
+    threads: int | None = None,
+    names: Iterable[str] = (),
+) -> Flask:
     """Serves every snapshot in `index`, else in WEBREF_INDEX, else in ./index.
 
     With `behind_proxy` or WEBREF_BEHIND_PROXY=1, links follow the X-Forwarded headers of one proxy.
     `threads`, else WEBREF_THREADS, says how many the WSGI server runs in each process.
+    On loopback it answers to loopback's names, to `names` and to those in WEBREF_ALLOWED_HOSTS.
     """
-    app = _Application("webref", root_path=str(Path(__file__).parents[1]))
+    behind_proxy = behind_proxy or os.environ.get("WEBREF_BEHIND_PROXY") == "1"
+    app = Flask("webref", root_path=str(Path(__file__).parents[1]))
     app.extensions["webref.index"] = Index(index_folder(index).absolute())
     app.url_map.merge_slashes = False
     app.url_map.converters.update(name=NameConverter, snapshot=SnapshotConverter)
@@ -55,12 +52,14 @@ def create_app(index: Path | None = None, *, behind_proxy: bool = False, threads
     for pages in ALL_PAGES:
         app.register_blueprint(pages)
     register_error_pages(app)
-    app.costly = CostlyRequests(threads or _stated_threads())
+    app.before_request(OwnSite(names, behind_proxy=behind_proxy).refuse_others)
+    costly = CostlyQueue(threads or _stated_threads())
+    app.before_request(costly.begin_request)
+    app.teardown_request(costly.end_request)
     app.before_request(housekeeping.keep_running)
-    prepare_for_threads()
     app.after_request(_secure)
     Compress(app)
-    if behind_proxy or os.environ.get("WEBREF_BEHIND_PROXY") == "1":
+    if behind_proxy:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_host=1, x_prefix=1)  # type: ignore[method-assign]
     return app
 

@@ -6,12 +6,16 @@ from werkzeug.wrappers import Response
 
 from webref.model.errors import DamagedSnapshotError, NotFoundError, ToolError, WebrefError
 from webref.queries.diff.versions import versions_page
+from webref.store.pacing import BusyError
 from webref.web.routing import json_response
 from webref.web.templating import render
 from webref.web.visit import current_index, page_segments, wants_json
 
+_RETRY_AFTER_SECONDS = 5
+
 
 def register_error_pages(app: Flask) -> None:
+    app.register_error_handler(BusyError, _refuse)
     app.register_error_handler(WebrefError, _explain)
     app.register_error_handler(HTTPException, _explain_http)
 
@@ -22,11 +26,17 @@ def _explain(error: WebrefError) -> Response:
     return _answer(str(error), status, error if isinstance(error, NotFoundError) else None)
 
 
+def _refuse(error: BusyError) -> Response:
+    response = _answer(str(error), 503)
+    response.retry_after = _RETRY_AFTER_SECONDS
+    return response
+
+
 def _explain_http(error: HTTPException) -> Response:
     status = error.code or 500
-    message = {404: "there is no such page", 503: error.description}.get(status) or error.name
+    message = "there is no such page" if status == 404 else error.name
     response = _answer(message, status)
-    response.headers.extend(header for header in error.get_headers() if header[0] in ("Allow", "Retry-After"))
+    response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
     return response
 
 
@@ -35,6 +45,9 @@ def _answer(message: str, status: int, missing: NotFoundError | None = None) -> 
         return json_response({"error": message}, status)
     name, *segments = page_segments()
     is_in_a_snapshot = missing and name not in ("diff", "-")
-    elsewhere = versions_page(current_index(), name, segments) if is_in_a_snapshot else None
+    try:
+        elsewhere = versions_page(current_index(), name, segments) if is_in_a_snapshot else None
+    except BusyError as busy:  # Flask has no handler for a handler's error
+        return _refuse(busy)
     page = render("pages/error.html", message=message, status=status, missing=missing, elsewhere=elsewhere)
     return Response(page, status, mimetype="text/html")

@@ -14,23 +14,19 @@ from webref.text.lines import decode_text
 MAX_BODY_SIZE = 8 * MAX_PASTED_SIZE
 
 _MAX_FIELDS = 20
-_FIELDS = "webref.fields"
 
 
 def posted_fields() -> dict[str, list[str]]:
-    """All in memory, uploaded files too. Kept, as a request that waits for its turn starts afresh."""
-    if _FIELDS not in request.environ:
-        try:
-            _, form, files = parse_form_data(
-                request.environ,
-                stream_factory=lambda *_, **__: BytesIO(),
-                max_form_memory_size=MAX_BODY_SIZE,
-                max_content_length=MAX_BODY_SIZE,
-                max_form_parts=_MAX_FIELDS,
-            )
-        except RequestEntityTooLarge:
-            raise BadInputError(TOO_LARGE) from None
-        uploaded = {name: [decode_text(file.read())] for name, file in files.items()}
-        request.environ[_FIELDS] = uploaded | form.to_dict(flat=False)
-    fields: dict[str, list[str]] = request.environ[_FIELDS]
-    return fields
+    """All in memory, uploaded files too."""
+    try:
+        _, form, files = parse_form_data(
+            request.environ,
+            stream_factory=lambda *_, **__: BytesIO(),
+            max_form_memory_size=MAX_BODY_SIZE,
+            max_content_length=MAX_BODY_SIZE,
+            max_form_parts=_MAX_FIELDS,
+        )
+    except RequestEntityTooLarge:
+        raise BadInputError(TOO_LARGE) from None
+    uploaded = {name: [decode_text(file.read())] for name, file in files.items()}
+    return uploaded | form.to_dict(flat=False)

@@ -6,12 +6,14 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from webref.model.errors import ToolError
+from webref.store import pacing
 from webref.tools.finding import candidates, installed_tool, tool_version
 from webref.tools.runner import Limits, Run, run_tool
 
@@ -66,6 +68,7 @@ class Tools:
     def __init__(self, major: int) -> None:
         self._major = major
         self._allowance = _Allowance(_SECONDS)
+        self._ended = pacing.ending()
         self.fell_short = False  # so that the answer can differ next time
 
     def find(self, name: str) -> Tool | None:
@@ -89,10 +92,15 @@ class Tools:
 
     def run(self, name: str, arguments: Sequence[str], data: str | bytes) -> Run:
         """Only for a tool that `find` has found. It has ended with 0 or 1, crashed, or met a limit."""
+        return in_background(partial(self._run, name, arguments, data))()
+
+    def _run(self, name: str, arguments: Sequence[str], data: str | bytes) -> Run:
         tool, stopped = self.find(name), f"{name} did not finish within the limit of {_SECONDS} seconds"
         with self._allowance.spending() as deadline:
             if tool and (left := deadline - time.monotonic()) > 0 and _slots.acquire(timeout=left):
                 try:
+                    if self._ended.is_set():
+                        raise CancelledError
                     limits = Limits(max(deadline - time.monotonic(), 0), _MEMORY, _OUTPUT)
                     done = _attempt(tool.path, arguments, data, limits)
                 finally:
@@ -133,8 +141,11 @@ def _attempt(path: Path, arguments: Sequence[str], data: str | bytes, limits: Li
 def side_by_side(work: Callable[[A], B], items: Sequence[A]) -> list[B]:
     if len(items) < 2:
         return list(map(work, items))
-    with ThreadPoolExecutor(_AT_ONCE) as threads:
-        return list(threads.map(work, items))
+    threads = ThreadPoolExecutor(_AT_ONCE)
+    try:
+        return list(map(pacing.awaited, [threads.submit(work, item) for item in items]))
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
 
 
 def in_background(work: Callable[[], A]) -> Callable[[], A]:
@@ -142,7 +153,7 @@ def in_background(work: Callable[[], A]) -> Callable[[], A]:
     threads = ThreadPoolExecutor(1)
     future = threads.submit(work)
     threads.shutdown(wait=False)
-    return future.result
+    return partial(pacing.awaited, future)
 
 
 def _is_turned_off() -> bool:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from webref.model.errors import DamagedSnapshotError, NotFoundError
 from webref.model.kinds import ENTRY_KINDS, UNITLESS_KINDS
 from webref.queries.diff.states import State, has_changed, state_of, unit_called, units_listing
+from webref.store import pacing
 from webref.store.index import Index, SnapshotSummary
 from webref.store.order import newest_first
 from webref.store.snapshot import Snapshot
@@ -65,6 +66,7 @@ def _states(
     index: Index, names: Iterable[str], segments: Sequence[str]
 ) -> Iterator[tuple[Snapshot, State | None]]:
     for name in names:
+        pacing.check()
         try:
             snapshot = index.peek(name)
             yield snapshot, state_of(snapshot, segments)

@@ -15,6 +15,7 @@ from webref.search.index.folder import text_shards
 from webref.search.patterns import Pattern, Span, Text
 from webref.search.syntax import Query, Term
 from webref.search.text.finders import Candidates, DefinitionFinder, Finder
+from webref.store import pacing
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
 from webref.text.lines import CHUNK_LINES, decode_text
@@ -243,6 +244,7 @@ class SourceSearch:
             yield number, Text(decode_text(data))
 
     def _runs_out(self, cost: int) -> bool:
+        pacing.check()
         self._chunks_left -= cost
         # The CPU clock is a system call, and costs a fifth of a search if each chunk reads it.
         is_late = time.monotonic() > self._earliest_deadline and time.thread_time() > self._deadline
