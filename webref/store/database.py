@@ -33,6 +33,8 @@ MIGRATIONS: dict[int, str] = {}
 EACH = "(SELECT value FROM json_each(?))"
 
 _PAGE_CACHE_BYTES = 16 << 20
+_PLAIN_STATEMENTS = ("CREATE TABLE ", "CREATE INDEX ", "CREATE UNIQUE INDEX ")
+_COMPUTED = "SELECT 1 FROM sqlite_master AS own, pragma_table_xinfo(own.name) WHERE hidden"
 
 
 class _Inflater(threading.local):
@@ -87,6 +89,8 @@ class Database:
         self._name = path.parent.name
         self._path, self._version = path.absolute(), file_version(path)
         self._lock = threading.Lock()
+        if self._version and (path.is_symlink() or not path.is_file()):
+            raise damaged(self._name, f"{path.name} is a link, or no plain file")
         try:
             uri = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
             self._connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
@@ -94,6 +98,7 @@ class Database:
             if path.exists() and not os.access(path, os.R_OK):
                 raise forbidden(f"snapshot {self._name}") from error
             raise damaged(self._name, error) from error
+        self._check_schema()
         self.rows(f"PRAGMA cache_size = -{_PAGE_CACHE_BYTES >> 10}")
         self.weight = min(self._version.size if self._version else 0, _PAGE_CACHE_BYTES)
         self._migrate(*self.column("PRAGMA user_version"))
@@ -143,6 +148,14 @@ class Database:
             return decoder.decode(data)
         except (DecodeError, UnicodeDecodeError) as error:
             raise damaged(self._name, error) from error
+
+    def _check_schema(self) -> None:
+        """A view, a trigger, a virtual table or a computed column would run SQL of the file's own."""
+        self.rows("PRAGMA trusted_schema = OFF")
+        # SQLite goes by each row's statement, whatever its other columns claim.
+        statements = self.column("SELECT sql FROM sqlite_master WHERE sql NOT NULL")
+        if not all(str(sql).startswith(_PLAIN_STATEMENTS) for sql in statements) or self.rows(_COMPUTED):
+            raise damaged(self._name, "it holds more than plain tables")
 
     def _migrate(self, version: int) -> None:
         if version > FORMAT_VERSION:

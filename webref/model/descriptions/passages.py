@@ -6,6 +6,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from webref.model.facts import Fact
+from webref.model.markup import WebAddress
 from webref.model.places import Place
 
 
@@ -14,7 +15,7 @@ class Edition(Struct, frozen=True, kw_only=True):
 
     title: str
     version: str
-    url: str
+    url: WebAddress
     copyright: str
     licence: str  # its SPDX identifier
 
@@ -66,7 +67,7 @@ class Cited(Struct, frozen=True):
 
     name: str
     place: Place | None = None
-    url: str = ""
+    url: WebAddress = ""
 
 
 class Hardware(Fact, kw_only=True):

@@ -5,6 +5,7 @@ from typing import ClassVar, NamedTuple
 from msgspec import Struct
 
 from webref.model.facts import Fact
+from webref.model.markup import sanitise
 from webref.model.places import Place
 
 
@@ -33,6 +34,9 @@ class OperandNote(Fact, kw_only=True):
     title: str
     html: str  # safe to put in a page
     place: Place
+
+    def __post_init__(self) -> None:
+        sanitise(self, "html")
 
 
 class LabelledText(NamedTuple):

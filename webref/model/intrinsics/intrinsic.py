@@ -7,6 +7,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from webref.model.facts import Fact
+from webref.model.markup import sanitise
 from webref.model.places import Place
 
 # From a builtin to an intrinsic that Clang emits for it. The note is a key of HOW_LINKED.
@@ -66,6 +67,9 @@ class Passage(Struct, frozen=True, gc=False):
     html: str
     place: Place
     more_html: str = ""  # what the manual says after its overview
+
+    def __post_init__(self) -> None:
+        sanitise(self, "html", "more_html")
 
     @property
     def target(self) -> str:

@@ -1,11 +1,12 @@
 """What is to be indexed: units, and the tree that their files come from."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import Annotated, Protocol
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from webref.model.markup import WebAddress
 from webref.targets.known import TARGETS, UNKNOWN, identify
 from webref.targets.schema import KnownTarget
 
@@ -15,12 +16,15 @@ OPENCL = "OpenCL"
 # Tells the user what a slow step is doing.
 Report = Callable[[str], None]
 
+# Checked when a snapshot is read, as `verify` writes a unit's files out under these paths.
+TreePath = Annotated[str, Meta(pattern=r"^(?!/)(?!(?s:.*/)?\.\.(?:/|\Z))[^\x00]*\Z")]
+
 
 class Generated(Struct, frozen=True):
     """A file under gen/, which llvm-tblgen writes when given `flags` and `root`."""
 
-    path: str
-    root: str
+    path: TreePath
+    root: TreePath
     flags: tuple[str, ...]
 
 
@@ -28,9 +32,9 @@ class Unit(Struct, frozen=True, kw_only=True):
     """One llvm-tblgen evaluation. All paths are from the tree's root."""
 
     name: str
-    root: str  # the file that is evaluated
-    include_folders: tuple[str, ...]
-    files: tuple[str, ...]  # the root, then all that it includes
+    root: TreePath  # the file that is evaluated
+    include_folders: tuple[TreePath, ...]
+    files: tuple[TreePath, ...]  # the root, then all that it includes
     target: str | None = None  # its folder in llvm/lib/Target: PowerPC for PPC, AMDGPU for R600
     generated: tuple[Generated, ...] = ()
     known_as: str | None = None  # what `targets.known.identify` made of it; None until it is asked
@@ -56,7 +60,7 @@ class Provenance(Struct, frozen=True, kw_only=True):
     llvm_version: str | None = None  # of the tree; None where it is not LLVM
     is_release: bool = False
     commit: str | None = None  # in full, where the files are exactly a commit's
-    upstream: str | None = None  # a URL that shows a file when its path is appended
+    upstream: WebAddress | None = None  # a URL that shows a file when its path is appended
     tblgen_version: str = ""
     tblgen_digest: str = ""  # changes when llvm-tblgen is built again
 

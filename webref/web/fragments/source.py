@@ -115,7 +115,7 @@ class _Drawing:
         if style == SUBJECT_STYLE:
             return f'<a class="include" href="{escape(self._urls.entry(*self._marks.subjects[target]))}">'
         if style not in LINK_STYLES:
-            return f'<span class="t-{style}">'
+            return f'<span class="t-{escape(style)}">'
         symbol = self._marks.symbols[target]
         definition = style == "reference" and self._definition_url(symbol)
         panel = f' data-panel="{self._symbol_url(symbol)}"' if self._anchored and definition else ""
@@ -128,7 +128,10 @@ class _Drawing:
     def _definition_url(self, symbol: StoredSymbol) -> str | None:
         if symbol.kind == "record" and not (symbol.column and self._path.endswith(".td")):
             return escape(self._urls.record(symbol.unit_among(self._marks.units), symbol.name))
-        return f"{self._file_url(symbol.path)}#L{symbol.line}" if symbol.definitions == 1 else None
+        # SQLite keeps any text in a column of integers.
+        return (
+            f"{self._file_url(symbol.path)}#L{escape(str(symbol.line))}" if symbol.definitions == 1 else None
+        )
 
 
 def _classes(style: str, symbol: StoredSymbol) -> str:
