@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from webref.decode.dialects import _BY_NAMESPACE
+from webref.decode.dialects import _DIALECTS
 from webref.decode.llvm.statements import Source
 
 WITH_ASSEMBLERS = (
@@ -54,14 +54,14 @@ OTHERS = [
 
 
 def source(text, namespace="X86"):
-    return Source(text, _BY_NAMESPACE[namespace].toolchain)
+    return Source(text, _DIALECTS[namespace].toolchain)
 
 
 @pytest.mark.parametrize("namespace", WITH_ASSEMBLERS.split())
 def test_no_directive_gets_through(tool, namespace):
     texts = [before + other + after for before in BEFORE for other in OTHERS for after in ("", " }")]
     passed = "".join(f"{each.text}\n" for text in texts for each in source(text, namespace).statements)
-    command = [tool("llvm-mc"), f"--triple={_BY_NAMESPACE[namespace].modes[0].triple}"]
+    command = [tool("llvm-mc"), f"--triple={_DIALECTS[namespace].modes[0].triple}"]
     done = subprocess.run(command, input=passed, capture_output=True, text=True)
     assert done.returncode >= 0
     assert "leaked" not in done.stdout
