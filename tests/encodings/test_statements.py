@@ -10,7 +10,8 @@ from webref.decode.dialects import _DIALECTS
 from webref.decode.llvm.statements import Source
 
 WITH_ASSEMBLERS = (
-    "AArch64 AMDGPU ARM AVR BPF Hexagon Lanai LoongArch MSP430 Mips PPC RISCV SP SystemZ VE WebAssembly X86"
+    "AArch64 AMDGPU ARM AVR BPF Hexagon Lanai LoongArch MSP430 Mips PPC RISCV Sparc SystemZ VE "
+    "WebAssembly X86"
 )
 BEFORE = [
     "",
