@@ -9,9 +9,8 @@ from bench.measuring import Row
 from bench.sampled_lines import LANGUAGES, sample
 from bench.workshop import Workshop
 from webref.model.facts import Entry
-from webref.search.entries.matching import EntrySearch
-from webref.search.filters import Filters
-from webref.search.syntax import parse
+from webref.search.find import find_entries
+from webref.search.understand import understand
 from webref.store.snapshot import Snapshot
 
 QUERIES = Path(__file__).with_name("queries")
@@ -35,9 +34,7 @@ def labelled(name: str) -> list[Labelled]:
 
 
 def first_hits(snapshot: Snapshot, text: str, count: int = 5) -> list[Entry]:
-    query = parse(text)
-    search = EntrySearch(snapshot, query, Filters(snapshot, query))
-    return [search.entry(row)[0] for row in search.window(0, count)]
+    return [hit.entry for hit in find_entries(snapshot, understand(snapshot, text), slice(0, count)).hits]
 
 
 def ranks(name: str, snapshots: Mapping[str, Snapshot]) -> Iterator[tuple[Labelled, int | None]]:

@@ -12,11 +12,11 @@ import pytest
 from webref.parsing import unit_syntax, value_parser
 from webref.pastes import reading as pasted_bytes
 from webref.queries import arguments
-from webref.queries.search import lines as search_lines
 from webref.queries.source import files as source
 from webref.search import patterns, syntax
 from webref.search.entries import matching
 from webref.search.text import definitions as search_definitions
+from webref.search.text import lines as search_lines
 
 # A route, its parameter, the most that is answered, and the least that is refused.
 EDGES = [

@@ -8,10 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from webref.model.errors import BadInputError
-from webref.queries.search.lines import MatchedLine
-from webref.search.patterns import Text, pattern_of
+from webref.search.patterns import pattern_of
 from webref.search.syntax import Term
 from webref.search.text import source
+from webref.search.text.lines import MatchedLine
+from webref.search.words import Text
 
 INTRINSICS_TD = "llvm/include/llvm/IR/IntrinsicsAMDGPU.td"
 MIMG_TD = "llvm/lib/Target/AMDGPU/MIMGInstructions.td"

@@ -8,7 +8,7 @@ import pytest
 from webref.export.selection import select
 from webref.model.source.extent import group_of, is_test_of
 from webref.queries.diff.files import changed_files
-from webref.queries.search import files as file_search
+from webref.search.text import files as file_search
 from webref.store.index import Index
 
 MIXTURE = "llvm/test/CodeGen/Toy/a-mixture.ll"

@@ -6,7 +6,8 @@ import msgspec
 
 from webref.export import packs
 from webref.export.pages import PageWriter
-from webref.search import rules, vocabulary
+from webref.search import rules, syntax, vocabulary
+from webref.search.filters import FILTERS
 from webref.search.pasted import shapes
 
 _TOKEN = re.compile(r"\[(?:\\.|[^\]])*\]|\\.")
@@ -21,7 +22,7 @@ _IN_UNICODE = {
 
 
 def write_rules(writer: PageWriter) -> None:
-    named = vars(rules) | vars(shapes) | vars(vocabulary)
+    named = vars(rules) | vars(shapes) | vars(vocabulary) | vars(syntax) | {"FILTERS": list(FILTERS)}
     data = {name: value for name, value in named.items() if name.isupper() and name[0] != "_"}
     packs.write_json(writer.root, "rules", msgspec.to_builtins(data, enc_hook=_for_script, order="sorted"))
 

@@ -10,11 +10,11 @@ from webref.export import packs
 from webref.export.pages import PageWriter
 from webref.export.plan import entry_path
 from webref.model.kinds import KINDS, Kind
+from webref.model.source.corpus import Unit
 from webref.model.source.extent import group_of
 from webref.queries.other_targets import hints_by_pattern
-from webref.search.file_filter import belongs
 from webref.search.file_table import FileTable
-from webref.search.filters import processors, products
+from webref.search.filters import FILTERS, Filter
 from webref.search.words import IDENTIFIER
 from webref.text.lines import decode_text
 
@@ -66,16 +66,15 @@ def write_text(writer: PageWriter) -> None:
     units = [snapshot.unit(name) for name in selection.units]
     blocks = _Blocks(writer.root)
     by_id = {file.id: file for file in snapshot.files}
+    exported = [file.id for file in by_id.values() if file.path in selection.paths]
     files = [
         {
             "id": file.id,
             "path": file.path,
             "group": group_of(file.path),
-            "units": [unit.name for unit in units if belongs(unit, file.path)],
             "pieces": list(blocks.add(snapshot.files.read(file.path) or b"")),
         }
-        for file in map(by_id.__getitem__, snapshot.cached(FileTable).in_order(by_id))
-        if file.path in selection.paths
+        for file in map(by_id.__getitem__, snapshot.cached(FileTable).in_order(exported))
     ]
     blocks.flush()
     words = sorted(blocks.by_word)
@@ -86,11 +85,26 @@ def write_text(writer: PageWriter) -> None:
         "block_sizes": blocks.sizes,
         "units": [{"name": unit.name, "target": unit.target} for unit in units],
         "kinds": [_kind(name, kind) for name, kind in KINDS.items()],
-        "processors": sorted(homes[0][1] for homes in processors(snapshot).values()),
         "hints": hints_by_pattern(snapshot),
-        "products": list(products(snapshot).items()),
+        "filters": [_filter(kind(snapshot), units, exported) for kind in FILTERS.values()],
     }
     packs.write_json(writer.root, "site", site)
+
+
+def _filter(own: Filter, units: list[Unit], files: list[int]) -> dict[str, object]:
+    """All that static/offline/filters.js knows of it."""
+    spellings = own.spellings(own.snapshot, units)
+    values = {
+        value: {
+            "having": own.having(value),
+            "unknown": own.unknown(value),
+            "files": list(filter(own.file_test(value), files)) if own.judges_files else [],
+        }
+        for values in spellings.values()
+        for value in values
+    }
+    said = ("name", "noun", "kinds", "judges_files", "doubted", "notes")
+    return {name: getattr(own, name) for name in said} | {"spellings": spellings, "values": values}
 
 
 def _kind(name: str, kind: Kind) -> dict[str, object]:

@@ -1,1 +1,1 @@
-"""The query language and ranking. The only Whoosh."""
+"""Three steps: understand.py reads a query, find.py answers it, and queries/search presents it."""

@@ -1,11 +1,14 @@
 """The little that a search needs to know of every file, by its id."""
 
+import re
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from fnmatch import translate
 from functools import cached_property
 from itertools import accumulate
 
-from webref.model.source.extent import GROUPS, Group, group_of
+from webref.model.source.corpus import Unit
+from webref.model.source.extent import GROUPS, Group, group_of, is_test_of
 from webref.store.snapshot import Snapshot
 from webref.text.lines import CHUNK_LINES
 
@@ -13,6 +16,26 @@ from webref.text.lines import CHUNK_LINES
 def search_order(path: str, *, is_wider: bool = False) -> tuple[int, bool, bool, str]:
     """By group; in each, what a quick snapshot has comes first, and TableGen before the rest."""
     return GROUPS.index(group_of(path)), is_wider, not path.endswith(".td"), path
+
+
+def belongs(unit: Unit, path: str) -> bool:
+    """A target has its folder, the one under gen/ and its tests; another unit has the files it reads."""
+    if not unit.target:
+        return path in unit.files or any(output.path == path for output in unit.generated)
+    folders = (own.rpartition("/")[0] for own in (unit.root, *(output.path for output in unit.generated)))
+    return any(path.startswith(f"{folder}/") for folder in folders) or is_test_of(unit.target, path)
+
+
+def fitting(text: str, paths: Sequence[str]) -> Callable[[int], object]:
+    """Tests a position in `paths`, which are in lower case and start with a slash.
+
+    Any part of the path can fit. With a star, the path's end must fit too.
+    """
+    wanted = re.sub(r"^\./", "/", text.lower().replace("\\", "/"))
+    if "*" in wanted:
+        pattern = re.compile(translate("*" + re.sub(r"[\[?]", r"[\g<0>]", wanted)))
+        return lambda file: pattern.match(paths[file])
+    return lambda file: wanted in paths[file]
 
 
 class FileTable:

@@ -9,9 +9,8 @@ from typing import Protocol, TypeAlias
 import re2
 
 from webref.model.errors import BadInputError
-from webref.search.index.text_index import Fragment
 from webref.search.syntax import Term
-from webref.search.words import IDENTIFIER, folded
+from webref.search.words import IDENTIFIER, Fragment, Text, folded
 
 MAX_REGEX_SIZE = 2_000  # RE2's instructions, about one for each character
 MAX_SPANS = 200  # in one line
@@ -22,21 +21,6 @@ _REGEX_TOKEN = re.compile(
     r"(?P<atom>\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\[0-7]+|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|.)"
     r"(?P<repeat>(?:[*+?]|\{[\d,]+\})*)"
 )
-
-
-class Text:
-    """Whole lines."""
-
-    def __init__(self, exact: str) -> None:
-        self.exact = exact
-
-    @cached_property
-    def lower(self) -> str:
-        return folded(self.exact)
-
-    @cached_property
-    def encoded(self) -> bytes:
-        return self.exact.encode()
 
 
 class Pattern(Protocol):

@@ -7,6 +7,11 @@ from operator import or_
 from typing import TypeAlias
 
 RowSet: TypeAlias = int
+# Rows as plain data, which the export's scripts can follow too: the name of a stored set; `any`, `all` or
+# `none` and then other selections; or `path` and a text that the defining file must fit.
+Selection: TypeAlias = "str | tuple[Selection, ...]"
+
+NO_ROWS: Selection = ("any",)
 
 _NOT_ZERO = re.compile(rb"[^\0]")
 

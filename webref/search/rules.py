@@ -13,20 +13,6 @@ MAX_TERMS = 400
 MAX_EXCLUDED = 50
 MAX_PATTERNS = 10  # regexes and wildcards
 
-SOURCE_FIELDS = ("full", "refs", "defs")
-FILTER_FIELDS = ("path", "kind", "target", "cpu")
-KIND_SYNONYMS = {"instruction": "opcode", "mnemonic": "opcode", "cpu": "processor", "gpu": "processor"}
-
-# Ignoring case with a flag would also take the long s for an s.
-_FIELD = "|".join("".join(f"[{c}{c.upper()}]" for c in name) for name in SOURCE_FIELDS + FILTER_FIELDS)
-TERM = re.compile(
-    r'(?P<minus>-(?=(?!\d)[\w"“/$!]))?'  # -1, -> and --flag are text
-    rf"(?:(?P<field>{_FIELD}):(?!:)(?:\s+(?!-?(?:{_FIELD}):))?)?"
-    r'(?:["“”„](?P<quoted>(?:\\"|[^"“”])+)["“”](?!\S)'
-    r"|/(?P<regex>(?![*\s])(?:\\.|[^/\\])+)/(?!\S)"  # nor is a comment a regex
-    r"|(?P<plain>\S+))"
-)
-BARE_FIELD = re.compile(f"^(?:{_FIELD}):$")
 WILDCARD = re.compile(r"^(?=.*\*)(?=.*\w)[\w.*]+$")
 NAME = re.compile(r"^[\w.@:-]+$")
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
@@ -121,10 +107,6 @@ MOST_UNSAID = 6  # each word by which the reading is longer than the text costs 
 LARGEST_SIZE = 15  # words of a reading that are counted
 GRADE_COSTS = ((2, 3), (4, 2))  # the most that GOOD and FAIR may cost: for each word, and besides
 
-# Processors. For these kinds webref knows every processor that has an entry; for those, some.
-DECIDED_KINDS = ("opcode", "feature")
-COMPILED_KINDS = ("intrinsic", "builtin", "c-intrinsic", "ir")
-
 # Results
 
 ROWS_ON_A_PAGE = 50  # files, or the entries of one kind
@@ -138,11 +120,7 @@ MOST_PROCESSORS_SHOWN = 24
 NOTES = {
     "corrected": "Nothing matches as typed, so this was corrected to {own}.",
     "set_aside": "Set aside, to find these: {own}.",
-    "respelled": "On {cpus}, {own} is spelled {first}.",
-    "unknown": "Left out as unknown: {own}, which {cpus} may or may not have.",
-    "undecided": "For {own} of these opcodes, some processors are not known. Their rows say so.",
-    "cpu_and_kinds": "cpu: applies to opcodes, features, intrinsics, builtins and IR, and not to kind:{own}.",
-    "cpu_and_lines": "cpu: does not apply to source lines, so it has not narrowed them.",
+    "respelled": "On {values}, {own} is spelled {first}.",
     "subject": "This reads as {shape}, about {own}.",
     "unknown_subject": "This reads as {shape}, about {own}, which has no such entry in this snapshot.",
     "no_subject": "This reads as {shape}, but it names no instruction, intrinsic or other entry.",

@@ -4,15 +4,26 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias, cast
+from typing import Literal, TypeAlias
 
 from webref.model.errors import BadInputError
 from webref.search import rules
-from webref.search.rules import FILTER_FIELDS as FILTER_FIELDS
+from webref.search.filters import FILTERS
 from webref.search.rules import MAX_EXCLUDED, MAX_LENGTH, MAX_PATTERNS, MAX_TERMS
-from webref.search.rules import SOURCE_FIELDS as SOURCE_FIELDS
 
-Field: TypeAlias = Literal["", "full", "refs", "defs", "path", "kind", "target", "cpu"]
+# The export's scripts get these too, as they get those of rules.py.
+FIELDS = ("full", "refs", "defs", *FILTERS)
+# Ignoring case with a flag would also take the long s for an s.
+_FIELD = "|".join("".join(f"[{c}{c.upper()}]" for c in name) for name in FIELDS)
+TERM = re.compile(
+    r'(?P<minus>-(?=(?!\d)[\w"“/$!]))?'  # -1, -> and --flag are text
+    rf"(?:(?P<field>{_FIELD}):(?!:)(?:\s+(?!-?(?:{_FIELD}):))?)?"
+    r'(?:["“”„](?P<quoted>(?:\\"|[^"“”])+)["“”](?!\S)'
+    r"|/(?P<regex>(?![*\s])(?:\\.|[^/\\])+)/(?!\S)"  # nor is a comment a regex
+    r"|(?P<plain>\S+))"
+)
+BARE_FIELD = re.compile(f"^(?:{_FIELD}):$")
+
 Form: TypeAlias = Literal["plain", "quoted", "wildcard", "regex"]
 
 
@@ -20,7 +31,7 @@ Form: TypeAlias = Literal["plain", "quoted", "wildcard", "regex"]
 class Term:
     text: str
     form: Form = "plain"
-    field: Field = ""
+    field: str = ""
 
     @property
     def is_name(self) -> bool:
@@ -41,11 +52,11 @@ class Query:
     def terms(self) -> list[Term]:
         return list(dict.fromkeys(term for group in self.groups for term in group))
 
-    def filters_on(self, name: str) -> tuple[list[Term], list[Term]]:
-        """The wanted values, and the unwanted."""
+    def filters_on(self, name: str) -> tuple[list[str], list[str]]:
+        """What is wanted, and what is unwanted, as typed."""
         return (
-            [term for term in self.filters if term.field == name],
-            [term for term in self.excluding_filters if term.field == name],
+            [term.text for term in self.filters if term.field == name],
+            [term.text for term in self.excluding_filters if term.field == name],
         )
 
 
@@ -60,11 +71,11 @@ def parse(text: str) -> Query:
         if _is_operator(scanned, at) and not is_joined:
             is_joined = True
             continue
-        if term.field in FILTER_FIELDS:
+        if term.field in FILTERS:
             (query.excluding_filters if is_negated else query.filters).append(term)
         elif is_negated:
             query.excluded.append(term)
-        elif is_joined and query.groups and scanned[at - 2][1].field not in FILTER_FIELDS:
+        elif is_joined and query.groups and scanned[at - 2][1].field not in FILTERS:
             query.groups[-1].append(term)
         else:
             query.groups.append([term])
@@ -77,15 +88,13 @@ def parse(text: str) -> Query:
 
 def with_field(name: str, value: str) -> str:
     """A parameter such as `refs=a b` as query text."""
-    if (whole := rules.TERM.fullmatch(value)) and not whole["plain"]:
+    if (whole := TERM.fullmatch(value)) and not whole["plain"]:
         return f"{name}:{value}"
     return " ".join(_prefixed(name, word) for word in value.split())
 
 
 def without_fields(text: str, *names: str) -> str:
-    return rules.TERM.sub(
-        lambda match: "" if (match["field"] or "").lower() in names else match[0], text
-    ).strip()
+    return TERM.sub(lambda match: "" if (match["field"] or "").lower() in names else match[0], text).strip()
 
 
 def quoted(text: str) -> str:
@@ -105,18 +114,18 @@ def _tidy(text: str) -> str:
 
 
 def _scan(text: str) -> Iterator[tuple[bool, Term]]:
-    for match in rules.TERM.finditer(text):
-        name = cast(Field, (match["field"] or "").lower())
+    for match in TERM.finditer(text):
+        name = (match["field"] or "").lower()
         if match["quoted"]:
             term = Term(match["quoted"].replace('\\"', '"'), "quoted", name)
-        elif match["regex"] and name == "path":
+        elif match["regex"] and name in FILTERS:
             term = Term(f"/{match['regex']}/", "plain", name)
         elif match["regex"]:
             term = Term(match["regex"], "regex", name)
-        elif match.start() and rules.BARE_FIELD.match(match["plain"]):
+        elif match.start() and BARE_FIELD.match(match["plain"]):
             continue  # a filter that is still being typed
         else:
-            is_wildcard = "*" in match["plain"] if name == "path" else rules.WILDCARD.match(match["plain"])
+            is_wildcard = "*" in match["plain"] if name in FILTERS else rules.WILDCARD.match(match["plain"])
             term = Term(match["plain"], "wildcard" if is_wildcard else "plain", name)
         yield bool(match["minus"]), term
 

@@ -1,13 +1,39 @@
 """How names, prose and source text are cut into words, the same when indexing and when searching."""
 
 import re
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from webref.search.rules import ENDING, FILLERS, WORD
 
 IDENTIFIER = re.compile(r"\w+")
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})")
+
+
+@dataclass(frozen=True)
+class Fragment:
+    """Word characters that every match holds, in lower case, and whether they start and end a word."""
+
+    text: str
+    starts: bool
+    ends: bool
+    spelling: str | None = None  # of a whole word whose case counts
+
+
+class Text:
+    """Whole lines."""
+
+    def __init__(self, exact: str) -> None:
+        self.exact = exact
+
+    @cached_property
+    def lower(self) -> str:
+        return folded(self.exact)
+
+    @cached_property
+    def encoded(self) -> bytes:
+        return self.exact.encode()
 
 
 def folded(text: str) -> str:

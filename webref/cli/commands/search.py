@@ -9,22 +9,21 @@ from webref.cli.options import index_option, json_option, snapshot_option
 from webref.cli.terminal import print_json, print_text, printable
 
 if TYPE_CHECKING:
-    from webref.queries.search.files import FoundFile
     from webref.queries.search.results import SearchPage
+    from webref.search.text.files import FoundFile
     from webref.store.index import Index
-
-
-_FILTER_OPTIONS = ("--path", "--kind", "--target", "--cpu")
 
 
 class _TakesDashes(click.Command):
     """A query can hold `-word` and `--flag`. Only what is very like an option is taken for a slip."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        from webref.search.filters import FILTERS
+
         known = [name for option in self.get_params(ctx) for name in option.opts if name.startswith("--")]
         for word in takewhile("--".__ne__, args):
             name = word.partition("=")[0]
-            if name in _FILTER_OPTIONS:
+            if name.startswith("--") and name[2:] in FILTERS:
                 raise click.UsageError(f"{name} is no option here: write {name[2:]}:VALUE in the query", ctx)
             if (
                 name.startswith("--")

@@ -1,7 +1,8 @@
 """Offers the decoder for a query that is an instruction's bytes, and the assembler for a line of assembly."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -15,8 +16,9 @@ from webref.queries.encodings.decode import decode_page
 from webref.queries.encodings.encode import encode_page
 from webref.queries.encodings.layouts import Formats
 from webref.queries.encodings.requests import DecodeRequest, EncodeRequest, is_decodable
-from webref.search.filters import Filters, processors
-from webref.search.syntax import FILTER_FIELDS, Query, without_fields
+from webref.search.filters import processors
+from webref.search.pasted.subject import Subject
+from webref.search.understand import Question
 from webref.store.snapshot import Snapshot
 
 _LINKING_WORDS = ("on", "for")
@@ -36,16 +38,25 @@ class DecoderOffer(Struct):
     command: str = "decode"  # or encode
 
 
-def decoder_offers(snapshot: Snapshot, urls: Urls, query: Query, filters: Filters) -> list[DecoderOffer]:
+def decoder_offers(
+    snapshot: Snapshot, urls: Urls, question: Question, subject: Subject | None
+) -> list[DecoderOffer]:
+    """Many targets have a `mov`, but the registers of a pasted line tell whose it is."""
+    offers, votes = _offers(snapshot, urls, question), subject.votes if subject else Counter()
+    most = max((votes[offer.unit] for offer in offers), default=0)
+    return [offer for offer in offers if votes[offer.unit] == most]
+
+
+def _offers(snapshot: Snapshot, urls: Urls, question: Question) -> list[DecoderOffer]:
     """A processor or a target can be given as a filter, or by its name before or after the text."""
     known = snapshot.cached(processors)
     units = [unit.name for unit in snapshot.manifest.units]
-    whole = without_fields(query.text, *FILTER_FIELDS)
+    whole, filters = question.unfiltered_text, question.filters
     names = {*known, *map(str.lower, units), *_LINKING_WORDS}
     is_only_digits = re.fullmatch(r"[0-9a-f\s]*", whole, re.IGNORECASE)  # `e500` is also a processor
     text, named = (whole, []) if is_only_digits else _without_names(whole, names)
-    cpus = [pair for name in (*map(str.lower, filters.cpus[0]), *named) for pair in known.get(name, ())]
-    wanted = [unit.name for unit in filters.targets[0]] or [unit for unit in units if unit.lower() in named]
+    cpus = [pair for name in (*map(str.lower, filters["cpu"].wanted), *named) for pair in known.get(name, ())]
+    wanted = filters["target"].wanted or [unit for unit in units if unit.lower() in named]
     choices: list[tuple[str, str | None]] = [*dict.fromkeys(cpus)] or [(unit, None) for unit in units]
     choices = [(unit, cpu) for unit, cpu in choices if unit in (wanted or units)]
     if offers := [
@@ -57,12 +68,6 @@ def decoder_offers(snapshot: Snapshot, urls: Urls, query: Query, filters: Filter
     return [
         _decoding(snapshot, urls, text, unit, cpu) for unit, cpu in choices if is_decodable(snapshot, unit)
     ]
-
-
-def likeliest_offers(offers: list[DecoderOffer], votes: Mapping[str, int]) -> list[DecoderOffer]:
-    """Many targets have a `mov`, but the registers of a pasted line tell whose it is."""
-    most = max((votes.get(offer.unit, 0) for offer in offers), default=0)
-    return [offer for offer in offers if votes.get(offer.unit, 0) == most]
 
 
 def _is_assembly(snapshot: Snapshot, unit: str, text: str) -> bool:

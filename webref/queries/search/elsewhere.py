@@ -6,10 +6,9 @@ from webref.model.errors import WebrefError
 from webref.model.urls import Urls
 from webref.queries.arguments import Arguments
 from webref.queries.search.results import OtherAnswer, SearchPage, search_page
-from webref.search.entries.matching import EntrySearch
-from webref.search.filters import Filters
+from webref.search.find import find_entries
 from webref.search.rules import GOOD, WRAPPING
-from webref.search.syntax import parse
+from webref.search.understand import understand
 from webref.store.index import Index
 from webref.store.snapshot import Snapshot
 
@@ -45,9 +44,8 @@ def _answers(index: Index, name: str, urls: Urls, page: SearchPage) -> bool:
         if not page.total:
             answer = search_page(other, urls.of(name), Arguments({"q": [page.query]}))
             return answer.is_answered or bool(answer.total_files and not answer.understood.notes)
-        query = parse(page.query)
-        search = EntrySearch(other, query, Filters(other, query))
-        ranking = search.ranking
+        found = find_entries(other, understand(other, page.query), slice(0, 0))
+        ranking = found.ranking
         is_as_typed = ranking.grade <= GOOD and not (ranking.corrected or ranking.set_aside)
-        return is_as_typed and any(not search.entry(row)[0].is_foreign for row in search.window(0, 1))
+        return is_as_typed and bool(found.best and not found.best.entry.is_foreign)
     return False

@@ -1,51 +1,15 @@
-"""Lines Matching: one file's lines for a query, with their matches marked."""
-
-from collections.abc import Sequence
-from functools import partial
+"""Lines Matching: one file's lines for a query."""
 
 from msgspec import Struct
 
 from webref.queries.arguments import Arguments, Window
 from webref.queries.source.files import find_file
-from webref.search.patterns import Span
-from webref.search.syntax import FILTER_FIELDS, SOURCE_FIELDS, Query, parse, with_field
-from webref.search.text.definitions import definitions_of
-from webref.search.text.source import THOROUGH, Effort, FileHits, SourceSearch
+from webref.search.syntax import FIELDS, parse, with_field
+from webref.search.text.lines import MatchedLine, matched_lines
+from webref.search.text.source import THOROUGH, FileHits, SourceSearch
 from webref.store.snapshot import Snapshot
 
-TEXT_CHARACTERS = 2_000
-SHOWN_CHARACTERS = 100
 LINES_ON_A_PAGE = 1_000
-_ELLIPSIS = "…"
-
-
-class MatchedLine(Struct, gc=False):
-    line: int
-    text: str
-    spans: list[Span]  # of the matches in `text`: the first character and the one after the last, from 0
-
-    def shortened(self, width: int = SHOWN_CHARACTERS) -> "MatchedLine":
-        """Cut around its first match. An ellipsis stands for what is left out."""
-        if len(self.text) <= width:
-            return self
-        match_start, match_end = self.spans[0] if self.spans else (0, 0)
-        start = len(self.text) - len(self.text.lstrip())
-        if match_end - start > width - width // 8:
-            start = min(match_start - width // 3, len(self.text) - width)
-        start = max(min(start, match_start), 0) if self.spans else start
-        end = start + width
-        before, after = _ELLIPSIS * (start > 0), _ELLIPSIS * (end < len(self.text))
-        shift = len(before) - start
-        spans = [(first + shift, min(last, end) + shift) for first, last in self.spans if first < end]
-        return MatchedLine(self.line, before + self.text[start:end] + after, spans)
-
-    def pieces(self) -> list[tuple[str, str]]:
-        """The text as pairs: a plain run, and the match that follows it."""
-        pieces, position = [], 0
-        for start, end in self.spans:
-            pieces.append((self.text[position:start], self.text[start:end]))
-            position = end
-        return [*pieces, (self.text[position:], "")]
 
 
 class LinesPage(Struct):
@@ -58,25 +22,15 @@ class LinesPage(Struct):
 
 
 def lines_page(snapshot: Snapshot, path: str, arguments: Arguments) -> LinesPage:
-    file, query = find_file(snapshot, path), query_of(arguments)
+    file, query = find_file(snapshot, path), parse(query_text(arguments))
     window = arguments.window(LINES_ON_A_PAGE)
-    search = source_search(snapshot, query, THOROUGH)
+    search = SourceSearch(snapshot, query, THOROUGH)
     hits = next(iter(search.search([file])), FileHits(file))
     lines = matched_lines(search, hits, window.of(hits.lines))
     return LinesPage(query.text, path, lines, len(hits.lines), window, search.is_cut)
 
 
-def query_of(arguments: Arguments) -> Query:
+def query_text(arguments: Arguments) -> str:
     """`q`, and the fields that are given as parameters of their own."""
-    fields = (*SOURCE_FIELDS, *FILTER_FIELDS)
-    terms = [with_field(name, value) for name in fields for value in arguments.texts(name)]
-    return parse(" ".join([*arguments.texts("q"), *terms]))
-
-
-def source_search(snapshot: Snapshot, query: Query, effort: Effort) -> SourceSearch:
-    return SourceSearch(snapshot, query, effort, partial(definitions_of, snapshot))
-
-
-def matched_lines(search: SourceSearch, hits: FileHits, numbers: Sequence[int]) -> list[MatchedLine]:
-    lines = zip(numbers, search.texts(hits, numbers), strict=True)
-    return [MatchedLine(line, text, search.spans(text)).shortened(TEXT_CHARACTERS) for line, text in lines]
+    terms = [with_field(name, value) for name in FIELDS for value in arguments.texts(name)]
+    return " ".join([*arguments.texts("q"), *terms])

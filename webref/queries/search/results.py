@@ -1,39 +1,27 @@
-"""Search results: entries, then files with their first matching lines."""
+"""The third step of a search: its page, with entries and then files with their first matching lines."""
 
 from msgspec import Struct, field
 
+from webref.model.errors import BadInputError
 from webref.model.kinds import EntryKind
+from webref.model.source.extent import GROUPS
 from webref.model.urls import Urls
 from webref.queries.arguments import Arguments, Window
 from webref.queries.home import Example
 from webref.queries.other_targets import TargetHint, hint_for_search
-from webref.queries.search.decoding import DecoderOffer, decoder_offers, likeliest_offers
-from webref.queries.search.files import (
-    DEFINITIONS,
-    FileSearch,
-    FoundFile,
-    FoundFiles,
-    FoundGroup,
-    chosen_group,
-    files_by_path,
-)
-from webref.queries.search.lines import query_of
+from webref.queries.search.decoding import DecoderOffer, decoder_offers
+from webref.queries.search.lines import query_text
 from webref.queries.search.understanding import Understanding, understanding
 from webref.queries.source.locations import Location, left_out_by_path, location_in
-from webref.search.entries.matching import EntrySearch
-from webref.search.filters import Filters
-from webref.search.index.name_rows import reading_of
-from webref.search.rules import (
-    DESCRIPTION_CHARACTERS,
-    EXACT,
-    NOTES,
-    OF_OTHER_KINDS,
-    OF_THE_BEST_KIND,
-    ROWS_ON_A_PAGE,
-)
-from webref.search.syntax import FILTER_FIELDS, Query, parse, quoted, without_fields
+from webref.search.entries.matching import Hit
+from webref.search.find import Answer, Extent, find, find_entries, finds_any
+from webref.search.rules import DESCRIPTION_CHARACTERS, EXACT, ROWS_ON_A_PAGE
+from webref.search.syntax import quoted, without_fields
+from webref.search.text.files import FoundFile, FoundGroup
+from webref.search.understand import Question, understand
 from webref.store.snapshot import Snapshot
 
+_DEFINITIONS = "definitions"  # the group of the entries
 _MOST_ALTERNATIVES = 5
 
 
@@ -95,120 +83,79 @@ class SearchPage(Struct, kw_only=True):
 
 
 def search_page(snapshot: Snapshot, urls: Urls, arguments: Arguments) -> SearchPage:
-    query = query_of(arguments)
-    filters = Filters(snapshot, query)
-    page = SearchPage(query=query.text, window=arguments.window(ROWS_ON_A_PAGE))
-    page.decoders = decoder_offers(snapshot, urls, query, filters)
-    page.location, page.group = location_in(snapshot, query.text), chosen_group(arguments)
-    is_paged = bool(arguments.text("start") or arguments.text("n") or page.group)
-    if _asks_for_entries(query):
-        page.is_listing = is_paged or len(filters.kinds[0]) == 1 or (any(filters.paths) and not query.groups)
-        entries = EntrySearch(snapshot, query, filters)
-        _add_entries(page, entries, urls)
-        if page.entries or not page.decoders:
-            page.understood = understanding(snapshot, query, filters, entries)
-        if subject := entries.ranking.subject:
-            page.decoders = likeliest_offers(page.decoders, subject.votes)
-        page.wants_entries = bool(page.understood.subject) or (_is_words(query) and not any(filters.paths))
-    if _asks_for_lines(query, filters):
-        page.is_glance = not is_paged and not any(filters.paths) and _entries_suffice(page, query)
-        counts_lines = bool(arguments.text("n"))
-        search = FileSearch(snapshot, query, filters, is_glance=page.is_glance, counts_lines=counts_lines)
-        _add_files(page, search.find(page.window, page.group))
-        page.understood.notes += [NOTES["cpu_and_lines"]] * any(filters.cpus)
-    elif filters.paths[0] and not query.groups:
-        page.lists_paths = True
-        _add_files(page, files_by_path(snapshot, filters, page.window, page.group))
-    if page.group not in (None, DEFINITIONS):
-        page.entries, page.is_listing = [], False
-    page.total = max(page.total_entries if page.group in (None, DEFINITIONS) else 0, page.total_files)
-    page.location = page.location or (None if page.total else left_out_by_path(snapshot, filters.paths[0]))
-    if len(query.groups) > 1 and not query.filters and not any(term.field for term in query.terms):
-        is_code = any(term.form == "plain" and not term.is_name for term in query.terms)
-        page.as_phrase = quoted(query.text) if is_code else None
-    page.target_hint = hint_for_search(
-        snapshot, query.text, [(each.kind, each.name) for each in page.entries]
-    )
-    if not (page.total or page.decoders):
-        wider = _wider_queries(query, page.understood.subject)
-        page.alternatives = [own for own in wider if _finds_any(snapshot, parse(own.query))]
-    return page
+    question, extent = understand(snapshot, query_text(arguments)), _extent(arguments)
+    return _present(snapshot, urls, question, extent, find(snapshot, question, extent))
 
 
 def suggestions(snapshot: Snapshot, arguments: Arguments, count: int) -> list[str]:
     """The names that the text typed so far may become."""
-    query = query_of(arguments)
-    if not _asks_for_entries(query):
-        return []
-    search = EntrySearch(snapshot, query, Filters(snapshot, query))
-    names = (search.entry(row)[0].name for row in search.window(0, count))
-    return list(dict.fromkeys(names))
+    found = find_entries(snapshot, understand(snapshot, query_text(arguments)), slice(0, count))
+    return list(dict.fromkeys(hit.entry.name for hit in found.hits))
 
 
-def _asks_for_entries(query: Query) -> bool:
-    if not query.groups:
-        return bool(query.filters or query.excluding_filters)
-    return any(term.field in ("", "defs") for term in query.terms)
+def _extent(arguments: Arguments) -> Extent:
+    window, typed = arguments.window(ROWS_ON_A_PAGE), arguments.text("group").lower()
+    known = (_DEFINITIONS, *GROUPS)
+    group = next((name for name in known if typed in (name, name.removesuffix("s"))), None)
+    if typed and group is None:
+        raise BadInputError(f"there is no group {typed[:80]!r}; use one of {', '.join(known)}")
+    counts_lines = bool(arguments.text("n"))
+    is_paged = bool(arguments.text("start") or counts_lines or group)
+    return Extent(slice(window.start, window.start + window.n), group, is_paged, counts_lines)
 
 
-def _asks_for_lines(query: Query, filters: Filters) -> bool:
-    """No line has a kind or a processor, so those filters ask for entries alone."""
-    is_for_entries = bool(filters.kinds[0] or filters.cpus[0])
-    return bool(query.groups) and (not is_for_entries or any(term.field for term in query.terms))
+def _present(
+    snapshot: Snapshot, urls: Urls, question: Question, extent: Extent, answer: Answer
+) -> SearchPage:
+    query, entries, files = question.query, answer.entries, answer.files
+    shows_entries, total_entries = extent.group in (None, _DEFINITIONS), sum(entries.counts.values())
+    page = SearchPage(
+        query=query.text,
+        entries=[_row(hit, urls) for hit in entries.hits if shows_entries],
+        counts=entries.counts,
+        total_entries=total_entries,
+        decoders=decoder_offers(snapshot, urls, question, entries.ranking.subject),
+        files=files.files,
+        total_files=files.total_files,
+        total_lines=files.total_lines,
+        groups=files.groups,
+        counts_files=files.counts_files,
+        location=location_in(snapshot, query.text),
+        group=extent.group,
+        lists_paths=question.asks_for_paths,
+        total=max(total_entries * shows_entries, files.total_files),
+        window=Window(extent.window.start, extent.window.stop - extent.window.start),
+        truncated=entries.is_cut or files.truncated,
+        is_listing=answer.is_listing and shows_entries,
+        is_glance=answer.is_glance,
+        is_foreign=bool(entries.best and entries.best.entry.is_foreign and entries.ranking.grade != EXACT),
+    )
+    if entries.hits or not page.decoders:
+        page.understood = understanding(snapshot, question, entries)
+    page.wants_entries = question.asks_for_entries and bool(page.understood.subject or question.is_words)
+    if not (page.location or page.total):
+        page.location = left_out_by_path(snapshot, question.filters["path"].wanted)
+    if len(query.groups) > 1 and not query.filters and not any(term.field for term in query.terms):
+        is_code = any(term.form == "plain" and not term.is_name for term in query.terms)
+        page.as_phrase = quoted(query.text) if is_code else None
+    page.target_hint = hint_for_search(snapshot, query.text, [(row.kind, row.name) for row in page.entries])
+    if not (page.total or page.decoders):
+        wider = _wider_queries(question, page.understood.subject)
+        page.alternatives = [own for own in wider if finds_any(snapshot, understand(snapshot, own.query))]
+    return page
 
 
-def _is_words(query: Query) -> bool:
-    """It has no field, pattern, alternative or exclusion."""
-    is_plain = all(term.form == "plain" and not term.field for term in query.terms)
-    return is_plain and len(query.groups) == len(query.terms) and not query.excluded
+def _row(hit: Hit, urls: Urls) -> FoundEntry:
+    entry, description = hit.entry, _start_of(hit.entry.description) or None
+    url = urls.entry(entry.kind, entry.unit, entry.name)
+    return FoundEntry(
+        entry.kind, entry.name, entry.unit, url, entry.summary, description, hit.other_units, hit.reading
+    )
 
 
-def _entries_suffice(page: SearchPage, query: Query) -> bool:
-    """Words of code, such as `Inst{31-0}`, ask for their lines even if they name an entry."""
-    if not (page.entries and page.wants_entries):
-        return False
-    is_named = page.entries[0].kind == "opcode" or all(term.is_name for term in query.terms)
-    return is_named or bool(page.understood.subject)
-
-
-def _add_entries(page: SearchPage, search: EntrySearch, urls: Urls) -> None:
-    if page.is_listing:
-        rows = search.window(page.window.start, page.window.n)
-    else:
-        rows = search.best_of_each_kind(OF_THE_BEST_KIND, OF_OTHER_KINDS)
-    for row in rows:
-        entry, other_units = search.entry(row)
-        url, reading = urls.entry(entry.kind, entry.unit, entry.name), reading_of(search.owner(row) or entry)
-        about = (
-            entry.summary,
-            _start_of(entry.description) or None,
-            other_units,
-            reading.text if reading else None,
-        )
-        page.entries.append(FoundEntry(entry.kind, entry.name, entry.unit, url, *about))
-    page.counts, page.total_entries = search.counts, sum(search.counts.values())
-    page.truncated |= search.is_cut
-    is_inexact = search.ranking.grade != EXACT
-    page.is_foreign = is_inexact and any(search.entry(row)[0].is_foreign for row in search.window(0, 1))
-
-
-def _add_files(page: SearchPage, found: FoundFiles) -> None:
-    page.files, page.total_files, page.total_lines = found.files, found.total_files, found.total_lines
-    page.groups, page.counts_files = found.groups, found.counts_files
-    page.truncated |= found.truncated
-
-
-def _finds_any(snapshot: Snapshot, query: Query) -> bool:
-    """A glance at the files can miss some, but never offers a query in vain."""
-    filters = Filters(snapshot, query)
-    if _asks_for_entries(query) and EntrySearch(snapshot, query, filters).counts:
-        return True
-    lines = FileSearch(snapshot, query, filters, is_glance=True, counts_lines=False)
-    return _asks_for_lines(query, filters) and bool(lines.find(Window(0, 1), None).total_files)
-
-
-def _wider_queries(query: Query, subject: str | None) -> list[Example]:
-    filtered = [name for name in FILTER_FIELDS if any(query.filters_on(name))] if query.groups else []
+def _wider_queries(question: Question, subject: str | None) -> list[Example]:
+    query = question.query
+    filtered = [name for name, own in question.filters.items() if own and query.groups]
     wider = [Example(without_fields(query.text, name), f"without {name}:") for name in filtered]
     if subject:
         wider.append(Example(subject, "its subject alone, as any kind of entry or despite a typo"))

@@ -1,26 +1,18 @@
 """How a query was read: what was corrected, set aside, taken for a filter, or recognised as pasted."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from typing import ClassVar
 
 from msgspec import Struct
 
-from webref.model.facts import Entry
 from webref.model.instructions.node_patterns import NodeChoice, NodePatterns
 from webref.queries.home import Example
-from webref.search.entries.matching import EntrySearch
-from webref.search.filters import Filters
-from webref.search.index.folder import name_table
+from webref.search.entries.matching import FoundEntries, Hit
 from webref.search.pasted.shapes import ASSEMBLY, MESSAGE, REGISTER
 from webref.search.pasted.subject import Subject
-from webref.search.rules import (
-    COMPILED_KINDS,
-    DECIDED_KINDS,
-    MOST_PATTERNS_SHOWN,
-    MOST_PROCESSORS_SHOWN,
-    NOTES,
-)
-from webref.search.syntax import Query, without_fields
+from webref.search.rules import MOST_PATTERNS_SHOWN, MOST_PROCESSORS_SHOWN, NOTES
+from webref.search.syntax import without_fields
+from webref.search.understand import Question
 from webref.store.snapshot import Snapshot
 
 
@@ -51,63 +43,62 @@ class Understanding(Struct, kw_only=True):
     wider: Example | None = None  # a query that has what a note says is missing
 
 
-def understanding(snapshot: Snapshot, query: Query, filters: Filters, search: EntrySearch) -> Understanding:
-    ranking, first = search.ranking, [search.entry(row) for row in search.window(0, 1)]
-    cpus = [*filters.cpus[0], *filters.cpus[1]]
-    cpus += (cpu for scope in search.scopes if scope.field == "cpu" for cpu in scope.values)
-    found = Understanding(unknown=search.unknown_count, undecided=search.undecided_count)
-    if first:
+def understanding(snapshot: Snapshot, question: Question, entries: FoundEntries) -> Understanding:
+    ranking, best, text = entries.ranking, entries.best, question.query.text
+    found = Understanding(unknown=entries.unknown, undecided=entries.doubted)
+    if best:
         found.corrected, found.set_aside = ranking.corrected or None, ranking.set_aside
         found.filters = [
-            ImpliedFilter(
-                scope.text, f"{scope.field}:{','.join(scope.values)}", _without(query.text, scope.text)
-            )
-            for scope in search.scopes
+            ImpliedFilter(own.text, f"{own.field}:{','.join(own.values)}", _without(text, own.text))
+            for own in entries.implied
         ]
-    notes = {
-        "corrected": found.corrected,
-        "set_aside": ", ".join(found.set_aside),
-        "respelled": first and ranking.respelled,
-        "unknown": found.unknown and f"{found.unknown:,}",
-        "undecided": found.undecided and f"{found.undecided:,}",
-        "cpu_and_kinds": any(filters.cpus) and ",".join(_kinds_without_processors(filters)),
-    }
-    values = {"cpus": " or ".join(cpus), "first": first[0][0].name if first else ""}
-    found.notes = [NOTES[name].format(own=own, **values) for name, own in notes.items() if own]
-    if found.unknown and any(filters.cpus):
-        found.wider = Example(without_fields(query.text, "cpu"), "without cpu:")
-    if ranking.subject:
-        _add_subject(found, snapshot, ranking.subject, query, first[0] if first else None)
+        said = {"corrected": found.corrected, "set_aside": ", ".join(found.set_aside)}
+        cpus = " or ".join(entries.filters["cpu"].wanted)
+        found.notes = _sentences(NOTES, said | {"respelled": ranking.respelled}, cpus, best.entry.name)
+    for own in filter(None, entries.filters.values()):
+        is_typed = bool(question.filters[own.name])
+        other_kinds = (kind for kind in question.filters["kind"].wanted if is_typed and kind not in own.kinds)
+        said = {
+            "unknown": f"{found.unknown:,}" if found.unknown else None,
+            "doubted": f"{found.undecided:,}" if found.undecided else None,
+            "other_kinds": ",".join(other_kinds),
+        }
+        found.notes += _sentences(own.notes, said, " or ".join([*own.wanted, *own.unwanted]))
+        if found.unknown and is_typed and "unknown" in own.notes:
+            found.wider = Example(without_fields(text, own.name), f"without {own.name}:")
+    if ranking.subject and ranking.subject.is_sure:
+        _add_subject(found, snapshot, ranking.subject, text, best)
+    if question.asks_for_lines:
+        found.notes += [
+            own.notes["lines"] for own in question.filters.values() if own and "lines" in own.notes
+        ]
     return found
+
+
+def _sentences(
+    notes: Mapping[str, str], said: Mapping[str, str | None], values: str, first: str = ""
+) -> list[str]:
+    due = (name for name, own in said.items() if own and name in notes)
+    return [notes[name].format(own=said[name], values=values, first=first) for name in due]
 
 
 def _without(text: str, words: str) -> str:
     return f" {' '.join(text.split())} ".replace(f" {words} ", " ", 1).strip()
 
 
-def _kinds_without_processors(filters: Filters) -> Iterator[str]:
-    return (kind for kind in filters.kinds[0] if kind not in DECIDED_KINDS + COMPILED_KINDS)
-
-
 def _add_subject(
-    found: Understanding,
-    snapshot: Snapshot,
-    subject: Subject,
-    query: Query,
-    first: tuple[Entry, list[str]] | None,
+    found: Understanding, snapshot: Snapshot, subject: Subject, text: str, best: Hit | None
 ) -> None:
-    if not subject.is_sure:
-        return
     found.shape, found.subject = subject.what, subject.name or None
     note = "subject" if subject.is_known else "unknown_subject" if subject.name else "no_subject"
     found.notes.append(NOTES[note].format(shape=subject.what, own=subject.name))
-    if not (first and subject.is_known):
+    if not (best and subject.is_known):
         return
-    entry, other_units = first
+    entry, other_units = best.entry, best.other_units
     if subject.what == MESSAGE and "cpu" in entry.facets:
         found.processors = list(entry.facets["cpu"])
-    is_foreign = subject.what == ASSEMBLY and not subject.votes[entry.unit] and REGISTER.search(query.text)
-    if is_foreign and entry.unit and name_table(snapshot).registers:
+    is_foreign = subject.what == ASSEMBLY and not subject.votes[entry.unit] and REGISTER.search(text)
+    if is_foreign and entry.unit:
         found.has_other_registers = True
         found.notes.append(NOTES["other_registers"].format(own=entry.unit))
     if subject.value_type and entry.kind == "record":

@@ -8,10 +8,8 @@ from msgspec import Struct
 
 from webref.queries.source.files import upstream_url
 from webref.queries.source.left_out import why_left_out
-from webref.search.file_filter import passing
-from webref.search.file_table import FileTable
+from webref.search.file_table import FileTable, fitting
 from webref.search.rules import FILE_AND_LINE, FILE_URL, MOST_PLACES, PROJECT_ROOT
-from webref.search.syntax import Term
 from webref.store.snapshot import Snapshot
 
 
@@ -50,12 +48,12 @@ def location_in(snapshot: Snapshot, text: str) -> Location | None:
     return found
 
 
-def left_out_by_path(snapshot: Snapshot, wanted: Sequence[Term]) -> Location | None:
+def left_out_by_path(snapshot: Snapshot, wanted: Sequence[str]) -> Location | None:
     """For a search that found nothing: what its `path:` leads to may be left out."""
     table = snapshot.cached(FileTable)
-    if len(wanted) != 1 or list(passing(table, range(len(table.paths)), ([*wanted], []), ([], []))):
+    if len(wanted) != 1 or any(map(fitting(wanted[0], table.lower_paths), range(len(table.paths)))):
         return None
-    typed = wanted[0].text.removeprefix("./")
+    typed = wanted[0].removeprefix("./")
     rooted = PROJECT_ROOT.match(typed if "." in typed else f"{typed.rstrip('/')}/")
     return _left_out(snapshot, rooted[1] if rooted else typed, 0, is_rooted=rooted is not None)
 
@@ -67,8 +65,8 @@ def _nearest_files(snapshot: Snapshot, typed: str, from_root: str) -> list[str]:
     fewest = len(from_root.split("/"))
     for count in range(len(parts), fewest - 1, -1):
         end = "/" + "/".join(parts[-count:])
-        if fitting := [path for path in namesakes if f"/{path.lower()}".endswith(end)]:
-            return sorted(fitting, key=lambda path: posixpath.basename(path) != posixpath.basename(typed))
+        if alike := [path for path in namesakes if f"/{path.lower()}".endswith(end)]:
+            return sorted(alike, key=lambda path: posixpath.basename(path) != posixpath.basename(typed))
     return []
 
 

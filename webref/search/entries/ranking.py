@@ -8,7 +8,7 @@ Only where these are all empty is a slip mended, or a word set aside: `forgiving
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import TypeAlias
 
@@ -47,6 +47,7 @@ class Ranker:
         self._table = name_table(snapshot)
         self._meaning = Meaning(self._table)
         self._with_key_containing = cache(self._table.with_key_containing)  # it scans every name
+        self._recognise = cache(partial(pasted.recognise, table=self._table, spelled=self._spelled_anywhere))
 
     def among(self, allowed: RowSet, cpus: Sequence[str]) -> "Ranker":
         """For other filters, with the terms that this one has read."""
@@ -60,7 +61,7 @@ class Ranker:
 
     def strict(self, text: str) -> Ranking:
         """By what the text says, all of it."""
-        words, subject = typed_words(text), pasted.recognise(text, self._table, self._spelled_anywhere)
+        words, subject = typed_words(text), self._recognise(text)
         is_pasted = bool(subject and subject.is_sure)
         about = subject.rows if subject else []
         named = about if is_pasted else self._table.with_key(name_key(text))
@@ -90,7 +91,7 @@ class Ranker:
         )
 
     def is_pasted(self, text: str) -> bool:
-        subject = pasted.recognise(text, self._table, self._spelled_anywhere)
+        subject = self._recognise(text)
         return bool(subject and subject.is_sure)
 
     def called(self, name: str) -> list[int]:
@@ -103,7 +104,7 @@ class Ranker:
 
     def subject(self, line: str) -> list[int]:
         """The rows that a pasted line is about."""
-        subject = pasted.recognise(line, self._table, self._spelled_anywhere)
+        subject = self._recognise(line)
         return self._kept(subject.rows) if subject else []
 
     def described_as(self, phrase: str) -> list[int]:

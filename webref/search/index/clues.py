@@ -15,7 +15,7 @@ from webref.model.kinds import ENTRY_KINDS
 from webref.model.places import Place, Step
 from webref.model.records.record import Record
 from webref.model.records.tables import Table
-from webref.search.file_filter import belongs
+from webref.search.file_table import belongs
 from webref.search.words import name_key
 from webref.store.homes import record_files, symbol_files
 from webref.store.snapshot import Snapshot

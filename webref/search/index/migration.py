@@ -13,7 +13,8 @@ from webref.model.errors import DamagedSnapshotError
 from webref.search.index.name_rows import name_rows
 from webref.search.index.name_table import NameTable, names_in_memory
 from webref.search.index.postings import Postings
-from webref.search.index.text_index import FIELD, WORDS, Fragment, TextIndex
+from webref.search.index.text_index import FIELD, WORDS, TextIndex
+from webref.search.words import Fragment
 from webref.store.snapshot import Snapshot
 
 _TEXT = "text"

@@ -14,6 +14,7 @@ from webref.glossary import Reading, read_name
 from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS, KINDS, REFERENCE_KINDS
 from webref.model.source.corpus import INTRINSICS
+from webref.search.filters import FILTERS
 from webref.search.index.clues import Clues, Key, gather
 from webref.search.rules import FILLERS, LARGEST_SIZE, PROSE_CHARACTERS
 from webref.search.vocabulary import SPECIAL_PARTS, SYNONYM_WORDS
@@ -39,7 +40,7 @@ class NameRows:
     rows: list[list[Entry]]  # each row's copies in several units
     document_count: int
     terms: dict[str, Rows]  # by field: `part`, `reading`, `lead` and `prose`
-    sets: Rows  # see `filter_members`
+    sets: Rows  # those of the filters, and those that ranking asks for
     lists: Rows  # in an order that matters, or too many to keep as sets
     owners: list[int]  # for each variant, the row that stands for it
     words: list[str]  # of readings and first sentences, the commonest first
@@ -62,7 +63,7 @@ def name_rows(snapshot: Snapshot, entries: list[Entry]) -> NameRows:
     numbers = {_key(entry): row for row, copies in enumerate(rows) for entry in copies}
     parts, prose = _terms_of(rows[:document_count])
     meanings = _Meanings(entry for entry, *_ in rows[:document_count])
-    sets = defaultdict(list, filter_members(rows, document_count) | meanings.sets)
+    sets = defaultdict(list, _sets_of(rows, document_count) | meanings.sets)
     lists: Rows = defaultdict(list)
     for name, keys in clues.lists.items():
         lists[name] = sorted({numbers[key] for key in keys if key in numbers})
@@ -117,21 +118,12 @@ def _terms_of(documents: Sequence[Sequence[Entry]]) -> tuple[Rows, Rows]:
     return parts, prose
 
 
-def filter_members(rows: Sequence[Sequence[Entry]], document_count: int) -> Rows:
-    """The sets kind:K, target:UNIT, cpu:NAME and lacks:NAME, and those that `_marks` names."""
-    members: Rows = defaultdict(list)
-    members["variant"] += range(document_count, len(rows))
+def _sets_of(rows: Sequence[Sequence[Entry]], document_count: int) -> Rows:
+    members: Rows = defaultdict(list, variant=list(range(document_count, len(rows))))
+    marks = (_marks, *(own.sets_of for own in FILTERS.values()))
     for row, copies in enumerate(rows):
-        members[f"kind:{copies[0].kind}"].append(row)
-        for entry in copies:
-            for unit in (entry.unit, *entry.targets):
-                members[f"target:{unit}"].append(row)
-            for cpu in entry.facets.get("cpu", ()):
-                members[f"cpu:{cpu}"].append(row)
-            for cpu in entry.lacking:
-                members[f"lacks:{cpu}"].append(row)
-            for mark in _marks(entry):
-                members[mark].append(row)
+        for name in {name: None for entry in copies for mark in marks for name in mark(entry)}:
+            members[name].append(row)
     return members
 
 
@@ -200,15 +192,10 @@ def _variants(entries: Iterable[Entry]) -> Iterator[tuple[Key, Key]]:
 
 
 def _marks(entry: Entry) -> Iterator[str]:
-    facets = entry.facets
     if entry.is_foreign:
         yield "foreign"
-    if _JUMPS.intersection(facets.get("flag", ())):
+    if _JUMPS.intersection(entry.facets.get("flag", ())):
         yield "jump"
-    if "not known" in facets.get("availability", ()):
-        yield "undecided"
-    if "pseudo" in facets.get("form", ()) and not facets.get("cpu"):
-        yield "unassembled"
 
 
 def _is_remote(entry: Entry, clues: Clues) -> bool:

@@ -6,7 +6,7 @@ term that very many rows have is kept there as a set too, which is far quicker t
 
 from array import array
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from pathlib import Path
 
 from msgspec import DecodeError, Struct, msgpack
@@ -14,13 +14,13 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from webref.model.kinds import ENTRY_KINDS, KINDS, REFERENCE_KINDS, EntryKind
+from webref.search.file_table import fitting
 from webref.search.index.name_rows import NameRows, Rows, keys_of
 from webref.search.index.postings import Postings, write_postings, write_table
 from webref.search.index.strings import SortedStrings, Strings
-from webref.search.patterns import Text
-from webref.search.rowsets import RowSet, from_bytes, row_set, rows_of, to_bytes, union
+from webref.search.rowsets import RowSet, Selection, from_bytes, row_set, rows_of, to_bytes, union
 from webref.search.rules import MAX_CONTAINING, MAX_EXPANSION, MOST_COMPLETIONS, SLIP_LENGTHS
-from webref.search.words import lines_containing
+from webref.search.words import Text, lines_containing
 from webref.store.database import damaged_search
 from webref.store.snapshot import Snapshot
 
@@ -112,8 +112,8 @@ class NameTable:
         self._homes = array("I", table.homes)
         table.names, table.keys, table.homes, table.key_rows = [], [], [], b""  # their packed forms are kept
         self.registers = table.registers
-        self.paths = [name.removeprefix("path:") for name in table.lists if name.startswith("path:")]
-        self.lower_paths = [f"/{path.lower()}" for path in self.paths]
+        self._paths = [name.removeprefix("path:") for name in table.lists if name.startswith("path:")]
+        self._lower_paths = [f"/{path.lower()}" for path in self._paths]
         self.all: RowSet = (1 << len(self.names)) - 1
         self.kinds = {kind: self.members(f"kind:{kind}") for kind in ENTRY_KINDS}
         self.reference = union(self.kinds[kind] for kind in REFERENCE_KINDS)
@@ -128,6 +128,18 @@ class NameTable:
 
     def members(self, name: str) -> RowSet:
         return self._sets.get(name, 0)
+
+    def select(self, selection: Selection) -> RowSet:
+        if isinstance(selection, str):
+            return self.members(selection)
+        operator, *parts = selection
+        if operator == "path":
+            places = filter(fitting(str(parts[0]), self._lower_paths), range(len(self._paths)))
+            return row_set([row for at in places for row in self.listed(f"path:{self._paths[at]}")])
+        sets = map(self.select, parts)
+        if operator == "all":
+            return reduce(int.__and__, sets, self.all)
+        return union(sets) if operator == "any" else self.all & ~union(sets)
 
     def listed(self, name: str) -> Sequence[int]:
         return array("I", self._table.lists.get(name, b""))

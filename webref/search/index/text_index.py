@@ -11,7 +11,6 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import accumulate
 from pathlib import Path
@@ -19,7 +18,7 @@ from string import punctuation
 
 from webref.search.file_table import FileTable
 from webref.search.index.postings import Postings, write_postings, write_table
-from webref.search.words import IDENTIFIER, folded
+from webref.search.words import IDENTIFIER, Fragment, folded
 from webref.store.snapshot import Snapshot
 from webref.text.lines import decode_text, split_chunks
 
@@ -36,16 +35,6 @@ _POSTINGS_PER_CHUNK = 60  # that cost as much to read
 _MOST_FRAGMENTS = 4
 _PUNCTUATION = punctuation.replace("_", "").encode()
 _WITHOUT_PUNCTUATION = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
-
-
-@dataclass(frozen=True)
-class Fragment:
-    """Word characters that every match holds, in lower case, and whether they start and end a word."""
-
-    text: str
-    starts: bool
-    ends: bool
-    spelling: str | None = None  # of a whole word whose case counts
 
 
 def distinct_words(data: bytes) -> set[str]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from webref.model.places import Place
 from webref.search.index.text_index import TextIndex
-from webref.search.patterns import Literal, Pattern, Text, pattern_of
+from webref.search.patterns import Literal, Pattern, pattern_of
 from webref.search.syntax import Term
-from webref.search.words import IDENTIFIER, folded
+from webref.search.words import IDENTIFIER, Text, folded
 from webref.store.files import Files
 from webref.text.lines import CHUNK_LINES
 

@@ -3,18 +3,19 @@
 import sys
 import time
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 
-from webref.model.places import Place
 from webref.search.file_table import FileTable, search_order
 from webref.search.index.folder import text_shards
-from webref.search.patterns import Pattern, Span, Text
+from webref.search.patterns import Pattern, Span
 from webref.search.syntax import Query, Term
+from webref.search.text.definitions import definitions_of
 from webref.search.text.finders import Candidates, DefinitionFinder, Finder
+from webref.search.words import Text
 from webref.store import pacing
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
@@ -59,12 +60,10 @@ class FileHits:
 class SourceSearch:
     """Terms are ANDed per file, and a line shows when it matches any of them."""
 
-    def __init__(
-        self, snapshot: Snapshot, query: Query, effort: Effort, define: Callable[[Term], list[Place]]
-    ) -> None:
+    def __init__(self, snapshot: Snapshot, query: Query, effort: Effort) -> None:
         self.is_cut = self.is_exhausted = False
         self.table = snapshot.cached(FileTable)
-        self._files, self._effort, self._define = snapshot.files, effort, define
+        self._snapshot, self._files, self._effort = snapshot, snapshot.files, effort
         self._shards = text_shards(snapshot)
         self._starts = [shard.files.start for shard in self._shards]
         self._deadline = time.thread_time() + MAX_SECONDS * effort.patience
@@ -271,7 +270,7 @@ class SourceSearch:
     def _finder(self, term: Term) -> Finder:
         if term not in self._finders:
             self._finders[term] = (
-                DefinitionFinder(term, self._define(term), self._files)
+                DefinitionFinder(term, definitions_of(self._snapshot, term), self._files)
                 if term.field == "defs"
                 else Finder(term, self._shards, is_anywhere=bool(self._query.filters_on("path")[0]))
             )

@@ -1,11 +1,10 @@
 // The entries that a whole query finds, best first. It follows search/entries/matching.py.
 "use strict";
 offline.findEntries = (table, query, filters, units) => {
-  const { Filters, Ranker, rules, scopes, rules: { NOTHING }, rowSets: { intersection, rowSet, rowsOf, union } } = offline;
+  const { Ranker, rules, scopes, filters: { inUse, rowsPassing, withImplied }, rules: { NOTHING }, rowSets: { intersection, rowSet, rowsOf, union } } = offline;
   const unfiltered = new Ranker(table, table.all);
   const matched = new Map();
-  const passing = (field, wanted, unwanted = []) =>
-    (wanted.length ? table.membersOf(field, wanted) : table.all) & ~table.membersOf(field, unwanted);
+  const passing = (own, orUnknown) => table.select(rowsPassing(own, orUnknown));
 
   function match(term) {
     if (term.field) return term.field === "defs" ? rowSet(unfiltered.spelled(term.text)) : 0n;
@@ -23,37 +22,10 @@ offline.findEntries = (table, query, filters, units) => {
     return matched.get(term);
   }
 
-  function filtered() {
-    const [wanted, unwanted] = filters.paths.map((terms) =>
-      rowSet(table.paths.filter((path) => terms.some((term) => Filters.fits(term, path))).flatMap((path) => table.listed(`path:${path}`))));
-    return passing("kind", ...filters.kinds) & passing("target", ...filters.targets) & (filters.paths[0].length ? wanted : table.all) & ~unwanted;
-  }
-
-  function onProcessor(cpu) {
-    const own = table.membersOf("target", unfiltered.spelled(cpu).filter((row) => table.kind(row) === "processor").flatMap(table.units));
-    const foreign = (table.membersOf("target", units.filter(({ target }) => target).map(({ name }) => name)) & ~own) | table.members("foreign");
-    const [has, compiled] = [table.withTerm("cpu", cpu), table.membersOf("kind", rules.COMPILED_KINDS) | table.members("unassembled")];
-    return { has, unknown: compiled & ~(has | foreign | table.withTerm("lacks", cpu)) };
-  }
-
-  function byProcessor([wanted, unwanted]) {
-    const each = wanted.map(onProcessor);
-    let known = each.length ? union(each.map(({ has }) => has)) : table.all;
-    let possible = known | union(each.map(({ unknown }) => unknown));
-    for (const { has, unknown } of unwanted.map(onProcessor)) {
-      const lacking = table.membersOf("kind", [...rules.DECIDED_KINDS, ...rules.COMPILED_KINDS]) & ~has;
-      [known, possible] = [known & lacking & ~unknown, possible & lacking];
-    }
-    return [known, possible & ~known];
-  }
-
-  const valuesOf = (own, wanted) => own.filter(({ field }) => field === wanted).flatMap(({ values }) => values);
   const rowsIn = (tiers) => offline.words.distinct(tiers.flatMap((tier) => (Array.isArray(tier) ? tier : rowsOf(tier))));
 
-  function rankerFor(own, allowed) {
-    const kept = intersection([allowed, ...["kind", "target", "cpu"].map((field) => passing(field, valuesOf(own, field)))]);
-    return new Ranker(table, kept, [...filters.cpus[0], ...valuesOf(own, "cpu")]);
-  }
+  const rankerFor = (pieces, allowed) =>
+    new Ranker(table, allowed & passing(withImplied(filters, pieces, true)), withImplied(filters, pieces).cpu.wanted);
 
   function bestReading(text, allowed) {
     const pieces = scopes.piecesOf(text, table, units);
@@ -64,9 +36,9 @@ offline.findEntries = (table, query, filters, units) => {
     };
     scopes.readings(pieces).forEach(attempt("strict"));
     scopes.lastResorts(pieces).forEach(attempt("forgiving"));
-    const [cpus, others] = [valuesOf(best.scopes, "cpu"), best.scopes.filter(({ field }) => field !== "cpu")];
-    if (!cpus.length) return best;
-    return { ...best, unknownCount: rowsIn(rankerFor(others, allowed & byProcessor([cpus, []])[1]).strict(best.text).tiers).length };
+    const implied = withImplied(filters, best.scopes, true);
+    const unknown = allowed & passing(implied, true) & ~passing(implied);
+    return unknown ? { ...best, unknownCount: rowsIn(new Ranker(table, unknown, filters.cpu.wanted).strict(best.text).tiers).length } : best;
   }
 
   function rankTerms(terms, kept, isAlone) {
@@ -74,7 +46,7 @@ offline.findEntries = (table, query, filters, units) => {
     const words = terms.filter((term) => term.form === "plain" || term.form === "quoted").map((term) => term.text);
     const [allowed, text] = [intersection([kept, ...required.map(having)]), words.join(" ")];
     if (!words.length || !allowed) return { tiers: [allowed], grade: allowed ? rules.EXACT : NOTHING };
-    const ranker = new Ranker(table, allowed, filters.cpus[0]);
+    const ranker = new Ranker(table, allowed, filters.cpu.wanted);
     const mayHaveScopes = isAlone && !required.length && words.length > 1 && words.length <= rules.MAX_WORDS;
     if (mayHaveScopes && !ranker.isPasted(text)) return bestReading(text, allowed);
     const ranking = ranker.strict(text);
@@ -83,10 +55,10 @@ offline.findEntries = (table, query, filters, units) => {
 
   function asPasted(allowed) {
     const distinct = new Map(query.terms.map((term) => [`${term.field} ${term.form} ${term.text}`, term]));
-    const [terms, text] = [[...distinct.values(), ...query.excluded], offline.query.without(query.text, ...rules.FILTER_FIELDS)];
+    const [terms, text] = [[...distinct.values(), ...query.excluded], offline.query.without(query.text, ...rules.FILTERS)];
     const hasSyntax = query.groups.length < terms.length || terms.some((term) => term.form !== "plain");
     if (terms.length < 2 || !hasSyntax || terms.some((term) => term.field) || !text.match(rules.CODE)) return undefined;
-    const ranking = new Ranker(table, allowed, filters.cpus[0]).strict(text);
+    const ranking = new Ranker(table, allowed, filters.cpu.wanted).strict(text);
     return ranking.subject && (ranking.subject.isSure || terms.length > 2) ? ranking : undefined;
   }
 
@@ -105,13 +77,12 @@ offline.findEntries = (table, query, filters, units) => {
     };
   }
 
-  const [known, unknown] = byProcessor(filters.cpus);
-  const allowed = filtered() & (known | unknown);
+  const allowed = passing(filters, true);
   const ranking = { scopes: [], setAside: [], unknownCount: 0, ...(asPasted(allowed) ?? rank(allowed)) };
-  const ranked = rowsIn(ranking.tiers);
-  const [leftOut, undecided] = [unknown, table.members("undecided")].map((rows) => new Set(rowsOf(rows)));
+  const [ranked, all] = [rowsIn(ranking.tiers), withImplied(filters, ranking.scopes)];
+  const doubted = table.select(["any", ...inUse(all).map((filter) => filter.doubted)]);
+  const [leftOut, kept] = [allowed & ~passing(filters), doubted].map((rows) => new Set(rowsOf(rows)));
   const rows = ranked.filter((row) => !leftOut.has(row));
-  const cpus = [...filters.cpus.flat(), ...valuesOf(ranking.scopes, "cpu")];
-  const undecidedCount = cpus.length ? rows.filter((row) => undecided.has(row)).length : 0;
-  return { ...ranking, rows, cpus, unknownCount: ranking.unknownCount + ranked.length - rows.length, undecidedCount };
+  const unknownCount = ranking.unknownCount + ranked.length - rows.length;
+  return { ...ranking, rows, filters: all, unknownCount, doubtedCount: rows.filter((row) => kept.has(row)).length };
 };

@@ -95,6 +95,16 @@ offline.NameTable = class {
     return this.sets.get(name);
   }
 
+  // The rows of a selection, as search/rowsets.py describes it.
+  select(selection) {
+    if (typeof selection === "string") return this.members(selection);
+    const [{ intersection, rowSet, union }, [operator, ...parts]] = [offline.rowSets, selection];
+    if (operator === "path") return rowSet(this.paths.filter(offline.filters.fitting(parts[0])).flatMap((path) => this.listed(`path:${path}`)));
+    const sets = parts.map((part) => this.select(part));
+    if (operator === "all") return intersection([this.all, ...sets]);
+    return operator === "any" ? union(sets) : this.all & ~union(sets);
+  }
+
   membersOf(field, values) {
     return offline.rowSets.union(values.map((value) => this.withTerm(field, value)));
   }

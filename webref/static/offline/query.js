@@ -1,8 +1,7 @@
 // The query language, and what a term matches in a text. It follows search/syntax.py and search/patterns.py.
 "use strict";
 offline.query = (() => {
-  const { rules, rules: { FILTER_FIELDS: FILTERS, TERM } } = offline;
-  const FIELDS = [...rules.SOURCE_FIELDS, ...FILTERS];
+  const { rules, rules: { FIELDS, FILTERS, TERM } } = offline;
   const WORD = String.raw`[\p{L}\p{N}_]`;
 
   // A query that cannot be answered. Its message names the cause and the cure.
@@ -13,10 +12,10 @@ offline.query = (() => {
       const field = typed.toLowerCase();
       const term = (own, form) => ({ text: own, form, field, isNegated: Boolean(minus) });
       if (quoted) yield term(quoted.replaceAll('\\"', '"'), "quoted");
-      else if (regex) yield field === "path" ? term(`/${regex}/`, "plain") : term(regex, "regex");
+      else if (regex) yield FILTERS.includes(field) ? term(`/${regex}/`, "plain") : term(regex, "regex");
       else if (index && plain.match(rules.BARE_FIELD)) continue;
       else {
-        const isWildcard = field === "path" ? plain.includes("*") : plain.match(rules.WILDCARD);
+        const isWildcard = FILTERS.includes(field) ? plain.includes("*") : plain.match(rules.WILDCARD);
         yield term(plain, isWildcard ? "wildcard" : "plain");
       }
     }

@@ -13,9 +13,8 @@ offline.results = (() => {
   const needsServer = (text) => element("a", { href: offline.link("page/needs-server.html") }, text);
 
   // The one that the query points to comes first.
-  function unitsOf(row, { table, query, filters, entries: { scopes, subject } }) {
-    const wanted = [...filters.targets[0], ...scopes.filter(({ field }) => field === "target").flatMap(({ values }) => values)];
-    const kept = table.units(row).filter((unit) => offline.Filters.passes([wanted, filters.targets[1]], (own) => own === unit));
+  function unitsOf(row, { table, query, entries: { filters: { target: { wanted, unwanted } }, subject } }) {
+    const kept = table.units(row).filter((unit) => (!wanted.length || wanted.includes(unit)) && !unwanted.includes(unit));
     const named = offline.words.typed(query.text);
     const rank = (unit) => [!named.includes(unit.toLowerCase()), -(subject?.votes.get(unit) ?? 0)];
     return kept.length ? offline.words.sortedBy(kept, rank) : table.units(row);
@@ -119,24 +118,26 @@ offline.results = (() => {
   async function sections(parameters, isCurrent) {
     const query = offline.query.parse(offline.query.textOf(parameters));
     const [site, addressOf] = await Promise.all([offline.json("site"), offline.addresses()]);
-    const filters = new offline.Filters(query, site);
+    const filters = offline.filters.of(query, site);
+    const typed = offline.filters.inUse(filters);
+    const hasPaths = typed.includes(filters.path);
     const { groups, terms } = query;
     const start = Math.max(Number.parseInt(parameters.get("start"), 10) || 0, 0);
     const wantsEntries = groups.length ? terms.some(({ field }) => !field || field === "defs") : query.filters.length > 0;
-    const wantsLines = groups.length > 0 && (terms.some(({ field }) => field) || !(filters.kinds[0].length || filters.cpus[0].length));
-    const isListing = start > 0 || filters.kinds[0].length === 1 || (!groups.length && filters.paths.flat().length > 0);
+    const wantsLines = groups.length > 0 && (terms.some(({ field }) => field) || typed.every((filter) => filter.judges_files || !filter.wanted.length));
+    const isListing = start > 0 || filters.kind.wanted.length === 1 || (!groups.length && hasPaths);
     const table = wantsEntries && await offline.NameTable.load();
     const entries = table ? offline.findEntries(table, query, filters, site.units) : { rows: [] };
     const [{ rows }, context] = [entries, { table, site, addressOf, query, filters, entries, isListing, wantsLines, start }];
     const understood = await offline.understanding.draw(entries, rows.length && unitsOf(rows[0], context), context);
     const [firstKind, ...otherKinds] = entrySections(rows, context);
     // While a name is typed, its entries are the answer, and the source text is not loaded.
-    const isGlance = rows.length > 0 && !parameters.has("lines") && !start && !filters.paths.flat().length &&
+    const isGlance = rows.length > 0 && !parameters.has("lines") && !start && !hasPaths &&
       (entries.subject?.isSure || (groups.length === terms.length && terms.every(isName)));
     const usesAllIndexes = new Set([...terms, ...query.excluded].map(({ field }) => field === "defs")).size > 1;
     const firstBytes = FIRST_BYTES[usesAllIndexes ? "besideAllIndexes" : table ? "besideEntries" : "alone"];
     const budget = parameters.has("lines") || start ? Infinity : firstBytes;
-    const found = wantsLines && !isGlance ? await offline.text.search(query, filters.files, budget, isCurrent) : { files: [] };
+    const found = wantsLines && !isGlance ? await offline.text.search(query, offline.filters.filesPassing(filters, site.files), budget, isCurrent) : { files: [] };
     const pageAt = (to) => searchLink(query.text, { lines: "all", ...(to && { start: to }) });
     return [
       query.text.match(offline.rules.HEX_BYTES) && element("p.notice", {}, "To decode instruction bytes, use ", needsServer("the decoder"), "."),

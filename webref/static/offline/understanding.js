@@ -2,7 +2,7 @@
 "use strict";
 offline.understanding = (() => {
   const { element, number, rules } = offline;
-  const note = (name, values) => rules.NOTES[name].replace(/\{(\w+)\}/g, (_, key) => values[key]);
+  const note = (name, values, notes = rules.NOTES) => notes[name].replace(/\{(\w+)\}/g, (_, key) => values[key]);
   const searchLink = (q) => offline.link("page/search.html", { q });
 
   function processorNames(names) {
@@ -48,26 +48,27 @@ offline.understanding = (() => {
   async function draw(found, units, context) {
     const { table, query, filters, wantsLines } = context;
     const hasRows = found.rows.length > 0;
-    const notes = {
-      corrected: hasRows && found.corrected,
-      set_aside: hasRows && found.setAside.join(", "),
-      respelled: hasRows && found.respelled,
-      unknown: found.unknownCount && number(found.unknownCount),
-      undecided: found.undecidedCount && number(found.undecidedCount),
-      cpu_and_kinds: filters.cpus.flat().length && filters.kinds[0].filter((kind) => ![...rules.DECIDED_KINDS, ...rules.COMPILED_KINDS].includes(kind)).join(),
-    };
-    const values = { cpus: found.cpus?.join(" or "), first: hasRows && table.names[found.rows[0]] };
+    const [typed, used] = [filters, found.filters ?? {}].map(offline.filters.inUse);
+    const isTyped = (filter) => typed.some(({ name }) => name === filter.name);
+    const due = (notes, facts, values) => Object.entries(facts).map(([name, own]) =>
+      own && notes[name] && note(name, { own, values: values.join(" or "), first: table.names[found.rows[0]] }, notes));
     const { said = [], below } = found.subject?.isSure ? await aboutSubject(found, units, context) : {};
     const sentences = [
-      ...Object.entries(notes).map(([name, own]) => own && note(name, { own, ...values })),
-      ...said,
-      wantsLines && filters.cpus.flat().length && rules.NOTES.cpu_and_lines,
-    ].filter(Boolean);
+      hasRows && due(rules.NOTES, { corrected: found.corrected, set_aside: found.setAside.join(", "), respelled: found.respelled }, found.filters.cpu.wanted),
+      used.map((filter) => due(filter.notes, {
+        unknown: found.unknownCount && number(found.unknownCount),
+        doubted: found.doubtedCount && number(found.doubtedCount),
+        other_kinds: isTyped(filter) && filters.kind.wanted.filter((kind) => !filter.kinds.includes(kind)).join(),
+      }, [...filter.wanted, ...filter.unwanted])),
+      said,
+      wantsLines && typed.map(({ notes }) => notes.lines),
+    ].flat(2).filter(Boolean);
     const chips = (hasRows ? found.scopes : []).map(({ text, field, values: wanted }) => {
       const href = searchLink(` ${query.text.replace(/\s+/g, " ")} `.replace(` ${text} `, " ").trim());
       return element("span.chip", {}, `${field}:${wanted} `, element("a", { href, ariaLabel: `Remove the filter ${text}` }, "×"));
     });
-    const wider = found.unknownCount > 0 && filters.cpus.flat().length > 0 && element("a", { href: searchLink(offline.query.without(query.text, "cpu")) }, "Search without cpu:");
+    const wider = typed.filter(({ notes }) => found.unknownCount && notes.unknown).map(({ name }) =>
+      element("a", { href: searchLink(offline.query.without(query.text, name)) }, `Search without ${name}:`));
     const above = element("div.understood", { role: "status" }, chips, sentences.map((text) => [element("span", {}, text), " "]), wider);
     return { above: above.hasChildNodes() && above, below };
   }

@@ -6,8 +6,8 @@ from html import escape
 from markupsafe import Markup
 
 from webref.model.urls import Urls
-from webref.queries.search.files import FoundFile
-from webref.queries.search.lines import MatchedLine
+from webref.search.text.files import FoundFile
+from webref.search.text.lines import MatchedLine
 
 
 def found_file(urls: Urls, file: FoundFile, query: str) -> Markup:

@@ -5,20 +5,16 @@ from itertools import islice
 
 from msgspec import Struct
 
-from webref.model.errors import BadInputError
 from webref.model.source.extent import GROUPS, Group
-from webref.queries.arguments import Arguments, Window
-from webref.queries.search.lines import MatchedLine, matched_lines, source_search
-from webref.search.file_filter import passing
 from webref.search.file_table import FileTable
-from webref.search.filters import Filters
-from webref.search.syntax import Query
-from webref.search.text.source import EXHAUSTIVE, FILES_AT_A_GLANCE, GLANCE, THOROUGH, FileHits
+from webref.search.filters import files_passing
+from webref.search.text.lines import MatchedLine, matched_lines
+from webref.search.text.source import EXHAUSTIVE, FILES_AT_A_GLANCE, GLANCE, THOROUGH, FileHits, SourceSearch
+from webref.search.understand import Question
 from webref.store import pacing
 from webref.store.files import SourceFile
 from webref.store.snapshot import Snapshot
 
-DEFINITIONS = "definitions"  # the group of the entries
 COUNTED_CHUNKS = 1_000  # unless `n` asks for it, lines are counted only where so few chunks hold them
 
 _COSTLY_CHUNKS = 10_000
@@ -53,22 +49,13 @@ class FoundFiles(Struct, kw_only=True):
     groups: list[FoundGroup] = []
 
 
-def chosen_group(arguments: Arguments) -> str | None:
-    typed, known = arguments.text("group").lower(), (DEFINITIONS, *GROUPS)
-    group = next((name for name in known if typed in (name, name.removesuffix("s"))), None)
-    if typed and group is None:
-        raise BadInputError(f"there is no group {typed[:80]!r}; use one of {', '.join(known)}")
-    return group
-
-
-def files_by_path(snapshot: Snapshot, filters: Filters, window: Window, group: str | None) -> FoundFiles:
+def files_by_path(snapshot: Snapshot, question: Question, window: slice, group: str | None) -> FoundFiles:
     table = snapshot.cached(FileTable)
-    by_group = _by_group(
-        table, table.in_order(passing(table, range(len(table.paths)), filters.paths, filters.targets))
-    )
+    passing = files_passing(question.filters.values(), range(len(table.paths)))
+    by_group = _by_group(table, table.in_order(passing))
     listed = [file for name, files in by_group.items() if group in (None, name) for file in files]
     return FoundFiles(
-        files=[FoundFile(table.paths[file], 0, [], group=table.group(file)) for file in window.of(listed)],
+        files=[FoundFile(table.paths[file], 0, [], group=table.group(file)) for file in listed[window]],
         total_files=len(listed),
         groups=[FoundGroup(name, len(files), None) for name, files in by_group.items() if files],
     )
@@ -76,21 +63,21 @@ def files_by_path(snapshot: Snapshot, filters: Filters, window: Window, group: s
 
 class FileSearch:
     def __init__(
-        self, snapshot: Snapshot, query: Query, filters: Filters, *, is_glance: bool, counts_lines: bool
+        self, snapshot: Snapshot, question: Question, *, is_glance: bool, counts_lines: bool
     ) -> None:
-        is_large = not snapshot.manifest.quick
+        query, is_large = question.query, not snapshot.manifest.quick
         effort = GLANCE if is_glance else EXHAUSTIVE if counts_lines and is_large else THOROUGH
-        self._search = source_search(snapshot, query, effort)
-        self._snapshot, self._filters, self._is_glance = snapshot, filters, is_glance
+        self._search = SourceSearch(snapshot, query, effort)
+        self._snapshot, self._filters, self._is_glance = snapshot, question.filters, is_glance
         self._counts_lines = not is_glance and (counts_lines or not is_large)
         self._chunks_to_count = GLANCE.most_chunks if is_glance else COUNTED_CHUNKS
         # For a pasted line or a few words, the lines that have them all are the ones that were meant.
         self._seeks_all_terms = len(query.groups) > 1 and not any(term.field for term in query.terms)
         self._counted: dict[int, FileHits] = {}
 
-    def find(self, window: Window, group: str | None) -> FoundFiles:
+    def find(self, window: slice, group: str | None) -> FoundFiles:
         search = self._search
-        candidates = passing(search.table, search.candidates(), self._filters.paths, self._filters.targets)
+        candidates = files_passing(self._filters.values(), search.candidates())
         if self._is_glance and not search.is_one_word:
             tallies = self._glimpse(candidates)
         else:
@@ -101,7 +88,7 @@ class FileSearch:
         listed = [file for _, files in chosen for file in files]
         is_cut = any(tally.truncated for tally, _ in chosen)
         counts_files = any(tally.lines is None for tally, _ in chosen)
-        shown = self._shown(listed[:FILES_AT_A_GLANCE] if self._is_glance else window.of(listed))
+        shown = self._shown(listed[:FILES_AT_A_GLANCE] if self._is_glance else listed[window])
         return FoundFiles(
             files=shown,
             total_files=len(listed),

@@ -1,0 +1,63 @@
+"""The second step: the entries and the files that answer a question."""
+
+from dataclasses import dataclass, field
+
+from webref.search.entries.matching import EntrySearch, FoundEntries
+from webref.search.text.files import FileSearch, FoundFiles, files_by_path
+from webref.search.understand import Question
+from webref.store.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Extent:
+    """The part of the answer that is wanted."""
+
+    window: slice
+    group: str | None = None
+    is_paged: bool = False  # the reader has gone beyond the first view
+    counts_lines: bool = False
+
+
+@dataclass
+class Answer:
+    entries: FoundEntries = field(default_factory=FoundEntries)
+    files: FoundFiles = field(default_factory=FoundFiles)
+    is_listing: bool = False  # the entries are a window of all, not the best few of each kind
+    is_glance: bool = False  # only the first files were read, as the entries are the answer
+
+
+def find(snapshot: Snapshot, question: Question, extent: Extent) -> Answer:
+    answer, filters = Answer(), question.filters
+    if question.asks_for_entries:
+        is_of_paths = bool(filters["path"]) and not question.query.groups
+        answer.is_listing = extent.is_paged or len(filters["kind"].wanted) == 1 or is_of_paths
+        answer.entries = find_entries(snapshot, question, extent.window if answer.is_listing else None)
+    if question.asks_for_lines:
+        answer.is_glance = not extent.is_paged and not filters["path"] and _suffice(answer.entries, question)
+        search = FileSearch(snapshot, question, is_glance=answer.is_glance, counts_lines=extent.counts_lines)
+        answer.files = search.find(extent.window, extent.group)
+    elif question.asks_for_paths:
+        answer.files = files_by_path(snapshot, question, extent.window, extent.group)
+    return answer
+
+
+def find_entries(snapshot: Snapshot, question: Question, window: slice | None) -> FoundEntries:
+    """Without a window, the best few of each kind."""
+    return EntrySearch(snapshot, question).found(window) if question.asks_for_entries else FoundEntries()
+
+
+def finds_any(snapshot: Snapshot, question: Question) -> bool:
+    """A glance at the files can miss some, but never promises in vain."""
+    if find_entries(snapshot, question, slice(0, 0)).best:
+        return True
+    lines = FileSearch(snapshot, question, is_glance=True, counts_lines=False)
+    return question.asks_for_lines and bool(lines.find(slice(0, 1), None).total_files)
+
+
+def _suffice(entries: FoundEntries, question: Question) -> bool:
+    """Words of code, such as `Inst{31-0}`, ask for their lines even if they name an entry."""
+    if not entries.hits:
+        return False
+    subject = entries.ranking.subject
+    is_named = entries.hits[0].entry.kind == "opcode" or all(term.is_name for term in question.query.terms)
+    return bool(subject and subject.is_sure and subject.name) or (question.is_words and is_named)
