@@ -1,3 +1,4 @@
+import asyncio
 import random
 from pathlib import Path
 
@@ -47,6 +48,12 @@ def test_only_so_many_indexes_are_open_at_once(written):
     many = [Postings(folder, "s") for _ in range(2 * MAX_OPEN)]
     assert all(postings.documents("word", "t2") == terms["t2"] for postings in many)
     assert open_files(folder) == 2 * MAX_OPEN
+
+
+def test_it_needs_nothing_that_python_3_16_removes(tmp_path, monkeypatch):
+    monkeypatch.delattr(asyncio, "iscoroutinefunction", raising=False)
+    write_postings(tmp_path / "index", 3, {"word": {"a": [0, 2]}})
+    assert Postings(tmp_path / "index", "s").documents("word", "a") == [0, 2]
 
 
 def test_a_missing_index_says_how_to_repair_it(tmp_path):
