@@ -61,5 +61,5 @@ def _spelled(snapshot: Snapshot, name: str) -> list[Entry]:
 def nearest_names(snapshot: Snapshot, name: str, kind: str | None) -> list[str]:
     table = name_table(snapshot)
     allowed = table.members(f"kind:{kind}") if kind else table.all
-    ranked = in_order(Ranker(snapshot, allowed).tiers(name), allowed)
+    ranked = in_order(Ranker(snapshot, allowed).any_way(name).tiers, allowed)
     return list(dict.fromkeys(table.names[row] for *_, row in islice(ranked, _MOST_SUGGESTIONS)))

@@ -1,6 +1,7 @@
 """How names, prose and source text are cut into words, the same when indexing and when searching."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -66,11 +67,18 @@ def prose_stems(text: str) -> list[str]:
     return [stem(word) for word in typed_words(text) if word not in FILLERS]
 
 
-def lines_containing(lines: str, text: str, limit: int) -> list[str]:
-    """`lines` is a word list that starts and ends with a line feed, which is the quickest form to scan."""
+def lines_with(lines: bytes, text: str, limit: int) -> list[str]:
+    """`lines` is a word list that starts and ends with a line feed, which is the quickest form to scan.
+
+    A line feed in `text` stands for the start or the end of a word.
+    """
     found: list[str] = []
-    end = 0
-    while len(found) < limit and (at := lines.find(text, end + 1)) >= 0:
-        end = lines.find("\n", at)
-        found.append(lines[lines.rfind("\n", 0, at) + 1 : end])
+    wanted, end = text.encode(), 0
+    while len(found) < limit and (at := lines.find(wanted, end)) >= 0:
+        end = lines.find(b"\n", at + 1)
+        found.append(lines[lines.rfind(b"\n", 0, at + 1) + 1 : end].decode())
     return found
+
+
+def as_lines(words: Iterable[str]) -> bytes:
+    return "\n".join(["", *words, ""]).encode()

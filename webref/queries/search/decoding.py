@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from contextlib import suppress
 
 from msgspec import Struct
 
@@ -11,7 +11,6 @@ from webref.model.errors import BadInputError, ToolError
 from webref.model.urls import Urls
 from webref.pastes.reading import looks_like_bytes
 from webref.queries.arguments import Window
-from webref.queries.encodings.answers import DecodePage
 from webref.queries.encodings.decode import decode_page
 from webref.queries.encodings.encode import encode_page
 from webref.queries.encodings.layouts import Formats
@@ -59,15 +58,10 @@ def _offers(snapshot: Snapshot, urls: Urls, question: Question) -> list[DecoderO
     wanted = filters["target"].wanted or [unit for unit in units if unit.lower() in named]
     choices: list[tuple[str, str | None]] = [*dict.fromkeys(cpus)] or [(unit, None) for unit in units]
     choices = [(unit, cpu) for unit, cpu in choices if unit in (wanted or units)]
-    if offers := [
-        _encoding(snapshot, urls, text, *each) for each in choices if _is_assembly(snapshot, each[0], text)
-    ]:
-        return offers
-    if not looks_like_bytes(text):
-        return []
-    return [
-        _decoding(snapshot, urls, text, unit, cpu) for unit, cpu in choices if is_decodable(snapshot, unit)
-    ]
+    if lines := [(unit, cpu) for unit, cpu in choices if _is_assembly(snapshot, unit, text)]:
+        return [_offer(snapshot, urls, text, *each, "encode") for each in lines]
+    readable = (each for each in choices if is_decodable(snapshot, each[0])) if looks_like_bytes(text) else ()
+    return [_offer(snapshot, urls, text, *each, "decode") for each in readable]
 
 
 def _is_assembly(snapshot: Snapshot, unit: str, text: str) -> bool:
@@ -76,35 +70,22 @@ def _is_assembly(snapshot: Snapshot, unit: str, text: str) -> bool:
     return snapshot.cached(Vocabulary, unit).opcode(text) is not None
 
 
-def _decoding(snapshot: Snapshot, urls: Urls, text: str, unit: str, cpu: str | None) -> DecoderOffer:
-    page = (
-        _first(lambda window: decode_page(snapshot, unit, DecodeRequest(text, cpu), window)) if cpu else None
-    )
-    texts = [each.assembly or each.text or "matches nothing" for each in page.instructions] if page else []
-    return DecoderOffer(unit, cpu, text, urls.decode(unit, text, cpu), texts + _more(page))
-
-
-def _encoding(snapshot: Snapshot, urls: Urls, text: str, unit: str, cpu: str | None) -> DecoderOffer:
-    page = (
-        _first(lambda window: encode_page(snapshot, unit, EncodeRequest(text, cpu), window)) if cpu else None
-    )
-    texts = (
-        [each.bytes for each in page.instructions] or [each.message for each in page.errors[:1]]
-        if page
-        else []
-    )
-    return DecoderOffer(unit, cpu, text, urls.encode(unit, text, cpu), texts + _more(page), "encode")
-
-
-def _first(answer: Callable[[Window], DecodePage]) -> DecodePage | None:
-    try:
-        return answer(Window(0, _PREVIEWED))
-    except (BadInputError, ToolError):  # the page itself explains it
-        return None
-
-
-def _more(page: DecodePage | None) -> list[str]:
-    return ["…"] if page and page.total > _PREVIEWED else []
+def _offer(
+    snapshot: Snapshot, urls: Urls, text: str, unit: str, cpu: str | None, command: str
+) -> DecoderOffer:
+    url = (urls.decode if command == "decode" else urls.encode)(unit, text, cpu)
+    offer, window = DecoderOffer(unit, cpu, text, url, [], command), Window(0, _PREVIEWED)
+    if not cpu:
+        return offer
+    with suppress(BadInputError, ToolError):  # the page itself explains it
+        if command == "decode":
+            page = decode_page(snapshot, unit, DecodeRequest(text, cpu), window)
+            offer.preview = [each.assembly or each.text or "matches nothing" for each in page.instructions]
+        else:
+            page = encode_page(snapshot, unit, EncodeRequest(text, cpu), window)
+            offer.preview = [each.bytes for each in page.instructions] or [e.message for e in page.errors[:1]]
+        offer.preview += ["…"] * (page.total > _PREVIEWED)
+    return offer
 
 
 def _without_names(text: str, names: set[str]) -> tuple[str, list[str]]:

@@ -132,8 +132,7 @@ class EntrySearch:
         text, ranker = " ".join(words), self._ranker.among(allowed, self._cpus)
         if is_alone and 1 < len(words) <= MAX_WORDS and not ranker.is_pasted(text):
             return self._best_reading(text, allowed)
-        ranking = ranker.strict(text)
-        return ranker.forgiving(text) if ranking.grade == NOTHING else ranking
+        return ranker.any_way(text)
 
     def _best_reading(self, text: str, allowed: RowSet) -> Ranking:
         pieces = scopes.pieces_of(text, self._table, self._snapshot.manifest.units)

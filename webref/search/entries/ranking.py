@@ -55,9 +55,9 @@ class Ranker:
         other._allowed, other._cpus = allowed, cpus
         return other
 
-    def tiers(self, text: str) -> list[Tier]:
+    def any_way(self, text: str) -> Ranking:
         ranking = self.strict(text)
-        return (self.forgiving(text) if ranking.grade == NOTHING else ranking).tiers
+        return self.forgiving(text) if ranking.grade == NOTHING else ranking
 
     def strict(self, text: str) -> Ranking:
         """By what the text says, all of it."""

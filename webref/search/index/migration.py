@@ -4,8 +4,7 @@ Its text is one shard, `text`, whose terms have no spellings. Its table of names
 made again from the SQLite file, in memory. Its snapshot has no digests.
 """
 
-from contextlib import closing
-from functools import lru_cache
+from contextlib import closing, suppress
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -40,21 +39,12 @@ def names(snapshot: Snapshot) -> NameTable:
 
 
 def can_be_read(folder: Path) -> bool:
-    """In place of the stored sizes."""
-    statuses = map(Path.stat, sorted(folder.glob(f"{_TEXT}/*")))
-    return _can_be_read(folder, tuple((status.st_size, status.st_mtime_ns) for status in statuses))
-
-
-@lru_cache(maxsize=4096)  # a verdict for each state of the files; it keeps nothing open
-def _can_be_read(folder: Path, _state: object) -> bool:
-    try:
-        with closing(Postings(folder / _TEXT, folder.parent.name)) as postings:
-            postings.table(WORDS)
-            # A file that is cut short loses its last list first. A list of one document is kept elsewhere.
-            for letter in reversed(ascii_lowercase):
-                terms = reversed(postings.terms_starting(FIELD, letter, _MOST_TERMS))
-                if any(len(postings.documents(FIELD, term)) > 1 for term in terms):
-                    break
-    except DamagedSnapshotError:
-        return False
-    return True
+    """In place of the stored sizes. A file that is cut short loses its last list of postings first."""
+    with suppress(DamagedSnapshotError), closing(Postings(folder / _TEXT, folder.parent.name)) as postings:
+        postings.table(WORDS)
+        for letter in reversed(ascii_lowercase):
+            terms = reversed(postings.terms_starting(FIELD, letter, _MOST_TERMS))
+            if any(len(postings.documents(FIELD, term)) > 1 for term in terms):  # a list of one is elsewhere
+                break
+        return True
+    return False

@@ -20,7 +20,7 @@ from webref.search.index.postings import Postings, write_postings, write_table
 from webref.search.index.strings import SortedStrings, Strings
 from webref.search.rowsets import RowSet, Selection, from_bytes, row_set, rows_of, to_bytes, union
 from webref.search.rules import MAX_CONTAINING, MAX_EXPANSION, MOST_COMPLETIONS, SLIP_LENGTHS
-from webref.search.words import Text, lines_containing
+from webref.search.words import Text, as_lines, lines_with
 from webref.store.database import damaged_search
 from webref.store.snapshot import Snapshot
 
@@ -107,7 +107,8 @@ class NameTable:
         self._table, self._documents = table, documents
         self._key_rows, self._owners = array("I", table.key_rows), array("I", table.owners)
         self._sets = {name: from_bytes(table.sets.pop(name)) for name in list(table.sets)}
-        self._part_lines, self._word_lines = ("\n".join(["", *own, ""]) for own in (table.parts, table.words))
+        self._part_lines, self._word_lines = as_lines(table.parts), as_lines(table.words)
+        self._key_lines, table.key_lines = table.key_lines.encode(), ""
         self.names, self._keys = Strings(table.names), SortedStrings(table.keys)
         self._homes = array("I", table.homes)
         table.names, table.keys, table.homes, table.key_rows = [], [], [], b""  # their packed forms are kept
@@ -165,7 +166,7 @@ class NameTable:
         return self._key_rows[self._keys.count_before(key) : self._keys.count_through(key)]
 
     def with_key_containing(self, text: str) -> RowSet:
-        keys = set(lines_containing(self._table.key_lines, text, MAX_CONTAINING))
+        keys = set(lines_with(self._key_lines, text, MAX_CONTAINING))
         return row_set([row for key in keys for row in self.with_key(key)])
 
     def with_key_near(self, key: str) -> RowSet:
@@ -175,13 +176,13 @@ class NameTable:
         return row_set([row for near in _near(key, keys) for row in self.with_key(near)])
 
     def parts_starting(self, word: str) -> list[str]:
-        return _lines_starting(self._part_lines, word, MAX_EXPANSION)
+        return lines_with(self._part_lines, f"\n{word}", MAX_EXPANSION)
 
     def words_starting(self, word: str) -> list[str]:
-        return _lines_starting(self._word_lines, word, MOST_COMPLETIONS)
+        return lines_with(self._word_lines, f"\n{word}", MOST_COMPLETIONS)
 
     def parts_containing(self, word: str) -> list[str]:
-        return lines_containing(self._part_lines, word, MAX_EXPANSION)
+        return lines_with(self._part_lines, word, MAX_EXPANSION)
 
     def parts_near(self, word: str) -> list[str]:
         return _near(word, self._table.parts)
@@ -200,14 +201,6 @@ class NameTable:
 
     def _key_range(self, prefix: str) -> slice:
         return slice(self._keys.count_before(prefix), self._keys.count_before(prefix + _LAST_CHARACTER))
-
-
-def _lines_starting(lines: str, text: str, limit: int) -> list[str]:
-    found: list[str] = []
-    at = 0
-    while len(found) < limit and (at := lines.find(f"\n{text}", at) + 1):
-        found.append(lines[at : lines.find("\n", at)])
-    return found
 
 
 def _near(word: str, words: Sequence[str]) -> list[str]:

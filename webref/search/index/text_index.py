@@ -18,7 +18,7 @@ from string import punctuation
 
 from webref.search.file_table import FileTable
 from webref.search.index.postings import Postings, write_postings, write_table
-from webref.search.words import IDENTIFIER, Fragment, folded
+from webref.search.words import IDENTIFIER, Fragment, as_lines, folded, lines_with
 from webref.store.snapshot import Snapshot
 from webref.text.lines import decode_text, split_chunks
 
@@ -65,8 +65,7 @@ def write_text_index(folder: Path, contents: Iterable[bytes], first_file: int = 
 def _write_shard(folder: Path, count: int, holders: dict[str, "array[int]"]) -> None:
     terms = {_term(word): chunks for word, chunks in holders.items()}
     write_postings(folder, count, {FIELD: terms})
-    words = sorted({term.partition(" ")[0] for term in terms})
-    write_table(folder / WORDS, "\n".join(["", *words, ""]).encode())
+    write_table(folder / WORDS, as_lines(sorted({term.partition(" ")[0] for term in terms})))
 
 
 def _term(spelling: str) -> str:
@@ -139,20 +138,12 @@ class TextIndex:
         if fragment.starts and not fragment.ends:
             terms = self._postings.terms_starting(FIELD, fragment.text, limit + 1)
             return terms[:limit], len(terms) <= limit
-        words = [fragment.text] if fragment.starts else self._words_containing(fragment, limit + 1)
+        piece = fragment.text + "\n" * fragment.ends
+        words = [fragment.text] if fragment.starts else lines_with(self._words, piece, limit + 1)
         return [term for word in words[:limit] for term in self._spellings(word)], len(words) <= limit
 
     def _spellings(self, word: str) -> list[str]:
         return [word, *self._postings.terms_starting(FIELD, f"{word} ", _MOST_SPELLINGS)]
-
-    def _words_containing(self, fragment: Fragment, limit: int) -> list[str]:
-        words, wanted = self._words, (fragment.text + "\n" * fragment.ends).encode()
-        found: list[str] = []
-        end = 0
-        while len(found) < limit and (at := words.find(wanted, end + 1)) >= 0:
-            end = words.find(b"\n", at)
-            found.append(words[words.rfind(b"\n", 0, at) + 1 : end].decode())
-        return found
 
     @cached_property
     def _words(self) -> bytes:

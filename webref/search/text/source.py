@@ -3,13 +3,13 @@
 import sys
 import time
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 
-from webref.search.file_table import FileTable, search_order
+from webref.search.file_table import FileTable
 from webref.search.index.folder import text_shards
 from webref.search.patterns import Pattern, Span
 from webref.search.syntax import Query, Term
@@ -74,11 +74,10 @@ class SourceSearch:
         self._finders: dict[Term, Finder] = {}
         self._candidates: dict[tuple[Term, int], Candidates] = {}
 
-    def search(self, files: Sequence[SourceFile]) -> list[FileHits]:
-        """Every matching line of those files, in the order of search."""
-        shards = {self._shard_of(file.id) for file in files}
-        candidates = {file for shard in shards for file in self._files_in(shard)}
-        return list(self.read(sorted((file for file in files if file.id in candidates), key=reading_order)))
+    def hits_in(self, file: SourceFile) -> FileHits:
+        return next(
+            self.read([file] if file.id in self._files_in(self._shard_of(file.id)) else []), FileHits(file)
+        )
 
     def candidates(self) -> Iterator[int]:
         """The ids of the files that may match, in the order of search. A shard is asked in its turn."""
@@ -165,7 +164,7 @@ class SourceSearch:
     def _shard_of(self, file: int) -> int:
         return bisect_right(self._starts, file) - 1
 
-    def _files_in(self, shard: int) -> Iterable[int]:
+    def _files_in(self, shard: int) -> Collection[int]:
         files: set[int] | None = None
         # A long term is the likeliest to leave no file, and so to spare the look-ups for the others.
         for group in sorted(self._query.groups, key=lambda group: -len(group[0].text)):
@@ -275,7 +274,3 @@ class SourceSearch:
                 else Finder(term, self._shards, is_anywhere=bool(self._query.filters_on("path")[0]))
             )
         return self._finders[term]
-
-
-def reading_order(file: SourceFile) -> tuple[int, bool, bool, str]:
-    return search_order(file.path)
