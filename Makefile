@@ -1,8 +1,8 @@
-# Each target does its own set-up. Override these as in `make run PORT=9000 TARGET="X86 AArch64" MANUALS=all`.
+# Each target does its own set-up. Override these as in `make run LLVM=19 TARGET="X86 AArch64" MANUALS=none`.
 # Only make's own command line counts, since a shell can export these names: tcsh does so with HOST.
 given = $(if $(findstring command line,$(origin $1)),$($1),$2)
 override PYTHON := $(call given,PYTHON,python3)
-override LLVM := $(call given,LLVM,19)
+override LLVM := $(call given,LLVM,)
 override TARGET := $(call given,TARGET,AMDGPU)
 override MANUALS := $(call given,MANUALS,)
 override HOST := $(call given,HOST,127.0.0.1)

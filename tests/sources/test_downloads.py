@@ -7,10 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from webref.model.errors import WebrefError
-from webref.sources import releases
+from webref.sources import release_downloads
 from webref.sources.cache import cached
 from webref.sources.official_archives import release_in
-from webref.sources.releases import release_named
 
 pytestmark = pytest.mark.usefixtures("cache")
 
@@ -72,16 +71,6 @@ def test_a_candidate_s_archive_is_also_sought_without_the_dash(plan, server):
     assert "/llvmorg-18.1.0-rc4/llvm-project-18.1.0rc4.src.tar.xz" in server.asked
 
 
-def test_a_major_past_the_table_is_the_release_of_its_tools(cache):
-    tool = cache / "tools/llvm-98/bin/llvm-tblgen"
-    tool.parent.mkdir(parents=True)
-    tool.write_text("#!/bin/sh\necho LLVM version 98.1.4\n")
-    tool.chmod(0o755)
-    assert release_named("98") == release_named("98.1") == "98.1.4"
-    with pytest.raises(WebrefError, match="give all three numbers"):
-        release_named("98.2")
-
-
 def test_only_a_release_s_own_tarball_takes_its_name(plan, server, tarball, project, tmp_path):
     official = tmp_path / "official.tar.xz"
     official.write_bytes(server.body)
@@ -105,7 +94,7 @@ def fork(project, tarball, server):
 @pytest.fixture
 def github(server, monkeypatch):
     """The server stands in for GitHub, on a machine without apt."""
-    monkeypatch.setattr(releases, "_RELEASES_URL", os.environ["WEBREF_RELEASES_URL"].rstrip("/"))
+    monkeypatch.setattr(release_downloads, "_GITHUB", os.environ["WEBREF_RELEASES_URL"].rstrip("/"))
     monkeypatch.delenv("WEBREF_RELEASES_URL")
     monkeypatch.setattr(shutil, "which", lambda name: None)
 

@@ -25,7 +25,7 @@ def commands(tmp_path):
 
 @pytest.mark.parametrize("flags", [(), ("--environment-overrides",)])
 def test_the_environment_sets_nothing(commands, flags):
-    assert "--target AMDGPU  --host 127.0.0.1 --port 8000" in commands()
+    assert "webref run  --target AMDGPU  --host 127.0.0.1 --port 8000" in commands()
     assert commands(*flags, **dict.fromkeys(SETTINGS, "exported")) == commands()
 
 

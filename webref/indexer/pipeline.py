@@ -11,7 +11,6 @@ from webref.indexer.jobs import Progress, run_jobs
 from webref.indexer.naming import default_name
 from webref.indexer.passes import c_intrinsics, compiling
 from webref.indexer.plan import plan_jobs
-from webref.manuals.loading import load_manuals
 from webref.model.errors import WebrefError
 from webref.sources.corpus import Corpus, plan_corpus
 from webref.sources.locate import open_source
@@ -43,7 +42,7 @@ def index_source(
     """A stopgap is a quick run before a full one, so any full snapshot of its name will do in its place."""
     if name is not None:
         check_name(name)
-    given = load_manuals(request.manuals, progress.say)
+    given = manuals.given(request, progress.say)
     corpus = plan_corpus(open_source(request, progress.say), request, progress.say)
     with changing(index, progress.say) as publisher:
         name = name or default_name(corpus, publisher)
@@ -60,7 +59,8 @@ def index_source(
         publisher.check_claim(name, corpus.digests | corpus.wider.digests, force=force)
         compilers = compiling.compilers_for(corpus, progress.say)
         headers = c_intrinsics.header_files(corpus, compilers)
-        texts = manuals.chosen(given, None if force else earlier, corpus.units, progress.say)
+        texts, missed = manuals.chosen(request, given, None if force else earlier, corpus, progress.say)
+        corpus = replace(corpus, notices=(*corpus.notices, *missed))
         code = reuse.code_digest("**/*", but=NOT_INDEXING)
         tools = (*compiling.identities(compilers), *c_intrinsics.digests(headers))
         fingerprint = reuse.digest([corpus.fingerprint, code, manuals.digest(texts), *tools])
@@ -95,7 +95,7 @@ def _covers(earlier: Snapshot, request: Request, corpus: Corpus) -> bool:
     """Whether the snapshot was made from all of this input."""
     held = (earlier.files.get(path) for path in corpus.files)
     return (
-        not request.manuals
+        not manuals.are_named(request)
         and earlier.manifest.provenance.tblgen_digest == corpus.provenance.tblgen_digest
         and {unit.name for unit in corpus.units} <= {unit.name for unit in earlier.manifest.units}
         and {file.path: file.sha256 for file in held if file} == corpus.digests

@@ -5,25 +5,38 @@ from pathlib import Path
 
 from webref.model.errors import WebrefError
 
-_TIMEOUT_SECONDS = 30
+TIMEOUT_SECONDS = 30
 
 
-def download(url: str, path: Path, report: Callable[[str], None], cure: str) -> None:
-    """`report` gets how far it is, and `cure` ends each error's message."""
+class UnavailableError(WebrefError):
+    """Something cannot be had from where it was sought, so another place or another version may be tried."""
+
+    def __init__(self, cause: str, cure: str = "", answer: str = "") -> None:
+        super().__init__(f"{cause}; {cure}" if cure else cause)
+        self.cause = cause
+        self.answer = answer  # a server's, such as `HTTP 404`
+
+
+def download(
+    url: str, path: Path, report: Callable[[str], None], cure: str, timeout: float = TIMEOUT_SECONDS
+) -> None:
+    """`report` gets how far it is, and `cure` ends each error's message. `timeout` bounds each silence."""
     import requests  # slow to import, and what is cached does not need it
 
-    report("")
     try:
-        with requests.get(url, stream=True, timeout=_TIMEOUT_SECONDS) as response, path.open("wb") as file:
-            if not response.ok:
-                raise WebrefError(
-                    f"cannot download {url}: HTTP {response.status_code}; check the name, {cure}"
-                )
+        response = requests.get(url, stream=True, timeout=timeout)
+    except requests.RequestException as error:
+        answer = type(error).__name__
+        raise UnavailableError(f"cannot download {url} ({answer})", cure, answer) from error
+    with response, path.open("wb") as file:
+        if not response.ok:
+            answer = f"HTTP {response.status_code}"
+            raise UnavailableError(f"cannot download {url} ({answer})", cure, answer)
+        report("")
+        try:
             for count, piece in enumerate(response.iter_content(1 << 20), 1):
                 file.write(piece)
                 if count % 32 == 0:
                     report(f": {count} MB")
-    except requests.exceptions.ChunkedEncodingError as error:
-        raise WebrefError(f"the download of {url} was cut short; {cure}") from error
-    except requests.RequestException as error:
-        raise WebrefError(f"cannot download {url} ({type(error).__name__}); {cure}") from error
+        except requests.RequestException as error:
+            raise WebrefError(f"the download of {url} was cut short; {cure}") from error

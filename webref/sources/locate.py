@@ -12,7 +12,7 @@ from webref.sources import git
 from webref.sources.archives import DamagedArchiveError, destination, top_folder, unpack
 from webref.sources.layout import INTRINSICS_ROOT, WantedFiles, llvm_version
 from webref.sources.official_archives import archive_digest, release_in
-from webref.sources.releases import release_named, unpacked_release
+from webref.sources.releases import Release, release_named, unpacked_release
 from webref.sources.request import Request
 from webref.sources.td_units import split_td_option
 from webref.sources.tracking import Tracking
@@ -45,11 +45,11 @@ class Source:
 
 def open_source(request: Request, report: Report) -> Source:
     text = request.source.strip()
-    selection = WantedFiles(tuple(sorted({_td_folder(option) for option in request.td})), request.all_files)
-    version = release_named(text, report)
+    selection = _selection(request)
+    version = release_named(text)
     path = Path(text).expanduser()
     if version is None and not (text and path.exists()):
-        raise WebrefError(f"{text!r} is no folder, tarball or release number; give one of those, such as 19")
+        raise WebrefError(f"{text!r} is no folder, tarball or release number; give one of those, such as 22")
     if version is None and path.is_dir():
         tree = _tree_at(path, request)
         if request.rev is not None:
@@ -61,8 +61,17 @@ def open_source(request: Request, report: Report) -> Source:
     if request.rev is not None:
         raise WebrefError(f"--rev needs a git checkout as SOURCE, not {text}; give a folder, or drop --rev")
     if version is not None:
-        return _open_release(version, request, selection, report)
+        return _open_release(fetch_release(version, request, report), request, report)
     return _open_tarball(path, request, selection, report)
+
+
+def fetch_release(number: str, request: Request, report: Report) -> Release:
+    has_own_tools = request.tblgen or request.build_dir
+    return unpacked_release(number, _selection(request), report, needs_tools=not has_own_tools)
+
+
+def _selection(request: Request) -> WantedFiles:
+    return WantedFiles(tuple(sorted({_td_folder(option) for option in request.td})), request.all_files)
 
 
 def _td_folder(option: str) -> str:
@@ -89,8 +98,8 @@ def _release(tree: FolderTree, version: str) -> Source:
     return Source(tree, provenance, version)
 
 
-def _open_release(version: str, request: Request, selection: WantedFiles, report: Report) -> Source:
-    digest, folder = unpacked_release(version, selection, report)
+def _open_release(release: Release, request: Request, report: Report) -> Source:
+    version, digest, folder = release
     tree = _tree_at(folder, request)
     if release_in(digest) == version:
         return _release(tree, version)

@@ -27,6 +27,11 @@ def archive_digest(archive: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:_DIGITS]
 
 
+def listed_releases() -> list[str]:
+    """From the oldest."""
+    return list(dict.fromkeys(version for version, _, _ in _listed()))
+
+
 def release_in(digest: str) -> str | None:
     """The release that an archive is: by webref's list, or because GitHub or apt gave it as that."""
     return next((version for version, known in _known() if known == digest), None)

@@ -1,140 +1,151 @@
-"""LLVM's releases: from Debian's source package where apt offers that version, else from GitHub."""
+"""From a release's number to its unpacked tree. A major version means its newest release that can be had."""
 
-import os
-import platform
+import hashlib
 import re
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from webref.model.errors import WebrefError
 from webref.model.source.corpus import Report
-from webref.sources.apt import Apt
 from webref.sources.archives import DamagedArchiveError, top_folder, unpack
 from webref.sources.cache import scratch
-from webref.sources.downloads import download
+from webref.sources.downloads import UnavailableError
 from webref.sources.layout import WantedFiles, llvm_version, major_of
 from webref.sources.official_archives import (
-    RELEASE,
     archive_digest,
     contradicted_digest,
     known_digests,
+    listed_releases,
     note_download,
 )
-from webref.sources.programs import ProgramError
-from webref.sources.tools import TBLGEN, install_from_conda
+from webref.sources.release_downloads import CURE, Archive, Downloader, mirror_url
+from webref.sources.tools import check_tools
 from webref.sources.tree import FolderTree
 from webref.sources.tree_cache import cached_tree, kept_tree, tree_key
-from webref.tools.finding import tool_version
+from webref.tools.finding import cache_folder
+
+# The major versions on which `webref verify` passes, from the newest.
+VERIFIED_MAJORS = (23, 22, 21, 20, 19, 16, 13)
 
 _RELEASE = re.compile(
     r"(?P<prefix>llvmorg-|llvm-?|v)?(?P<number>\d{1,3}(?:\.\d{1,3}){0,2})(?:-?(?P<candidate>rc\d{1,2}))?",
     re.IGNORECASE,
 )
-_RELEASES_URL = "https://github.com/llvm/llvm-project/releases/download"
-_LAST_RELEASES = ("13.0.1", "14.0.6", "15.0.7", "16.0.6", "17.0.6", "18.1.8", "19.1.7", "20.1.8", "21.1.8")
-_NUMBERS_CURE = "give all three numbers, as in 19.1.7"
-_CURE = "try again, or give a tarball or a folder of llvm-project as SOURCE"
+# Up to this one, the list of official archives has every release. Later ones are sought from N.1.9 down.
+_LAST_FINISHED_MAJOR = 22
+_LAST_PATCH = 9
 
 
-def release_named(source: str, report: Report = print) -> str | None:
-    """The full version that `19`, `19.1.7` or `19.1.0-rc3` stands for; None where `source` is no release."""
+class Release(NamedTuple):
+    version: str
+    digest: str  # of its archive
+    tree: Path
+
+
+def release_named(source: str) -> str | None:
+    """Such as `22`, `22.1.8` or `22.1.0-rc3`; None where `source` is no release."""
     typed = _RELEASE.fullmatch(source)
     if typed is None or (typed["prefix"] and Path(source).exists()):
         return None
-    number = typed["number"]
-    if number.count(".") == 2:
-        return f"{number}-{typed['candidate'].lower()}" if typed["candidate"] else number
-    is_past_table = major_of(number) > major_of(_LAST_RELEASES[-1])
-    if not typed["candidate"]:
-        for version in [_release_of_tools(major_of(number), report)] if is_past_table else _LAST_RELEASES:
-            if version.startswith(f"{number}."):
-                return version
-    raise WebrefError(
-        f"the last release of LLVM {source} is not known; {_NUMBERS_CURE}, or ./{source} for a folder"
-    )
-
-
-def _release_of_tools(major: int, report: Report) -> str:
-    """The newest that can be installed. They stay in the cache, so the number keeps its meaning."""
-    try:
-        tools = install_from_conda("llvm", "llvm-tools", major, None, report)
-    except ProgramError as error:
+    number = f"{typed['number']}-{typed['candidate'].lower()}" if typed["candidate"] else typed["number"]
+    if not _versions(number):
         raise WebrefError(
-            f"no release of LLVM {major} has tools that can be installed ({error}); {_NUMBERS_CURE}, "
-            "or a checkout with --build-dir"
-        ) from error
-    return tool_version(tools / "bin" / TBLGEN) or ""
+            f"the last release of LLVM {source} is not known; give all three numbers, as in 22.1.8, "
+            f"or ./{source} for a folder"
+        )
+    return number
 
 
-def unpacked_release(version: str, selection: WantedFiles, report: Report) -> tuple[str, Path]:
-    """The digest of the release's archive, and the tree in it."""
-    with scratch("download") as downloads:
-        for digest in known_digests(version, _mirror()):
-            if tree := kept_tree(tree_key(digest, selection)):
-                return digest, top_folder(tree)
-        archive, kind = _fetch(version, downloads, report)
-        digest = archive_digest(archive)
-        tree = _unpacked(archive, digest, kind, version, selection, report)
-        note_download(digest, version, _mirror())
-        return digest, tree
+def unpacked_release(number: str, selection: WantedFiles, report: Report, *, needs_tools: bool) -> Release:
+    """With `needs_tools`, nothing is downloaded unless llvm-tblgen can be had too."""
+    earlier = remembered(number)
+    versions = sorted(_versions(number), key=lambda version: version != earlier)
+    if not versions:
+        raise UnavailableError(f"no release of LLVM {number} is known", "give all three numbers of one")
+    release = _kept(versions[0], selection)
+    if release is None:
+        if needs_tools:
+            check_tools(major_of(number))
+        # One process at a time, so that the others find the tree and do not download it too.
+        with scratch("download") as folder:
+            downloader = Downloader(major_of(number), folder, report)
+            release = _first_to_be_had(versions, downloader, selection, report)
+        if release is None:
+            raise UnavailableError(f"cannot get LLVM {number}, having tried {downloader.tried()}", CURE)
+    remember(number, release.version)
+    return release
 
 
-def _unpacked(
-    archive: Path, digest: str, kind: str, version: str, selection: WantedFiles, report: Report
-) -> Path:
+def remembered(question: str) -> str | None:
+    """The version that was chosen before, so that a number keeps its meaning and needs no network."""
+    with suppress(OSError):
+        return _choice_file(question).read_text(encoding="utf-8")
+    return None
+
+
+def remember(question: str, version: str) -> None:
+    if version not in (question, remembered(question)):
+        _choice_file(question).parent.mkdir(exist_ok=True)
+        _choice_file(question).write_text(version, encoding="utf-8")
+
+
+def _choice_file(question: str) -> Path:
+    """What one mirror has says nothing of another."""
+    place = hashlib.sha256(mirror_url().encode()).hexdigest()[:8]
+    return cache_folder() / "releases" / f"{question}-{place}.choice"
+
+
+def _versions(number: str) -> list[str]:
+    """Those that the number can stand for, from the newest."""
+    if number.count(".") == 2:
+        return [number]
+    major = int(re.split(r"\D", number)[0])
+    possible = [f"{major}.1.{patch}" for patch in range(_LAST_PATCH + 1)]
+    versions = listed_releases() if major <= _LAST_FINISHED_MAJOR else possible
+    return [version for version in reversed(versions) if version.startswith(f"{number}.")]
+
+
+def _first_to_be_had(
+    versions: list[str], downloader: Downloader, selection: WantedFiles, report: Report
+) -> Release | None:
+    for version in versions:
+        if release := _kept(version, selection):
+            return release
+        if archive := downloader.fetch(version):
+            return _unpacked(archive, version, selection, report)
+    return None
+
+
+def _kept(version: str, selection: WantedFiles) -> Release | None:
+    for digest in known_digests(version, mirror_url()):
+        if tree := kept_tree(tree_key(digest, selection)):
+            return Release(version, digest, top_folder(tree))
+    return None
+
+
+def _unpacked(archive: Archive, version: str, selection: WantedFiles, report: Report) -> Release:
     def fill(folder: Path) -> None:
         report(f"Unpacking LLVM {version}")
         try:
-            unpack(archive, folder, selection)
+            unpack(archive.path, folder, selection)
         except DamagedArchiveError as error:
-            raise WebrefError(f"the download of LLVM {version} is damaged ({error}); {_CURE}") from error
-        check_version(folder)
+            raise WebrefError(f"the download of LLVM {version} is damaged ({error}); {CURE}") from error
+        _check_version(folder, version)
 
-    def check_version(folder: Path) -> None:
-        found = llvm_version(FolderTree(top_folder(folder).resolve())) or "no LLVM"
-        if not re.match(rf"{re.escape(version.partition('-')[0])}(?!\d)", found):
-            raise WebrefError(f"the download of LLVM {version} holds {found}; {_CURE}")
-
-    if expected := contradicted_digest(digest, version, kind):
+    digest = archive_digest(archive.path)
+    if expected := contradicted_digest(digest, version, archive.kind):
         raise WebrefError(
             f"the download of LLVM {version} is not the official archive: its SHA-256 checksum starts with "
-            f"{digest}, and should with {expected}; {_CURE}"
+            f"{digest}, and should with {expected}; {CURE}"
         )
     tree = cached_tree(tree_key(digest, selection), fill)
-    check_version(tree)  # it may have been unpacked before, as another version or as a user's tarball
-    return top_folder(tree)
+    _check_version(tree, version)  # it may have been unpacked before, as a user's tarball
+    note_download(digest, version, mirror_url())
+    return Release(version, digest, top_folder(tree))
 
 
-def _mirror() -> str:
-    return os.environ.get("WEBREF_RELEASES_URL", "").rstrip("/")
-
-
-def _fetch(version: str, folder: Path, report: Report) -> tuple[Path, str]:
-    """The archive, and which of the release's archives it should be."""
-    mirror = _mirror()
-    if not mirror and (archive := _from_apt(version, folder, report)):
-        return archive, platform.freedesktop_os_release()["ID"]
-    base, archive = f"{mirror or _RELEASES_URL}/llvmorg-{version}", folder / "source.tar.xz"
-
-    def get(spelling: str) -> Path:
-        url = f"{base}/llvm-project-{spelling}.src.tar.xz"
-        download(url, archive, lambda progress: report(f"Downloading LLVM {version}{progress}"), _CURE)
-        return archive
-
-    try:
-        return get(version), RELEASE
-    except WebrefError:
-        if "-" not in version:
-            raise
-        return get(version.replace("-", "")), RELEASE  # as older release candidates spell it
-
-
-def _from_apt(version: str, folder: Path, report: Report) -> Path | None:
-    try:
-        report(f"Asking apt for LLVM {version}")
-        apt = Apt(folder, "deb-src")
-        if apt.llvm_release(major_of(version)) == version:
-            report(f"Downloading LLVM {version} with apt")
-            return apt.download_llvm(major_of(version))
-    except ProgramError as error:
-        report(f"apt cannot fetch LLVM {version}: {error}")
-    return None
+def _check_version(unpacked: Path, version: str) -> None:
+    found = llvm_version(FolderTree(top_folder(unpacked).resolve())) or "no LLVM"
+    if not re.match(rf"{re.escape(version.partition('-')[0])}(?!\d)", found):
+        raise WebrefError(f"the download of LLVM {version} holds {found}; {CURE}")

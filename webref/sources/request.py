@@ -17,6 +17,7 @@ class Request:
     quick: bool = False  # records, navigation and search of the targets' own files; nothing is compiled
     cpus: tuple[str, ...] = ()  # processors to compile for, beside the usual ones
     manuals: tuple[str, ...] = ()  # each the name of a vendor's manual, or a path
+    usual_manuals: bool = False  # a release gets its targets' manuals, and a failed download is only a notice
     all_files: bool = False
 
 

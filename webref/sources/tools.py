@@ -12,13 +12,15 @@ from webref.model.errors import WebrefError
 from webref.model.source.corpus import Report
 from webref.sources.apt import Apt
 from webref.sources.cache import cached
+from webref.sources.downloads import UnavailableError
 from webref.sources.layout import major_of
 from webref.sources.programs import ProgramError, output_of
-from webref.tools.finding import cache_folder, on_path, tool_major, tool_version
+from webref.tools.finding import cache_folder, installed_tool, on_path, tool_major, tool_version
 
 TBLGEN = "llvm-tblgen"
 # Evaluates a tree that does not say which LLVM it is for.
 DEFAULT_MAJOR = 19
+_OLDEST_DEFAULT = 19  # from this one on, a tool on PATH does for such a tree, and spares a download
 
 _CLANG_TBLGEN = "clang-tblgen"
 _CLANG = "clang"
@@ -68,6 +70,18 @@ def find_tool(
     return path
 
 
+def check_tools(major: int) -> None:
+    """Raises unless llvm-tblgen is at hand or conda-forge offers it. Nothing is installed."""
+    if installed_tool(TBLGEN, major) is None:
+        try:
+            _ask_conda("solve", f"llvm-tools={major}")
+        except ProgramError as error:
+            raise UnavailableError(
+                f"{TBLGEN} {major} is not on PATH, and conda-forge does not give it ({error})",
+                "put LLVM's tools on PATH, or give --tblgen or --build-dir",
+            ) from error
+
+
 def choose_tblgen(
     llvm_version: str | None, given: Path | None, build_dir: Path | None, report: Report
 ) -> Tblgen:
@@ -75,11 +89,9 @@ def choose_tblgen(
     if given is not None:
         path = Path(shutil.which(given.expanduser()) or given).absolute()
     elif wanted is None:
-        recent = (
-            path
-            for path in _candidates(TBLGEN, DEFAULT_MAJOR, build_dir)
-            if tool_major(path) >= DEFAULT_MAJOR
-        )
+        majors = range(DEFAULT_MAJOR, _OLDEST_DEFAULT - 1, -1)
+        at_hand = dict.fromkeys(path for major in majors for path in _candidates(TBLGEN, major, build_dir))
+        recent = (path for path in at_hand if tool_major(path) >= _OLDEST_DEFAULT)
         path = next(recent, None) or find_tool(TBLGEN, DEFAULT_MAJOR, report)
     else:
         path = find_tool(TBLGEN, wanted, report, build_dir, version=llvm_version)
@@ -90,7 +102,7 @@ def choose_tblgen(
         )
     if wanted is not None and major_of(version) != wanted:
         return Tblgen(path, version, f"{path} is version {version}, but the tree is LLVM {llvm_version}")
-    if wanted is None and major_of(version) < DEFAULT_MAJOR:
+    if wanted is None and major_of(version) < _OLDEST_DEFAULT:
         return Tblgen(path, version, f"{path} is version {version}, which may be too old for these files")
     return Tblgen(path, version, installed=given is None and path.is_relative_to(cache_folder()))
 
@@ -126,12 +138,15 @@ def install_from_conda(key: str, package: str, major: int, version: str | None, 
     def fill(prefix: Path) -> None:
         report(f"Installing {package} for LLVM {major} from conda-forge")
         exact = [f"{package}=={version}"] if version and re.fullmatch(r"[\d.]+", version) else []
-        installer = Path(__file__).with_name("conda.py")
-        output_of(
-            sys.executable, "-P", installer, prefix, cache_folder() / "conda", *exact, f"{package}={major}"
-        )
+        _ask_conda("install", prefix, *exact, f"{package}={major}")
 
     return cached(f"tools/{key}-{major}", fill)
+
+
+def _ask_conda(*arguments: str | Path) -> None:
+    output_of(
+        sys.executable, "-P", Path(__file__).with_name("conda.py"), cache_folder() / "conda", *arguments
+    )
 
 
 def _candidates(name: str, major: int, build_dir: Path | None) -> Iterator[Path]:

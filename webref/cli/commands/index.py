@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 # Each but --name is a field of `Request`.
 _REQUEST_OPTIONS = (
-    click.argument("source"),
     click.option(
         "--name", help="The snapshot's name. Default: the release, the commit, or a hash of the content."
     ),
@@ -40,7 +39,7 @@ _REQUEST_OPTIONS = (
         "manuals",
         multiple=True,
         metavar="M",
-        help="Add a vendor's text: amd, riscv, opencl or all, which download, or a path.",
+        help="Add a vendor's text: amd, riscv, opencl or all, which download; a path; or none.",
     ),
 )
 
@@ -50,11 +49,12 @@ def request_options(function: Callable[..., None]) -> Callable[..., None]:
 
 
 @click.command("index")
+@click.argument("source")
 @request_options
 @click.option("--force", is_flag=True, help="Replace what the name stands for, although its links change.")
 @index_option
 def command(name: str | None, force: bool, index: "Index", **options: Any) -> None:
-    """Build a snapshot of SOURCE: a release (19, 19.1.7), a release tarball or a folder."""
+    """Build a snapshot of SOURCE: a release (22, 22.1.8), a release tarball or a folder."""
     from webref.sources.request import Request
 
     publish(index, Request(**options), name, force=force)

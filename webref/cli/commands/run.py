@@ -20,12 +20,21 @@ _NICENESS = 5  # so that pages stay quick while the indexer takes both cores
 
 
 @click.command("run")
+@click.argument("source", required=False)
 @request_options
 @host_option
 @port_option
 @index_option
-def command(name: str | None, host: str, port: int, index: "Index", **options: Any) -> None:
-    """Publish a quick snapshot of SOURCE, serve it, and go on to the full one under the same name."""
+def command(
+    source: str | None, name: str | None, host: str, port: int, index: "Index", **options: Any
+) -> None:
+    """Publish a quick snapshot of SOURCE, serve it, and go on to the full one under the same name.
+
+    Without SOURCE, it takes the newest verified release whose source and tools can both be had. A release
+    gets the vendors' manuals for its targets, unless you give --manual none.
+    """
+    from webref.cli.progress import showing_steps
+    from webref.sources.default_release import default_release
     from webref.sources.request import Request
     from webref.tools.lifeline import in_background
     from webref.web.server import serve
@@ -35,13 +44,15 @@ def command(name: str | None, host: str, port: int, index: "Index", **options: A
         if not request.quick:
             indexer.start()
 
-    request = Request(**options)
+    request = Request(source or "", usual_manuals=True, **options)
+    if source is None:
+        with showing_steps() as steps:
+            request = replace(request, source=default_release(request, steps.say))
     if request.quick:
         publish(index, request, name)
     else:
-        publish(
-            index, replace(request, quick=True, cpus=(), manuals=(), all_files=False), name, is_stopgap=True
-        )
+        stopgap = replace(request, quick=True, cpus=(), manuals=(), usual_manuals=False, all_files=False)
+        publish(index, stopgap, name, is_stopgap=True)
     with in_background(partial(_index_in_full, index.folder, request, name)) as indexer:
         try:
             serve(index.folder, host, port, announce, workers=_WORKERS)
