@@ -19,7 +19,7 @@ from webref.tools.finding import cache_folder, installed_tool, on_path, tool_maj
 
 TBLGEN = "llvm-tblgen"
 # Evaluates a tree that does not say which LLVM it is for.
-DEFAULT_MAJOR = 19
+DEFAULT_MAJOR = 22
 _OLDEST_DEFAULT = 19  # from this one on, a tool on PATH does for such a tree, and spares a download
 
 _CLANG_TBLGEN = "clang-tblgen"
