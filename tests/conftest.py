@@ -21,6 +21,7 @@ from webref.store.index import Index
 from webref.web.app import create_app
 
 ROOT = Path(__file__).parents[1]
+RELEASE = "22.1.8"
 # Even headless, Chromium renders its own address bar for each new context, which quadruples a test's cost.
 LEAN_CHROMIUM = [
     "--disable-gpu",
@@ -51,21 +52,21 @@ def fixtures():
 
 @pytest.fixture(scope="session")
 def tool():
-    """tool("llvm-mc") is the real one, of LLVM 19 unless a major version is given."""
-    return lambda name, major=19: find_tool(name, major, print)
+    """tool("llvm-mc") is the real one, of LLVM 22 unless a major version is given."""
+    return lambda name, major=22: find_tool(name, major, print)
 
 
 @pytest.fixture(scope="session")
 def toy_tblgen(tool, tmp_path_factory):
-    """The real llvm-tblgen, with a stand-in for --gen-instr-info, which needs LLVM's own classes."""
+    """LLVM 19's llvm-tblgen, with a stand-in for --gen-instr-info, which needs LLVM's own classes."""
     script = tmp_path_factory.mktemp("toy-tools") / "llvm-tblgen"
     script.write_text(
         f"""#!/bin/sh\n[ "$1" = --gen-instr-info ] && exec seq -f '// %g' 21000\n"""
-        f"""exec '{tool("llvm-tblgen")}' "$@"\n"""
+        f"""exec '{tool("llvm-tblgen", 19)}' "$@"\n"""
     )
     script.chmod(0o755)
     for name in ("llvm-as", "llc"):
-        script.with_name(name).symlink_to(tool(name))
+        script.with_name(name).symlink_to(tool(name, 19))
     return script
 
 
@@ -104,27 +105,33 @@ def mini(build, fixtures):
 
 @pytest.fixture(scope="session")
 def kept(build):
-    """A snapshot of LLVM 19 that is kept between runs, or the one that a variable names, as it is."""
+    """A snapshot of a release that is kept between runs, or the one that a variable names, as it is."""
 
-    def get(variable, folder, *options):
+    def get(variable, folder, release, *options):
         if given := os.environ.get(variable):
             return Index(Path(given).parent).open(Path(given).name)
-        return build("19", *options, name="19.1.7", index=ROOT / "build" / folder)
+        return build(release, *options, name=release, index=ROOT / "build" / folder)
 
     return get
 
 
 @pytest.fixture(scope="session")
 def llvm(kept):
-    """Real LLVM 19's default snapshot."""
-    return kept("WEBREF_TEST_SNAPSHOT", "test-index")
+    """Real LLVM 22's default snapshot."""
+    return kept("WEBREF_TEST_SNAPSHOT", "test-index", RELEASE)
 
 
 @pytest.fixture(scope="session")
 def cpus(kept):
-    """Real LLVM 19's X86, AArch64 and RISCV."""
+    """Real LLVM 22's X86, AArch64 and RISCV."""
     targets = ("--target", "X86", "--target", "AArch64", "--target", "RISCV")
-    return kept("WEBREF_TEST_CPUS", "test-cpus", *targets, "--quick")
+    return kept("WEBREF_TEST_CPUS", "test-cpus", RELEASE, *targets, "--quick")
+
+
+@pytest.fixture(scope="session")
+def older(kept):
+    """A quick snapshot of LLVM 19's AMDGPU, for the formats that LLVM has since changed."""
+    return kept("WEBREF_TEST_OLDER", "test-older", "19.1.7", "--quick")
 
 
 @pytest.fixture(scope="session")

@@ -48,7 +48,7 @@ def clang(tool):
 
 @pytest.fixture(scope="session")
 def llvm_build(tmp_path_factory):
-    request = Request("19", quick=True)
+    request = Request("22.1.8", quick=True)
     corpus = plan_corpus(open_source(request, print), request, print)
     return Build(corpus, "test", tmp_path_factory.mktemp("work"), cache_folder() / "units")
 

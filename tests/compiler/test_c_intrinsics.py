@@ -252,7 +252,7 @@ def test_a_compiled_builtin_lists_only_what_its_call_gives(llvm, api):
 )
 def test_a_name_of_another_target_gets_the_command_that_adds_it(llvm, api, query, target):
     hint = api(llvm, "search", q=query)["target_hint"]
-    assert (hint and hint["command"]) == (target and f"webref index 19.1.7 --target {target}")
+    assert (hint and hint["command"]) == (target and f"webref index 22.1.8 --target {target}")
 
 
 def test_pages_say_how_to_get_what_is_missing(llvm, cpus, api, client_of):

@@ -85,7 +85,7 @@ def test_a_builtins_code_is_not_lost_in_the_entry_or_buried_in_a_loop(workshop_o
 
 @pytest.fixture(scope="module")
 def others(build):
-    return build("19", "--quick", "--target", "PowerPC,Hexagon")
+    return build("22.1.8", "--quick", "--target", "PowerPC,Hexagon")
 
 
 def test_a_powerpc_intrinsic_is_given_only_to_processors_that_llc_compiles_it_for(workshop_of, others):

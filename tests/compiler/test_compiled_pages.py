@@ -1,4 +1,4 @@
-"""What LLVM 19's snapshot says that things compile to. The expected code is in llvm/test/CodeGen/AMDGPU."""
+"""What LLVM 22's snapshot says that things compile to. The expected code is in llvm/test/CodeGen/AMDGPU."""
 
 import subprocess
 

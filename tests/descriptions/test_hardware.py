@@ -1,4 +1,4 @@
-"""GPUs' products and manuals. The wanted values stand in LLVM 19's AMDGPUUsage.rst, or in AMD's table."""
+"""GPUs' products and manuals. The wanted values stand in LLVM 22's AMDGPUUsage.rst, or in AMD's table."""
 
 import pytest
 

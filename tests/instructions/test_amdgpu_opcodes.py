@@ -1,4 +1,4 @@
-"""AMDGPU's opcodes in LLVM 19. Expected values are llvm-mc's, or read from the source."""
+"""AMDGPU's opcodes in LLVM 22. Expected values are llvm-mc's, or read from the source."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""What an instruction's page leads with, in LLVM 19. Expected values are read from the source."""
+"""What an instruction's page leads with, in LLVM 22. Expected values are read from the source."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Formulas from LLVM 19's patterns. Expected values are read from the .td files."""
+"""Formulas from LLVM 22's patterns. Expected values are read from the .td files."""
 
 import pytest
 

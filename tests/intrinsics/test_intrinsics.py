@@ -61,7 +61,7 @@ class Catalog:
 
 @pytest.fixture(scope="module")
 def catalog_of(tool):
-    return lambda root: Catalog(root, Tblgen(tool("llvm-tblgen"), "19.1.7"))
+    return lambda root: Catalog(root, Tblgen(tool("llvm-tblgen", 19), "19.1.7"))
 
 
 @pytest.fixture(scope="module")

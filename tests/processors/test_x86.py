@@ -1,4 +1,4 @@
-"""X86's processors in LLVM 19. Expected values are from X86.td's lists of features, and from llc."""
+"""X86's processors in LLVM 22. Expected values are from X86.td's lists of features, and from llc."""
 
 import pytest
 from msgspec.structs import replace

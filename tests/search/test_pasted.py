@@ -19,7 +19,7 @@ CANNOT_SELECT = (
 
 @pytest.fixture(scope="module")
 def codegen_tests():
-    return open_source(Request("19"), print).tree.root / "llvm/test/CodeGen"
+    return open_source(Request("22.1.8"), print).tree.root / "llvm/test/CodeGen"
 
 
 def first(snapshot, text):

@@ -40,7 +40,7 @@ def analyse(tmp_path_factory, tool):
         (folder / name).write_text(text)
     unit = Unit(name="U", root="Root.td", include_folders=("",), files=tuple(files))
     tree = FolderTree(folder)
-    records = evaluate(unit, tree, partial(dump_records, Tblgen(tool("llvm-tblgen"), "19.1.7")))
+    records = evaluate(unit, tree, partial(dump_records, Tblgen(tool("llvm-tblgen", 19), "19.1.7")))
     return lambda paths=None: {found.path: found for found in analyse_unit(unit, tree, records, paths)}
 
 

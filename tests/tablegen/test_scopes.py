@@ -29,7 +29,7 @@ def resolved(tmp_path, tool):
             (tmp_path / name).write_text(LABELLED.sub(r"\1", content))
         unit = Unit(name="Root", root="Root.td", include_folders=("",), files=tuple(files))
         tree = FolderTree(tmp_path.resolve())
-        records = evaluate(unit, tree, partial(dump_records, Tblgen(tool("llvm-tblgen"), "19.1.7")))
+        records = evaluate(unit, tree, partial(dump_records, Tblgen(tool("llvm-tblgen", 19), "19.1.7")))
         return files, resolve(parse_unit(unit.root, unit.include_folders, tree), records)
 
     return run

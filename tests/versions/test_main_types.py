@@ -22,7 +22,7 @@ from webref.tablegen.evaluate import evaluate
 def found(tool, fixtures):
     unit = Unit(name="Intrinsics", root="MainTypes.td", include_folders=(), files=("MainTypes.td",))
     tree = FolderTree(fixtures / "versions")
-    run = partial(evaluate, tree=tree, run=partial(dump_records, Tblgen(tool("llvm-tblgen"), "19.1.7")))
+    run = partial(evaluate, tree=tree, run=partial(dump_records, Tblgen(tool("llvm-tblgen", 19), "19.1.7")))
     provenance = Provenance(tblgen_version="23.0.0git")
     return list(derive(Context(unit, run(unit), tree, unit.files, (unit,), provenance, run)))
 

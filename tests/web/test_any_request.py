@@ -116,7 +116,7 @@ def test_a_page_is_validated_by_its_build_and_compressed(client, mini):
 
 def test_an_empty_index_and_an_unknown_name_get_helpful_pages(client, tmp_path):
     empty = create_app(tmp_path / "none").test_client()
-    assert "webref index 19" in empty.get("/").text
-    assert "webref index 19" in empty.get("/latest/search?q=x").text
+    assert "webref index 22" in empty.get("/").text
+    assert "webref index 22" in empty.get("/latest/search?q=x").text
     assert empty.get("/healthz").status_code == 200
     assert 'href="/mini/record/Mini/ADD_wide"' in client.get("/mini/record/Mini/ADD_wdie").text

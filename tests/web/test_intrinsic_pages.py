@@ -1,4 +1,4 @@
-"""The pages of intrinsics and builtins on real LLVM 19, and their links against llc."""
+"""The pages of intrinsics and builtins on real LLVM 22, and their links against llc."""
 
 import re
 import subprocess

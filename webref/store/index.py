@@ -94,7 +94,7 @@ class Index:
             raise forbidden(f"the folder {name}")
         names = self.names()
         others = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-        cure = f"it has {', '.join(names[:_MOST_NAMED])}{others}" if names else "run `webref index 19`"
+        cure = f"it has {', '.join(names[:_MOST_NAMED])}{others}" if names else "run `webref index 22`"
         raise NotFoundError(f"the index has no snapshot {name!r}; {cure}")
 
     def open(self, name: str) -> Snapshot:
@@ -149,7 +149,7 @@ class Index:
             return listed[0].summary.name
         if problems:
             raise DamagedSnapshotError(next(iter(problems.values())))
-        raise NotFoundError("the index has no snapshot yet; run `webref index 19`")
+        raise NotFoundError("the index has no snapshot yet; run `webref index 22`")
 
     def _current(self, name: str) -> Snapshot:
         try:

@@ -34,5 +34,5 @@ def command(as_json: bool, index: "Index") -> None:
     for problem in page.problems.values():
         click.echo(printable(problem), err=True)
     if not page.snapshots and not page.problems:
-        cure = "run `webref index 19`, or name another folder with --index"
+        cure = "run `webref index 22`, or name another folder with --index"
         click.echo(printable(f"The index {index.folder.absolute()} is empty; {cure}."), err=True)
