@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import json
 import shutil
 from dataclasses import replace
 
@@ -53,7 +54,7 @@ def test_a_text_joins_by_an_alias_but_never_for_a_processor_that_lacks_the_opcod
     ("route", "description"),
     [
         ("opcode/RISCV/add", "Plain sum. Sums xs1 and xs2."),
-        ("opcode/RISCV/lr.w", "Watches a word.\n\nIf MXLEN == 64: It is widened."),
+        ("opcode/RISCV/lr.w", "Watches a word.\n\nIf MXLEN is 64: It is widened."),
         ("opcode/RISCV/sub", None),
         ("opencl/paint", "Paints the canvas."),
         ("opcode/AMDGPU/v_spin_b32", "v_spin_b32 turns each lane's value once."),
@@ -73,6 +74,44 @@ def test_markup_goes_and_families_of_names_are_spelled_out(manuals):
         (("paint",), "Paints the canvas."),
         (("vload2", "vload3", "vload4", "vload8", "vload16"), "Loads n values."),
     ]
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("Is latexmath:[$-\\infty$], or __rs1__ \\<= _v[i]_.", "Is -∞, or rs1 <= v[i]."),
+        ("See https://example.org/a_b.html[_the curve_].", "See the curve."),
+        ("[NOTE]\n----\nUse `neg`\nfirst.\n----", "Use neg first."),
+        ("Try:\n\n---\n  neg a\n  max a\n---", "Try:\n\n  neg a\n  max a"),
+        ("Reads `a`<% if ext?(:H) %>, and `b`<% end %>.", "Reads a (with the H extension: and b)."),
+        ("One.\n\n<% if ext?(:Zx) %>\nTwo.\n<% end %>\n", "One.\n\nWith the Zx extension: Two."),
+        ("  <%- if ext?(:H) -%>\n  * One\n  <%- end -%>\n  * Two", "* With the H extension: One\n\n* Two"),
+        (
+            "<%- if SIZE.bit_length > [A, B].min -%>\nOne.\n<%- else -%>\nTwo.\n<%- end -%>\nThree.",
+            "If the bit length of SIZE is greater than the smaller of A and B: One.\n\n"
+            "Otherwise: Two.\n\nIn either case: Three.",
+        ),
+        (".Bits.\n|===\n|Bit |Meaning\n|0 |It is odd.\n|===", "Bits:\nBit 0: It is odd."),
+        (
+            "|===\n2+| in 2+| out\n\n| 3 | 2 | 1 | 0\n| A | B | C | D\n|===",
+            "in 3: A; in 2: B; out 1: C; out 0: D",
+        ),
+        (
+            '[cols=",,"]\n!===\n.2+h![.rotate]#`TW`#\n2+^.>h! Effect\nh! S h! U +\nV\n'
+            "! 0 ! Wait !\n3+! A note\n!===",
+            "Effect:\nTW: 0; S: Wait\nA note",
+        ),
+    ],
+)
+def test_tables_formulas_and_conditions_read_as_text(tmp_path, source, text):
+    (tmp_path / "x.yaml").write_text(f"kind: instruction\nname: x\ndescription: {json.dumps(source)}\n")
+    assert load([str(tmp_path)])[0].topics[0].text == text
+
+
+@given(st.lists(st.sampled_from(["|", " 2+|", " .3+|", " 0+|", " 9.9+h|", "a ", "\n"]), max_size=30))
+def test_any_table_is_read_without_its_bars(pieces):
+    body = "".join(pieces)
+    assert "|" not in plain_text(f"|===\n|b |c\n{body}\n|===")
 
 
 @given(st.text(alphabet="ab *_`|=-+[]{}<>\\^~:\n", max_size=80))

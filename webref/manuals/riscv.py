@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from webref.manuals.asciidoc import plain_text
+from webref.manuals.conditions import with_conditions_in_words
 from webref.manuals.files import content_digest
 from webref.manuals.licences import licence_text
 from webref.model.descriptions.passages import Edition, Topic, VendorManual
@@ -22,13 +23,6 @@ _LICENCE = "BSD-3-Clause-Clear"
 _KIND = re.compile(rb"""^kind: *["']?instruction\b""", re.MULTILINE)
 _COPYRIGHT = re.compile(r"^# *(Copyright .*\S)", re.MULTILINE)
 _PLACEHOLDER = re.compile(r"No (description|synopsis) available\.?", re.IGNORECASE)
-# Some descriptions are Ruby templates, with a part for each configuration.
-_TEMPLATE = (
-    (re.compile(r"<%-? *(?:els)?if (.*?) *-?%>\s*"), r"\n\nIf \1:\n"),
-    (re.compile(r"<%-? *else *-?%>\s*"), r"\n\nOtherwise:\n"),
-    (re.compile(r"<%= *(.*?) *%>"), r"\1"),
-    (re.compile(r"<%.*?%>"), "\n\n"),
-)
 
 
 class _Statement(Struct):
@@ -78,8 +72,6 @@ def _topic(file: str, text: str) -> Topic | None:
     body = written if isinstance(written, str) else "\n\n".join(statement.text for statement in written)
     if not body.strip() or _PLACEHOLDER.fullmatch(body.strip()):
         return None
-    for pattern, replacement in _TEMPLATE:
-        body = pattern.sub(replacement, body)
-    title = instruction.long_name.strip().removesuffix(".")
+    title = plain_text(instruction.long_name).removesuffix(".")
     lead = f"{title}. " if title and not _PLACEHOLDER.fullmatch(title) else ""
-    return Topic(names=(instruction.name.lower(),), text=lead + plain_text(body))
+    return Topic(names=(instruction.name.lower(),), text=lead + plain_text(with_conditions_in_words(body)))
