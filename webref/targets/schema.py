@@ -35,6 +35,8 @@ class KnownTarget(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     builtin_patterns: tuple[str, ...] = ()  # targets that share names repeat the same pattern
     c_intrinsic_patterns: tuple[str, ...] = ()
     builtin_codegen: str = ""  # the file in Clang's TargetBuiltins, where that has another name
+    mnemonic_suffix: str = ""  # what its assembler takes after any mnemonic, to choose an encoding
+    mnemonic_prefix: str = ""  # a word that can stand before a mnemonic in its line
     test_pattern: str = ""  # what the paths of tests call it, beside its folder's name
 
     # What readers type and look for

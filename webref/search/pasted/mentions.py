@@ -9,16 +9,21 @@ from webref.model.intrinsics.intrinsic import without_suffix
 from webref.model.source.corpus import INTRINSICS
 from webref.search.pasted.shapes import PROCESSOR_OPTION
 from webref.store.facts import Entries
+from webref.targets.known import TARGETS
 
 HEAD_CHARACTERS = 4_000
 
 _SEPARATORS = punctuation.replace("_", "").replace(".", "")
 _WITHOUT_SEPARATORS = str.maketrans(_SEPARATORS, " " * len(_SEPARATORS))
 _INSIDE_A_NAME = re.compile(r"[\w.]")
-# What may stand before a mnemonic in its line: FileCheck's prefix, or in assembly a label.
-_CHECKED = r"[ \t]*(?:;|//|#|@)+[ \t]*[\w-]+(?:\{LITERAL\})?:[ \t]*(?:\{\{[^}]*\}\}[ \t]*)?"
-_BEFORE_CHECKED = re.compile(_CHECKED)
-_BEFORE_WRITTEN = re.compile(rf"{_CHECKED}|[ \t]*(?:[\w.$]+:[ \t]*)?")
+# What may stand before an instruction in its line: FileCheck's prefix, with patterns or with llvm-objdump's
+# address and bytes; the columns of llvm-mca's tables; the start of inline assembly; or in assembly a label.
+_CHECK = r"[ \t]*(?:;|//|#|@)+[ \t]*[\w-]+(?:\{LITERAL\})?:[ \t]*"
+_CHECKED = rf"{_CHECK}(?:(?:\{{\{{[^}}]*\}}\}}|[0-9a-f]+(?=:)|[0-9a-f]{{2,16}}(?=\s)):?[ \t]*)*"
+_TABULATED = rf"{_CHECK}[\d\[-].*  "
+_INLINE = r'.*\basm [a-z ]*"(?:[^"]*;)?[ \t]*'
+_LABELLED = r"[ \t]*(?:[\w.$]+:[ \t]*)?"
+_LONGEST_LEAD = 400
 # A label or a definition, or else the type that follows an instruction of IR.
 _NO_OPERANDS = re.compile(r"[:(]|[ \t]*=|[ \t]+(?:i\d+|ptr|void|label|half|float|double|<\w+ x)\b")
 _PRINTS_ASSEMBLY = re.compile(r"RUN:.*(?:\bllc\b|\bllvm-(?:mc|mca|objdump)\b)")
@@ -49,6 +54,11 @@ class Vocabulary:
         self._mnemonics: dict[str, Subject] = {}
         self._records: dict[str, Subject] = {}
         self._named: dict[str, dict[str, Subject]] = {"builtin": {}, "processor": {}}
+        targets = [TARGETS[unit] for unit in units if unit in TARGETS]
+        suffixes = "|".join(target.mnemonic_suffix for target in targets if target.mnemonic_suffix)
+        prefixes = "|".join(target.mnemonic_prefix for target in targets if target.mnemonic_prefix)
+        self._suffix = re.compile(rf"(?:{suffixes or '(?!)'})\Z")
+        self._prefixes = rf"(?:(?:{prefixes or '(?!)'})(?:[ \t;]+|(?<=\}})))*"
         for unit in reversed([*units, INTRINSICS]):
             for kind, named in self._named.items():
                 named |= {name: Subject(kind, unit, name) for name in entries_of(unit).names(kind, unit)}
@@ -63,18 +73,24 @@ class Vocabulary:
     def mentions(self, path: str, head: str, text: str, *, only_first: bool = False) -> Iterator[Mention]:
         """In no order. `head` is the start of the file, whose RUN lines tell what its checks are about."""
         is_assembly = path.lower().endswith((".s", ".txt"))
-        before = _BEFORE_WRITTEN if is_assembly else _PRINTS_ASSEMBLY.search(head) and _BEFORE_CHECKED
+        leads = [_LABELLED] if is_assembly else [_INLINE]
+        leads += [_CHECKED] if is_assembly or _PRINTS_ASSEMBLY.search(head) else []
+        leads += [_TABULATED] if "llvm-mca" in head else []
+        before = re.compile(f"(?:{'|'.join(leads)}){self._prefixes}")
         has_mir = path.endswith(".mir") or _PRINTS_MIR.search(head)
 
         def starts_instruction(text: str, start: int, end: int) -> object:
             line = text.rfind("\n", 0, start) + 1
-            return before and before.fullmatch(text, line, start) and not _NO_OPERANDS.match(text, end)
+            is_placed = start - line < _LONGEST_LEAD and before.fullmatch(text, line, start)
+            return is_placed and not _NO_OPERANDS.match(text, end)
 
         for word in set(text.translate(_WITHOUT_SEPARATORS).split()):
             if has_mir and (subject := self._records.get(word)):
                 fits: _Fits = _is_no_variable
-            elif subject := self._mnemonics.get(word) or self._mnemonics.get(word.partition(".")[0]):
+            elif subject := self._opcode(word):
                 fits = _is_no_variable if "_" in subject.name and "." not in word else starts_instruction
+            elif is_assembly and word.isupper() and (subject := self._opcode(word.lower())):
+                fits = starts_instruction
             elif subject := self._called(word):
                 fits = _is_call if subject.kind == "builtin" else _is_no_declaration
             else:
@@ -85,6 +101,10 @@ class Vocabulary:
         for found in _PROCESSOR.finditer(text):
             if subject := self._named["processor"].get(found[1]):
                 yield Mention(*found.span(1), subject)
+
+    def _opcode(self, word: str) -> Subject | None:
+        found = self._mnemonics.get(word) or self._mnemonics.get(word.partition(".")[0])
+        return found or (self._mnemonics.get(self._suffix.sub("", word)) if "_" in word else None)
 
     def _called(self, word: str) -> Subject | None:
         if word.startswith("llvm.") and (name := without_suffix(word, self._intrinsics)):
