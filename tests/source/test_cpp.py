@@ -48,6 +48,10 @@ def check(files):
         "int $1f(int); int $2f(int, int); int @2f(int a, int b) { return @1f(g(a, b)) + @2f(1, {2, 3}); }",
         "struct A { int $1f(B, int * /*n*/ = 0); int f(C, int * = 0); }; int A::@1f(B b, int *n) {}",
         "int f(K $1k) { switch (unsigned(@1k)) { default: g(); case A::B: return 1; } } int $2h() { @2h(); }",
+        "void f() {\n  for (const R *$1r = g(); Reg $2x = *@1r;\n    ++@1r) {\n    if (h(@2x)) k();\n  }\n}\n"
+        "int $3g() {\n  return @3g();\n}\n",
+        "int f(int $1c) {\n  switch (@1c) {\n  default: A(1) B(2)\n  case X::E:\n    return X::N;\n  }\n}\n"
+        "int $2g(int $3c) {\n  int $4d = @3c;\n  switch (@4d) {\n  case X::E:\n    return @2g(1);\n  }\n}\n",
         "enum E { $1A }; enum class F { $2A }; int i = @1A + E::@1A + F::@2A;",
         "struct A { enum { $1K }; }; using $2B = A; int i = @2B::@1K;",
         "template <class $1T> struct V { @1T t; static int $2n; };int i = V<int>::@2n; struct $3T {}; @3T u;",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 import tree_sitter_cpp
-from tree_sitter import Language, Node, Parser, Query, QueryCursor
+from tree_sitter import Language, Node, Query, QueryCursor
 
 from webref.cpp.declarators import (
     Declarator,
@@ -18,6 +18,7 @@ from webref.cpp.declarators import (
 )
 from webref.cpp.lexer import Directive, Source
 from webref.cpp.masking import block_ends, parsable
+from webref.cpp.recovery import parsed_parts
 from webref.model.source.symbols import SymbolKind
 
 _CLASSES = ("class_specifier", "struct_specifier", "union_specifier")
@@ -73,9 +74,10 @@ class _Frame:
 def read_declarations(source: Source) -> FileDeclarations:
     language, query = _grammar()
     code = parsable(source)
-    tree = Parser(language).parse(code)
-    nodes = QueryCursor(query).captures(tree.root_node).get("node", [])
-    reader = _Reader(source, block_ends(code))
+    ends = block_ends(code)
+    roots = parsed_parts(language, code, ends)
+    nodes = [node for root in roots for node in QueryCursor(query).captures(root).get("node", [])]
+    reader = _Reader(source, ends)
     for node in sorted(nodes, key=lambda node: (node.start_byte, -node.end_byte)):
         reader.read(node)
     for directive in source.directives:

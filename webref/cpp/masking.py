@@ -23,6 +23,11 @@ _WANTS_NAME = re.compile(r"[*&] \s*=|unsigned\(")
 _MEMBER_POINTER = re.compile(r"::\*")
 _WORD_AT_END = re.compile(r"\b\w*\Z")
 _LONGEST_CLASS_NAME = 80
+# Nor a `for` whose condition declares a variable. As an `if` without the step, it declares the same ones.
+_DECLARING_LOOP = re.compile(
+    r"\bfor(?= ?\([^;{}]{1,400}+;\s*+(?:const )?[\w:<>]++ [*&]*\w+ = [^;{}]{1,400}+"
+    r"(;(?:[^;(){}]|\([^;()]*+\)){0,400}+)\))"
+)
 _BRACE = re.compile(rb"[{}]")
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
 
@@ -40,6 +45,9 @@ def parsable(source: Source) -> bytes:
             _blank(code, owner.start(), at + 2)
     for found in _WANTS_NAME.finditer(code.decode()):
         code[found.start() + 1] = ord("_")
+    for loop in _DECLARING_LOOP.finditer(code.decode()):
+        code[loop.start() : loop.end()] = b"if "
+        _blank(code, *loop.span(1))
     names = (_MACRO_NAME.match(source.code, at.word_end) for at in source.directives if at.word == "define")
     macros = {name[1] for name in names if name}
     for lone in _LONE_MACRO.finditer(code.decode()):

@@ -72,7 +72,7 @@ def _link(build: Build, analyses: Sequence[Path], writer: Writer) -> None:
     for unit in sorted(units, key=lambda unit: unit.name != INTRINSICS):
         linker.add_records(unit.name, msgpack.decode(_uses_file(build, unit).read_bytes(), type=RecordUses))
         for output in unit.generated:
-            linker.add_generated(output.path, _text(build, output.path))
+            linker.add_generated(unit.name, output.path, _text(build, output.path))
     for analysis in _saved(build, analyses):
         names = [unit.name for unit in units_of_file(units, analysis.path)]
         linker.add_file(analysis, _text(build, analysis.path), names)

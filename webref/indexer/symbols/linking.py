@@ -6,10 +6,12 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from webref.cpp.analysis import CPP_SUFFIXES
+from webref.indexer.symbols.generated_symbols import GeneratedSymbols
 from webref.indexer.symbols.quoted_functions import QuotedFunctions
 from webref.indexer.symbols.record_uses import RecordUses
 from webref.indexer.symbols.symbol_table import SymbolTable
 from webref.model.places import Place
+from webref.model.source.spellings import lists_intrinsics
 from webref.model.source.symbols import (
     UNKNOWN_PREFIX,
     FileAnalysis,
@@ -38,6 +40,7 @@ class Linker:
         self._writer = writer
         self._file_ids = {path: position for position, path in enumerate(paths)}
         self._table = SymbolTable(self._file_ids)
+        self._generated = GeneratedSymbols(self._table)
         self._scope_ids = {"": 0}
 
     def add_records(self, unit: str, uses: RecordUses) -> None:
@@ -51,7 +54,9 @@ class Linker:
                 draft.is_used = True
             store.write_generated_rows(self._writer, self._file_ids[path], ((d.id, at) for d, at in found))
 
-    def add_generated(self, path: str, text: str) -> None:
+    def add_generated(self, unit: str, path: str, text: str) -> None:
+        if not lists_intrinsics(path):
+            self._generated.add(unit, path, self._file_ids[path], text)
         store.write_outline(self._writer, self._file_ids[path], Outline(list(_sections(text))))
 
     def add_file(self, analysis: FileAnalysis, text: str, units: Sequence[str]) -> None:
@@ -59,7 +64,7 @@ class Linker:
         file, lines = self._file_ids[analysis.path], split_lines(text)
         coloured = list(_highlight_spans(analysis.highlights, lines))
         occurrences = _merged(analysis.occurrences)
-        if analysis.path.endswith(CPP_SUFFIXES):
+        if is_cpp := analysis.path.endswith(CPP_SUFFIXES):
             self._functions.add(analysis.symbols, units)
         else:
             taken = {(at.line, at.column) for at in occurrences}
@@ -70,7 +75,7 @@ class Linker:
             self._describe(symbol, analysis.path, units, (symbol.line, symbol.column) in defining)
         spans = [
             *coloured,
-            *self._link_spans(file, occurrences, lines, units),
+            *self._link_spans(file, occurrences, lines, units, is_cpp),
             *(
                 (at.line, at.column, at.length, "include", self._file_ids[at.path])
                 for at in analysis.includes
@@ -109,7 +114,12 @@ class Linker:
         draft.is_used |= symbol.is_called_implicitly
 
     def _link_spans(
-        self, file: int, occurrences: Iterable[Occurrence], lines: Sequence[str], units: Sequence[str]
+        self,
+        file: int,
+        occurrences: Iterable[Occurrence],
+        lines: Sequence[str],
+        units: Sequence[str],
+        is_cpp: bool,
     ) -> Iterator[Span]:
         meanings: dict[tuple[tuple[str, ...], bool], tuple[list[SymbolDraft], bool, int]] = {}
         for at in occurrences:
@@ -119,6 +129,11 @@ class Linker:
                 meaning = meanings[keys, at.by_name] = self._meaning(
                     keys, at.by_name, units if at.keys else ()
                 )
+            if is_cpp and keys[0].startswith(UNKNOWN_PREFIX) and meaning[0][0].kind == "unknown":
+                drafts, by_name = self._generated.meant(
+                    meaning[0][0].name, lines[at.line - 1], at.column, units
+                )
+                meaning = self._as_one(drafts, by_name) if drafts else meaning
             drafts, by_name, target = meaning
             scope = self._scope_ids.setdefault(at.scope, len(self._scope_ids))
             for draft in drafts:
@@ -141,6 +156,9 @@ class Linker:
         elif keys[0].startswith(UNKNOWN_PREFIX):  # a member or a qualifier, which no record can be
             by_name = False
         drafts = drafts or list({draft.id: draft for draft in map(self._table.get, keys)}.values())
+        return self._as_one(drafts, by_name)
+
+    def _as_one(self, drafts: list[SymbolDraft], by_name: bool) -> tuple[list[SymbolDraft], bool, int]:
         target = self._table.set_of(drafts, by_name) if by_name or len(drafts) > 1 else drafts[0]
         return drafts, by_name, target.id
 

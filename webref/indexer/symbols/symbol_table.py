@@ -93,7 +93,10 @@ class SymbolTable:
             if not draft.definitions and draft.file is not None:
                 draft.add_use(draft.file, draft.line, 0, "definition", False, 0)
             yield draft
-        yield from self._by_key.values()
+        # A name that no file declares has no use left where each one turned out to be a generated name.
+        yield from (
+            draft for draft in self._by_key.values() if draft.uses or draft.is_used or draft.file is not None
+        )
         for draft, (first, *others) in self._sets.values():
             draft.name, draft.definitions = first.name, len(others) + 1
             if not others:

@@ -131,7 +131,7 @@ def _not_found(snapshot: Snapshot, name: str) -> NoReturn:
     namesakes = [symbol.qualified_name for symbol in snapshot.symbols.named(last, any_case=True)]
     similar = nearest(name, set(namesakes) or snapshot.entries.names("symbol", "")) or namesakes[:5]
     hint = f"; the nearest names are {', '.join(similar)}" if similar else "; try a search"
-    message = f"no file of snapshot {snapshot.name} defines or uses {name[:200]!r}{hint}"
+    message = f"no definition or use of {name[:200]!r} was found in snapshot {snapshot.name}{hint}"
     raise NotFoundError(message, name, [("symbol", "", other) for other in similar])
 
 
