@@ -172,3 +172,12 @@ def test_a_line_that_each_side_has_once_is_found_wherever_it_went(old, new, data
     at = data.draw(st.integers(1, len(old)))
     found, _ = follow(list(map(str, old)), list(map(str, new)), Lines(at, at))
     assert found == (Lines(*[new.index(old[at - 1]) + 1] * 2) if old[at - 1] in new else None)
+
+
+def test_a_processor_s_change_opens_only_its_records(releases, client_of):
+    client = client_of(releases[3])
+    assert "/diff/v2/v3?about=processor" in client.get("/-/versions/v3/processor/Toy/large").text
+    whole, own = (
+        client.get("/api/v1/diff/v2/v3", query_string=q).json for q in ({}, {"about": "processor/Toy/large"})
+    )
+    assert len(own["added"]) + len(own["changed"]) == 1 < len(whole["changed"])

@@ -8,6 +8,7 @@ import pytest
 from webref.export.selection import select
 from webref.model.source.extent import group_of, is_test_of
 from webref.queries.diff.files import changed_files
+from webref.queries.diff.versions import versions_page
 from webref.search.text import files as file_search
 from webref.store.index import Index
 
@@ -181,3 +182,27 @@ def test_an_export_takes_the_wider_files_only_when_asked(quick, full):
 def test_files_that_one_side_was_indexed_without_have_not_changed(quick, full, everything):
     assert len(list(quick.files)) < len(list(full.files)) < len(list(everything.files))
     assert changed_files(full, quick) == changed_files(quick, everything) == []
+
+
+@pytest.mark.parametrize(
+    ("page", "lacking"),
+    [
+        ("xref/llvm/test/MC/Toy/t_matmul.s", {"quick": False}),
+        ("xref/llvm/docs", {"quick": False, "mini": False}),
+        ("xref/llvm/lib/Target/Toy/Gone.h", {"quick": True, "full": True, "mini": False}),
+        ("xref/gen/lib/Target/Toy/ToyGenInstrInfo.inc", {"mini": False}),
+        ("tests/opcode/Toy/t_matmul", {"quick": False, "mini": False}),
+        ("tests/opcode/Toy/gone", {"quick": False, "full": True}),
+        ("decode/Toy", {"mini": False}),
+    ],
+)
+def test_the_menu_tells_what_is_absent_from_what_was_not_indexed(quick, full, mini, tmp_path, page, lacking):
+    for name, snapshot in (("quick", quick), ("full", full), ("mini", mini)):
+        (tmp_path / name).symlink_to(snapshot.folder)
+    versions = versions_page(Index(tmp_path), "full", page.split("/")).versions
+    assert lacking.items() <= {v.snapshot: v.is_indexed for v in versions if v.status == "missing"}.items()
+
+
+def test_a_quick_snapshot_counts_no_tests(quick, client_of):
+    page = client_of(quick).get(f"/{quick.name}/tests/opcode/Toy/t_matmul").text
+    assert ("<small>0</small>" in page, "without <code>--quick</code>" in page) == (False, True)

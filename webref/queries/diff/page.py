@@ -18,6 +18,7 @@ from webref.queries.diff.details import LayoutChange, SignatureChange, layout_ch
 from webref.queries.diff.files import FileChange, changed_files, is_evaluated
 from webref.queries.diff.groups import Group
 from webref.queries.diff.overview import News, overview
+from webref.queries.diff.states import processor_records
 from webref.store import pacing
 from webref.store.cache import CACHE
 from webref.store.snapshot import Snapshot
@@ -174,6 +175,8 @@ def _records_about(page: str, *snapshots: Snapshot) -> set[str]:
     """The records behind a page such as opcode/AMDGPU/v_fmac_f32."""
     kind, *rest = page.split("/")
     name = "/".join(rest if kind in UNITLESS_KINDS else rest[1:])
+    if kind == "processor" and rest:
+        return {name}.union(*(processor_records(snapshot, rest[0], name) for snapshot in snapshots))
     entries = (
         entry for snapshot in snapshots for entry in snapshot.entries.named(name) if entry.kind == kind
     )

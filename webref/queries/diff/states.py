@@ -12,7 +12,7 @@ from webref.model.instructions.instruction import OpcodeFact
 from webref.model.intrinsics.intrinsic import Builtin
 from webref.model.intrinsics.opencl import OpenclBuiltin
 from webref.model.kinds import ENTRY_KINDS, UNITLESS_KINDS
-from webref.model.processors import ProcessorFact
+from webref.model.processors import FeatureFact, ProcessorFact
 from webref.model.records.classes import ClassFact, Definition, MulticlassFact
 from webref.model.records.record import ANONYMOUS_NAME
 from webref.model.records.tables import Table
@@ -40,6 +40,7 @@ class State(Struct, frozen=True):
     facts: Hashable = None
     records: tuple[Identity, ...] = ()
     path: str = ""  # the file whose text it is
+    homes: tuple[str, ...] = ()  # of a symbol, the files that declare it
 
     @property
     def is_comparable(self) -> bool:
@@ -54,16 +55,29 @@ def state_of(snapshot: Snapshot, segments: Sequence[str]) -> State | None:
         if file := snapshot.files.get(path):
             return State(facts=file.sha256, path=path)
         return State() if snapshot.files.children(path) else None
+    if kind == "tests" and len(rest) > 2:
+        entry = snapshot.entries.get(rest[0], unit_called(snapshot, rest[1]) or "", "/".join(rest[2:]))
+        return State() if entry and not snapshot.manifest.quick else None
     if kind not in (*ENTRY_KINDS, "decode", "encode", "matrix") or not any(rest):
         return State()
     if kind == "symbol":
-        return State() if symbols_named(snapshot, "/".join(rest)) else None
+        symbols = symbols_named(snapshot, "/".join(rest))
+        return State(homes=tuple({symbol.path for symbol in symbols if symbol.path})) if symbols else None
     if kind in UNITLESS_KINDS:
         return _entry_state(snapshot, kind, None, "/".join(rest))
     unit = unit_called(snapshot, rest[0])
     if unit is None or not any(rest[1:]):
         return State() if unit else None
     return _entry_state(snapshot, "opcode" if kind == "matrix" else kind, unit, "/".join(rest[1:]))
+
+
+def processor_records(snapshot: Snapshot, unit: str, name: str) -> set[str]:
+    """Its own, and those of its features: it changes with what they imply."""
+    fact = snapshot.facts.get(ProcessorFact, unit, name)
+    if fact is None:
+        return set()
+    features = (snapshot.facts.get(FeatureFact, unit, held.name) for held in fact.features)
+    return {fact.record, *(feature.record for feature in features if feature)}
 
 
 def unit_called(snapshot: Snapshot, name: str) -> str | None:

@@ -1,13 +1,15 @@
 """The same page in the index's other snapshots: whether it exists there, and where it changed."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Literal
 
 from msgspec import Struct
 
 from webref.model.errors import DamagedSnapshotError, NotFoundError
 from webref.model.kinds import ENTRY_KINDS, UNITLESS_KINDS
-from webref.queries.diff.states import State, has_changed, state_of, unit_called, units_listing
+from webref.queries.diff.states import FILE_PAGES, State, has_changed, state_of, unit_called, units_listing
+from webref.queries.source.left_out import would_hold
 from webref.store import pacing
 from webref.store.index import Index, SnapshotSummary
 from webref.store.order import newest_first
@@ -41,24 +43,25 @@ def versions_in(index: Index, names: Iterable[str], segments: Sequence[str]) -> 
     """In the order of `names`, each against the one before it."""
     versions: list[Version] = []
     earlier: tuple[Snapshot, State] | None = None
-    lacking: list[tuple[Version, set[str]]] = []  # each with the units that could have had the entry
-    homes: set[str] = set()
+    lacking: list[Version] = []
+    found: list[State] = []
     for snapshot, state in _states(index, names, segments):
         version = Version(
             snapshot.name, "present" if state else "missing", None, path=state.path if state else ""
         )
         versions.append(version)
         if state is None:
-            lacking.append((version, _units_searched(snapshot, segments)))
+            lacking.append(version)
             continue
         if earlier and earlier[1].is_comparable and state.is_comparable:
             version.status = "changed" if has_changed(*earlier, snapshot, state) else "same"
             version.since = earlier[0].name
         earlier = snapshot, state
-        homes.add(state.unit)
-    if segments and segments[0] in ENTRY_KINDS and segments[0] != "symbol":
-        for version, units in lacking:
-            version.is_indexed = bool(units & homes if segments[0] in UNITLESS_KINDS and homes else units)
+        found.append(state)
+    for version in lacking:  # each is opened again, as an index can have more than may be open at once
+        pacing.check()
+        with suppress(NotFoundError, DamagedSnapshotError):
+            version.is_indexed = _would_hold(index.peek(version.snapshot), segments, found)
     return versions
 
 
@@ -74,7 +77,20 @@ def _states(
             continue
 
 
-def _units_searched(snapshot: Snapshot, segments: Sequence[str]) -> set[str]:
+def _would_hold(snapshot: Snapshot, segments: Sequence[str], found: Sequence[State]) -> bool:
+    """Whether the snapshot would have the page if its tree had the thing. `found` is what the others have."""
     kind, *rest = segments
-    units = units_listing(snapshot, kind)
-    return units if kind in UNITLESS_KINDS else units & {unit_called(snapshot, rest[0])}
+    if kind in FILE_PAGES:
+        path = "/".join(rest).strip("/")
+        return would_hold(snapshot, path) or would_hold(snapshot, f"{path}/")
+    if kind == "symbol":
+        homes = [path for state in found for path in state.homes]
+        return any(would_hold(snapshot, path) for path in homes) or not found
+    if kind == "tests":
+        return not snapshot.manifest.quick and unit_called(snapshot, rest[1]) in units_listing(
+            snapshot, rest[0]
+        )
+    units = units_listing(snapshot, kind if kind in ENTRY_KINDS else "opcode")
+    if kind in UNITLESS_KINDS:
+        return bool(units & {state.unit for state in found} if found else units)
+    return unit_called(snapshot, rest[0]) in units

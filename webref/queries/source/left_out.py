@@ -11,6 +11,18 @@ from webref.targets.known import TARGETS
 _IN_A_TARGET = re.compile(r"llvm/lib/Target/(\w+)/(?:.*\.(?:td|h|cpp|inc|def))?")
 
 
+def would_hold(snapshot: Snapshot, path: str) -> bool:
+    """Whether a file at this path is in the snapshot if it is in its tree."""
+    if snapshot.files.get(path):
+        return True
+    if path.startswith(GENERATED_FOLDER):  # which intrinsic enums are generated depends on the targets
+        folders = (
+            file.path.rpartition("/")[0] for unit in snapshot.manifest.units for file in unit.generated
+        )
+        return path.startswith(f"{GENERATED_FOLDER}lib/") and path.rpartition("/")[0] in folders
+    return why_left_out(snapshot, path) is None
+
+
 def why_left_out(snapshot: Snapshot, path: str) -> str | None:
     """For a path from the tree's root; None where the snapshot would hold such a file if there were one."""
     manifest = snapshot.manifest

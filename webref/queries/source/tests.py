@@ -41,6 +41,7 @@ class CitingTestsPage(Struct):
     tests: list[QuotedTest]
     total: int
     window: Window
+    is_indexed: bool  # false in a quick snapshot, which has not read the tests
 
 
 def tested_by(snapshot: Snapshot, kind: str, unit: str, name: str) -> TestedBy:
@@ -59,7 +60,7 @@ def citing_tests_page(
         QuotedTest(place.path, place.line, _line_at(snapshot, place), at < found.dedicated)
         for at, place in enumerate(window.of(found.places), window.start)
     ]
-    return CitingTestsPage(kind, unit, name, tests, len(found.places), window)
+    return CitingTestsPage(kind, unit, name, tests, len(found.places), window, not snapshot.manifest.quick)
 
 
 def links_in_test(
