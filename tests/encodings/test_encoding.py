@@ -7,6 +7,7 @@ import pytest
 from webref.decode.llvm.assembler import Assembler
 from webref.decode.llvm.setup import Setup
 from webref.decode.llvm.statements import Source
+from webref.decode.llvm.tools import Tools
 from webref.decode.vocabulary import Vocabulary
 from webref.queries.encodings.requests import machine_of, tools_for
 
@@ -115,6 +116,41 @@ def test_a_needed_feature_is_turned_on_and_named(cpus, api):
         "XTHeadBa"
         in encode(api, cpus, "RISCV", "th.addsl a0, a1, a2, 2", cpu="sifive-u74")["errors"][0]["message"]
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("amocas.w a0, a1, (a2)", "2f 25 b6 28"),
+        ("amoadd.b a0, a1, (a2)", "2f 05 b6 00"),
+        ("vaesdf.vv v1, v2", "f7 a0 20 a2"),
+        (".insn r 0x0b, 1, 2, a0, a1, a2", "0b 95 c5 04"),
+    ],
+)
+def test_riscvs_lines_that_need_more_than_their_record_says(cpus, api, text, expected):
+    assert listed(encode(api, cpus, "RISCV", text)) == [expected]
+    assert listed(api(cpus, "decode/RISCV", bytes=text)) == [expected]
+
+
+def test_the_first_answer_takes_one_run_of_the_assembler(llvm, api, client_of, monkeypatch):
+    names, run = [], Tools.run
+    monkeypatch.setattr(
+        Tools, "run", lambda tools, name, *rest: names.append(name) or run(tools, name, *rest)
+    )
+    html = client_of(llvm).get(f"/{llvm.name}/encode/AMDGPU?text=v_fmac_f32+v0,v1,v2").text
+    assert (names, "01 05 00 56" in html) == (["llvm-mc", "llvm-objdump"], True)
+
+
+@pytest.mark.browser
+def test_the_page_loads_the_comparison_and_follows_your_processor(llvm, serve, page):
+    address = f"{serve(llvm)}/encode/AMDGPU?text=v_fmac_f32+v0,v1,v2"
+    page.goto(address)
+    page.locator("#compared", has_text="01 05 00 76").wait_for()
+    page.evaluate("localStorage.setItem('webref.processor.AMDGPU', 'gfx942')")
+    page.goto(address)
+    page.locator(".decoded .bytes", has_text="01 05 00 76").wait_for()
+    page.goto(f"{address}&cpu=")
+    assert page.input_value("#cpu") == ""
 
 
 @pytest.mark.parametrize(

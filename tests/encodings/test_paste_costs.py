@@ -2,6 +2,7 @@
 
 import random
 import time
+import tracemalloc
 
 import pytest
 
@@ -39,3 +40,22 @@ def test_webrefs_own_work_does_not_use_up_the_tools_time(llvm, api, monkeypatch)
     monkeypatch.setattr(tools.time, "monotonic", lambda: clock() + 100 * bool(late))
     page = api(llvm, "decode/AMDGPU", bytes="ffffffff bf810000", cpu="gfx942")
     assert (page["notices"], page["is_complete"]) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("route", "field", "one", "most_bytes_each"),
+    [("decode", "bytes", "90", 100), ("decode", "bytes", "90 ", 150), ("encode", "text", "nop\n", 500)],
+)
+def test_memory_follows_the_paste_and_not_its_instructions(
+    cpus, client_of, route, field, one, most_bytes_each
+):
+    def total(count):
+        return post(client_of(cpus), cpus, f"{route}/X86", **{field: one * count}, syntax="att", n=1)["total"]
+
+    total(1)
+    tracemalloc.start()
+    try:
+        assert total(30_000) == 30_000
+        assert tracemalloc.get_traced_memory()[1] < 30_000 * most_bytes_each + (1 << 20)
+    finally:
+        tracemalloc.stop()

@@ -39,7 +39,7 @@ def test_a_debuggers_listing_and_a_coloured_one(sample, name):
 
 def test_a_listing_keeps_its_address_and_its_mark(sample):
     pasted = read_pasted(sample("gdb"))
-    assert (pasted.origins, pasted.marked) == (((0, 0x555555555129),), 4)
+    assert (pasted.origins, pasted.marks) == (((0, 0x555555555129),), (4,))
 
 
 @pytest.mark.parametrize(

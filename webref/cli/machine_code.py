@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import TYPE_CHECKING, TypeVar
 
 import click
@@ -53,14 +53,18 @@ def print_machine_code(page: "DecodePage") -> None:
         print_text(notice)
     if page.enabled:
         print_text(f"Turned on {', '.join(page.enabled)}, which the text needs.")
-    print_columns(row for decoded in page.instructions for row in _rows(decoded, page))
+    runs = [list(own) for _, own in groupby(page.instructions, key=lambda decoded: decoded.run)]
+    for number, own in enumerate(runs, 1):
+        if len(runs) > 1:
+            print_heading(f"\nRun {number}")
+        print_columns(row for decoded in own for row in _rows(decoded, page))
     if any(decoded.raw_operands and not decoded.assembly for decoded in page.instructions):
         print_text("Where LLVM prints an operand with C++, <field=value> gives its raw field instead.")
     if page.other_way:
         print_text(
             f"It can also be read as {page.other_way.read_as}: {' '.join(page.other_way.bytes.split())}"
         )
-    if len(page.instructions) == 1:
+    if page.total == len(page.instructions) == 1:
         _print_fields(page.instructions[0])
         if copies := page.copies:
             ways = ("Bytes", copies.bytes), ("Words", copies.words), ("Source", copies.directives)
@@ -84,6 +88,7 @@ def _rows(decoded: "Decoded", page: "DecodePage") -> Iterator[tuple[object, ...]
     first, others = (decoded.readings[:1], decoded.readings[1:]) if decoded.record else ([], decoded.readings)
     notes = (
         decoded.target is not None and f"-> {decoded.target:#x}",
+        decoded.repeats > 1 and f"({decoded.repeats:,} times)",
         decoded.is_marked and "<== marked",
         decoded.text and not decoded.assembly and "(by the records alone)",
         decoded.cpu != page.cpu and decoded.cpu and f"on {decoded.cpu}",

@@ -66,7 +66,7 @@ class Dialect:
         self._names = cache(self._register_names)
 
     @staticmethod
-    def byte_parts(data: bytes, mode: Mode, record: Record | None) -> list[BytePart]:
+    def byte_parts(data: bytes, mode: Mode, record: Record | None, text: str) -> list[BytePart]:
         """One instruction's bytes taken apart, where its record has no `Inst` to draw."""
         return []
 

@@ -1,9 +1,11 @@
 """Reads a run of bytes, one instruction after another."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from itertools import islice
 
+from webref.decode.likeness import likeness
 from webref.decode.machine import Hits, Machine, Shape
 from webref.decode.match import Match
 from webref.decode.modes import Mode, switched_mode
@@ -14,6 +16,7 @@ from webref.model.encodings.formats import Row
 _MAX_TRAILING_SIZE = 16
 # With no processor given, this many bytes decide whose reading leads.
 _TRIAL_SIZE = 256
+_TRIAL_TEXTS = 100  # and so many of a listing's different mnemonics
 
 
 @dataclass(eq=False)
@@ -65,15 +68,27 @@ class Reader:
         """Cuts the bytes into instructions. Those that match nothing are stepped over."""
         return list(self._walk(data, self.settings_for(data)))
 
-    def settings_for(self, data: bytes) -> list[Setting]:
-        """Those to try in turn. Where bytes mean nothing without a processor, the likeliest comes first."""
-        if self.dialect.needs_processor and not self.setting.is_processor and self._groups:
-            newest_first = (setting for setting, _ in reversed(self._groups))
-            can_confirm = self.dialect.toolchain.can_disassemble
-            return sorted(
-                newest_first, key=lambda s: (-self._plausible_size(data, s), not can_confirm(s.features))
-            )
-        return [self.setting]
+    def settings_for(self, data: bytes, texts: Mapping[int, str] | None = None) -> list[Setting]:
+        """Those to try in turn. Where bytes mean nothing without a processor, the likeliest comes first.
+
+        `texts` are what a listing says of the instructions at some offsets.
+        """
+        if not self.dialect.needs_processor or self.setting.is_processor or not self._groups:
+            return [self.setting]
+        by_mnemonic = {text.split()[0]: (offset, text) for offset, text in (texts or {}).items()}
+        listed = [(self._spot(data, at), text) for at, text in islice(by_mnemonic.values(), _TRIAL_TEXTS)]
+
+        @cache
+        def text_of(match: Match) -> str:
+            return joined(text_parts(self.dialect, match))
+
+        def rank(setting: Setting) -> tuple[float, int, bool]:
+            found = ((self._best(data, spot, setting), text) for spot, text in listed)
+            agreement = sum(likeness(text_of(best[0]), text) for best, text in found if best)
+            can_confirm = self.dialect.toolchain.can_disassemble(setting.features)
+            return -agreement, -self._plausible_size(data, setting), not can_confirm
+
+        return sorted((setting for setting, _ in reversed(self._groups)), key=rank)
 
     def processor_of(self, setting: Setting) -> str:
         """One that has a setting of `settings_for`; empty for the reader's own."""
@@ -82,12 +97,19 @@ class Reader:
     def step(self, data: bytes, offset: int, settings: Sequence[Setting]) -> Step:
         return self._step(data, self._spot(data, offset), settings)
 
-    def reading_as(self, data: bytes, spot: Spot, row: Row, setting: Setting) -> Reading | None:
-        """The bytes as this record, whatever its fixed bits are. None where they cannot have its size."""
+    def reading_as(
+        self, data: bytes, spot: Spot, row: Row, setting: Setting, rivals: Sequence[Row] = ()
+    ) -> Reading | None:
+        """The bytes as this record, whatever its fixed bits are. None where they cannot have its size.
+
+        Their fields can select one of the `rivals` in its place.
+        """
         if self.machine.shape(row) not in spot.words:
             return None
         match, is_valid = self._match(data, spot, row, setting)
-        return Reading(match, self._size(match), text_parts(self.dialect, match), is_valid)
+        size = self._size(match)
+        match = replace(match, row=self.dialect.refine(match, rivals)) if rivals else match
+        return Reading(match, size, text_parts(self.dialect, match), is_valid)
 
     def reading(self, data: bytes, spot: Spot, setting: Setting) -> Reading | None:
         best = self._best(data, spot, setting)
@@ -118,13 +140,13 @@ class Reader:
                 by_match[first[0]] = found.setdefault((reading.text, reading.size), reading)
                 by_match[first[0]].processors += processors
         if best and not self.dialect.needs_processor:
-            for reading in self._extensions(data, step.spot, best):
+            for reading in self.extensions(data, step.spot, best):
                 found.setdefault((reading.text, reading.size), reading)
         for reading in found.values():
             reading.processors = list(filter(set(reading.processors).__contains__, self.machine.processors))
         return [reading for reading in found.values() if reading.is_valid or reading is best]
 
-    def _extensions(self, data: bytes, spot: Spot, best: Reading) -> Iterator[Reading]:
+    def extensions(self, data: bytes, spot: Spot, best: Reading) -> Iterator[Reading]:
         """The first reading in each other namespace, which no processor need have."""
         seen = {best.match.row.namespace}
         for row in self._ranked(spot.hits, self.setting):

@@ -26,6 +26,7 @@ class Toolchain:
     is_algebraic = False  # instructions are written as in `r0 = r1`
     has_packets = False
     endings: re.Pattern[str] | None = None  # what is joined to a mnemonic, such as a condition
+    instruction_directives: Collection[str] = ()  # those that write one instruction, and can do nothing else
     preamble: Sequence[str] = ()
     assembler_options: Sequence[str] = ()
     assembler_checks_features = True
@@ -59,6 +60,10 @@ class Toolchain:
     def can_combine(self, features: Collection[str]) -> bool:
         """False where webref must not add features that lead to these, as the assembler would go wrong."""
         return True
+
+    def prerequisite(self, error: str) -> str:
+        """The feature that llvm-mc asks for when it refuses another that does not imply it."""
+        return ""
 
     def can_have_target(self, instruction: str) -> bool:
         """False where llvm-objdump names a symbol after an operand that is no address."""

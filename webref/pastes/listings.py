@@ -1,107 +1,102 @@
-"""Listings of llvm-objdump, objdump, llvm-mc and debuggers, and lines of plain numbers."""
+"""Joins the lines of a listing into runs of bytes."""
 
 import re
 from collections.abc import Sequence
 
 from webref.model.errors import BadInputError
+from webref.pastes.listed_lines import FILLER, Listed, Shape, listed_lines
 from webref.pastes.numbers import HEX, NotBytesError, Numbers
 from webref.pastes.pasted import Conventions, Pasted
 
-# `=>` is gdb's mark for the current instruction, `->` lldb's, and `*` that of Linux's decodecode.
-ADDRESS = re.compile(
-    r"(?P<arrow>[=-]> *)?(?:0x)?(?P<digits>[0-9a-f]{1,16})(?: <.*?>)?:(?P<star>\*?)\s+", re.IGNORECASE
-)
-# Headers, footers and relocations.
-FILLER = re.compile(
-    r"(?:[0-9a-f]{1,16} )?<.*>:$|Disassembly of section |\.\.\.$"
-    r"|[0-9a-f]{1,16}:\s+(?:R|IMAGE_REL|\w+_RELOC)_[A-Z0-9]"
-    r"|\.text$|(?:Dump of assembler code|End of assembler dump|Address range )|\S.*:\s+file format "
-)
-
-_ENCODING = re.compile(r"encoding: ?\[([^\]]*)", re.IGNORECASE)
-_ADDRESS_IN_COMMENT = re.compile(r"// ?([0-9a-f]{6,16}):([^<;/]*)", re.IGNORECASE)
-# Bytes before a tab, as with `--no-leading-addr`; or after a symbol, as with `--prefix-addresses`.
-_BYTES_BEFORE_TEXT = re.compile(
-    r"(?:(?P<digits>[0-9a-f]{8,16}) <[^>]*> )?(?P<bytes>(?:[0-9a-f]{2})++(?: (?:[0-9a-f]{2})++)*+)"
-    r"(?: +\t|\t(?![0-9a-f]+\b))[a-z<]"
-)
-_JUMP_ARROWS = " \t|/\\,'+>X-"  # of `objdump --visualize-jumps`
-_DECIMAL_COLUMNS = re.compile(r"-?\d+(?:\t-?\d+)+")
-_LABEL = re.compile(r"[\w.$]+:")
-_COLUMN_GAP = re.compile(r"\t| {2}")
+_DECIMAL_COLUMNS = re.compile(r"-?\d+(?:\s+-?\d+)+")
+_FIXUP = re.compile(r"(?:^|,) *A *(?:,|$)|0b[01]*[A-Z]|'")
 
 
-class Listing:
+def read_listing(lines: Sequence[str], conventions: Conventions) -> Pasted | None:
+    """None where no line is a listing's."""
+    found = listed_lines(lines)
+    if not found:
+        return None
+    first = next(iter(found.values()))
+    if any(_DECIMAL_COLUMNS.fullmatch(listed.text) for listed in found.values()):
+        raise BadInputError("this dump is in decimal; ask for hexadecimal, as with gdb's `x/32xb`")
+    if not first.numbers:
+        raise NotBytesError("the listing has no bytes")
+    listing, passed_over = _Listing(conventions), 0
+    # Where lines have no address, or no text, the rest of a long line can stand below it.
+    is_wrapped = first.shape is Shape.PLAIN or not any(listed.text for listed in found.values())
+    for at, line in enumerate(lines):
+        if at in found:
+            listing.add(found[at])
+        elif is_wrapped and at - 1 in found and _continues(line, found[at - 1]):
+            found[at] = found[at - 1]
+            listing.add(Listed(first.shape, "", line.strip(" \t|"), ""))
+        elif line and not FILLER.match(line):
+            passed_over += 1
+    return listing.pasted(first.shape, passed_over)
+
+
+def listed_assembly(lines: Sequence[str]) -> dict[int, Listed]:
+    """The instructions of a listing that has addresses; none for assembly with labels such as `1:`."""
+    found = {at: listed for at, listed in listed_lines(lines).items() if listed.digits}
+    is_listing = any(len(each.digits) > 3 or each.numbers for each in found.values()) or any(
+        FILLER.match(line) and line not in (".text", "...") for line in lines
+    )
+    return found if is_listing else {}
+
+
+def _continues(line: str, above: Listed) -> bool:
+    words, width = line.strip(" \t|").split(), len(above.numbers.split()[0])
+    return bool(words) and all(
+        len(word) == width and HEX.fullmatch(word.removeprefix("0x")) for word in words
+    )
+
+
+class _Listing:
     def __init__(self, conventions: Conventions) -> None:
         self._conventions, self._numbers = conventions, Numbers(conventions)
         self._origins: list[tuple[int, int]] = []
         self._last_address = -1
-        self._marked: int | None = None
-        self.source = ""
+        self._marks: list[int] = []
+        self._restarts: list[int] = []
+        self._texts: dict[int, str] = {}
 
-    def read(self, lines: Sequence[str]) -> Pasted:
-        has_encodings = any(map(_ENCODING.search, lines))
-        for line in lines:
-            is_label = line.endswith(":") and (self.source or _LABEL.fullmatch(line))
-            if not is_label and not FILLER.match(line):
-                self._add(line, has_encodings)
-        numbers = self._numbers
-        source = self.source or ("directives" if numbers.has_directives else "")
-        return Pasted(tuple(numbers.groups), source, tuple(self._origins), self._marked, numbers.is_data)
+    def add(self, listed: Listed) -> None:
+        if listed.shape is Shape.ENCODING and _FIXUP.search(listed.numbers):
+            raise NotBytesError("the encoding has a fixup (`A`) that the linker fills in; put a byte there")
+        offset = self._numbers.size
+        if listed.digits:
+            self._move_to(listed.digits)
+        if listed.is_marked:
+            self._marks.append(offset)
+        if listed.text:
+            self._texts[offset] = listed.text
+        # A debugger's dump of memory has no text.
+        self._numbers.is_data |= listed.shape is Shape.ADDRESSED and not listed.text and "x" in listed.numbers
+        self._numbers.add(listed.numbers)
 
-    def _add(self, line: str, has_encodings: bool) -> None:
-        if has_encodings and (encoding := _ENCODING.search(line)):
-            if "A" in encoding[1].replace(" ", "").split(",") or re.search(r"0b[01]*[A-Z]|'", encoding[1]):
-                raise NotBytesError(
-                    "the encoding has a fixup (`A`) that the linker fills in; put a byte there"
-                )
-            self.source = "llvm-mc's encoding comments"
-            self._numbers.add(encoding[1])
-        elif comment := _ADDRESS_IN_COMMENT.search(line):
-            self.source = "llvm-objdump's lines"
-            self._add_at(comment[1], comment[2])
-        elif (address := ADDRESS.match(line)) and not line.startswith(".", address.end()):
-            self.source = "a listing with addresses"
-            if address["arrow"] or address["star"]:
-                self._marked = self._numbers.size
-            self._add_at(address["digits"], self._byte_column(line[address.end() :]))
-        elif (listed := _BYTES_BEFORE_TEXT.match(line)) and (self.source or not listed["bytes"].isalpha()):
-            self.source = "a listing"  # and not assembly that starts with a mnemonic such as `fadd`
-            if listed["digits"]:
-                self._add_at(listed["digits"], listed["bytes"])
-            else:
-                self._numbers.add(listed["bytes"])
-        else:
-            self._numbers.add_line(line)
+    def pasted(self, shape: Shape, passed_over: int) -> Pasted:
+        return Pasted(
+            tuple(self._numbers.groups),
+            shape.value,
+            tuple(self._origins),
+            tuple(self._marks),
+            is_data=self._numbers.is_data,
+            is_value=shape is Shape.TRACE,
+            texts=self._texts,
+            restarts=tuple(self._restarts),
+            passed_over=passed_over,
+        )
 
-    def _add_at(self, digits: str, numbers: str) -> None:
+    def _move_to(self, digits: str) -> None:
         """An address inside the line before is only a line's number, and breaks no run."""
         try:
             address = self._conventions.read_address(digits)
         except ValueError:
             raise BadInputError(f"{digits!r} is no address of this target's listings") from None
+        size = self._numbers.size
         offset, start = self._origins[-1] if self._origins else (0, 0)
-        if not self._origins or not self._last_address < address <= start + self._numbers.size - offset:
-            self._origins.append((self._numbers.size, address))
+        if not self._origins or not self._last_address < address <= start + size - offset:
+            self._origins.append((size, address))
+            self._restarts += [size] * bool(size and not address)  # as each section of an object file does
         self._last_address = address
-        self._numbers.add(numbers)
-
-    def _byte_column(self, rest: str) -> str:
-        """The groups of equal width that come before the assembly text."""
-        if _DECIMAL_COLUMNS.fullmatch(rest):
-            raise BadInputError("this dump is in decimal; ask for hexadecimal, as with gdb's `x/32xb`")
-        column, *after = _COLUMN_GAP.split(rest.lstrip(_JUMP_ARROWS) or rest, maxsplit=1)
-        words = column.split()
-        if words[0].lower().startswith("0x"):  # a debugger's dump of memory has no assembly text
-            self._numbers.is_data = True
-            return rest
-        count = 1
-        while count < len(words) and len(words[count]) == len(words[0]) and HEX.fullmatch(words[count]):
-            count += 1
-        following = (words[count:] or "".join(after).split(None, 1) or ["end"])[0]
-        if words[count - 1].isalpha() and (following.endswith(",") or following[0] in "0123456789%$#"):
-            # Operands follow at once, so a mnemonic such as `bc` or `fadd` was taken for bytes.
-            if count == 1 and not (after and HEX.fullmatch(following)):
-                raise NotBytesError("the listing has no bytes")
-            count -= not after
-        return " ".join(words[:count])

@@ -1,12 +1,12 @@
 """Machine code inside other text: a kernel's oops, a trap's message, and literals of Python and C."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from webref.model.errors import BadInputError
 from webref.pastes.pasted import OtherWay, Pasted, in_memory_order
 
-_OOPS = re.compile(r"(?:\bCode|Instruction dump): +([<(]?(?:[0-9a-fX?]{2}){1,4}[>)]?(?: .*)?)$")
+_OOPS = re.compile(r"(?:\bCode|Instruction dump):(?: +([<(]?(?:[0-9a-fX?]{2}){1,4}[>)]?(?: .*)?))?$")
 _OOPS_GROUP = re.compile(r"([<(]?)((?:[0-9a-f]{2})++)[>)]?|[<(]?[X?]+[>)]?")
 
 _PIECE = r"\\x[0-9a-fA-F]{2}|\\[0-3]?[0-7]{1,2}|\\[\\'\"abfnrtv]|[ !#-&(-\[\]-~]"
@@ -15,9 +15,9 @@ _C_ARRAY = re.compile(r"\] *= *\{([^{}]*)")
 
 _WORD = r"(?:0x[0-9a-f]{3,16}|[0-9a-f]{16}|[0-9a-f]{8})\b"
 _NAMED = re.compile(
-    r"(?<![a-z])(?:[sm]?tval|[sm]?badaddr|insn|instr?|instruction|opcode|encoding)(?: bytes| word| code)?"
+    r"(?<![a-z])(?:[sm]?tval|[sm]?badaddr|insn|instr?|instruction|opcode|encoding|raw|d?words?)(?: bytes| word| code)?"
     rf"[\s:=('\"`\[]{{1,9}}(?:(?P<bytes>(?:0x[0-9a-f]{{1,2}}\b[ ,]*)+)"
-    rf"|(?P<words>{_WORD}(?: [0-9a-f]{{8}}\b)*))",
+    rf"|(?P<words>{_WORD}(?:(?: |,? ?0x)[0-9a-f]{{8}}\b)*))",
     re.IGNORECASE,
 )
 _UNNAMED = re.compile(rf"(\b(?:at|\w*pc|\w*ip|addr\w*|offset)\W{{1,3}})?(?<!\w)({_WORD})", re.IGNORECASE)
@@ -29,20 +29,37 @@ _MAX_MESSAGE_SIZE = 20_000
 def read_oops(lines: Sequence[str]) -> Pasted | None:
     """Linux prints the code around a fault on a `Code:` line, and brackets the instruction that faulted."""
     groups: list[bytes] = []
-    origins, marked, size = [], None, 0
-    for found in filter(None, (_OOPS.search(line) for line in lines if ": " in line)):
-        origins.append((size, size))
-        for word in found[1].split():
+    origins, marks, starts, size = [], [], [], 0
+    for words in _code_lines(lines):
+        starts.append(size)
+        origins.append((size, 0))
+        for word in words:
             group = _OOPS_GROUP.fullmatch(word)
             if group is None:
                 raise BadInputError(f"{word[:40]!r} in the `Code:` line is not hexadecimal")
             if group[1]:  # the line can start inside an instruction, so reading starts afresh here
-                origins.append((size, size))
-                marked = size if marked is None else marked
+                origins.append((size, size - starts[-1]))
+                marks.append(size)
             if group[2]:  # else the kernel could not read it
                 groups.append(bytes.fromhex(group[2]))
                 size += len(groups[-1])
-    return Pasted(tuple(groups), "a Linux oops", tuple(origins), marked) if groups else None
+    restarts = tuple(dict.fromkeys(start for start in starts if 0 < start < size))
+    pasted = Pasted(tuple(groups), "a Linux oops", tuple(origins), tuple(marks), restarts=restarts)
+    return pasted if groups else None
+
+
+def _code_lines(lines: Sequence[str]) -> Iterator[list[str]]:
+    """The words of each, with those that mail has wrapped onto the following lines."""
+    for at, line in enumerate(lines):
+        if found := ":" in line and _OOPS.search(line):
+            words = (found[1] or "").split()
+            for following in range(at + 1, len(lines)):
+                more = lines[following].split()
+                widths = {len(word.strip("<>()")) for word in (*words[:1], *more)}
+                if not more or len(widths) > 1 or not all(map(_OOPS_GROUP.fullmatch, more)):
+                    break
+                words += more
+            yield words
 
 
 def read_python(text: str) -> Pasted | None:
@@ -74,15 +91,21 @@ def read_message(text: str) -> Pasted | None:
     if len(text) > _MAX_MESSAGE_SIZE:
         return None
     named = list(_NAMED.finditer(text))
-    if listed := next((found["bytes"] for found in named if found["bytes"]), None):
-        data = bytes(int(byte, 16) for byte in listed.replace(",", " ").split())
-        return Pasted(in_memory_order(data), "a message")
-    words = [word for run in dict.fromkeys(found["words"] for found in named) for word in run.split()]
-    if not words:
-        words = [word for is_address, word in _UNNAMED.findall(text) if not is_address]
-        if len(words) != 1 or len(_PROSE.findall(text)) < 2 or len(words[0].lower().removeprefix("0x")) < 8:
-            return None
+    runs = dict.fromkeys(found["words"] for found in named if found["words"])
+    words = [word for run in runs for word in run.replace(",", " ").split()]
+    listed = [found["bytes"].replace(",", " ").split() for found in named if found["bytes"]]
+    unnamed = [word for is_address, word in _UNNAMED.findall(text) if not is_address and _is_whole(word)]
+    # A short number beside a whole word is one of that word's fields, as in `opcode=0x25 raw=0x7e064b02`.
+    whole = list(filter(_is_whole, words)) or unnamed * (len(unnamed) == 1 and len(_PROSE.findall(text)) > 1)
+    if listed and (len(longest := max(listed, key=len)) > 1 or not (whole or words)):
+        return Pasted(in_memory_order(bytes(int(byte, 16) for byte in longest)), "a message")
+    if not (words := whole or words):
+        return None
     return read_values(words) or Pasted(tuple(map(_value, words)), "a message", is_value=True)
+
+
+def _is_whole(word: str) -> bool:
+    return len(word.lower().removeprefix("0x")) >= 8
 
 
 def _value(word: str) -> bytes:

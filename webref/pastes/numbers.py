@@ -48,13 +48,16 @@ class Numbers:
         self.has_directives = False
         self.is_data = False
 
-    def add_line(self, line: str) -> None:
-        """After a `;` comes a comment, or another directive."""
+    def add_line(self, line: str, number: int) -> None:
+        """After a `;` comes a comment, or another directive. An error names the line's number, unless 0."""
         first, *others = _COMMENT.split(line, maxsplit=1)[0].split(";")
-        if not self._add_directives(first):
-            self.add(first.rstrip(" ."))
-        for statement in others if first else ():
-            self._add_directives(statement)
+        try:
+            if not self._add_directives(first):
+                self.add(first.rstrip(" ."))
+            for statement in others if first else ():
+                self._add_directives(statement)
+        except BadInputError as error:
+            raise type(error)(f"line {number}: {error}" if number else str(error)) from None
 
     def add(self, text: str, size: int = 0) -> None:
         """`size` is what a directive says of each number, or 0."""
@@ -82,7 +85,9 @@ class Numbers:
         """`.insn 4, 0x13`. Without the length, the two lowest bits tell a compressed instruction."""
         found = re.fullmatch(r"(?:(?:0x)?([2468])\s*,\s*)?(0x[0-9a-f]+)", values.strip(), re.IGNORECASE)
         if found is None:
-            raise BadInputError("`.insn` with fields is not read; give its value, as in `.insn 0x00a58533`")
+            raise NotBytesError(
+                "`.insn` with fields is assembly; its value would do, as in `.insn 0x00a58533`"
+            )
         self.add(found[2], int(found[1] or 0) or (4 if int(found[2][-1], 16) & 3 == 3 else 2))
 
 

@@ -1,20 +1,23 @@
 """Machine code as people paste it: from a listing, a dump, a debugger, a message or a program's source."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from webref.model.errors import BadInputError
 from webref.pastes.dumps import read_dump
-from webref.pastes.listings import Listing
+from webref.pastes.listed_lines import FILLER, listed_lines
+from webref.pastes.listings import read_listing
 from webref.pastes.messages import array_bodies, read_message, read_oops, read_python, read_values
-from webref.pastes.numbers import EXAMPLE, HEX, NotBytesError
+from webref.pastes.numbers import EXAMPLE, HEX, NotBytesError, Numbers
 from webref.pastes.pasted import Conventions, OtherWay, Pasted, in_memory_order
 from webref.pastes.text import MAX_PASTED_SIZE, clean_lines
 
 __all__ = ["MAX_PASTED_SIZE", "Pasted", "looks_like_bytes", "read_pasted"]
 
 _USUAL = Conventions()
+_LABEL = re.compile(r"[\w.$]+:")
 _MAX_AMBIGUOUS_WORDS = 8
 
 
@@ -28,7 +31,7 @@ def read_pasted(text: str, conventions: Conventions = _USUAL) -> Pasted:
         or read_dump(lines)
         or (read_values(words) if conventions.has_words else None)
         or _read_unbroken(lines, words)
-        or _read_lines(array_bodies(whole) or lines, whole, conventions)
+        or _read_lines(lines, whole, conventions)
     )
     if not pasted.groups:
         raise BadInputError(f"there are no bytes to decode; {EXAMPLE}")
@@ -47,6 +50,11 @@ def looks_like_bytes(text: str) -> bool:
     return has_digit and size >= (2 if is_marked else 4)
 
 
+def lists_bytes(text: str) -> bool:
+    """Whether it has bytes beside its assembly, which then count for more than that."""
+    return any(listed.numbers and listed.text for listed in listed_lines(text.split("\n")).values())
+
+
 def _read_unbroken(lines: Sequence[str], words: Sequence[str]) -> Pasted | None:
     """`xxd -p` writes long lines of digits. Its last can be as short as a word, and is none."""
     is_column = 1 < len(words) == sum(map(bool, lines)) and len(words[0]) > 8
@@ -56,13 +64,18 @@ def _read_unbroken(lines: Sequence[str], words: Sequence[str]) -> Pasted | None:
 
 
 def _read_lines(lines: Sequence[str], whole: str, conventions: Conventions) -> Pasted:
-    listing = Listing(conventions)
+    if listing := read_listing(lines, conventions):
+        return listing
+    numbers, bodies = Numbers(conventions), array_bodies(whole)
     try:
-        return listing.read(lines)
+        for number, line in enumerate(bodies or lines, 1):
+            if not FILLER.match(line) and not _LABEL.fullmatch(line):
+                numbers.add_line(line, number if len(lines) > 1 and not bodies else 0)
     except NotBytesError:
-        if found := None if listing.source else read_python(whole) or read_message(whole):
+        if found := read_python(whole) or read_message(whole):
             return found
         raise
+    return Pasted(tuple(numbers.groups), "directives" * numbers.has_directives, is_data=numbers.is_data)
 
 
 def _other_way(words: Sequence[str], conventions: Conventions) -> OtherWay | None:

@@ -31,10 +31,16 @@ def command(
     from webref.model.errors import BadInputError
     from webref.queries.arguments import Window
     from webref.queries.encodings.decode import decode_page
-    from webref.queries.encodings.requests import DecodeRequest
+    from webref.queries.encodings.requests import DecodeRequest, Detail
 
     request = DecodeRequest(*given_texts(words, cpu, mode, features, syntax))
-    page = decode_page(index.open(snapshot_name), target, request, Window(0, MAX_PASTED_SIZE))
+    page = decode_page(
+        index.open(snapshot_name),
+        target,
+        request,
+        Window(0, MAX_PASTED_SIZE),
+        Detail(folds_padding=not as_json),
+    )
     if not page.instructions:
         cause = (
             f"line {page.errors[0].line}: {page.errors[0].message}"

@@ -1,7 +1,7 @@
 """Decides how to run the assembler where the user leaves the syntax, the mode or the processor open."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -48,14 +48,12 @@ class Encoder:
         return [syntax or usual for syntax in own]
 
     def encode(
-        self, statements: Sequence[Statement], syntaxes: Sequence[str], trials: Sequence[Trial] = ()
+        self, statements: Sequence[Statement], syntaxes: Sequence[str], trials: Callable[[], Sequence[Trial]]
     ) -> list[Outcome]:
-        """All in one mode: the first that refuses the fewest. `trials` choose a processor."""
+        """All in one mode: the first that refuses the fewest. `trials` choose a processor, if need be."""
         asked = self._asked
         if self._machine.dialect.needs_processor and not asked.cpu:
-            newest_first = trials[::-1]
-            ranked = sorted(newest_first, key=lambda trial: refusals(trial.outcomes))
-            asked, *rest = (trial.outcomes[0].setup for trial in ranked)
+            asked, *rest = self._by_the_records(statements[:MAX_COMPARED]) or _best_first(trials())
             return self._in_turn(statements, [self._elsewhere(asked, rest, each) for each in statements])
         best: list[Outcome] = []
         for mode in self._modes(asked.cpu):
@@ -85,6 +83,18 @@ class Encoder:
                 )
                 found[setup.cpu] = min(found.get(setup.cpu, outcomes), outcomes, key=refusals)
         return [Trial(groups[cpu], found[cpu]) for cpu in groups if cpu in found]
+
+    def _by_the_records(self, statements: Sequence[Statement]) -> list[Setup]:
+        """The newest processor that has their opcodes, then the others. None unless it takes them all."""
+        cpus = [cpu for cpu in reversed(self._processor_groups()) if self._modes(cpu)]
+        opcodes = [opcode for each in statements if (opcode := self._vocabulary.opcode(each.written))]
+        having = [cpu for cpu in cpus if all(cpu in opcode.processors for opcode in opcodes)]
+        for mode in self._modes(having[0]) if having else ():
+            lead = replace(self._asked, cpu=having[0], mode=mode)
+            outcomes = self._in_turn(statements, [[lead]] * len(statements))
+            if not refusals(outcomes):
+                return [lead, *(replace(self._asked, cpu=cpu, mode=self._modes(cpu)[0]) for cpu in cpus)]
+        return []
 
     def _processor_groups(self) -> dict[str, list[str]]:
         """By the one that stands for them. Where a run does for all, each stands for itself."""
@@ -164,12 +174,29 @@ class Encoder:
                 jobs.items(), self._assembler.assemble(list(jobs.items())), strict=True
             ):
                 self._known.update(
-                    ((setup, each), outcome) for each, outcome in zip(own, outcomes, strict=True)
+                    ((setup, each), outcome)
+                    for each, outcome in zip(own, self._mended(own, outcomes), strict=True)
                 )
             for setup, statement in pending:
                 if not turn or not self._known[setup, statement].error:
                     found[statement] = self._known[setup, statement]
         return [found[statement] for statement in statements]
+
+    def _mended(self, statements: Sequence[Statement], outcomes: list[Outcome]) -> list[Outcome]:
+        """Turns on what llvm-mc says that a feature needs beside it, as `zacas` needs `a`."""
+        setup = outcomes[0].setup
+        feature = self._toolchain.prerequisite(outcomes[0].error)
+        absent = self._machine.setting("", setup.mode, setup.switches).absent
+        if not self._machine.has_feature(feature) or feature in absent or feature in setup.enabled:
+            return outcomes
+        (again,) = self._assembler.assemble([(setup.enabling([*setup.enabled, feature]), statements)])
+        return self._mended(statements, again)
+
+
+def _best_first(trials: Sequence[Trial]) -> list[Setup]:
+    """Those that refuse the fewest, and among them the newest."""
+    newest_first = trials[::-1]
+    return [each.outcomes[0].setup for each in sorted(newest_first, key=lambda each: refusals(each.outcomes))]
 
 
 def refusals(outcomes: Sequence[Outcome]) -> int:

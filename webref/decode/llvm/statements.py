@@ -13,7 +13,8 @@ from msgspec import Struct
 
 from webref.decode.toolchain import Toolchain
 from webref.model.errors import BadInputError
-from webref.pastes.listings import ADDRESS, FILLER
+from webref.pastes.listed_lines import ADDRESS, FILLER
+from webref.pastes.listings import listed_assembly
 from webref.pastes.text import clean_lines
 
 MAX_LINE_LENGTH = 1000
@@ -69,14 +70,19 @@ class Source:
 
     def _lines(self, text: str) -> Iterator[tuple[int, str, int | None]]:
         toolchain = self._toolchain
-        pasted = "\n".join("" if FILLER.match(line) else line for line in clean_lines(text))
+        lines = clean_lines(text)
+        if listing := listed_assembly(lines):
+            lines = [listing[at].text if at in listing else "" for at in range(len(lines))]
+        pasted = "\n".join("" if FILLER.match(line) else line for line in lines)
         comment = rf"(?://|{re.escape(toolchain.comment)}|^[#;]).*|/\*(?s:.*?)(\*/|\Z)"
         lines = re.sub(comment, _in_place_of_comment, pasted, flags=re.MULTILINE).split("\n")
         lines = [line.strip(" \t`") for line in lines]
         is_listing = all(ADDRESS.match(line) for line in lines if line) and sum(map(bool, lines)) > 1
         for number, line in enumerate(lines, 1):
             address = None
-            if (listed := ADDRESS.match(line)) and (is_listing or not _LABELS.match(line)):
+            if number - 1 in listing:
+                address = self._address(listing[number - 1].digits)
+            elif (listed := ADDRESS.match(line)) and (is_listing or not _LABELS.match(line)):
                 line, address = line[listed.end() :], self._address(listed["digits"])
             if labels := (_SPACED_LABELS if toolchain.is_algebraic else _LABELS).match(line):
                 self.labels.update(labels[0].replace(":", " ").split())
@@ -112,6 +118,9 @@ class Source:
         if toolchain.can_have_target(text):
             text = _LISTED_TARGET.sub(rf"{_PREFIX}\1", text)
         text = _LISTED_SYMBOL.sub("", text)
+        first, _, operands = text.partition(" ")
+        if first.lower() in toolchain.instruction_directives and operands:
+            return f"{first.lower()} {self._instruction(operands)}"
         if text.startswith("."):
             raise BadInputError("directives are not assembled; only instructions are")
         if "'" in text or '"' in text:

@@ -31,6 +31,11 @@ class _Toolchain(Toolchain):
         "+zicbom,+zicbop,+zicboz,+zihintntl,+zihintpause"
     )
     preamble = (".option push",)  # for `switch_to` to return to
+    instruction_directives = (".insn",)
+
+    def prerequisite(self, error: str) -> str:
+        found = re.search(r"' requires '(\w+)'", error)
+        return found[1] if found else ""
 
     def switch_to(self, cpu: str, features: Collection[str]) -> Sequence[str]:
         added = (f"+{name}" for name in sorted(features) if _EXTENSION.fullmatch(name))

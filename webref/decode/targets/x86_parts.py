@@ -6,6 +6,7 @@ from webref.decode.dialect import BitField, BytePart
 from webref.decode.modes import Mode
 from webref.decode.targets import x86_prefixes as prefixes
 from webref.decode.targets.x86_prefixes import cut
+from webref.decode.targets.x86_registers import register_name
 from webref.model.records.record import Record
 
 _REX2, _SHORT_VEX, _LONG_VEX, _XOP, _EVEX = 0xD5, 0xC5, 0xC4, 0x8F, 0x62
@@ -15,13 +16,13 @@ _ADDRESSES_OF_16_BITS = ("bx + si", "bx + di", "bp + si", "bp + di", "si", "di",
 _SECOND_IMMEDIATE = {"RawFrmImm8": 1, "RawFrmImm16": 2}
 
 
-def byte_parts(data: bytes, mode: Mode, record: Record | None) -> list[BytePart]:
-    return _Instruction(data, int(mode.name.partition("-")[0]), record).parts
+def byte_parts(data: bytes, mode: Mode, record: Record | None, text: str) -> list[BytePart]:
+    return _Instruction(data, int(mode.name.partition("-")[0]), record, text).parts
 
 
 class _Instruction:
-    def __init__(self, data: bytes, bits: int, record: Record | None) -> None:
-        self._rest, self._bits, self._record = data, bits, record
+    def __init__(self, data: bytes, bits: int, record: Record | None, text: str) -> None:
+        self._rest, self._bits, self._record, self._text = data, bits, record, text
         self._form = (record and record.ref("Form")) or ""
         self._address_bits = bits
         self._has_memory = self._ends_with_opcode = False
@@ -34,7 +35,7 @@ class _Instruction:
             self._modrm()
         self._tail()
         if prefix:
-            prefixes.explain(prefix, self._has_memory, bool(record and record.flag("hasEVEX_RC")))
+            prefixes.explain(prefix, self._has_memory, bool(record and record.flag("hasEVEX_RC")), text)
 
     def _take(self, title: str, widths: prefixes.Widths, meaning: str = "") -> BytePart:
         size = sum(width for _, width in widths) // 8
@@ -127,7 +128,8 @@ class _Instruction:
         is_vector = bool(self._record and re.search("GATHER|SCATTER", self._record.name))
         scale.meaning = f"×{1 << int(scale.bits, 2)}"
         index.meaning = self._register(index, "X", "V4" if is_vector else "X4")
-        index.meaning = "none" if index.meaning == "register 4" and not is_vector else index.meaning
+        if not is_vector and self._register_number(index, "X") == _WITH_SIB:
+            index.meaning = "none"
         base.meaning = "none" if (kind, int(base.bits, 2)) == (0, _NO_BASE) else self._register(base, "B")
         return int(base.bits, 2)
 
@@ -147,7 +149,7 @@ class _Instruction:
             self._take("Opcode", [("opcode", 8 * len(self._rest))])
         elif self._rest and kind == "Imm8Reg":
             high, _ = self._take("Immediate", [("register", 4), ("immediate", 4)]).fields
-            high.meaning = f"register {int(high.bits, 2)}"
+            high.meaning = register_name(int(high.bits, 2), self._text)
         elif self._form == "RawFrmMemOffs":
             self._number("Displacement", len(self._rest))
         elif self._record:
@@ -165,6 +167,12 @@ class _Instruction:
             )
 
     def _register(self, field: BitField, third: str, fourth: str = "") -> str:
+        is_in_address = self._has_memory and field.name != "reg"
+        return register_name(
+            self._register_number(field, third, fourth), self._text, is_in_address=is_in_address
+        )
+
+    def _register_number(self, field: BitField, third: str, fourth: str = "") -> int:
         """A prefix has its bits 3 and 4, which only 64-bit mode uses."""
         high = self._extension.get(third, 0) | self._extension.get(fourth or f"{third}4", 0) << 1
-        return f"register {int(field.bits, 2) | (high << 3 if self._bits == 64 else 0)}"
+        return int(field.bits, 2) | (high << 3 if self._bits == 64 else 0)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from webref.decode.dialect import BitField, BytePart
+from webref.decode.targets.x86_registers import register_name
 
 LEGACY = {
     0xF0: "lock",
@@ -52,13 +53,13 @@ def plain_values(part: BytePart) -> dict[str, int]:
     }
 
 
-def explain(prefix: BytePart, has_memory: bool, has_rounding: bool) -> None:
+def explain(prefix: BytePart, has_memory: bool, has_rounding: bool, text: str) -> None:
     """Fills in the fields' meanings, of which some depend on the rest of the instruction."""
     values = plain_values(prefix)
     length = values.get("L'L", values.get("L", 0))
     is_rounding = bool(values.get("b")) and not has_memory
     meanings = {
-        "~vvvv": f"register {values.get('vvvv', 0) | values.get('V4', 0) << 4}, if any",
+        "~vvvv": f"{register_name(values.get('vvvv', 0) | values.get('V4', 0) << 4, text)}, if any",
         "L": "256 bits" if length else "128 bits or scalar",
         "L'L": f"{128 << length} bits" if not is_rounding else f"round {_ROUNDINGS[length]}" * has_rounding,
         "pp": _IMPLIED[values.get("pp", 0)],

@@ -1,6 +1,5 @@
 """What the decoder and the assembler answer. Both show instructions in the same way."""
 
-from collections.abc import Sequence
 from typing import TypeVar
 
 from msgspec import Struct
@@ -9,10 +8,8 @@ from webref.decode.dialect import BytePart
 from webref.decode.llvm.assembler import Fixup
 from webref.decode.llvm.statements import LineError
 from webref.decode.machine import Machine
-from webref.decode.modes import Mode
 from webref.decode.packed import PackedField
 from webref.decode.text import Part
-from webref.decode.toolchain import Toolchain
 from webref.pastes.pasted import OtherWay
 from webref.queries.arguments import Window
 from webref.queries.encodings.layouts import RecordEncoding
@@ -60,6 +57,8 @@ class Decoded(Struct, kw_only=True):
     headline: str | None = None  # the best text that there is; with a fixup, the line as it was written
     target: int | None = None  # the address that it branches or refers to
     is_marked: bool = False  # the paste points at it
+    run: int = 0  # counts the separate pieces of code in a paste, whose addresses have nothing in common
+    repeats: int = 1  # where padding is folded, the number of equal instructions that it stands for
     needs: str | None = None  # the features that its record asks for
     byte_parts: list[BytePart] = []  # in place of a diagram, for X86
     packed: list[PackedField] = []
@@ -102,7 +101,7 @@ class Compared(Struct):
 
 
 class Copies(Struct):
-    """The shown instructions, a line each."""
+    """The shown instructions, or all if that is asked for; a line each."""
 
     bytes: str
     words: str | None
@@ -115,6 +114,7 @@ class DecoderForm(Struct, kw_only=True):
     processors: list[str] = []
     modes: list[str] = []
     needs_processor: bool = False
+    has_assembler: bool = False
     example: DecodeRequest | None = None
     example_line: str | None = None
     syntaxes: list[str] = []
@@ -139,6 +139,7 @@ class DecodePage(DecoderForm, kw_only=True):
     error_count: int = 0
     enabled: list[str] = []  # features that were turned on because a line needs them
     compared: list[Compared] = []
+    awaits_comparison: bool = False  # it was left out for the sake of a quick first answer
 
 
 class RefusedPage(DecoderForm, kw_only=True):
@@ -155,19 +156,7 @@ def with_choices(form: Form, machine: Machine) -> Form:
     dialect = machine.dialect
     form.processors, form.modes = list(machine.processors), [mode.name for mode in dialect.modes]
     form.needs_processor, form.syntaxes = dialect.needs_processor, list(dialect.toolchain.syntaxes)
+    form.has_assembler = bool(dialect.modes[0].triple)
     form.example = DecodeRequest(dialect.example) if dialect.example else None
     form.example_line = dialect.example_line or None
     return form
-
-
-def copies_of(instructions: Sequence[Decoded], toolchain: Toolchain, mode: Mode) -> Copies | None:
-    words, directives = [], []
-    for data in (bytes.fromhex(decoded.bytes) for decoded in instructions):
-        size, name = next(pair for pair in toolchain.directives_in(mode) if len(data) % pair[0] == 0)
-        groups = [data[at : at + size] for at in range(0, len(data), size)]
-        written = mode.order.write_word if name.startswith(".inst") else mode.order.write_data
-        directives.append(f"{name} " + ", ".join(f"0x{written(group).hex()}" for group in groups))
-        words.append(" ".join(f"0x{mode.order.write_word(group).hex()}" for group in groups))
-    has_words = toolchain.directives_in(mode)[0][0] > 1
-    listed = "\n".join(decoded.bytes for decoded in instructions)
-    return Copies(listed, "\n".join(words) if has_words else None, "\n".join(directives)) if listed else None

@@ -19,16 +19,24 @@ from webref.decode.reader import Reader
 from webref.decode.vocabulary import Vocabulary
 from webref.model.errors import BadInputError
 from webref.queries.arguments import Window
-from webref.queries.encodings.answers import Decoded, DecodePage, copies_of, with_choices
+from webref.queries.encodings.answers import Decoded, DecodePage, with_choices
 from webref.queries.encodings.assembly import Assembly
+from webref.queries.encodings.copies import copies_of
 from webref.queries.encodings.explanation import Explainer
 from webref.queries.encodings.layouts import Formats
-from webref.queries.encodings.requests import EncodeRequest, choices_of, machine_of, tools_for
+from webref.queries.encodings.requests import (
+    COMPLETE,
+    Detail,
+    EncodeRequest,
+    choices_of,
+    machine_of,
+    tools_for,
+)
 from webref.queries.instructions.target import target_of
 from webref.store import pacing
 from webref.store.snapshot import Snapshot
 
-_SAMPLE_CHARACTERS = 4000
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 50_000
 _COSTLY_STATEMENTS = 1000
 
 
@@ -40,7 +48,9 @@ class _Placed(NamedTuple):
     segment: Segment
 
 
-def encode_page(snapshot: Snapshot, unit: str, request: EncodeRequest, window: Window) -> DecodePage:
+def encode_page(
+    snapshot: Snapshot, unit: str, request: EncodeRequest, window: Window, detail: Detail = COMPLETE
+) -> DecodePage:
     """With no text, the empty form. A line that is refused is one of `errors`, and costs no other."""
     machine, tools = machine_of(snapshot, unit), tools_for(snapshot)
     choices = choices_of(machine, request)
@@ -58,7 +68,7 @@ def encode_page(snapshot: Snapshot, unit: str, request: EncodeRequest, window: W
         raise BadInputError(f"assembly cannot be encoded: {tools.why_missing(ASSEMBLER)}")
     if len(source.statements) > _COSTLY_STATEMENTS:
         pacing.declare_costly()
-    assembly = Assembly(snapshot, machine, tools, choices, source)
+    assembly = Assembly(snapshot, machine, tools, choices, source, detail.compares)
     outcomes = assembly.outcomes()
     pairs = zip(source.statements, outcomes, strict=True)
     refused = (
@@ -76,10 +86,13 @@ def encode_page(snapshot: Snapshot, unit: str, request: EncodeRequest, window: W
         lead = setups[0]
         page.mode, page.syntax = lead.mode.name, lead.syntax or next(iter(page.syntaxes), None)
         page.enabled = sorted({name for setup in setups for name in setup.enabled})
-        page.copies = copies_of(page.instructions, machine.dialect.toolchain, lead.mode)
+        every = (emitted.data for each in outcomes for emitted in each.emitted)
+        copied = every if detail.copies_all else (bytes.fromhex(each.bytes) for each in page.instructions)
+        page.copies = copies_of(copied, machine.dialect.toolchain, lead.mode)
         options = [option for option in lead.invocation(machine).options() if not option.endswith("=")]
         page.tool = tools.command(ASSEMBLER, options)
-    page.compared = assembly.compared()
+    page.awaits_comparison = assembly.is_open and not detail.compares
+    page.compared = [] if page.awaits_comparison else assembly.compared()
     page.notices += _notices(snapshot, machine, source, page)
     page.is_complete = not tools.fell_short
     return page
@@ -88,13 +101,16 @@ def encode_page(snapshot: Snapshot, unit: str, request: EncodeRequest, window: W
 def looks_like_assembly(snapshot: Snapshot, machine: Machine, text: str) -> bool:
     """Whether at least half of its first lines start with one of the unit's mnemonics."""
     toolchain, vocabulary = machine.dialect.toolchain, snapshot.cached(Vocabulary, machine.unit)
-    lines = [each.written for each in Source(text[:_SAMPLE_CHARACTERS], toolchain).statements]
-    known = sum(bool(vocabulary.opcode(line)) or (toolchain.is_algebraic and "=" in line) for line in lines)
+    lines = [each.written for each in Source(text[:_SAMPLE_CHARACTERS], toolchain).statements[:_SAMPLE_LINES]]
+    known = sum(
+        bool(vocabulary.opcode(line)) or line.startswith(".") or (toolchain.is_algebraic and "=" in line)
+        for line in lines
+    )
     return bool(machine.dialect.modes[0].triple and known) and 2 * known >= len(lines)
 
 
 def _notices(snapshot: Snapshot, machine: Machine, source: Source, page: DecodePage) -> Iterator[str]:
-    if page.compared and len(source.statements) > MAX_COMPARED:
+    if (page.compared or page.awaits_comparison) and len(source.statements) > MAX_COMPARED:
         yield f"Only the first {MAX_COMPARED} lines are compared across processors and syntaxes."
     is_by_records = not machine.dialect.toolchain.assembler_checks_features
     if is_by_records and target_of(snapshot, machine.unit).is_unresolved:

@@ -122,7 +122,9 @@ class Explainer:
 
     def _fill_by_bytes(self, decoded: Decoded, cut: Cut) -> None:
         record, setting = self._records.get(cut.record), self._reader.setting
-        decoded.byte_parts = self._reader.dialect.byte_parts(cut.data, setting.mode, record)
+        decoded.byte_parts = self._reader.dialect.byte_parts(
+            cut.data, setting.mode, record, (cut.line and cut.line.text) or ""
+        )
         decoded.fields = _values(decoded.byte_parts)
         if record and record.name in self._target.forms:
             decoded.record, decoded.candidates = record.name, [record.name]
@@ -134,8 +136,8 @@ class Explainer:
         reader, setting, unit = self._reader, self._settings[0], self._machine.unit
         neighbours, spot = self._snapshot.cached(Neighbours, unit), reader.step(data, 0, ()).spot
         near = neighbours.nearest(spot, setting)
-        reading = near and reader.reading_as(data, spot, near.row, setting)
-        record = near and self._snapshot.records.get(unit, near.row.name)
+        reading = near and reader.reading_as(data, spot, near.row, setting, near.rivals)
+        record = self._snapshot.records.get(unit, reading.match.row.name) if reading else None
         if near is None or reading is None or record is None:
             return None
         encoding = self._formats.encoding(record, reading.parts, reading.match.word)

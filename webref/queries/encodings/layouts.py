@@ -172,19 +172,24 @@ def opcode_encodings(
     unfolded = pseudos.count(pseudos[0]) if pseudos and pseudos[0] else _MAX_UNFOLDED
     variants = {name: outline.opcode for name, outline in outlines.items()}
     return OpcodeEncodings(
-        target.unit, variants, layouts, unfolded, len(sharing), _try_it(snapshot, target.unit, mnemonic)
+        target.unit,
+        variants,
+        layouts,
+        unfolded,
+        len(sharing),
+        _try_it(snapshot, target, mnemonic, list(outlines)),
     )
 
 
-def _try_it(snapshot: Snapshot, unit: str, mnemonic: str) -> TryIt | None:
-    """The newest processor's example, or else the mnemonic alone."""
-    if not snapshot.cached(Formats, unit).has_assembler:
+def _try_it(snapshot: Snapshot, target: Target, mnemonic: str, records: Sequence[str]) -> TryIt | None:
+    """The newest processor's example, or else the mnemonic where it takes no operands."""
+    if not snapshot.cached(Formats, target.unit).has_assembler:
         return None
-    examples = opcode_examples(snapshot, unit, mnemonic)
-    newest = max(
-        examples, key=lambda example: target_of(snapshot, unit).ranks.get(example.cpu or "", -1), default=None
-    )
-    return TryIt(newest.text, newest.cpu, newest.mode) if newest else TryIt(f"{mnemonic} ", None, None)
+    examples = opcode_examples(snapshot, target.unit, mnemonic)
+    if newest := max(examples, key=lambda example: target.ranks.get(example.cpu or "", -1), default=None):
+        return TryIt(newest.text, newest.cpu, newest.mode)
+    syntaxes = (target.syntax(target.forms[name]) for name in records)
+    return TryIt(mnemonic, None, None) if any(each and each.text == mnemonic for each in syntaxes) else None
 
 
 def _telling_first(target: Target, groups: list[list[str]]) -> list[list[str]]:

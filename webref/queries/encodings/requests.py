@@ -42,6 +42,17 @@ class EncodeRequest(Struct, frozen=True):
         return self.text
 
 
+class Detail(Struct, frozen=True):
+    """How much an answer holds, where a page or a terminal wants other than the JSON."""
+
+    folds_padding: bool = False
+    compares: bool = True  # tries a line on every processor, if none is named
+    copies_all: bool = False  # and not only the instructions that are shown
+
+
+COMPLETE = Detail()
+
+
 class Choices(Struct, frozen=True):
     """A request's options by their proper names. What it leaves open is empty."""
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from webref.decode.vocabulary import Vocabulary
 from webref.model.errors import BadInputError, ToolError
 from webref.model.urls import Urls
-from webref.pastes.reading import looks_like_bytes
+from webref.pastes.reading import lists_bytes, looks_like_bytes
 from webref.queries.arguments import Window
 from webref.queries.encodings.decode import decode_page
 from webref.queries.encodings.encode import encode_page
@@ -58,7 +58,8 @@ def _offers(snapshot: Snapshot, urls: Urls, question: Question) -> list[DecoderO
     wanted = filters["target"].wanted or [unit for unit in units if unit.lower() in named]
     choices: list[tuple[str, str | None]] = [*dict.fromkeys(cpus)] or [(unit, None) for unit in units]
     choices = [(unit, cpu) for unit, cpu in choices if unit in (wanted or units)]
-    if lines := [(unit, cpu) for unit, cpu in choices if _is_assembly(snapshot, unit, text)]:
+    lines = [(unit, cpu) for unit, cpu in choices if _is_assembly(snapshot, unit, text)]
+    if lines and not lists_bytes(text):
         return [_offer(snapshot, urls, text, *each, "encode") for each in lines]
     readable = (each for each in choices if is_decodable(snapshot, each[0])) if looks_like_bytes(text) else ()
     return [_offer(snapshot, urls, text, *each, "decode") for each in readable]

@@ -14,6 +14,8 @@
     }
   }
 
+  webref.chosenProcessor = chosen;
+
   function choose(unit, name) {
     choices.set(unit, name);
     try {

@@ -9,11 +9,11 @@ from werkzeug.wrappers import Response
 from webref.model.errors import BadInputError, ToolError
 from webref.pastes.text import MAX_PASTED_SIZE, TOO_LARGE
 from webref.queries.arguments import Arguments, Window
-from webref.queries.encodings.answers import DecodePage, RefusedPage
+from webref.queries.encodings.answers import Copies, DecodePage, RefusedPage
 from webref.queries.encodings.decode import decode_page, refused_page
 from webref.queries.encodings.encode import encode_page
 from webref.queries.encodings.formats import FormatPage, format_page
-from webref.queries.encodings.requests import DecodeRequest, EncodeRequest
+from webref.queries.encodings.requests import COMPLETE, DecodeRequest, Detail, EncodeRequest
 from webref.store.snapshot import Snapshot
 from webref.web.forms import posted_fields
 from webref.web.routing import Pages, json_response
@@ -25,6 +25,7 @@ R = TypeVar("R", DecodeRequest, EncodeRequest)
 pages = Pages(__name__)
 
 _MOST_DRAWN = 200  # instructions; each has a diagram and all its other readings
+_FOR_COPYING = Detail(compares=False, copies_all=True)
 
 
 @pages.page("/encoding/<unit>/<name:name>", "pages/encoding.html")
@@ -45,7 +46,7 @@ def encode(visit: Visit, unit: str) -> Response:
 
 
 def _answer(
-    visit: Visit, unit: str, kind: type[R], query: Callable[[Snapshot, str, R, Window], DecodePage]
+    visit: Visit, unit: str, kind: type[R], query: Callable[[Snapshot, str, R, Window, Detail], DecodePage]
 ) -> Response:
     """The URL's parameters overrule a posted form's, so that a button can change one of them."""
     asked, (paste, *options) = kind(""), kind.__struct_fields__
@@ -55,12 +56,15 @@ def _answer(
         # Blank lines at the start count in the lines' numbers.
         asked = kind(given.get(paste, [""])[0].rstrip(), *map(arguments.text, options))
         window = arguments.window()
-        page = query(
-            visit.snapshot,
-            unit,
-            asked,
-            window if wants_json() else Window(window.start, min(window.n, _MOST_DRAWN)),
-        )
+        if form := arguments.text("copy"):
+            return _copied(query(visit.snapshot, unit, asked, Window(0, 0), _FOR_COPYING), form)
+        if wants_json():
+            page = query(visit.snapshot, unit, asked, window, COMPLETE)
+        else:
+            detail = Detail(folds_padding=True, compares=bool(arguments.text("compare")))
+            page = query(
+                visit.snapshot, unit, asked, Window(window.start, min(window.n, _MOST_DRAWN)), detail
+            )
     except (BadInputError, ToolError) as error:
         if wants_json():
             raise
@@ -75,10 +79,18 @@ def _answer(
     return response
 
 
+def _copied(page: DecodePage, form: str) -> Response:
+    """Every instruction of the paste, as plain text."""
+    if form not in Copies.__struct_fields__:
+        raise BadInputError(f"copy is one of {', '.join(Copies.__struct_fields__)}")
+    response = Response(getattr(page.copies, form, None) or "", mimetype="text/plain")
+    response.cache_control.no_cache = True
+    return response
+
+
 def _drawn(page: DecodePage | RefusedPage, status: int) -> Response:
-    offsets = (
-        {each.address: each.offset for each in page.instructions} if isinstance(page, DecodePage) else {}
-    )
+    instructions = page.instructions if isinstance(page, DecodePage) else []
+    offsets = {(each.run, each.address): each.offset for each in instructions}
     html = render(
         "pages/machine_code.html", page=page, offsets=offsets, limit=MAX_PASTED_SIZE, too_large=TOO_LARGE
     )

@@ -20,6 +20,8 @@ from webref.model.encodings.formats import Row
 _OVERRIDING_NAMESPACES = ("GFX10_B", "GFX80_UNPACKED", "GFX9_DL", "GFX940", "GFX90A")
 # What the first source field holds where a DPP8 word follows.
 _DPP8_MARKERS = (0xE9, 0xEA)
+# What a comparison writes, or a carry.
+_LANE_MASK = re.compile(r"\b(?:v_cmp_\w+|v_\w+_co_\w+\s+v\d+,)\s+((?:vcc|vcc_lo|s\d+),|s\[)")
 _mode = partial(Mode, triple="amdgcn", listed_as="amdgpu|amdgcn")
 
 
@@ -31,6 +33,10 @@ class _Toolchain(Toolchain):
 
     def can_disassemble(self, features: Collection[str]) -> bool:
         return GFX8 in features
+
+    def mode_of(self, listing: str) -> str:
+        found = _LANE_MASK.search(listing)
+        return "" if not found else "wave64" if found[1].startswith(("vcc,", "s[")) else "wave32"
 
 
 class Amdgpu(Dialect):
