@@ -48,3 +48,8 @@ def test_a_check_above_its_input_does_not_take_the_previous_input():
 
 def test_a_run_line_can_continue():
     assert McTest("a.s", RUNS.encode()).invocations["TWO"] == Invocation("toy", "two", "+a,+b")
+
+
+def test_a_triple_can_name_the_processor():
+    test = McTest("a.s", b"// RUN: llvm-mc -triple=amdgpu9.42-amd-amdhsa -show-encoding %s | FileCheck %s\n")
+    assert test.invocations["CHECK"].cpu == "gfx942"

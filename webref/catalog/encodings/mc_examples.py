@@ -8,7 +8,6 @@ from webref.catalog.context import Context
 from webref.catalog.encodings.machine_code import Encoded
 from webref.catalog.encodings.mc_tests import Expectation, McTest, bytes_in
 from webref.catalog.instructions.records import Instructions
-from webref.catalog.targets.known import target_hooks
 from webref.model.encodings.formats import ByteSamples, Invocation, OpcodeExamples, TestLine
 from webref.model.facts import Fact, Notice
 from webref.model.places import Place
@@ -61,7 +60,7 @@ def _tests(context: Context, target: str) -> Iterator[McTest]:
     for folder in (f"{_TESTS}/{target}", f"{_TESTS}/Disassembler/{target}"):
         for path in context.tree.walk(folder):
             if path.endswith((".s", ".txt")) and (data := context.tree.read(path)):
-                yield McTest(path, data, context.shared(target_hooks).processor_in)
+                yield McTest(path, data)
 
 
 def _examples(unit: str, lines: dict[str, dict[tuple[str, str], _Found]]) -> Iterator[OpcodeExamples]:

@@ -1,11 +1,12 @@
 """Reads llvm/test/MC: which bytes each test expects, for which text, under which invocation of llvm-mc."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from webref.model.encodings.formats import Invocation
+from webref.targets.triples import processor_in
 from webref.text.lines import decode_text
 
 _RUN = re.compile(r"RUN:(.*)")
@@ -31,10 +32,8 @@ class Expectation(NamedTuple):
 
 
 class McTest:
-    def __init__(self, path: str, data: bytes, processor_in: Callable[[str], str] = lambda _: "") -> None:
-        """`processor_in` gives the processor that a triple names."""
+    def __init__(self, path: str, data: bytes) -> None:
         self.path, self.text = path, decode_text(data)
-        self._processor_in = processor_in
 
     @cached_property
     def invocations(self) -> dict[str, Invocation]:
@@ -47,9 +46,9 @@ class McTest:
             if "-show-encoding" in tool or "-disassemble" in tool:
                 prefixes = ",".join(_PREFIXES.findall(command)) or "CHECK"
                 for prefix in prefixes.split(","):
-                    found.setdefault(prefix, _invocation(tool, self._processor_in))
+                    found.setdefault(prefix, _invocation(tool))
             elif "-filetype=obj" in tool and _LISTED.search(self.text, 0, _INPUT_SPAN):
-                found.setdefault("", _invocation(tool, self._processor_in))
+                found.setdefault("", _invocation(tool))
         return found
 
     def expectations(self, stride: int) -> Iterator[tuple[Expectation, bool]]:
@@ -147,7 +146,7 @@ def _without_label(text: str) -> str:
     return text.removesuffix(" !").removesuffix("\t!").removeprefix("!")
 
 
-def _invocation(command: str, processor_in: Callable[[str], str]) -> Invocation:
+def _invocation(command: str) -> Invocation:
     options = _OPTION.findall(command)
     last = dict(options)
     attributes = ",".join(value for name, value in options if name == "mattr")
