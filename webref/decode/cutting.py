@@ -171,7 +171,7 @@ class Cutter:
         if first is None or not (others := list(reader.extensions(data, step.spot, first))):
             return None
         best = max([first, *others], key=lambda reading: likeness(reading.text, cut.listed))
-        return best.match.row if _is_nearer(best.text, cut) else None
+        return best.match.row if best is not first or _is_nearer(best.text, cut) else None
 
     def _setup_with(self, row: Row) -> Setup:
         """With no processor, and just the features that a record needs."""

@@ -22,6 +22,13 @@ Shape = tuple[int, bool]
 _TELLING_BITS = 6
 
 
+def release_of(snapshot: Snapshot) -> int:
+    """LLVM's major version, or 0."""
+    provenance = snapshot.manifest.provenance
+    major = (provenance.llvm_version or provenance.tblgen_version).partition(".")[0]
+    return int(major) if major.isdecimal() else 0
+
+
 class Machine:
     def __init__(self, snapshot: Snapshot, unit: str) -> None:
         code, table = snapshot.facts.get(MachineCode, unit, ""), snapshot.facts.get(DecodingTable, unit, "")
@@ -34,6 +41,7 @@ class Machine:
         subtargets = snapshot.facts.get(SubtargetTable, unit, "")
         self._snapshot, self.unit, self.code, self.table = snapshot, unit, code, table
         self.dialect = dialect_of(snapshot.unit(unit), code)(table)
+        self.release = release_of(snapshot)
         self.processors = subtargets.processors if subtargets else {}
         predicates = subtargets.predicates if subtargets else {}
         self._conditions = {name: predicate.condition for name, predicate in predicates.items()}

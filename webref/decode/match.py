@@ -16,6 +16,7 @@ class Match:
     word: int  # `Inst`
     following: bytes  # the next few bytes, where a literal can be
     features: frozenset[str]  # those of the processor's that the dialect looks at
+    release: int  # LLVM's major version, whose way of printing the text follows
 
     @property
     def pieces(self) -> tuple[Piece, ...]:

@@ -207,7 +207,14 @@ class Reader:
         key = row.name, setting.features & self.dialect.tested_features
         if key not in spot.matches:
             word, end = spot.words[self.machine.shape(row)], spot.offset + row.size
-            match = Match(self.machine.table, row, word, data[end : end + _MAX_TRAILING_SIZE], key[1])
+            match = Match(
+                self.machine.table,
+                row,
+                word,
+                data[end : end + _MAX_TRAILING_SIZE],
+                key[1],
+                self.machine.release,
+            )
             spot.matches[key] = match, self.dialect.accepts(match)
         return spot.matches[key]
 

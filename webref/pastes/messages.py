@@ -15,7 +15,8 @@ _C_ARRAY = re.compile(r"\] *= *\{([^{}]*)")
 
 _WORD = r"(?:0x[0-9a-f]{3,16}|[0-9a-f]{16}|[0-9a-f]{8})\b"
 _NAMED = re.compile(
-    r"(?<![a-z])(?:[sm]?tval|[sm]?badaddr|insn|instr?|instruction|opcode|encoding|raw|d?words?)(?: bytes| word| code)?"
+    r"(?<![a-z])(?:[sm]?tval|[sm]?badaddr|insn|instr?|instruction|opcode|encoding|raw|d?words?)"
+    r"(?: bytes| word| code)?"
     rf"[\s:=('\"`\[]{{1,9}}(?:(?P<bytes>(?:0x[0-9a-f]{{1,2}}\b[ ,]*)+)"
     rf"|(?P<words>{_WORD}(?:(?: |,? ?0x)[0-9a-f]{{8}}\b)*))",
     re.IGNORECASE,

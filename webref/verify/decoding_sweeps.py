@@ -2,15 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 
 from webref.decode.machine import Machine
 from webref.decode.reader import Reader, Reading
-from webref.model.encodings.formats import ByteSamples, Invocation, Row
+from webref.model.encodings.formats import ByteSamples, Invocation
+from webref.verify import own_bytes
 from webref.verify.assembler import assemble
 from webref.verify.bench import Bench
 from webref.verify.disassembler import TOOL, disassemble
 from webref.verify.known_mismatches import text_excuse
+from webref.verify.made_up_words import word_of
 from webref.verify.result import Result
 
 _A_REGISTER = 10  # even and not zero, so that it suits pairs and compressed instructions too
@@ -37,7 +39,7 @@ def _riscv_modes(bench: Bench, machine: Machine, samples: ByteSamples) -> Iterat
             wanted = (name for name, is_wanted in mentions if is_wanted and name != "64bit")
             by_features[tuple(sorted(wanted))].append(row)
     for features, rows in by_features.items():
-        words = {row.name: _bytes(machine, row, {}, _A_REGISTER) for row in rows}
+        words = {row.name: word_of(machine, row, {}, _A_REGISTER) for row in rows}
         read = {}
         for mode in machine.dialect.modes:
             invocation = Invocation(f"riscv{mode.name[2:]}", "", ",".join(f"+{name}" for name in features))
@@ -59,7 +61,7 @@ def _amdgpu_literals(bench: Bench, machine: Machine, samples: ByteSamples) -> It
     for cpu in filter(machine.processors.__contains__, ("gfx900", "gfx1030", "gfx1100", "gfx1200")):
         reader = Reader(machine, cpu)
         operands = {
-            _bytes(machine, row, {name: _LITERAL}) + literal.to_bytes(4, "little"): name
+            word_of(machine, row, {name: _LITERAL}) + literal.to_bytes(4, "little"): name
             for row in machine.table.rows
             if machine.tier(row, reader.setting) is not None
             for name, at in machine.table.signatures[row.signature].types.items()
@@ -79,7 +81,7 @@ def _amdgpu_first_generations(bench: Bench, machine: Machine, samples: ByteSampl
     for cpu in ("gfx600", "gfx700"):
         reader, family = Reader(machine, cpu), machine.processors[cpu].family
         words = [
-            _bytes(machine, row, {"src0": number})
+            word_of(machine, row, {"src0": number})
             for row in machine.table.rows
             if row.mnemonic in _SCALAR_MOVES and machine.tier(row, reader.setting) is not None
             for number in range(0, _LDS_DIRECT, _SCALAR_MOVES[row.mnemonic])
@@ -99,14 +101,7 @@ def _amdgpu_first_generations(bench: Bench, machine: Machine, samples: ByteSampl
     yield result
 
 
-def _bytes(machine: Machine, row: Row, values: Mapping[str, int], others: int = 0) -> bytes:
-    word = int(row.bits, 16)
-    for piece in machine.table.pieces[row.pieces]:
-        word |= values.get(piece.name, others) >> piece.first << piece.low & piece.mask
-    return word.to_bytes(row.size, "little")
-
-
 SWEEPS: dict[str, tuple[Callable[[Bench, Machine, ByteSamples], Iterator[Result]], ...]] = {
-    "AMDGPU": (_amdgpu_literals, _amdgpu_first_generations),
+    "AMDGPU": (_amdgpu_literals, _amdgpu_first_generations, own_bytes.check),
     "RISCV": (_riscv_modes,),
 }

@@ -11,7 +11,7 @@ TOOL = "llvm-mc"
 
 _RECORD = re.compile(r"<MCInst #\d+ (\w+)")
 _BUNDLED = re.compile(r"<MCOperand Inst:\(<MCInst (\d+)")
-_COMMENT = re.compile(r"\s*(?://|[#;@!])\s*(?:<MC|=|encoding:).*")
+_COMMENT = re.compile(r"\s*(?://|[#;@!])\s*(?:<MC|=|encoding:).*|/\*Invalid [^*]*\*/")
 _ENCODING = re.compile(r"encoding: \[(?:([0-9a-fx,]+)\]|)")
 _REFUSED = re.compile(r"^<stdin>:(\d+):\d+: warning: invalid instruction encoding", re.MULTILINE)
 

@@ -17,7 +17,10 @@ _BY_TRIPLE = "the test's triple implies features that webref is not told"
 _SWAPPED = "C++ swaps the record for another spelling of the same bits"
 
 _RECORDS = {
-    "AArch64": (_Known("MSR|MRS", ".+", "without its feature, llvm-mc reads it as a system register"),),
+    "AArch64": (
+        _Known("MSR|MRS", ".+", "without its feature, llvm-mc reads it as a system register"),
+        _Known("HINT", "STSHH", "llvm-mc 22.1.2 has other bits for it than the tree of 22.1.8", before=23),
+    ),
     "ARM": (
         _Known("t2(LDC|STC|MRC|MCR|MRRC|MCRR|CDP).*", "(MVE|CDE)_.*", _BY_TRIPLE),
         _Known("(V|CDE_V).*", "t2(LDC|STC|MRC|MCR|MRRC|MCRR|CDP).*", "C++ keeps some coprocessors for these"),

@@ -129,9 +129,10 @@ class _Builder:
         signature.types[name] = self._types[record.name]
 
     def _registers(self, register_class: Record) -> Registers:
+        # A mode that widens a class does so to align its registers, and the text still names the first.
         classes = classes_by_mode(self._records, register_class)
         types = (self._records.get(name) for each in classes for name in each.refs("RegTypes")[:1])
-        width = max((kind.integer("Size") or 0 for kind in types if kind), default=0)
+        width = min((kind.integer("Size") or 0 for kind in types if kind), default=0)
         if not self._hooks.numbers_registers_by_encoding:
             return Registers(width, ())
         try:

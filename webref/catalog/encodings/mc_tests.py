@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import dropwhile
 from typing import NamedTuple
 
 from webref.model.encodings.formats import Invocation
@@ -18,6 +19,7 @@ _LISTED = re.compile(r"CHECK[\w-]*: +((?:[0-9a-f]{2} ){7}[0-9a-f]{2})\s+(?![0-9a
 _CHECK = re.compile(r"(.*?)(?://|[#;@!])+ *([\w-]+?)(?:-NEXT|-SAME|-DAG)?: *(.*)")
 _TRAILING_COMMENT = re.compile(r"//|;|[#@!] ")
 _PREFIX = re.compile(r"\{(?:[er]?vex\d?|disp\d+|nf|rex2?)\} ")
+_MODE_DIRECTIVE = re.compile(r"\.code(?:16|32|64)")  # the triple then does not tell the mode
 _NEARBY = 1000  # characters
 _INPUT_SPAN = 100_000
 _COMMENT_START = ("//", "#", ";", "@", "!")
@@ -78,7 +80,7 @@ class McTest:
     def assembly(self, expectation: Expectation) -> tuple[str, int] | None:
         """The text that has these bytes, and the offset of its line."""
         check = _CHECK.match(self.text, expectation.start, expectation.end)
-        if check is None:
+        if check is None or self._changes_mode:
             return None
         text, start = _without_label(check[3]) or check[1], expectation.start
         if not text.strip():
@@ -95,25 +97,24 @@ class McTest:
         return numbers
 
     def _completed(self, text: str, start: int) -> str:
-        """A CHECK line can leave out the operands, or a prefix such as `{evex}`. The input has them."""
-        if not text or (" " in text and not self._has_prefixes):
-            return text
+        """A CHECK line can leave out operands, a suffix, or a prefix such as `{evex}`. The input has them."""
         if self._checks_follow_input:
             nearby = self.text[max(start - _NEARBY, 0) : start].split("\n")[:0:-1]
         else:
             nearby = self.text[start : start + _NEARBY].split("\n")[:-1]
-        line = next(
-            (line for line in map(str.strip, nearby) if line and not line.startswith(_COMMENT_START)), ""
-        )
-        given = " ".join(_TRAILING_COMMENT.split(line)[0].split())
+        inputs = dropwhile(lambda line: not _is_input(line), map(str.strip, nearby))
+        given = " ".join(_TRAILING_COMMENT.split(next(inputs, ""))[0].split())
         prefix = found[0] if (found := _PREFIX.match(given)) else ""
-        if given.removeprefix(prefix).partition(" ")[0] != text.partition(" ")[0]:
+        rest, mnemonic = _PREFIX.sub("", given), text.partition(" ")[0]
+        if not text or rest.partition(" ")[0] not in (mnemonic, f"{mnemonic}_e64"):
             return text
-        return prefix + text if " " in text else given
+        is_in_a_block = _is_input(next(inputs, ""))  # so that it may be another check's
+        is_cut_short = " " not in text or rest.startswith(f"{text},")
+        return prefix + (rest if is_cut_short and not is_in_a_block else text)
 
     @cached_property
-    def _has_prefixes(self) -> bool:
-        return _PREFIX.search(self.text) is not None
+    def _changes_mode(self) -> bool:
+        return _MODE_DIRECTIVE.search(self.text) is not None
 
     def _text_above(self, start: int) -> tuple[str, int]:
         """Only the line right above counts, and only where this test puts its checks below its input."""
@@ -138,6 +139,10 @@ class McTest:
 
 def bytes_in(digits: str) -> bytes:
     return bytes.fromhex(digits.replace("0x", "").replace(",", ""))
+
+
+def _is_input(line: str) -> bool:
+    return bool(line) and not line.startswith(_COMMENT_START)
 
 
 def _without_label(text: str) -> str:

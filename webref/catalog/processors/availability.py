@@ -106,7 +106,9 @@ class Availability:
         """Those that the record lists, and those that its target applies besides."""
         if record.name not in self._of_record:
             names = [predicate.name for predicate in self._stated(record)]
-            names += filter(self._records.get, self._hooks.implicit_predicates(record))
+            for implicit in filter(self._records.get, self._hooks.implicit_predicates(record)):
+                if self.allowed_by([*names, implicit]) != self.allowed_by(names):  # else it says nothing new
+                    names.append(implicit)
             for predicate in self._hooks.unstated_predicates(record, self._stated):
                 names.append(self._named.setdefault(predicate.name, predicate).name)
             self._of_record[record.name] = tuple(dict.fromkeys(names))

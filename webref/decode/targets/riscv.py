@@ -13,6 +13,7 @@ _IMMEDIATE = re.compile(r"decode([SU])Imm(?:NonZero)?Operand(AndLsl1)?<\d+>")
 _NUMBER_PRINTERS = ("printOperand", "printBranchOperand")
 _ROUNDING_MODES = {0: "rne", 1: "rtz", 2: "rdn", 3: "rup", 4: "rmm", 7: "dyn"}
 _GROUPINGS = {0: "m1", 1: "m2", 2: "m4", 3: "m8", 5: "mf8", 6: "mf4", 7: "mf2"}
+_ALTERNATIVE_FORMATS = 22  # from this release, C++ prints a vector type's bit 8 as the features allow
 _RV64, _RV32 = frozenset({"64bit"}), frozenset({"32bit"})
 _EXTENSION = re.compile(r"[a-z]|[sxz][a-z0-9]+")
 # By bits 6 to 2 of an instruction whose lowest two are 11.
@@ -104,7 +105,9 @@ class Riscv(Dialect):
             case "printFenceArg":
                 return "".join(letter for at, letter in enumerate("iorw") if value & 8 >> at) or "0"
             case "printVTypeI":
-                return _vector_type(value)
+                return (
+                    None if value >> 8 == 1 and match.release >= _ALTERNATIVE_FORMATS else _vector_type(value)
+                )
         return super().operand(match, name)
 
 

@@ -5,7 +5,7 @@ from msgspec import Struct
 from webref.decode.dialects import is_readable
 from webref.decode.llvm.setup import Setup
 from webref.decode.llvm.tools import Tools
-from webref.decode.machine import Machine
+from webref.decode.machine import Machine, release_of
 from webref.decode.modes import Mode, switched_mode
 from webref.decode.settings import Switches, read_switches
 from webref.model.encodings.formats import MachineCode
@@ -95,9 +95,7 @@ def machine_of(snapshot: Snapshot, unit: str) -> Machine:
 
 
 def tools_for(snapshot: Snapshot) -> Tools:
-    provenance = snapshot.manifest.provenance
-    major = (provenance.llvm_version or provenance.tblgen_version).partition(".")[0]
-    return Tools(int(major) if major.isdecimal() else 0)
+    return Tools(release_of(snapshot))
 
 
 def find_processor(machine: Machine, given: str) -> str:

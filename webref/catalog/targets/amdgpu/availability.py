@@ -14,6 +14,12 @@ _WAVE32 = "FeatureWavefrontSize32"
 _WAVE64 = "FeatureWavefrontSize64"
 _BOTH_WAVE_SIZES = "FeatureGFX10Insts"
 _ONE_WAVE_SIZE = "FeatureGFX1250Insts"
+# By DecoderNamespace. GFX8's table also has the image instructions that GFX6 and GFX7 share.
+_CONSULTED_ON = {
+    **dict.fromkeys(("GFX8", "GFX9", "GFX9_DL"), "isGFX6GFX7GFX8GFX9"),
+    "GFX90A": "isGFX90APlus",
+    "GFX12": "isGFX12Plus",
+}
 
 
 def modes(features: frozenset[str]) -> dict[str, frozenset[str]]:
@@ -33,6 +39,9 @@ def generation(features: frozenset[str]) -> str:
 
 
 def implicit_predicates(record: Record) -> tuple[str, ...]:
-    """LLVM 19's `*_gfx12_format` records have no generation predicate; only gfx12 consults their table."""
-    is_for_decoding = record.string("AsmVariantName") == "NonParsable"
-    return ("isGFX12Plus",) if is_for_decoding and record.string("DecoderNamespace") == "GFX12" else ()
+    """The disassembler's C++ consults each table only on some processors, and records rely on that.
+
+    LLVM 19's `*_gfx12_format` records have no generation of their own, nor have 22's VOP3P records of GFX9.
+    """
+    predicate = _CONSULTED_ON.get(record.string("DecoderNamespace"))
+    return (predicate,) if predicate else ()

@@ -23,8 +23,9 @@ _MEMORY_FLAGS = ("FlatGlobal", "FlatScratch", "Gather4", "IsAtomicRet", "IsAtomi
 _FLAGS = frozenset({*_ENCODING_FLAGS, *_MEMORY_FLAGS, "VOP3_OPSEL", "IsPacked", "IsWMMA", "IsSWMMAC"})
 _IMAGE_FIELDS = ("VDataDwords", "VAddrDwords")
 _IMAGE_BASE_FIELDS = ("NumExtraArgs", "Gradients", "G16", "Coordinates", "LodOrClampOrMip", "BVH")
-_GLUED_RESULT = re.compile(r"(\w+)(\$(?:vdst|sdst)\b.*)")
+_GLUED_RESULT = re.compile(r"(\w+)(\$(?:vdstX?|sdst)\b.*)")
 _SECOND_SOURCE = re.compile(r"\$src1(?:_modifiers)?\b")
+_LISTS_ADDRESSES = re.compile(r"(?:NSA|Gfx1[2-9])$")
 _CARRY_MNEMONIC = re.compile(r"v_\w+_co_ci_u32")
 
 
@@ -45,7 +46,7 @@ class Reader:
         if base := record.ref("BaseOpcode"):
             traits.update(self._image_base(base))
             traits.update((name, record.integer(name) or 0) for name in _IMAGE_FIELDS)
-            traits["isNSA"] = int((record.ref("MIMGEncoding") or "").endswith(("NSA", "Gfx12")))
+            traits["isNSA"] = int(bool(_LISTS_ADDRESSES.search(record.ref("MIMGEncoding") or "")))
         return traits
 
     def symbols(self) -> dict[str, dict[int, tuple[str, ...]]]:
@@ -74,6 +75,8 @@ def completed_syntax(record: Record, traits: dict[str, int], syntax: str) -> str
     """`$vcc` stands for the register that the wave size selects."""
     if glued := _GLUED_RESULT.fullmatch(syntax):
         syntax = f"{glued[1]}{_suffix(record, traits)} {glued[2]}"
+    if "VOP3" in traits and " " not in syntax and record.string("DecoderNamespace") == "GFX6GFX7":
+        return f"{syntax}_e64"  # no disassembler prints these, and the bare name would be the short form
     if "MTBUF" in traits:
         return syntax.replace("$format $soffset", " ${soffset}${format}")
     return syntax if "vcc" in syntax or "VOP3" in traits else _with_vcc(record, traits, syntax)

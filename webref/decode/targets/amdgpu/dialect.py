@@ -9,19 +9,31 @@ from webref.decode.match import Match
 from webref.decode.modes import Mode
 from webref.decode.packed import PackedField
 from webref.decode.targets.amdgpu import images as amdgpu_images
+from webref.decode.targets.amdgpu import matrices as amdgpu_matrices
 from webref.decode.targets.amdgpu import modifiers as amdgpu_modifiers
 from webref.decode.targets.amdgpu import packed as amdgpu_packed
 from webref.decode.targets.amdgpu import sources as amdgpu_sources
+from webref.decode.targets.amdgpu.constants import constant
 from webref.decode.targets.amdgpu.features import GFX8, TESTED, WAVE32, WAVE64
 from webref.decode.toolchain import Toolchain
 from webref.model.encodings.formats import Row
 
 # A processor with one of these tables consults it before its generation's.
-_OVERRIDING_NAMESPACES = ("GFX10_B", "GFX80_UNPACKED", "GFX9_DL", "GFX940", "GFX90A")
+_OVERRIDING_NAMESPACES = (
+    "GFX10_B",
+    "GFX80_UNPACKED",
+    "GFX950",
+    "GFX9_DL",
+    "GFX940",
+    "GFX90A",
+    "GFX1170",
+    "GFX1250",
+)
 # What the first source field holds where a DPP8 word follows.
 _DPP8_MARKERS = (0xE9, 0xEA)
 # What a comparison writes, or a carry.
 _LANE_MASK = re.compile(r"\b(?:v_cmp_\w+|v_\w+_co_\w+\s+v\d+,)\s+((?:vcc|vcc_lo|s\d+),|s\[)")
+_ONLY_WAVE64 = rf"^(?!.*\+{WAVE32}).*\+{WAVE64}"  # with both, llvm-mc reads wave32 and takes either
 _mode = partial(Mode, triple="amdgcn", listed_as="amdgpu|amdgcn")
 
 
@@ -42,7 +54,7 @@ class _Toolchain(Toolchain):
 class Amdgpu(Dialect):
     modes = (
         _mode("wave32", on=frozenset({WAVE32}), off=frozenset({WAVE64}), needs="gfx10-insts"),
-        _mode("wave64", on=frozenset({WAVE64}), off=frozenset({WAVE32}), invoked_by=rf"\+{WAVE64}"),
+        _mode("wave64", on=frozenset({WAVE64}), off=frozenset({WAVE32}), invoked_by=_ONLY_WAVE64),
     )
     example = "D3CD000A 0C1A0902"
     example_line = "s_waitcnt vmcnt(4) lgkmcnt(0)"
@@ -55,7 +67,7 @@ class Amdgpu(Dialect):
     def precedence(self, row: Row, knows_features: bool) -> tuple[int, ...]:
         namespace = self.table.namespaces[row.namespace]
         order = _OVERRIDING_NAMESPACES
-        table = order.index(namespace) if namespace in order else len(order)
+        table = next((at for at, name in enumerate(order) if namespace.startswith(name)), len(order))
         return -row.size, table, "FAKE16" in namespace, -int(row.mask, 16).bit_count()
 
     def accepts(self, match: Match) -> bool:
@@ -64,7 +76,8 @@ class Amdgpu(Dialect):
         return amdgpu_sources.are_known(match)
 
     def refine(self, match: Match, rivals: Sequence[Row]) -> Row:
-        return amdgpu_images.sized_variant(match, rivals)
+        module = amdgpu_images if "VDataDwords" in match.traits else amdgpu_matrices
+        return module.sized_variant(match, rivals)
 
     def trailing_size(self, match: Match) -> int:
         if amdgpu_sources.has_trailing_literal(match):
@@ -98,9 +111,11 @@ class Amdgpu(Dialect):
         if match.type(name).register_class:
             return amdgpu_sources.source(match, name)
         kind, value = match.type(name), match.values.get(name)
+        if value is not None and "SPLIT_BARRIER" in kind.operand_type and kind.decoder_method:
+            return amdgpu_sources.inline_integer(value)
         if value is None or kind.print_method != "printOperand":
             return None
-        return str(value) if kind.operand_type == "OPERAND_PCREL" else amdgpu_sources.constant(value)
+        return str(value) if kind.operand_type == "OPERAND_PCREL" else constant(value)
 
 
 DIALECTS = {"AMDGPU": Amdgpu}

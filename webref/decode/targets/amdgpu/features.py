@@ -8,6 +8,7 @@ GFX940 = "gfx940-insts"
 GFX10 = "gfx10-insts"
 GFX11 = "gfx11-insts"
 GFX12 = "gfx12-insts"
+GFX1250 = "gfx1250-insts"
 WAVE32 = "wavefrontsize32"
 WAVE64 = "wavefrontsize64"
 G16 = "g16"
@@ -28,6 +29,7 @@ TESTED = frozenset(
         GFX10,
         GFX11,
         GFX12,
+        GFX1250,
         WAVE64,
         G16,
         R128_IS_A16,

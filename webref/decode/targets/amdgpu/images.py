@@ -19,7 +19,7 @@ def trailing_addresses(match: Match) -> list[str]:
 def sized_variant(match: Match, rivals: Sequence[Row]) -> Row:
     """One record of each operation is in LLVM's decoder table; C++ then swaps it for the right size."""
     traits = match.traits
-    if "VDataDwords" not in traits or "BVH" in traits:
+    if "BVH" in traits:
         return match.row
     wanted = {**traits, "VDataDwords": _data_size(match), "VAddrDwords": _address_size(match)}
     own = match.row

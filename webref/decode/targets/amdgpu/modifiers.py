@@ -3,6 +3,7 @@
 A modifier that can be left out brings its own leading space.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeAlias
@@ -28,6 +29,9 @@ _LANE_CONTROLS = {
 _SCOPES = ("", " scope:SCOPE_SE", " scope:SCOPE_DEV", " scope:SCOPE_SYS")
 _LOAD_HINTS = ("", "NT", "HT", "LU", "NT_RT", "RT_NT", "NT_HT")
 _STORE_HINTS = ("", "NT", "HT", "RT_WB", "NT_RT", "RT_NT", "NT_HT", "NT_WB")
+_ONLY_READS = re.compile("_load|_prefetch")  # though LLVM says that they may store
+_SHORT_WB_SINCE = 21
+_NOT_VOLATILE, _SCALED = 1 << 5, 1 << 11
 _ATOMIC_HINTS = ("", "RETURN", "NT", "NT_RETURN", "CASCADE_RT", "CASCADE_RT", "CASCADE_NT", "CASCADE_NT")
 _EXPORT_TARGETS = {
     **{number: f"mrt{number}" for number in range(8)},
@@ -87,7 +91,8 @@ def _cache_policy(match: Match, value: int) -> str | None:
     value |= "IsAtomicRet" in match.traits and "VDataDwords" not in match.traits
     if GFX12 in match.features:
         hint = _temporal_hint(match, value & 7, value >> 3 & 3)
-        return None if hint is None else hint + _SCOPES[value >> 3 & 3]
+        before, after = " scale_offset" * bool(value & _SCALED), " nv" * bool(value & _NOT_VOLATILE)
+        return None if hint is None else before + hint + _SCOPES[value >> 3 & 3] + after
     words = {1: "glc", 2: "slc", 4: "dlc" * (GFX10 in match.features), 16: "scc" * (GFX90A in match.features)}
     if GFX940 in match.features:
         words |= {1: "glc" if "SMRD" in match.traits else "sc0", 2: "nt", 16: "sc1"}
@@ -99,10 +104,12 @@ def _temporal_hint(match: Match, hint: int, scope: int) -> str | None:
         return ""
     if "IsAtomicRet" in match.traits or "IsAtomicNoRet" in match.traits:
         return f" th:TH_ATOMIC_{_ATOMIC_HINTS[hint]}" if hint < 4 or scope >= 2 else None
-    kind, words = ("STORE", _STORE_HINTS) if "mayStore" in match.traits else ("LOAD", _LOAD_HINTS)
+    is_store = "mayStore" in match.traits and not _ONLY_READS.search(match.row.mnemonic or "")
+    kind, words = ("STORE", _STORE_HINTS) if is_store else ("LOAD", _LOAD_HINTS)
     if hint >= len(words):
         return None
-    return f" th:TH_{kind}_{'BYPASS' if hint == scope == 3 else words[hint]}"
+    word = "WB" if words[hint] == "RT_WB" and match.release >= _SHORT_WB_SINCE else words[hint]
+    return f" th:TH_{kind}_{'BYPASS' if hint == scope == 3 else word}"
 
 
 def _dimension(match: Match, value: int) -> str | None:
@@ -123,16 +130,14 @@ def _packed(label: str, bit: int, match: Match, _: int) -> str:
     """A list such as `op_sel:[1,0]`, which gathers one bit of each source's modifiers."""
     values, mnemonic = match.values, match.row.mnemonic or ""
     is_matrix = "IsWMMA" in match.traits or "IsSWMMAC" in match.traits
-    sources = [f"src{at}" for at in range(3) if is_matrix or f"src{at}" in match.signature.types]
-    fields = [f"{source}_modifiers" for source in sources]
-    missing = int(bit == _SELECT_HIGH)
-    bits = [
-        values.get(field, 0) >> bit & 1 if field in match.signature.types else missing for field in fields
-    ]
+    operands = match.signature.types
+    count = max((at + 1 for at in range(3) if is_matrix or f"src{at}" in operands), default=0)
+    fields = (f"src{at}_modifiers" for at in range(count))
+    bits = [values.get(field, 0) >> bit & 1 if field in operands else 0 for field in fields]
     first = values.get("src0_modifiers", 0)
     if bit == _SELECT_LOW and mnemonic.startswith(("v_permlane16", "v_permlanex16")):
         bits = bits[:2]
-    elif bit == _SELECT_LOW and "VOP3_OPSEL" in match.traits:
+    elif bit == _SELECT_LOW and "VOP3_OPSEL" in match.traits and operands.keys() & {"vdst", "sdst"}:
         bits.append(first >> _SELECT_HIGH & 1)
     usual = bit == _SELECT_HIGH and "IsPacked" in match.traits
     return "" if all(each == usual for each in bits) else " " + _list(label, bits)
@@ -160,6 +165,8 @@ _BY_METHOD: dict[str, Printer] = {
     "printSMEMOffset": _scalar_offset,
     "printSMEMOffsetMod": lambda match, value: f" offset:{_scalar_offset(match, value)}",
     "printSwizzle": lambda _, value: None if value else "",
+    "printOpSel": partial(_packed, "op_sel", _SELECT_LOW),
+    "printOpSelHi": partial(_packed, "op_sel_hi", _SELECT_HIGH),
     "printEndpgm": lambda _, value: f" {value}" if value else "",
     "printInterpSlot": _one_of("", ("p10", "p20", "p0")),
     "printExpTgt": lambda _, value: f" {_EXPORT_TARGETS[value]}" if value in _EXPORT_TARGETS else None,
@@ -172,13 +179,14 @@ _BY_METHOD: dict[str, Printer] = {
 }
 _BY_NAME: dict[str, Printer] = {
     **{name: _flag(name) for name in ("clamp", "gds", "high", "vm", "compr")},
-    **{name: _flag(name) for name in ("tfe", "lwe", "unorm", "da", "d16", "a16")},
+    **{name: _flag(name) for name in ("tfe", "lwe", "unorm", "da", "d16")},
     **{name: _unless_zero(name) for name in ("offset0", "offset1", "cbsz", "abid", "bound_ctrl", "byte_sel")},
     **{name: _one_of(f"{name}:", _SELECTIONS) for name in ("dst_sel", "src0_sel", "src1_sel")},
     **{name: _always(f" {name}:", "#x") for name in ("row_mask", "bank_mask")},
     **dict.fromkeys(("index_key_8bit", "index_key_16bit"), _unless_zero("index_key")),
     "dst_unused": _one_of("dst_unused:UNUSED_", ("PAD", "SEXT", "PRESERVE")),
     "omod": _one_of("", ("", " mul:2", " mul:4", " div:2")),
+    "a16": lambda match, value: " a16" if value or "_a16" in match.row.name else "",  # a ray's is fixed
     "cpol": _cache_policy,
     "format": _buffer_format,
     "swz": lambda _, value: "",
@@ -188,8 +196,6 @@ _BY_NAME: dict[str, Printer] = {
     "dpp_ctrl": _lane_control,
     "dpp8": lambda _, value: _list("dpp8", [value >> at & 7 for at in range(0, 24, 3)]),
     "fi": lambda _, value: " fi:1" if value in (1, 0xEA) else "",
-    "op_sel": partial(_packed, "op_sel", _SELECT_LOW),
-    "op_sel_hi": partial(_packed, "op_sel_hi", _SELECT_HIGH),
     "neg_lo": partial(_packed, "neg_lo", _NEGATED_LOW),
     "neg_hi": partial(_packed, "neg_hi", _NEGATED_HIGH),
     "blgp": _lane_pattern,

@@ -1,8 +1,9 @@
 """AMDGPU's register and constant operands, by the ISA's one numbering of sources."""
 
-import struct
+import re
 
-from webref.decode.match import Match, sign_extended
+from webref.decode.match import Match
+from webref.decode.targets.amdgpu import constants
 from webref.decode.targets.amdgpu import images as amdgpu_images
 from webref.decode.targets.amdgpu.features import (
     GFX7,
@@ -11,6 +12,7 @@ from webref.decode.targets.amdgpu.features import (
     GFX10,
     GFX11,
     GFX90A,
+    GFX1250,
     WAVE64,
     WIDE_LITERALS,
 )
@@ -19,12 +21,9 @@ _VECTOR = 0x100
 _ACCUMULATOR = 0x200
 _WIDE_LITERAL, _LITERAL = 0xFE, 0xFF
 _VCC = 106
+_LANE_MASK = re.compile(r"SReg_1(?:_|$)")  # a bit for each lane
+_WIDE_NULL_SINCE = 20
 _ZERO, _LAST_POSITIVE, _LAST_NEGATIVE = 128, 192, 208
-_FLOATS = dict(enumerate(("0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494"), 240))
-_SINGLES = {int.from_bytes(struct.pack(">f", float(text))): text for text in _FLOATS.values()}
-_HALVES = {int.from_bytes(struct.pack(">e", float(text))): text for text in _FLOATS.values()}
-_BRAIN_HALVES = {single >> 16: text for single, text in _SINGLES.items()}
-_INVERSE_TWO_PI = 248
 _GFX6_PAIRS = {_VCC: "vcc", 108: "tba", 110: "tma", 126: "exec"}
 _PAIRS = {102: "flat_scratch", 104: "xnack_mask", **_GFX6_PAIRS}
 _GFX6_SPECIAL = {251: "src_vccz", 252: "src_execz", 253: "src_scc", 254: "src_lds_direct"}
@@ -36,9 +35,11 @@ _SPECIAL = {
     239: "src_pops_exiting_wave_id",
     **_GFX6_SPECIAL,
 }
+_GFX1250_SPECIAL = {230: "src_flat_scratch_base_lo", 231: "src_flat_scratch_base_hi"}
 # Fields in which an instruction holds its own literal.
-LITERAL_FIELDS = ("imm", "immDeferred")
+LITERAL_FIELDS = ("imm", "immDeferred", "immX")
 _NEGATED, _ABSOLUTE, _HIGH_HALF, _RESULT_HIGH_HALF = 1, 2, 4, 8
+_EXTENDED, _OWN_BIT_SINCE = 16, 22  # before, it shared the bit of negation
 
 
 def are_known(match: Match) -> bool:
@@ -69,18 +70,13 @@ def literal(match: Match) -> int | None:
     return int.from_bytes(match.following[:4], "little") if len(match.following) >= 4 else None
 
 
-def constant(value: int) -> str:
-    """A 32-bit number."""
-    return _small_integer(sign_extended(value, 32)) or _SINGLES.get(value) or hex(value)
-
-
 def with_modifiers(match: Match, modifiers: str) -> str | None:
     name = modifiers.removesuffix("_modifiers")
     text, bits = source(match, name), match.values.get(modifiers, 0)
     if text is None:
         return None
     if "IntInputMods" in match.type(modifiers).print_method:
-        return f"sext({text})" if bits & ~(_ABSOLUTE | _HIGH_HALF | _RESULT_HIGH_HALF) else text
+        return f"sext({text})" if bits & (_EXTENDED | _NEGATED * (match.release < _OWN_BIT_SINCE)) else text
     if bits & _ABSOLUTE:
         return f"-|{text}|" if bits & _NEGATED else f"|{text}|"
     if bits & _NEGATED:
@@ -92,19 +88,27 @@ def source(match: Match, name: str) -> str | None:
     number = _number(match, name)
     if number is None:
         return None
-    width = match.table.registers[match.type(name).register_class].width
-    count = (2 if WAVE64 in match.features else 1) if width == 1 else max(width // 32, 1)
+    register_class = match.type(name).register_class
+    count = max(match.table.registers[register_class].width // 32, 1)
+    if _LANE_MASK.match(register_class):
+        count = 2 if WAVE64 in match.features else 1
     if number & _VECTOR:
         return _vector(match, name, number, count)
     if number == _LITERAL:
-        return _literal_text(match, name)
+        return None if (value := literal(match)) is None else constants.literal_text(match, name, value)
     if number == _WIDE_LITERAL and (wide := wide_literal(match)) is not None:
-        return hex(wide)
+        return constants.wide_literal_text(match, name, wide)
+    if integer := inline_integer(number):
+        return integer
+    if number in constants.FLOATS and not (number == constants.INVERSE_TWO_PI and _is_before_gfx8(match)):
+        return constants.inline_float(match, name, number)
+    return _scalar(match, number, count)
+
+
+def inline_integer(number: int) -> str | None:
     if _ZERO <= number <= _LAST_NEGATIVE:
         return str(number - _ZERO if number <= _LAST_POSITIVE else _LAST_POSITIVE - number)
-    if number in _FLOATS and not (number == _INVERSE_TWO_PI and _is_before_gfx8(match)):
-        return _inline_float(match, name, _FLOATS[number])
-    return _scalar(match, number, count)
+    return None
 
 
 def _number(match: Match, name: str) -> int | None:
@@ -120,7 +124,7 @@ def _number(match: Match, name: str) -> int | None:
         return value & 0x7F if value & 0x80 else _VCC
     if "SDWA" in match.traits and stored & _VECTOR:
         return value ^ _VECTOR
-    if name == "vdstY":
+    if name == "vdstY" and not stored & 1:
         value |= ~match.values["vdstX"] & 1
     if not stored & _VECTOR and not kind.register_class.startswith(("S", "Pseudo_S", "M0")):
         value |= _VECTOR
@@ -159,10 +163,12 @@ def _scalar(match: Match, number: int, count: int) -> str | None:
         index = number - first_trap
         return _registers("ttmp", index - index % alignment, count)
     if count > 2:
-        return None
+        return "null" if number == null and match.release >= _WIDE_NULL_SINCE else None
     if number == m0:
         return "m0" if count == 1 else None
     pairs, special = _PAIRS, {null: "null", **_SPECIAL}
+    if GFX1250 in match.features:
+        special |= _GFX1250_SPECIAL
     if _is_before_gfx8(match):
         pairs, special = (
             _GFX6_PAIRS | ({104: "flat_scratch"} if GFX7 in match.features else {}),
@@ -179,33 +185,3 @@ def _is_before_gfx8(match: Match) -> bool:
 
 def _registers(prefix: str, first: int, count: int) -> str:
     return f"{prefix}{first}" if count == 1 else f"{prefix}[{first}:{first + count - 1}]"
-
-
-def _inline_float(match: Match, name: str, text: str) -> str:
-    operand_type = match.type(name).operand_type
-    if operand_type.endswith("_INT16"):
-        return hex(int.from_bytes(struct.pack(">e", float(text))))
-    return "0.15915494309189532" if text == "0.15915494" and operand_type.endswith("64") else text
-
-
-def _literal_text(match: Match, name: str) -> str | None:
-    value, operand_type = literal(match), match.type(name).operand_type.removesuffix("_DEFERRED")
-    if value is None:
-        return None
-    if operand_type.endswith(("FP16", "BF16")):
-        width = 32 if "_V2" in operand_type else 16  # a packed pair takes the whole literal
-        value &= (1 << width) - 1
-        halves = _HALVES if operand_type.endswith("FP16") else _BRAIN_HALVES
-        return _small_integer(sign_extended(value, width)) or halves.get(value) or hex(value)
-    if operand_type.endswith("_FP64"):
-        return hex(value) if value else "0"
-    if operand_type.endswith("_INT64"):
-        return _small_integer(value) or hex(value)
-    text = constant(value)
-    if text == _FLOATS[_INVERSE_TWO_PI] and _is_before_gfx8(match):
-        return hex(value)
-    return hex(value & 0xFFFF) if operand_type.endswith("_INT16") and text.startswith("0x") else text
-
-
-def _small_integer(value: int) -> str | None:
-    return str(value) if -16 <= value <= 64 else None

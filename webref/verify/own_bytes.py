@@ -1,0 +1,82 @@
+"""Each AMDGPU record's own bytes, on each processor that is said to have it.
+
+Generations reuse each other's bits, and some records are kept to theirs only by the disassembler's C++.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from webref.decode.machine import Machine
+from webref.decode.match import Match
+from webref.decode.reader import Reader
+from webref.model.encodings.formats import ByteSamples, Invocation, Row
+from webref.queries.instructions.target import target_of
+from webref.verify.bench import Bench
+from webref.verify.disassembler import TOOL
+from webref.verify.made_up_words import word_of
+from webref.verify.result import Result
+
+# It follows every sample, so that what llvm-mc prints can be told apart.
+_SEPARATOR, _SEPARATOR_TEXT = bytes.fromhex("bc7a80bf"), re.compile(r"s_nop (?:0x7abc|31420)")
+_RECORD = re.compile(r"<MCInst #\d+ (\w+)")
+_DPP8 = {"fi": 0xE9}
+
+
+def check(bench: Bench, machine: Machine, samples: ByteSamples) -> Iterator[Result]:
+    result, target = Result("records' own bytes", machine.unit, TOOL), target_of(bench.snapshot, machine.unit)
+    by_gate = defaultdict[int, dict[object, Row]](dict)
+    for row in machine.table.rows:
+        if not row.is_parser_only and (form := target.forms.get(row.name)):
+            by_gate[form.gate].setdefault((row.mask, row.bits, row.mnemonic), row)
+    for cpu, *_ in _alike(machine, {gate: target.table.gates[gate].processors for gate in by_gate}):
+        for mode in machine.modes_of(cpu):
+            reader = Reader(machine, cpu, mode)
+            gates = (own for gate, own in by_gate.items() if cpu in target.table.gates[gate].processors)
+            rows = [row for own in gates for row in own.values() if _belongs(reader, row, cpu)]
+            invocation = Invocation(mode.triple, cpu, ",".join(f"+{name}" for name in mode.on))
+            words = [_own_bytes(reader, row) for row in rows]
+            for row, data, theirs in zip(rows, words, _first_records(bench, invocation, words), strict=True):
+                named = machine.rows[theirs].mnemonic if theirs in machine.rows else theirs
+                result.compare(f"{row.name} on {cpu}, as {data.hex(' ')}", row.mnemonic, named)
+    yield result
+
+
+def _alike(machine: Machine, having: dict[int, Sequence[str]]) -> list[list[str]]:
+    """Processors that are said to have the same records, of those that llvm-mc can disassemble for."""
+    groups = defaultdict(list)
+    for cpu in machine.processors:
+        if machine.dialect.toolchain.can_disassemble(machine.setting(cpu, None).features):
+            groups[tuple(cpu in processors for processors in having.values())].append(cpu)
+    return list(groups.values())
+
+
+def _belongs(reader: Reader, row: Row, cpu: str) -> bool:
+    """To this run: each record is tried in the first wave size that has it."""
+    machine = reader.machine
+    return reader.setting.mode == next(
+        (mode for mode in machine.modes_of(cpu) if machine.tier(row, machine.setting(cpu, mode)) is not None),
+        machine.modes_of(cpu)[0],
+    )
+
+
+def _own_bytes(reader: Reader, row: Row) -> bytes:
+    """With the addresses that follow some image instructions."""
+    machine = reader.machine
+    is_dpp8 = any(piece.name == "dpp8" for piece in machine.table.pieces[row.pieces])
+    word = word_of(machine, row, _DPP8 if is_dpp8 else {})
+    match = Match(
+        machine.table, row, int.from_bytes(word, "little"), b"", reader.setting.features, machine.release
+    )
+    return word + bytes(machine.dialect.trailing_size(match))
+
+
+def _first_records(bench: Bench, invocation: Invocation, samples: Sequence[bytes]) -> list[str | None]:
+    """None where llvm-mc calls the first bytes invalid."""
+    text = "".join(f"[{' '.join(map(hex, data))}]\n" for each in samples for data in (each, _SEPARATOR))
+    output = bench.run(TOOL, ["--disassemble", "--show-inst", *invocation.options()], text).stdout
+    found = [
+        _RECORD.search(part.partition("S_NOP")[2] if at else part)
+        for at, part in enumerate(_SEPARATOR_TEXT.split(output)[:-1])
+    ]
+    return [each[1] if each else None for each in found] + [None] * (len(samples) - len(found))
