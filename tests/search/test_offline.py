@@ -41,6 +41,7 @@ OPERATORS = [
     "hwreg",
     "constructor tostring",
     "; RUN: llc -mtriple=amdgcn -mcpu=gfx90a < %s",
+    "llc -mtriple=amdgpu9.42-amd-amdhsa",
     "-mattr=+wavefrontsize64",
     "; SI: v_add_{{[iu]}}32_e32 v0, vcc, v1, v2",
     "error: invalid instruction, did you mean: v_add_f32? v_add_f33 v0, v1, v2 ^",

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from bench.search_quality import first_hits, sampled_share
+from webref.search.pasted.mentions import Vocabulary
 from webref.search.pasted.subject import demangled
 from webref.sources.locate import open_source
 from webref.sources.request import Request
@@ -198,3 +199,19 @@ def test_cannot_select_lists_the_patterns_of_its_type(llvm, api, client_of):
 def test_sampled_lines_give_their_subject(llvm, cpus, codegen_tests, target, language):
     tests = codegen_tests / target
     assert sampled_share(llvm if target == "AMDGPU" else cpus, tests, language, 150) >= 97
+
+
+@pytest.mark.llvm
+@pytest.mark.parametrize(
+    ("line", "processor"),
+    [
+        ("; RUN: llc -mtriple=amdgpu9.42-amd-amdhsa < %s | FileCheck %s", "gfx942"),
+        ('target triple = "amdgpu9.0a-amd-amdhsa"', "gfx90a"),
+        ("clang --target=amdgpu11-amd-amdhsa -c k.cl", "gfx11-generic"),
+        ("amdgpu10.3", "gfx10-3-generic"),
+    ],
+)
+def test_a_triple_names_its_processor(llvm, api, line, processor):
+    assert api(llvm, "search", q=line)["entries"][0]["name"] == processor
+    in_a_test = Vocabulary(["AMDGPU"], lambda _: llvm.entries).processors(line)
+    assert [mention.subject.name for mention in in_a_test] == [processor]

@@ -7,9 +7,10 @@ from typing import NamedTuple, TypeAlias
 
 from webref.model.intrinsics.intrinsic import without_suffix
 from webref.model.source.corpus import INTRINSICS
-from webref.search.pasted.shapes import PROCESSOR_OPTION
+from webref.search.pasted.shapes import PROCESSOR_OPTION, TRIPLE
 from webref.store.facts import Entries
 from webref.targets.known import TARGETS
+from webref.targets.triples import processor_in
 
 HEAD_CHARACTERS = 4_000
 
@@ -98,8 +99,10 @@ class Vocabulary:
             yield from _occurrences(text, word, subject, fits, only_first)
 
     def processors(self, text: str) -> Iterator[Mention]:
-        for found in _PROCESSOR.finditer(text):
-            if subject := self._named["processor"].get(found[1]):
+        named = [(found, found[1]) for found in _PROCESSOR.finditer(text)]
+        named += ((found, processor_in(found[1])) for found in TRIPLE.finditer(text))
+        for found, name in named:
+            if subject := self._named["processor"].get(name):
                 yield Mention(*found.span(1), subject)
 
     def _opcode(self, word: str) -> Subject | None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from webref.targets.known import TARGETS
+from webref.targets.triples import PROCESSOR_OF_ARCHITECTURE
 
 Rewrite: TypeAlias = tuple[re.Pattern[str], str]
 # `final`: nothing else is tried. `sure`: if its subject is known. `guess`: the words are ranked too.
@@ -104,6 +105,7 @@ DIALECTS = {name: _compiled(target.line_pattern) for name, target in TARGETS.ite
 CODE = _compiled(r"[,=()\[\]<>%$@#;:'`‘’]|\bllvm\.|^\S+\s+-?(?:\d+|0x[0-9a-f]+)$")
 WANTED_FEATURES = _compiled(r"(?:needs|requires) target feature ['‘]?(?P<names>[\w.,|()+-]+)")
 PROCESSOR_OPTION = _compiled(r'-m(?:cpu|arch|tune)=|-target-cpu[ =]|-offload-arch=|"target-cpu"="')
+TRIPLE = _compiled(r"(?<![\w.])(?P<name>amdgpu\d[\w.]*)(?=[-\s\"']|$)")  # that names its processor
 FEATURE = _compiled(r"\w[\w.-]*")
 
 _ERROR = _compiled(r"\b(?:[Ee]rror|ERROR|[Ww]arning):")
@@ -258,6 +260,12 @@ _OPTIONS = (
         trust="final",
     ),
     _shape(_OPTION, rf"(?:{PROCESSOR_OPTION.pattern}|amdhsa--)(?P<name>[\w.-]+)", "kind:processor"),
+    _shape(
+        "a target triple",
+        TRIPLE.pattern,
+        "kind:processor",
+        rewrites=_rewrites(*((f"^{old}$", new) for old, new in PROCESSOR_OF_ARCHITECTURE)),
+    ),
     _shape("a target ID", r"^(?P<name>gfx[\w-]+)(?::[a-z]+[+-])+$", "kind:processor"),
     _shape(
         _OPTION,
