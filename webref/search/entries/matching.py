@@ -112,7 +112,8 @@ class EntrySearch:
         """A pasted line can hold what reads as syntax, such as `-v1`, `float*` or `"a string"`."""
         query = self._query
         terms, text = (*query.terms, *query.excluded), self._question.unfiltered_text
-        has_syntax = len(query.groups) < len(terms) or any(term.form != "plain" for term in terms)
+        has_operators = query.excluded or any(len(group) > 1 for group in query.groups)
+        has_syntax = has_operators or any(term.form != "plain" for term in terms)
         if len(terms) < 2 or not has_syntax or any(t.field for t in terms) or not looks_like_code(text):
             return None
         ranking = self._ranker.among(allowed, self._cpus).strict(text)

@@ -56,7 +56,7 @@ offline.findEntries = (table, query, filters, units) => {
   function asPasted(allowed) {
     const distinct = new Map(query.terms.map((term) => [`${term.field} ${term.form} ${term.text}`, term]));
     const [terms, text] = [[...distinct.values(), ...query.excluded], offline.query.without(query.text, ...rules.FILTERS)];
-    const hasSyntax = query.groups.length < terms.length || terms.some((term) => term.form !== "plain");
+    const hasSyntax = query.excluded.length || query.groups.length < query.terms.length || terms.some((term) => term.form !== "plain");
     if (terms.length < 2 || !hasSyntax || terms.some((term) => term.field) || !text.match(rules.CODE)) return undefined;
     const ranking = new Ranker(table, allowed, filters.cpu.wanted).strict(text);
     return ranking.subject && (ranking.subject.isSure || terms.length > 2) ? ranking : undefined;
