@@ -31,6 +31,9 @@ _EVERY_RECORD = 1 << 30
 class Clues:
     paths: defaultdict[Key, set[str]] = field(default_factory=lambda: defaultdict(set))  # that define it
     wider_paths: set[str] = field(default_factory=set)  # of the common code and the tests
+    side_units: set[str] = field(
+        default_factory=set
+    )  # that share a folder with its main target, as R600 does
     units_of_files: dict[str, list[str]] = field(default_factory=dict)
     # Entries under a name that is not theirs: a manual's `keyword:`, a table's `constant:`, a DAG's `node:`.
     lists: defaultdict[str, dict[Key, None]] = field(default_factory=lambda: defaultdict(dict))
@@ -68,6 +71,8 @@ def gather(snapshot: Snapshot, entries: list[Entry]) -> Clues:
         _add_nodes(clues, snapshot, unit.name)
     for path in set().union(*clues.paths.values()):
         clues.units_of_files[path] = [unit.name for unit in snapshot.manifest.units if belongs(unit, path)]
+    units = snapshot.manifest.units
+    clues.side_units = {own.name for own in units if own.name != own.target in {unit.name for unit in units}}
     clues.wider_paths = {file.path for file in snapshot.files if snapshot.manifest.is_wider(file.id)}
     return clues
 

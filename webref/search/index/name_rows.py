@@ -15,15 +15,18 @@ from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS, KINDS, REFERENCE_KINDS
 from webref.model.source.corpus import INTRINSICS
 from webref.search.filters import FILTERS
+from webref.search.index.associations import comment_on, details, linked_entries
 from webref.search.index.clues import Clues, Key, gather
 from webref.search.rules import FILLERS, LARGEST_SIZE, PROSE_CHARACTERS
 from webref.search.vocabulary import SPECIAL_PARTS, SYNONYM_WORDS
 from webref.search.words import name_key, name_parts, prose_stems, stem, typed_words
 from webref.store.snapshot import Snapshot
 
-_STANDINGS = {"operation": 0, "reference": 1, "material": 3}
-_FOREIGN_STANDING = 2  # of an intrinsic whose target is not indexed
+_STANDINGS = {"operation": 0, "reference": 1, "material": 4}
+_MINOR_STANDING = 2
+_FOREIGN_STANDING = 3  # of an intrinsic whose target is not indexed
 _UNEXPLAINED = 3  # words that a mnemonic without a reading is taken to say besides its parts
+_TELLING_FACETS = ("feature", "extension", "section", "group", "flag")
 _JUMPS = {"branch", "call"}
 _FIRST_SENTENCE = re.compile(r".{0,200}?(?=\.\s|$)|.{0,200}", re.DOTALL)
 _LETTERS = re.compile(r"[a-z]{3,}")
@@ -39,7 +42,7 @@ class NameRows:
 
     rows: list[list[Entry]]  # each row's copies in several units
     document_count: int
-    terms: dict[str, Rows]  # by field: `part`, `reading`, `lead` and `prose`
+    terms: dict[str, Rows]  # by field: `part`, `reading`, `lead`, `prose`, `facet`, `linked` and `detail`
     sets: Rows  # those of the filters, and those that ranking asks for
     lists: Rows  # in an order that matters, or too many to keep as sets
     owners: list[int]  # for each variant, the row that stands for it
@@ -62,7 +65,7 @@ def name_rows(snapshot: Snapshot, entries: list[Entry]) -> NameRows:
     rows, document_count = _arranged(entries, clues)
     numbers = {_key(entry): row for row, copies in enumerate(rows) for entry in copies}
     parts, prose = _terms_of(rows[:document_count])
-    meanings = _Meanings(entry for entry, *_ in rows[:document_count])
+    meanings = _Meanings(snapshot, clues, rows[:document_count])
     sets = defaultdict(list, _sets_of(rows, document_count) | meanings.sets)
     lists: Rows = defaultdict(list)
     for name, keys in clues.lists.items():
@@ -80,7 +83,7 @@ def name_rows(snapshot: Snapshot, entries: list[Entry]) -> NameRows:
     return NameRows(
         rows,
         document_count,
-        {"part": parts, "reading": meanings.reading, "lead": meanings.lead, "prose": prose},
+        {"part": parts, "prose": prose, **meanings.terms},
         sets,
         lists,
         [owners[row] for row in range(document_count, len(rows))],
@@ -100,7 +103,7 @@ def _arranged(entries: Sequence[Entry], clues: Clues) -> tuple[list[list[Entry]]
     rest: list[list[Entry]] = []
     for row in copies.values():
         (rest if all(_key(copy) in variants for copy in row) else documents).append(row)
-    documents.sort(key=lambda row: (_is_remote(row[0], clues), _prominence(row[0])))
+    documents.sort(key=lambda row: (_is_remote(row[0], clues), _prominence(row[0], clues)))
     rest.sort(key=lambda row: (len(row[0].name), row[0].name))
     return documents + rest, len(documents)
 
@@ -136,30 +139,49 @@ def reading_of(entry: Entry) -> Reading | None:
 
 
 class _Meanings:
-    """What the reference kinds' names stand for, and how their descriptions start."""
+    """What the reference kinds' names stand for, and what their descriptions and others say of them."""
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        self.reading: Rows = defaultdict(list)
-        self.lead: Rows = defaultdict(list)
+    def __init__(self, snapshot: Snapshot, clues: Clues, rows: Sequence[Sequence[Entry]]) -> None:
+        self.terms: dict[str, Rows] = {
+            own: defaultdict(list) for own in ("reading", "lead", "facet", "linked", "detail")
+        }
         self.sets: Rows = defaultdict(list)
         self.words = Counter(SYNONYM_WORDS)
-        for row, entry in enumerate(entries):
-            if entry.kind in REFERENCE_KINDS:
-                self._add(row, entry)
+        own = {row: copies for row, copies in enumerate(rows) if copies[0].kind in REFERENCE_KINDS}
+        said = {row: self._add(row, copies[0], clues) for row, copies in own.items()}
+        numbers = {_key(entry): row for row, copies in own.items() for entry in copies}
+        linked = linked_entries(snapshot, {_key(entry): entry for copies in own.values() for entry in copies})
+        for row, (entry, *others) in own.items():
+            keys = (key for copy in (entry, *others) for key in linked.get(_key(copy), ()))
+            comment = prose_stems(comment_on(snapshot, entry)) if entry.kind == "opcode" else ()
+            self._index("linked", row, set(comment).union(*(said[numbers[key]] for key in keys)) - said[row])
+        for row, text in sorted((numbers[key], text) for key, text in details(snapshot) if key in numbers):
+            self._index("detail", row, set(prose_stems(text)) - said[row])
 
-    def _add(self, row: int, entry: Entry) -> None:
+    def _add(self, row: int, entry: Entry, clues: Clues) -> set[str]:
+        """The stems that it lends to linked entries."""
         parts, reading = name_parts(entry.name), reading_of(entry)
         meaning = reading.text if reading else " ".join(entry.aliases) * (entry.kind == "processor")
         lead = found[0] if (found := _FIRST_SENTENCE.match(entry.description)) else ""
         stems = {*prose_stems(meaning), *map(stem, (*parts, *_LETTERS.findall(" ".join(parts))))}
-        for term in stems.union(_destinations(reading)).difference(parts):
-            self.reading[term].append(row)
-        for term in set(prose_stems(lead)):
-            self.lead[term].append(row)
+        self._index("reading", row, stems.union(_destinations(reading)).difference(parts))
+        self._index("lead", row, set(prose_stems(lead)))
+        facets = (value for facet in _TELLING_FACETS for value in entry.facets.get(facet, ()))
+        features = set(prose_stems(" ".join(facets))) if KINDS[entry.kind].standing == "operation" else set()
+        self._index("facet", row, features)
         self.words.update(set(filter(str.isalpha, typed_words(f"{meaning} {lead}"))))
         if SPECIAL_PARTS.intersection(parts):
             self.sets["special"].append(row)
+        if entry.description:
+            self.sets["described"].append(row)
+        if _is_minor(entry, clues):
+            self.sets["minor"].append(row)
         self.sets[f"size:{min(_size(entry, reading), LARGEST_SIZE)}"].append(row)
+        return stems.union(prose_stems(lead), features)
+
+    def _index(self, field: str, row: int, terms: set[str]) -> None:
+        for term in terms:
+            self.terms[field][term].append(row)
 
 
 def _destinations(reading: Reading | None) -> Iterator[str]:
@@ -204,15 +226,24 @@ def _is_remote(entry: Entry, clues: Clues) -> bool:
     return bool(paths and paths <= clues.wider_paths)
 
 
-def _prominence(entry: Entry) -> tuple[int, int, int, int, int, str]:
+def _prominence(entry: Entry, clues: Clues) -> tuple[int, int, int, int, int, str]:
     """By standing; then names of fewer parts; by kind; what has more variants; and the shorter name."""
     name = entry.name.rpartition("/")[2] if entry.kind == "file" else entry.name
     size = len(name_parts(name.removeprefix("llvm.")))
-    return _standing(entry), size, ENTRY_KINDS.index(entry.kind), -len(entry.variants), len(name), entry.name
+    kind = ENTRY_KINDS.index(entry.kind)
+    return _standing(entry, clues), size, kind, -len(entry.variants), len(name), entry.name
 
 
-def _standing(entry: Entry) -> int:
-    return _FOREIGN_STANDING if entry.is_foreign else _STANDINGS[KINDS[entry.kind].standing]
+def _standing(entry: Entry, clues: Clues) -> int:
+    if entry.is_foreign:
+        return _FOREIGN_STANDING
+    return _MINOR_STANDING if _is_minor(entry, clues) else _STANDINGS[KINDS[entry.kind].standing]
+
+
+def _is_minor(entry: Entry, clues: Clues) -> bool:
+    """An opcode that is seldom the one meant, if something else has its name."""
+    is_pseudo = "pseudo" in entry.facets.get("form", ())
+    return entry.kind == "opcode" and (is_pseudo or entry.unit in clues.side_units)
 
 
 def _prose_terms(entry: Entry, own_parts: set[str]) -> set[str]:
