@@ -3,18 +3,17 @@
 import random
 import tracemalloc
 from dataclasses import dataclass
+from functools import lru_cache
 
 import pytest
 
 from webref.model.records.record import Field
 from webref.store.cache import Cache
-from webref.store.memo import Memo
 from webref.store.weighing import weigh
 
 
 @dataclass(eq=False)
 class Source:
-    weight: int = 0
     is_there: bool = True
 
     def is_current(self):
@@ -26,7 +25,7 @@ def holds(cache, source, key):
 
 
 def test_it_stays_within_its_bounds_and_never_mixes_values_up():
-    cache, sources, chance = Cache(100_000, 3), [Source(1000) for _ in range(4)], random.Random(13)
+    cache, sources, chance = Cache(100_000, 3), [Source() for _ in range(4)], random.Random(13)
     for _ in range(150):
         at, key, size = chance.randrange(4), chance.randrange(6), chance.randrange(40_000)
         value = cache.get(sources[at], key, lambda v=(at, key, size): v, lambda value: value[2])
@@ -55,13 +54,17 @@ def test_a_value_that_grew_is_weighed_again():
     assert 1_000_000 < cache.weight < 1_010_000
 
 
-def test_a_memo_computes_once_stays_within_its_bound_and_is_weighed_as_it_grows():
-    cache, source, computed = Cache(), Source(), []
-    memo = cache.get(source, "memo", lambda: Memo(lambda n: computed.append(n) or bytes(n), most=3), weigh)
-    assert [len(memo[n]) for n in (1, 2, 1, 3, 2, 1_000_000, 1)] == [1, 2, 1, 3, 2, 1_000_000, 1]
-    assert (computed, len(memo)) == ([1, 2, 3, 1_000_000, 1], 2)
-    cache.tidy()
-    assert cache.weight > 1_000_000
+def test_only_the_latest_snapshots_are_held_open():
+    cache, sources = Cache(most_sources=2), [Source() for _ in range(3)]
+    for at in (0, 1, 0, 2):
+        cache.get(sources[at], "key", lambda: 1, int)
+    assert [holds(cache, sources[at], "key") for at in (0, 2, 1)] == [True, True, False]
+
+
+def a_filled_memo():
+    memo = lru_cache(8192)(lambda number: f"{number:1000}")
+    assert all(map(memo, range(1000, 8000)))
+    return memo
 
 
 def rows_that_share_a_table():
@@ -75,6 +78,7 @@ def rows_that_share_a_table():
         lambda: {f"name {number}": [number * 1000] * 5 for number in range(20_000)},
         lambda: [Field(f"n{n}", "int", f"{n}" * 9, f"path/{n}", n + 1000) for n in range(20_000)],
         rows_that_share_a_table,
+        a_filled_memo,
     ],
 )
 def test_a_weight_is_close_to_what_python_allocated(make):

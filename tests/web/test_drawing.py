@@ -9,12 +9,21 @@ import pytest
 from webref.model.instructions.registers import RegisterClassFact
 from webref.queries.instructions.parts import width_in_words
 from webref.store.cache import CACHE
+from webref.web.app import create_app
 
 
 def test_links_follow_each_requests_prefix(mini, client_of):
     for prefix in ("/one", "/two"):
         text = client_of(mini).get("/mini/record/Mini/LOAD", base_url=f"http://localhost{prefix}").text
         assert set(re.findall(r'href="(/[^/]*)', text)) == {prefix}
+
+
+def test_links_follow_each_requests_snapshot(mini, tmp_path):
+    client = create_app(tmp_path).test_client()
+    for name in ("one", "two"):
+        (tmp_path / name).symlink_to(mini.folder)
+        text = client.get(f"/{name}/record/Mini/LOAD").text
+        assert set(re.findall(r'href="/(one|two)/', text)) == {name}
 
 
 def test_the_next_page_of_products_is_of_the_same_statement(mini, api, client_of):

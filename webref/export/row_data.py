@@ -8,7 +8,6 @@ from webref.queries.arguments import MAX_COUNT
 from webref.queries.listing import ListPage, filter_text, listed_entries
 from webref.queries.tables.page import TablePage, load_table, row_texts
 from webref.store.snapshot import Snapshot
-from webref.web.invisible import with_escapes
 
 
 def write_rows(writer: PageWriter, path: str, name: str) -> None:
@@ -18,7 +17,7 @@ def write_rows(writer: PageWriter, path: str, name: str) -> None:
     for start in range(0, first.page.total, MAX_COUNT):
         part = writer.renderer.answer(path, {"start": start, "n": MAX_COUNT}).page
         rows = zip(part.rows, part.sources, strict=True) if isinstance(part, TablePage) else zip(part.items)
-        html += (with_escapes(str(row(*arguments))) for arguments in rows)
+        html += writer.renderer.draw_each(row, rows)
     describe = _of_table if isinstance(first.page, TablePage) else _of_list
     data = {"html": html, "page_size": first.page.window.n, **describe(writer.snapshot, first.page)}
     packs.write_json(writer.root, name, data)

@@ -4,9 +4,12 @@ import gc
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from itertools import count
+from operator import attrgetter
 from typing import Any, Protocol, TypeVar
-from weakref import WeakSet
+from weakref import ref
+
+import cachetools
+from cachetools import LRUCache
 
 from webref.store import pacing
 
@@ -14,6 +17,7 @@ T = TypeVar("T")
 
 MOST_BYTES = 190 << 20
 MOST_SNAPSHOTS = 12
+MOST_IN_A_MEMO = 1 << 13
 _ENTRY_BYTES = 400  # of its key and its bookkeeping
 # Dropped values often hold cycles, which keep their memory and their files until a collection.
 _BYTES_BETWEEN_COLLECTIONS = 16 << 20
@@ -22,122 +26,107 @@ _BYTES_BETWEEN_COLLECTIONS = 16 << 20
 class Source(Protocol):
     """The open snapshot that a value was derived from."""
 
-    @property
-    def weight(self) -> int: ...
     def is_current(self) -> bool: ...
+
+
+_Key = tuple[Source, Hashable]
 
 
 @dataclass(slots=True)
 class _Entry:
     value: Any
     weigh: Callable[[Any], int]
-    weight: int
-    used: int
-    weighed: int
+    weight: int = 0
+    is_used: bool = True  # since it was weighed
 
 
 class Cache:
     """Drops what was used longest ago. Safe to share between threads."""
 
     def __init__(self, most_bytes: int = MOST_BYTES, most_sources: int = MOST_SNAPSHOTS) -> None:
-        self.most_bytes, self._most_sources = most_bytes, most_sources
-        self.weight = 0
-        self._entries: dict[Source, dict[Hashable, _Entry]] = {}
-        self._ever_held: WeakSet[Source] = WeakSet()
-        self._computing: dict[tuple[Source, Hashable], threading.Lock] = {}
-        self._clock = count()
+        self.most_bytes = most_bytes
+        self._entries: LRUCache[_Key, _Entry] = LRUCache(most_bytes, attrgetter("weight"))
+        self._sources: LRUCache[ref[Source], bool] = LRUCache(most_sources)
+        # Used since the last change. A page asks for the same few by the dozen, and a dict is quicker.
+        self._touched: dict[_Key, _Entry] = {}
         self._uncollected = 0
         self._lock = threading.Lock()
+        # It keeps nothing, but makes threads that ask at once wait for the first.
+        once = cachetools.cached(LRUCache(0), key=lambda key, *_: key, condition=threading.Condition())
+        self._compute_once = once(self._compute)
+
+    @property
+    def weight(self) -> int:
+        return int(self._entries.currsize)
 
     def get(self, source: Source, key: Hashable, compute: Callable[[], T], weigh: Callable[[T], int]) -> T:
-        try:
-            entry = self._entries[source][key]
-        except KeyError:
-            entry = None
-        entry = entry or self._compute_once(source, key, compute, weigh)
-        entry.used = next(self._clock)
+        whole = source, key
+        entry = self._touched.get(whole) or self._touch(whole) or self._compute_once(whole, compute, weigh)
+        entry.is_used = True
         value: T = entry.value
         return value
 
     def make_room(self, size: int) -> None:
         """For work that needs that much memory of its own."""
-        self._shrink(self.most_bytes - size)
+        with self._lock:
+            self._touched.clear()
+            while self._entries and self.weight > self.most_bytes - size:
+                self._uncollected += self._entries.popitem()[1].weight
+        self._collect(_BYTES_BETWEEN_COLLECTIONS)
 
     def tidy(self) -> None:
         """Lets go of snapshots that were removed or replaced, and weighs again what may have grown."""
         with self._lock:
-            stale = [source for source in self._ever_held if not source.is_current()]
-            for source in stale:
-                self._drop_source(source)
-            held = [(s, key, entry) for s, own in self._entries.items() for key, entry in own.items()]
-        if stale:
-            del source, stale
-            gc.collect()
-        for source, key, entry in held:
-            if entry.used > entry.weighed and hasattr(entry.value, "__dict__"):  # plain data does not grow
-                self._keep(source, key, entry, entry.weigh(entry.value))
+            self._touched.clear()
+            for held in [held for held in self._sources if not _is_current(held())]:
+                del self._sources[held]
+                self._drop(held)
+            # The base class reads an entry without making it the latest.
+            entries = [(key, cachetools.Cache.__getitem__(self._entries, key)) for key in self._entries]
+        for key, entry in entries:
+            if entry.is_used and hasattr(entry.value, "__dict__"):  # plain data does not grow
+                self._keep(key, entry)
+        self._collect(1)
 
-    def _compute_once(
-        self, source: Source, key: Hashable, compute: Callable[[], T], weigh: Callable[[T], int]
-    ) -> _Entry:
-        """Threads that ask at once would each pay the time and the memory."""
-        with self._computing.setdefault((source, key), threading.Lock()):
+    def _touch(self, key: _Key) -> _Entry | None:
+        with self._lock:
             try:
-                if entry := self._entries.get(source, {}).get(key):
-                    return entry
-                value = pacing.unhurried(compute)
-                entry = _Entry(value, weigh, 0, next(self._clock), 0)
-                self._keep(source, key, entry, weigh(value))
-                return entry
-            finally:
-                self._computing.pop((source, key), None)
+                self._sources[ref(key[0])]  # which makes it the latest
+                return self._touched.setdefault(key, self._entries[key])
+            except KeyError:
+                return None
 
-    def _keep(self, source: Source, key: Hashable, entry: _Entry, weight: int) -> None:
-        with self._lock:
-            if source not in self._entries:
-                self._entries[source] = {}
-                self._ever_held.add(source)
-                self.weight += source.weight
-            earlier = self._entries[source].get(key)
-            self.weight += weight + _ENTRY_BYTES - (earlier.weight if earlier else 0)
-            entry.weight, entry.weighed = weight + _ENTRY_BYTES, next(self._clock)
-            self._entries[source][key] = entry
-        if self.weight > self.most_bytes:
-            self._shrink(self.most_bytes * 9 // 10, spared=entry)
-        elif len(self._entries) > self._most_sources:
-            self._shrink(self.most_bytes)
+    def _compute(self, key: _Key, compute: Callable[[], T], weigh: Callable[[T], int]) -> _Entry:
+        return self._touch(key) or self._keep(key, _Entry(pacing.unhurried(compute), weigh))
 
-    def _shrink(self, limit: int, spared: _Entry | None = None) -> None:
-        """A value past the limit by itself is spared, as the page that asked for it will ask again."""
+    def _keep(self, key: _Key, entry: _Entry) -> _Entry:
+        """A value past the limit by itself is kept alone, as the page that asked for it will ask again."""
+        weight, held = min(entry.weigh(entry.value) + _ENTRY_BYTES, self.most_bytes), ref(key[0])
         with self._lock:
-            before = self.weight
-            while len(self._entries) > self._most_sources:
-                self._drop_source(min(self._entries, key=self._last_use))
-                self._uncollected += _BYTES_BETWEEN_COLLECTIONS // 4  # for its open files
-            self._drop_oldest(limit, spared)
-            self._uncollected += before - self.weight
-            if self._uncollected < _BYTES_BETWEEN_COLLECTIONS:
-                return
+            if held not in self._sources and len(self._sources) == self._sources.maxsize:
+                self._drop(self._sources.popitem()[0])
+            self._sources[held] = True
+            self._entries.pop(key, None)
+            entry.weight, entry.is_used, wanted = weight, False, self.weight + weight
+            self._entries[key] = entry
+            self._uncollected += wanted - self.weight
+            self._touched.clear()
+        self._collect(_BYTES_BETWEEN_COLLECTIONS)
+        return entry
+
+    def _drop(self, held: ref[Source]) -> None:
+        self._uncollected += _BYTES_BETWEEN_COLLECTIONS // 4  # for its open files
+        for key in [key for key in self._entries if key[0] is held()]:
+            self._uncollected += self._entries.pop(key).weight
+
+    def _collect(self, least: int) -> None:
+        if self._uncollected >= least:
             self._uncollected = 0
-        gc.collect()
+            gc.collect()
 
-    def _drop_oldest(self, limit: int, spared: _Entry | None) -> None:
-        held = [
-            (e.used, s, key) for s, own in self._entries.items() for key, e in own.items() if e is not spared
-        ]
-        for _, source, key in sorted(held, key=lambda found: found[0]):
-            if self.weight <= limit:
-                break
-            self.weight -= self._entries[source].pop(key).weight
-            if not self._entries[source]:
-                self._drop_source(source)
 
-    def _drop_source(self, source: Source) -> None:
-        if (own := self._entries.pop(source, None)) is not None:
-            self.weight -= source.weight + sum(entry.weight for entry in own.values())
-
-    def _last_use(self, source: Source) -> int:
-        return max(entry.used for entry in self._entries[source].values())
+def _is_current(source: Source | None) -> bool:
+    return source is not None and source.is_current()
 
 
 CACHE = Cache()

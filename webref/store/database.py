@@ -6,7 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
@@ -15,8 +15,7 @@ import zstandard
 from msgspec import DecodeError, Raw, msgpack
 
 from webref.model.errors import DamagedSnapshotError
-from webref.store.cache import CACHE
-from webref.store.memo import MOST_VALUES, Memo
+from webref.store.cache import CACHE, MOST_IN_A_MEMO
 from webref.store.weighing import weigh
 from webref.tools.disk import cannot_write
 
@@ -119,9 +118,11 @@ class Database:
             self, (read, key), lambda: read(self, *key), lambda b: len(msgpack.encode(b)) * growth
         )
 
-    def memo(self, read: Callable[..., T], *key: Hashable, most: int = MOST_VALUES) -> Memo[Any, T]:
-        """Its `[last]` is `read(database, *key, last)`; see `Snapshot.memo`."""
-        return CACHE.get(self, (Memo, read, key), lambda: Memo(partial(read, self, *key), most), weigh)
+    def memo(self, read: Callable[..., T], *key: Hashable, most: int = MOST_IN_A_MEMO) -> Callable[..., T]:
+        """Its result for `*rest` is `read(database, *key, *rest)`; see `Snapshot.memo`."""
+        return CACHE.get(
+            self, (lru_cache, read, key), lambda: lru_cache(most)(partial(read, self, *key)), weigh
+        )
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         if EACH in sql:

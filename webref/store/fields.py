@@ -34,7 +34,7 @@ class FieldReader:
         return {at: field for at in sorted(ids) if (field := blocks[at // _BLOCK_SIZE][at % _BLOCK_SIZE])}
 
     def of_record(self, unit: str, ids: Iterable[int]) -> list[Field]:
-        return list(map(self._database.memo(_read_field, unit).__getitem__, ids))
+        return list(map(self._database.memo(_read_field, unit), ids))
 
 
 def _read_field(database: Database, unit: str, at: int) -> Field:

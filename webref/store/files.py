@@ -41,10 +41,10 @@ class Files:
         return (SourceFile(*row) for row in self._database.rows("SELECT * FROM files ORDER BY path"))
 
     def get(self, path: str) -> SourceFile | None:
-        return self._database.memo(_read_file, "path")[path] if _is_text(path) else None
+        return self._database.memo(_read_file, "path")(path) if _is_text(path) else None
 
     def with_id(self, file_id: int) -> SourceFile:
-        file = self._database.memo(_read_file, "id")[file_id]
+        file = self._database.memo(_read_file, "id")(file_id)
         if file is None:
             raise KeyError(file_id)
         return file

@@ -87,7 +87,7 @@ class Records:
 
     def get(self, unit: str, name: str) -> Record | None:
         """A record stored under exactly this unit; `locate` tells which unit that is."""
-        return self._database.memo(_read_record, unit, most=_LATEST_RECORDS)[name]
+        return self._database.memo(_read_record, unit, most=_LATEST_RECORDS)(name)
 
     def many(self, unit: str, names: Iterable[str]) -> dict[str, Record]:
         """They share one `table`."""
@@ -103,7 +103,7 @@ class Records:
     def origin(self, unit: str, name: str) -> tuple[Step, ...]:
         """As `get(unit, name).origin`, without reading the fields."""
         ids = self._database.column("SELECT origin FROM records WHERE name = ? AND +unit = ?", name, unit)
-        return self._database.memo(_read_origin, unit)[ids[0]] if ids else ()
+        return self._database.memo(_read_origin, unit)(ids[0]) if ids else ()
 
     def all(self, unit: str) -> dict[str, Record]:
         """Seconds and hundreds of megabytes for a large unit: for checks and exports, not for a page."""
@@ -168,8 +168,8 @@ class Records:
     def _build_one(self, unit: str, row: Any) -> Record:
         """From what other records have left in the cache."""
         memo, fields = self._database.memo, self._fields.of_record(unit, _field_ids(row))
-        layout = memo(_layout, most=_MOST_LAYOUTS)[tuple(map(_NAME, fields))]
-        shape, origin = memo(_read_shape, unit)[row[2]], memo(_read_origin, unit)[row[3]]
+        layout = memo(_layout, most=_MOST_LAYOUTS)(tuple(map(_NAME, fields)))
+        shape, origin = memo(_read_shape, unit)(row[2]), memo(_read_origin, unit)(row[3])
         return _record(row, shape, origin, fields, range(len(fields)), layout)
 
     def _build(self, unit: str, rows: list[Any]) -> dict[str, Record]:

@@ -1,20 +1,19 @@
 """One published snapshot, open for reading."""
 
 from collections.abc import Callable, Hashable
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 import msgspec
 
 from webref.model.errors import NotFoundError
 from webref.model.manifest import Manifest
 from webref.model.source.corpus import Unit
-from webref.store.cache import CACHE
+from webref.store.cache import CACHE, MOST_IN_A_MEMO
 from webref.store.database import DATABASE_FILE, Database, Writer, damaged
 from webref.store.facts import Entries, Facts, Links
 from webref.store.files import Files
-from webref.store.memo import MOST_VALUES, Memo
 from webref.store.records import Records
 from webref.store.symbols import Symbols
 from webref.store.weighing import weigh
@@ -67,12 +66,16 @@ class Snapshot:
         key = (compute, args, tuple(kwargs.items()))
         return CACHE.get(self.database, key, lambda: compute(self, *args, **kwargs), _weigh_derived)
 
-    def memo(self, compute: Callable[..., T], *key: Hashable, most: int = MOST_VALUES) -> Memo[Any, T]:
-        """Its `[last]` is `compute(snapshot, *key, last)`. The cache keeps or drops it as a whole."""
+    def memo(self, compute: Callable[..., T], *key: Hashable, most: int = MOST_IN_A_MEMO) -> Callable[..., T]:
+        """Its result for `*rest` is `compute(snapshot, *key, *rest)`. The cache keeps or drops it as a whole.
+
+        This is for values that a page looks up by the hundred, such as a record's fields: under 3% of a
+        unit's fields are distinct, and an entry of the cache for each would cost more than it saves.
+        """
         return CACHE.get(
             self.database,
-            (Memo, compute, key),
-            lambda: Memo(partial(compute, self, *key), most),
+            (lru_cache, compute, key),
+            lambda: lru_cache(most)(partial(compute, self, *key)),
             _weigh_derived,
         )
 
@@ -82,7 +85,7 @@ class Snapshot:
 
 
 def _weigh_snapshot(snapshot: Snapshot) -> int:
-    return weigh(snapshot, (Database,))
+    return weigh(snapshot, (Database,)) + snapshot.database.weight
 
 
 def _weigh_derived(value: object) -> int:

@@ -158,7 +158,7 @@ class Symbols:
         self._database = database
 
     def scope_name(self, scope: int) -> str:
-        return self._database.memo(_read_scope)[scope]
+        return self._database.memo(_read_scope)(scope)
 
     def with_ids(self, ids: Iterable[int]) -> dict[int, StoredSymbol]:
         """Neighbouring lines name the same symbols, so the latest are kept."""
@@ -247,7 +247,7 @@ class Symbols:
 
     def has_outline(self, file: int) -> bool:
         """Whether the file's names were read while indexing."""
-        return self._database.memo(_has_outline)[file]
+        return self._database.memo(_has_outline)(file)
 
     def outline(self, file: int) -> Outline | None:
         """None for plain text."""

@@ -2,6 +2,8 @@
 
 import gc
 import sys
+from functools import partial
+from math import gcd
 from types import FunctionType, ModuleType
 
 from msgspec import Struct
@@ -11,10 +13,10 @@ _SAMPLE = 24
 
 
 def weigh(value: object, shared: tuple[type, ...] = ()) -> int:
-    """In bytes, with all that the value refers to, except code and objects of the `shared` types."""
+    """In bytes, with all that the value refers to, except code, partials and the `shared` types."""
     if isinstance(value, str):
         return sys.getsizeof(value)
-    skipped = (type, ModuleType, FunctionType, *shared)
+    skipped = (type, ModuleType, FunctionType, partial, *shared)
     seen: set[int] = set()
     total, waiting = 0, [(value, 1)]
     while waiting:
@@ -27,6 +29,8 @@ def weigh(value: object, shared: tuple[type, ...] = ()) -> int:
         # so that what all the parts share is not multiplied.
         for parts in _parts(found):
             step = max(len(parts) // _SAMPLE - 1, 1)
+            while gcd(step, 6) > 1:  # a memo's keys and values alternate, and a step must meet both
+                step += 1
             waiting += [(part, copies * step) for part in parts[_SAMPLE::step]]
             waiting += [(part, copies) for part in parts[:_SAMPLE]]
     return total

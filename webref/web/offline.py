@@ -1,6 +1,6 @@
 """Draws the server's pages without a request: the same views and templates, for the export."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from webref.store.snapshot import Snapshot
 from webref.web.app import create_app
 from webref.web.invisible import with_escapes
 from webref.web.pages.served import ALL_PAGES
-from webref.web.templating import Templates, environment_for
+from webref.web.templating import drawing
 from webref.web.visit import Visit
 
 STATIC_FOLDER = Path(__file__).parents[1] / "static"
@@ -51,12 +51,11 @@ class Renderer:
         self._index, self._snapshot, self._urls = Index(snapshot.folder.parent), snapshot, urls
         app = create_app(self._index.folder)
         self._routes = app.url_map.bind("")
-        self._plain_routes: dict[tuple[object, ...], tuple[str, list[str]]] = {}  # endpoints, parts' names
         self._views = {endpoint: view for pages in ALL_PAGES for endpoint, view in pages.views.items()}
         app.jinja_env.globals["offline"] = True
+        self._framed = app.jinja_env
         frameless = ChoiceLoader([DictLoader({"base.html": _UNFRAMED}), app.create_global_jinja_loader()])
-        self._framed = environment_for(snapshot, app.jinja_env, urls)
-        self._unframed = environment_for(snapshot, app.jinja_env, urls, loader=Templates(frameless))
+        self._unframed = app.jinja_env.overlay(loader=frameless)
 
     def answer(self, path: str, parameters: Mapping[str, object]) -> Answer:
         endpoint, parts = self._route(path)
@@ -85,20 +84,18 @@ class Renderer:
             "segments": segments,
             "entry": None,
         }
-        drawn = environment.get_template(answer.template).make_module(variables)
+        with drawing(self._snapshot, self._urls):
+            drawn = environment.get_template(answer.template).make_module(variables)
         return Drawn(with_escapes(str(drawn)), vars(drawn), paged)
 
+    def draw_each(self, macro: Callable[..., str], calls: Iterable[Iterable[object]]) -> list[str]:
+        """Takes one of a drawn page's macros, and the arguments of each call."""
+        with drawing(self._snapshot, self._urls):
+            return [with_escapes(str(macro(*arguments))) for arguments in calls]
+
     def _route(self, path: str) -> tuple[str, dict[str, Any]]:
-        """Matching takes a twentieth of a page's time, so it is done once for paths such as record/*/*."""
-        family, *values = path.split("/")
-        shape = family, *map(bool, values)
-        if known := self._plain_routes.get(shape):
-            return known[0], dict(zip(known[1], values, strict=True))
         try:
             endpoint, matched = self._routes.match(f"/{self._snapshot.name}/{path}")
         except HTTPException as error:
             raise NotFoundError(f"there is no page {path!r}") from error
-        parts = {key: value for key, value in matched.items() if key != "snapshot"}
-        if list(parts.values()) == values and len(set(values)) == len(values):
-            self._plain_routes[shape] = endpoint, list(parts)
-        return endpoint, parts
+        return endpoint, {key: value for key, value in matched.items() if key != "snapshot"}

@@ -1,102 +1,131 @@
 """What every template can use."""
 
-from collections.abc import Callable
-from functools import lru_cache
-from types import CodeType
+import sys
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, MutableMapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
 from typing import Any
 
 from flask import Flask, current_app, g
-from jinja2 import BaseLoader, Environment, StrictUndefined, Template
+from flask.templating import Environment as FlaskEnvironment
+from jinja2 import Environment, StrictUndefined, pass_environment
+from jinja2.runtime import Context
+from markupsafe import Markup
+from msgspec import msgpack
 
 from webref.model.kinds import KIND_TITLES, UNITLESS_KINDS
 from webref.model.urls import Parameter, Urls
 from webref.queries.compiled.code import commands_by_source
 from webref.queries.compiled.opcodes import destinations
+from webref.queries.instructions.target import target_of
+from webref.queries.processors.strip import processor_strip
 from webref.queries.records.values import value_parts
 from webref.queries.source.files import upstream_url
 from webref.queries.source.tests import SHOWN_TESTS
+from webref.store.cache import CACHE
 from webref.store.snapshot import Snapshot
-from webref.web.fragments import bits, compiled, fields, processors, search, shared, source, uses, variants
-from webref.web.fragments.links import Links
+from webref.web.fragments import bits, source
 from webref.web.invisible import with_escapes
 from webref.web.visit import current_arguments, current_snapshot, current_urls, page_segments
 
-_FRAGMENTS: tuple[Callable[..., str], ...] = (
+_FUNCTIONS: tuple[Callable[..., object], ...] = (
     bits.bit_cells,
     bits.bit_numbers,
     bits.marked_syntax,
-    compiled.code_lines,
-    fields.field_rows,
-    processors.draw_strip,
-    search.found_file,
-    search.matched_lines,
-    shared.shared_part,
+    commands_by_source,
+    destinations,
+    processor_strip,
     source.draw_excerpt,
     source.draw_lines,
-    uses.file_uses,
-    variants.variant_rows,
+    target_of,
+    upstream_url,
+    value_parts,
 )
 
+_drawn_for: ContextVar[Mapping[str, Any]] = ContextVar("drawn_for")
 
-class Templates(BaseLoader):
-    """Each snapshot has an environment of its own, and a template is compiled once for them all."""
 
-    def __init__(self, sources: BaseLoader) -> None:
-        self._sources = sources
-        self._code: dict[str, CodeType] = {}
+class _Context(Context):
+    """A file of macros is loaded once and sees no page's variables, but it does see these two."""
 
-    def load(self, environment: Environment, name: str, globals: object = None) -> Template:
-        """No template has globals of its own."""
-        if name not in self._code:
-            source, path, _ = self._sources.get_source(environment, name)
-            self._code[name] = environment.compile(source, name, path)
-        return Template.from_code(environment, self._code[name], environment.globals)
+    def resolve_or_missing(self, key: str) -> Any:
+        return _drawn_for.get()[key] if key in ("snapshot", "url") else Context.resolve_or_missing(self, key)
+
+
+class _Environment(FlaskEnvironment):
+    context_class = _Context
+
+    def make_globals(self, d: object) -> MutableMapping[str, Any]:
+        """No template has globals of its own, and Jinja's chain of two maps costs a fifth of a small page."""
+        return self.globals
+
+
+@contextmanager
+def drawing(snapshot: Snapshot | None, urls: Urls) -> Iterator[None]:
+    """Within the block, templates know these as `snapshot` and `url`."""
+    token = _drawn_for.set({"snapshot": snapshot, "url": urls})
+    try:
+        yield
+    finally:
+        _drawn_for.reset(token)
 
 
 def configure_templates(app: Flask) -> None:
-    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.loader = Templates(app.create_global_jinja_loader())
-    app.jinja_env.filters.update(number="{:,}".format, basename=_basename, counted=_counted)
-    app.jinja_env.globals.update(KIND_TITLES=KIND_TITLES, value_parts=value_parts, upstream_url=upstream_url)
-    app.jinja_env.globals.update(commands_by_source=commands_by_source, destinations=destinations)
-    app.jinja_env.globals.update(UNITLESS_KINDS=UNITLESS_KINDS, SHOWN_TESTS=SHOWN_TESTS)
-    app.jinja_env.globals.update({draw.__name__: draw for draw in _FRAGMENTS})
-    app.jinja_env.globals["offline"] = False  # true in the export
+    options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_options = {**options, "cache_size": -1, "auto_reload": False}
+    app.jinja_environment = _Environment
+    environment = app.jinja_env
+    environment.filters.update(number="{:,}".format, basename=_basename, counted=_counted)
+    environment.globals.update({function.__name__: function for function in _FUNCTIONS})
+    environment.globals.update(
+        KIND_TITLES=KIND_TITLES, UNITLESS_KINDS=UNITLESS_KINDS, SHOWN_TESTS=SHOWN_TESTS
+    )
+    environment.globals.update(shared=_shared, shared_each=_shared_each)
+    environment.globals["offline"] = False  # true in the export
 
 
 def render(template: str, **variables: object) -> str:
     """Draws the answer to the current request."""
-    snapshot, urls, arguments, segments = (
-        current_snapshot(),
-        current_urls(),
-        current_arguments(),
-        page_segments(),
-    )
+    urls, arguments, segments = current_urls(), current_arguments(), page_segments()
 
     def this_page(anchor: str = "", **changes: Parameter) -> str:
         """The page being drawn, with some parameters changed."""
         return urls.address(segments, {**arguments.given, **changes}, anchor)
 
-    base = current_app.jinja_env
-    environment = snapshot.cached(environment_for, base, urls) if snapshot else _outside_snapshots(base, urls)
-    html = environment.get_template(template).render(
-        variables, arguments=arguments, this_page=this_page, segments=segments, entry=g.get("entry")
-    )
+    with drawing(current_snapshot(), urls):
+        html = current_app.jinja_env.get_template(template).render(
+            variables, arguments=arguments, this_page=this_page, segments=segments, entry=g.get("entry")
+        )
     return with_escapes(html)
 
 
-def environment_for(
-    snapshot: Snapshot | None, /, base: Environment, urls: Urls, **options: Any
-) -> Environment:
-    """With the snapshot and its links as globals, which a file of macros sees without a page's context."""
-    environment = base.overlay(cache_size=-1, **options)  # the templates are few, and a plain dict is quicker
-    environment.globals = {**base.globals, "snapshot": snapshot, "url": urls, "links": Links(urls)}
-    return environment
+@pass_environment
+def _shared(environment: Environment, macro: str, *values: object) -> Markup:
+    """What a macro draws for those values, from the cache: thousands of records have the same parts.
+
+    `macro` is a name, as `latency.section` for one in parts/latency.html. It is loaded without the page, so
+    that its values, the snapshot and the links are all that it can depend on.
+    """
+    snapshot, urls = _drawn_for.get().values()
+    packed = msgpack.encode(values)
+    draw = partial(_call, snapshot, environment, urls, macro, *values)
+    key = environment, urls, macro, packed
+    return CACHE.get(snapshot.database, key, draw, lambda html: sys.getsizeof(html) + len(packed))
 
 
-@lru_cache(maxsize=4)  # prefixes that the site is mounted under
-def _outside_snapshots(base: Environment, urls: Urls) -> Environment:
-    return environment_for(None, base, urls)
+@pass_environment
+def _shared_each(
+    environment: Environment, macro: str, *values: Hashable, of: Iterable[Hashable], between: str = ""
+) -> Markup:
+    """As `shared`, for each of many small items, which the macro takes after the other values."""
+    snapshot, urls = _drawn_for.get().values()
+    return Markup(between.join(map(snapshot.memo(_call, environment, urls, macro, *values), of)))
+
+
+def _call(_snapshot: Snapshot, environment: Environment, _urls: Urls, macro: str, *values: object) -> Markup:
+    file, name = macro.split(".")
+    return Markup(getattr(environment.get_template(f"parts/{file}.html").module, name)(*values))
 
 
 def _basename(path: str) -> str:

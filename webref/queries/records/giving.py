@@ -48,14 +48,14 @@ def given_at(snapshot: Snapshot, unit: str, record: Record, name: str, donor: Re
     if field.via:
         is_donated = donor is not None and (copied := donor.field(name)) and copied.place == field.place
         return given_at(snapshot, unit, donor, name) if donor and is_donated else field.place
-    lineage = snapshot.memo(_lineage, unit)[record.classes, field.path, field.line]
+    lineage = snapshot.memo(_lineage, unit)(record.classes, field.path, field.line)
     if not lineage:
         return field.place
     text, place = lineage[0].values.get((name, field.line), ""), field.place
     for scope, user in _uses(snapshot, unit, record, lineage):
         if donor and "." in text and (copies := list(filter(donor.field, _MEMBER_OF.findall(text)))):
             return given_at(snapshot, unit, donor, copies[-1])
-        passed = snapshot.memo(_followed)[text, field.type, scope, user]
+        passed = snapshot.memo(_followed)(text, field.type, scope, user)
         if passed is None:
             break
         text, place = passed
@@ -70,10 +70,9 @@ def instead_of(
     return given_at(snapshot, unit, record, name, donor) if name else place
 
 
-def _lineage(snapshot: Snapshot, unit: str, wanted: tuple[tuple[str, ...], str, int]) -> list[_Scope]:
+def _lineage(snapshot: Snapshot, unit: str, names: tuple[str, ...], path: str, line: int) -> list[_Scope]:
     """Of a record's classes, the one that holds a line, and those that derive from it in turn."""
-    names, path, line = wanted
-    classes = list(filter(None, map(snapshot.memo(_scope, ClassFact, unit).__getitem__, names)))
+    classes = list(filter(None, map(snapshot.memo(_scope, ClassFact, unit), names)))
     lineage = [scope for scope in classes if scope.holds(path, line)][:1]
     while lineage and (child := next((each for each in classes if lineage[-1].name in each.parents), None)):
         lineage.append(child)
@@ -88,16 +87,17 @@ def _uses(
         yield scope, child.statement
     yield lineage[-1], record.origin[-1]
     for inner, outer in pairwise(reversed(record.origin)):
-        named = snapshot.memo(_multiclasses, unit)[outer]
+        named = snapshot.memo(_multiclasses, unit)(outer)
         enclosing = next((each for each in named if each.holds(inner.path, inner.line)), None)
         if enclosing is None:
             return
         yield enclosing, outer
 
 
-def _followed(snapshot: Snapshot, step: tuple[str, str, _Scope, Step]) -> tuple[str, Place] | None:
+def _followed(
+    snapshot: Snapshot, text: str, type_name: str, scope: _Scope, user: Step
+) -> tuple[str, Place] | None:
     """A value's text and type in a scope, to the argument that a statement passes for it."""
-    text, type_name, scope, user = step
     parameter = _passed_on(text, scope, type_name)
     return None if parameter is None else _argument(snapshot, user, scope, parameter)
 
@@ -145,7 +145,7 @@ def _multiclasses(snapshot: Snapshot, unit: str, statement: Step) -> list[_Scope
     """Those that it derives from or instantiates."""
     known, scopes = snapshot.cached(_multiclass_names), snapshot.memo(_scope, MulticlassFact, unit)
     names = (name for name in _PARENT.findall(_source(snapshot, statement)) if name in known)
-    return list(filter(None, map(scopes.__getitem__, names)))
+    return list(filter(None, map(scopes, names)))
 
 
 def _multiclass_names(snapshot: Snapshot) -> frozenset[str]:

@@ -11,10 +11,11 @@ from webref.queries.instructions.target import target_of
 from webref.queries.page import EntryPage, unknown
 from webref.queries.records.bit_fields import bits_number, number_in_words, set_parts
 from webref.queries.records.roles import InstructionDetails, OwnPage, instruction_details, own_page
-from webref.queries.records.values import Mentions, mentions
+from webref.queries.records.values import Mentions, mentions, named_by
 from webref.queries.scheduling.latency import record_latency
 from webref.queries.source.lines import Excerpt, excerpt
 from webref.queries.source.references import References, record_references
+from webref.store.records import RecordName
 from webref.store.snapshot import Snapshot
 
 _TARGET_FLAGS = "TSFlags"
@@ -39,6 +40,10 @@ class FieldValue(Struct, frozen=True, gc=False, cache_hash=True):
     parts: tuple[tuple[str, Place], ...] = ()  # of flags that are set bit by bit: those that are not zero
 
 
+# A field with its name, and the records that its value names.
+FieldRow = tuple[str, FieldValue, tuple[tuple[str, RecordName], ...]]
+
+
 class RecordPage(EntryPage, kw_only=True):
     label: str
     classes: tuple[str, ...]
@@ -57,11 +62,11 @@ class RecordPage(EntryPage, kw_only=True):
     processors: tuple[str, ...] | UnsetType = UNSET
     latency: dict[str, int] | UnsetType = UNSET
 
-    def parted_fields(self) -> tuple[list[tuple[str, FieldValue]], list[tuple[str, FieldValue]]]:
+    def parted_fields(self) -> tuple[list[FieldRow], list[FieldRow]]:
         """Those that say something, and the defaults."""
-        telling = [pair for pair in self.fields.items() if not pair[1].is_default]
-        defaults = [pair for pair in self.fields.items() if pair[1].is_default]
-        return telling, defaults
+        fields, mentions = self.fields.items(), self.mentions
+        telling = [(name, field, named_by(field, mentions)) for name, field in fields if not field.is_default]
+        return telling, [(name, field, ()) for name, field in fields if field.is_default]
 
 
 def find_record(snapshot: Snapshot, unit: str, name: str) -> tuple[str, Record]:
@@ -75,7 +80,7 @@ def find_record(snapshot: Snapshot, unit: str, name: str) -> tuple[str, Record]:
 
 def record_page(snapshot: Snapshot, unit: str, name: str) -> RecordPage:
     unit, record = find_record(snapshot, unit, name)
-    fields = dict(map(snapshot.memo(_explained).__getitem__, record.fields()))
+    fields = dict(map(snapshot.memo(_explained), record.fields()))
     page = RecordPage(
         unit=unit,
         name=name,

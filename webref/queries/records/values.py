@@ -26,11 +26,19 @@ def _name_spans(type_name: str, text: str) -> tuple[tuple[int, int], ...]:
 def mentions(snapshot: Snapshot, unit: str, fields: Iterable[Typed]) -> Mentions:
     """The records that the values name."""
     named = snapshot.memo(_named_in, unit)
-    return {name: record for field in fields for name, record in named[field.type, field.value].items()}
+    return {name: record for field in fields for name, record in named(field.type, field.value).items()}
 
 
-def _named_in(snapshot: Snapshot, unit: str, typed: tuple[str, str]) -> Mentions:
-    return snapshot.records.locate(unit, {typed[1][start:end] for start, end in _name_spans(*typed)})
+def _named_in(snapshot: Snapshot, unit: str, type_name: str, text: str) -> Mentions:
+    return snapshot.records.locate(unit, {text[start:end] for start, end in _name_spans(type_name, text)})
+
+
+def named_by(field: Typed, mentioned: Mentions) -> tuple[tuple[str, RecordName], ...]:
+    """The items of `mentioned` that this value names."""
+    if not (spans := _name_spans(field.type, field.value)):
+        return ()
+    names = [field.value[start:end] for start, end in spans]
+    return tuple([(name, mentioned[name]) for name in names if name in mentioned])
 
 
 def value_parts(field: Typed, mentioned: Mapping[str, RecordName]) -> list[str | RecordName]:

@@ -1,1 +1,1 @@
-"""HTML that a page repeats hundreds of times, for which a template's macro is several times too slow."""
+"""Source lines and bit cells, for which a template's macro is several times too slow."""

@@ -68,7 +68,7 @@ def _cell(cell: Cell, urls: Urls, value: object, marked: Collection[int]) -> str
 
 
 def _contents(cell: Cell, words: list[str], value: object, marked: Collection[int]) -> str:
-    digits = _marked(cell, marked) if marked else cell.bits
+    digits = _marked(cell, marked) if marked else escape(cell.bits)
     if not cell.name:
         return f"<samp>{digits or ('?' if cell.kind == 'unset' else '…') * cell.width}</samp>"
     bits = digits and f"<samp>{digits}</samp>"
