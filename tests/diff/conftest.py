@@ -1,7 +1,16 @@
 import shutil
 import subprocess
+from functools import partial
 
 import pytest
+
+from webref.sources.request import Request
+from webref.sources.tblgen import dump_records
+from webref.sources.td_units import td_units
+from webref.sources.tools import Tblgen
+from webref.sources.tree import FolderTree
+from webref.tablegen.evaluate import evaluate
+from webref.tracing.tracer import Side
 
 TOY = "llvm/lib/Target/Toy"
 INTRINSICS = "llvm/include/llvm/IR/IntrinsicsToy.td"
@@ -79,3 +88,20 @@ def releases(build, fixtures, toy_tblgen, tmp_path_factory):
 @pytest.fixture(scope="session")
 def host(releases, serve):
     return serve(releases[2]).removesuffix("/v2")
+
+
+@pytest.fixture(scope="session")
+def side(tool, tmp_path_factory):
+    """side(text) gives what the tracer needs of a one-file tree, and its records."""
+
+    def read(text, *major):
+        folder = tmp_path_factory.mktemp("tree")
+        (folder / "T.td").write_text(text)
+        tree = FolderTree(folder.resolve())
+        (unit,) = td_units(tree, Request(str(folder), td=("T.td",)))
+        records = evaluate(unit, tree, partial(dump_records, Tblgen(tool("llvm-tblgen", *major), "")))
+        return Side(
+            unit, tree, records.get, lambda name: [each.name for each in records.of_class(name)]
+        ), records
+
+    return read

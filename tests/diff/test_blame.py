@@ -1,20 +1,13 @@
 """The line responsible. The wanted lines are worked out from the small trees here."""
 
 import random
-from functools import partial
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from webref.queries.diff.files import hunks_of
-from webref.sources.request import Request
-from webref.sources.tblgen import dump_records
-from webref.sources.td_units import td_units
-from webref.sources.tools import Tblgen
-from webref.sources.tree import FolderTree
-from webref.tablegen.evaluate import evaluate
-from webref.tracing.tracer import Side, Tracer
+from webref.tracing.tracer import Tracer
 
 # Each «a|b» is an edit that can be made by itself.
 TREE = """\
@@ -61,19 +54,6 @@ def with_edits(made):
 
 
 EDIT_LINES = [TREE.count("\n", 0, at) + 1 for at, character in enumerate(TREE) if character == "«"]
-
-
-@pytest.fixture(scope="module")
-def side(tool, tmp_path_factory):
-    def read(text):
-        folder = tmp_path_factory.mktemp("tree")
-        (folder / "T.td").write_text(text)
-        tree = FolderTree(folder.resolve())
-        (unit,) = td_units(tree, Request(str(folder), td=("T.td",)))
-        records = evaluate(unit, tree, partial(dump_records, Tblgen(tool("llvm-tblgen"), "")))
-        return Side(unit, tree, records.get), records
-
-    return read
 
 
 def values(records):

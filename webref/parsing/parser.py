@@ -1,4 +1,4 @@
-"""TableGen text to a parse tree, by llvm/docs/TableGen/ProgRef.rst, for LLVM 13 to 22.
+"""TableGen text to a parse tree, by llvm/docs/TableGen/ProgRef.rst, for LLVM 13 to 23.
 
 Parsing never raises. After an error it skips to the next statement, and keeps all that it could read.
 """

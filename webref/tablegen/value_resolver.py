@@ -223,6 +223,8 @@ def _result_type(operator: str, stated: ValueType, operands: list[ValueType]) ->
             return common_type(operands[1:])
         case "!cond":
             return common_type(operands[1::2])
+        case "!switch":
+            return common_type([*operands[2::2], *operands[-1:]])
         case "!listconcat":
             return common_type([*operands, ListOf(None)])
         case "!tail" | "!listremove":

@@ -23,6 +23,7 @@ from webref.tracing.values import (
 )
 
 _DAG_NAME = re.compile(r"\s*:?\s*\$(\w+)")
+_BASIC_TYPES = {"int": int, "bit": int, "string": str, "code": str, "bits": Bits, "list": Items, "dag": Dag}
 _MAX_RANGE = 100_000
 _MAX_STEPS = 2_000_000  # for one field
 
@@ -40,6 +41,9 @@ class Expressions(ABC):
     def global_value(self, name: str) -> Traced | None: ...
 
     @abstractmethod
+    def instances(self, class_name: str, pattern: str) -> Items: ...
+
+    @abstractmethod
     def inline_record(self, reference: syntax.ClassRef, scope: Scope) -> Traced: ...
 
     def edits(self, scope: Scope, start: int, end: int, role: Role = Role.VALUE) -> Edits:
@@ -52,7 +56,7 @@ class Expressions(ABC):
             raise UntraceableError("too long")
         match node:
             case syntax.Name():
-                return self._named(node.text, scope, is_name).after(self.edits(scope, node.start, node.end))
+                return self._named(node, scope, is_name).after(self.edits(scope, node.start, node.end))
             case syntax.FieldAccess():
                 holder = self.value(node.base, scope)
                 found = (
@@ -107,14 +111,15 @@ class Expressions(ABC):
             return Traced(Items(self.converted(item, kind.element) for item in value), traced.edits)
         return traced
 
-    def _named(self, name: str, start: Scope, is_name: bool) -> Traced:
+    def _named(self, node: syntax.Name, start: Scope, is_name: bool) -> Traced:
+        name = node.text
         scope: Scope | None = start
         while scope:
-            found = scope.names.get(name)
-            if isinstance(found, Traced):
-                return found
-            if found and not found.is_running:
-                return found.get()
+            offset, variable = scope.variables.get(name, (0, None))
+            if variable and (offset <= node.start or scope.source is not start.source):
+                return variable()
+            if (found := scope.names.get(name)) is not None:
+                return found if isinstance(found, Traced) else found()
             if scope.record and name in scope.fields:
                 return self.field(scope.record, name)
             scope = scope.outer
@@ -153,7 +158,8 @@ class Expressions(ABC):
         if isinstance(node, syntax.BitSlice):
             return Traced(Bits(bit_of(whole, at).after(edits) for at, edits in reversed(chosen)))
         items = [operators.as_items(whole)[at].after(edits | whole.edits) for at, edits in chosen]
-        return items[0] if node.is_element else Traced(Items(items))
+        is_element = node.is_element and not isinstance(self.value(node.ranges[0].first, scope).value, Items)
+        return items[0] if is_element else Traced(Items(items))
 
     def _pasted(self, node: syntax.Paste, scope: Scope, is_name: bool) -> Traced:
         first = self.value(node.parts[0], scope, is_name=is_name)
@@ -164,19 +170,20 @@ class Expressions(ABC):
 
     def _dag(self, node: syntax.DagValue, scope: Scope) -> Traced:
         names = []
-        for arg in node.args:
-            name = _DAG_NAME.match(scope.source.file.text, arg.end)
-            names.append(Traced(name[1], self.edits(scope, arg.end, name.end())) if name else Traced(None))
+        for part in (node.operator, *node.args):
+            name = _DAG_NAME.match(scope.source.file.text, part.end)
+            names.append(Traced(name[1], self.edits(scope, part.end, name.end())) if name else Traced(None))
         head, *args = (self.value(part, scope) for part in (node.operator, *node.args))
-        return Traced(
-            Dag(head, tuple(args), tuple(names)), self.edits(scope, node.start, node.end, Role.POSITION)
-        )
+        shifted = self.edits(scope, node.start, node.end, Role.POSITION)
+        return Traced(Dag(head, tuple(args), tuple(names[1:]), names[0]), shifted)
 
     def _operation(self, node: syntax.Operation, scope: Scope) -> Traced:
         name, operands = node.operator, node.operands
         if name in ("!if", "!cond"):
             return self._chosen(operands, scope)
-        if name in ("!foreach", "!filter"):
+        if name == "!switch":
+            return self._switched(operands, scope)
+        if name in ("!foreach", "!filter", "!sort"):
             return self._mapped(node, scope)
         if name == "!foldl":
             total, items = self.value(operands[0], scope), self.value(operands[1], scope)
@@ -186,6 +193,9 @@ class Expressions(ABC):
         values = [self.value(operand, scope) for operand in operands]
         if name in ("!cast", "!isa", "!exists") and node.type:
             return self._typed(name, values[0], node.type)
+        if name == "!instances" and node.type:
+            pattern = values[0] if values else Traced("")
+            return Traced(self.instances(node.type.name.text, str(pattern.value)), pattern.edits)
         return operators.apply(name, values)
 
     def _chosen(self, operands: Sequence[syntax.Value], scope: Scope) -> Traced:
@@ -199,13 +209,25 @@ class Expressions(ABC):
                 return self.value(branch, scope).after(all_edits(conditions))
         return self.value(operands[-1], scope).after(all_edits(conditions))
 
+    def _switched(self, operands: Sequence[syntax.Value], scope: Scope) -> Traced:
+        """The key, then cases and values in turn, then the default."""
+        key, tried = self.value(operands[0], scope), []
+        for case, branch in zip(operands[1::2], operands[2::2], strict=False):
+            tried.append(operators.apply("!eq", [key, self.value(case, scope)]))
+            if tried[-1].value is None:
+                return Traced(None, all_edits(self.value(operand, scope) for operand in operands))
+            if tried[-1].value:
+                return self.value(branch, scope).after(all_edits(tried))
+        return self.value(operands[-1], scope).after(all_edits(tried))
+
     def _mapped(self, node: syntax.Operation, scope: Scope) -> Traced:
         variable, source, body = node.operands
 
         def result(item: Traced) -> Traced:
             if isinstance(item.value, Dag) and isinstance(whole.value, Dag):
                 dag = item.value
-                return Traced(Dag(result(dag.operator), tuple(map(result, dag.args)), dag.names), item.edits)
+                mapped = dag._replace(operator=result(dag.operator), args=tuple(map(result, dag.args)))
+                return Traced(mapped, item.edits)
             return self.value(body, _binding(scope, [variable], [item]))
 
         if isinstance((whole := self.value(source, scope)).value, Dag):
@@ -214,6 +236,10 @@ class Expressions(ABC):
         results = list(map(result, items))
         if node.operator == "!foreach":
             return Traced(Items(results), whole.edits)
+        if node.operator == "!sort":
+            keys = [key.value if isinstance(key.value, str) else number(key) for key in results]
+            order = sorted(zip(keys, range(len(keys)), strict=True))
+            return Traced(Items(items[at] for _, at in order), whole.edits | all_edits(results))
         kept: Iterator[Traced] = (
             item for item, verdict in zip(items, results, strict=True) if number(verdict)
         )
@@ -227,7 +253,7 @@ class Expressions(ABC):
             value = found.value if found else None
         if name != "!cast":
             if not is_class:
-                raise UntraceableError(name)
+                return Traced(int(isinstance(value, _BASIC_TYPES[wanted])), traced.edits)
             return Traced(int(isinstance(value, Instance) and wanted in value.classes), traced.edits)
         if wanted == "string":
             return Traced(operators.text_of(traced), all_edits([traced]))

@@ -3,12 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from webref.parsing import syntax
 from webref.tracing import operators
 from webref.tracing.expressions import Expressions
-from webref.tracing.instances import Instance, Layer, Lazy, Scope, variables
+from webref.tracing.instances import Instance, Layer, Scope, variables
 from webref.tracing.program import Located, Route, Write
 from webref.tracing.values import Bits, Edits, Role, Traced, UntraceableError, bit_of
 
@@ -73,7 +73,7 @@ class Fields(Expressions):
 
     def define(self, scope: Scope, body: Iterable[syntax.Statement]) -> None:
         for variable in variables(body):
-            scope.names[variable.name.text] = Lazy(partial(self.variable, variable, scope))
+            scope.variables[variable.name.text] = variable.end, cache(partial(self.variable, variable, scope))
 
     def variable(self, variable: syntax.Defvar, scope: Scope) -> Traced:
         return self.value(variable.value, scope).after(
@@ -96,7 +96,7 @@ class Fields(Expressions):
         if declared:
             shifted |= self.edits(scope, declared[0].start, declared[-1].end, Role.POSITION)
         for slot in declared:
-            scope.names[slot.name.text] = Lazy(
+            scope.names[slot.name.text] = cache(
                 partial(self._argument, given.get(slot.name.text), slot, caller, scope, shifted)
             )
         if record:
@@ -143,7 +143,9 @@ class Fields(Expressions):
         *earlier, (write, layer) = writes
         value = self.converted(self._assigned(write.statement, self._scope(write, layer)), kind)
         if mode := isinstance(write.statement, syntax.Let) and write.statement.mode:
-            parts = [self._whole(earlier, kind), value][:: 1 if mode == "append" else -1]
+            if (before := self._whole(earlier, kind)).value is None:
+                return value.after(before.edits)
+            parts = [before, value][:: 1 if mode == "append" else -1]
             return operators.apply(
                 {"list": "!listconcat", "dag": "!con"}.get(kind.name.text, "!strconcat"), parts
             )

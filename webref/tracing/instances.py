@@ -2,27 +2,15 @@
 
 from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from webref.parsing import syntax
 from webref.parsing.unit_syntax import Inclusion
 from webref.tracing.program import Route, Writes
 from webref.tracing.values import NO_EDITS, Edits, RecordValue, Traced
 
-
-class Lazy:
-    def __init__(self, compute: Callable[[], Traced]) -> None:
-        self._compute = compute
-        self._value: Traced | None = None
-        self.is_running = False  # then its name still means the outer one, as in `defvar x = !add(x, 1)`
-
-    def get(self) -> Traced:
-        if self._value is None:
-            self.is_running = True
-            try:
-                self._value = self._compute()
-            finally:
-                self.is_running = False
-        return self._value
+# Works its value out when it is first called.
+Lazy: TypeAlias = Callable[[], Traced]
 
 
 @dataclass(eq=False)
@@ -33,6 +21,7 @@ class Scope:
     record: "Instance | None" = None
     fields: Container[str] = ()  # the record's that can be named here
     edits: Edits = NO_EDITS  # of the choices that led here
+    variables: dict[str, tuple[int, Lazy]] = field(default_factory=dict)  # each counts from an offset on
 
 
 @dataclass(eq=False)

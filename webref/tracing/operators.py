@@ -1,10 +1,11 @@
 """The bang operators that evaluate all their operands, and need nothing else."""
 
 import operator
-import re
 from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any
+
+import re2
 
 from webref.tracing.instances import Instance
 from webref.tracing.values import Bits, Dag, Items, Traced, UntraceableError, all_edits, number, signed
@@ -30,6 +31,14 @@ def apply(name: str, operands: Sequence[Traced]) -> Traced:
     plain = [number(each) if isinstance(each.value, Bits) else each.value for each in operands]
     result = None if any(each is None for each in plain) else _SCALAR[name](*plain)
     return Traced(signed(result) if isinstance(result, int) else result, all_edits(operands))
+
+
+def matches(text: str, pattern: str) -> bool:
+    """RE2 knows POSIX's classes, such as `[[:digit:]]`, which Python's own module misreads."""
+    try:
+        return re2.search(pattern, text) is not None
+    except re2.error as error:
+        raise UntraceableError(pattern) from error
 
 
 def as_items(traced: Traced) -> Items:
@@ -80,13 +89,15 @@ def _joined_dags(*dags: Traced) -> Traced:
     head = next((dag.operator for dag, _ in parts if dag.operator.value is not None), Traced(None))
     args = tuple(arg.after(edits) for dag, edits in parts for arg in dag.args)
     empty = [each for each in dags if not _as_dag(each).args]
-    return Traced(Dag(head, args, tuple(name for dag, _ in parts for name in dag.names)), all_edits(empty))
+    names = tuple(name for dag, _ in parts for name in dag.names)
+    named = (dag.operator_name for dag, _ in parts if dag.operator_name.value is not None)
+    return Traced(Dag(head, args, names, next(named, Traced(None))), all_edits(empty))
 
 
 def _dag(head: Traced, args: Traced, names: Traced) -> Traced:
     count = len(as_items(names if args.value is None else args))
-    columns = (tuple(_spread(each)) if each.value is not None else (each,) * count for each in (args, names))
-    return Traced(Dag(head, *columns))
+    values, labels = ((each,) * count if each.value is None else _spread(each) for each in (args, names))
+    return Traced(Dag(head, tuple(values), tuple(labels)))
 
 
 def _position(dag: Dag, key: Traced) -> int:
@@ -131,6 +142,21 @@ def _flattened(whole: Traced) -> Traced:
     return _concatenated(*items) if items and isinstance(items[0].value, Items) else whole
 
 
+def _printed(traced: Traced) -> str:
+    def named(part: Traced, name: Traced) -> str:
+        return _printed(part) + ("" if name.value is None else f":${name.value}")
+
+    match value := traced.value:
+        case Bits():
+            return f"{{ {', '.join(map(_printed, reversed(value)))} }}"
+        case Items():
+            return f"[{', '.join(map(_printed, value))}]"
+        case Dag():
+            args = ", ".join(map(named, value.args, value.names))
+            return f"({named(value.operator, value.operator_name)}{args and ' '}{args})"
+    return f'"{value}"' if isinstance(value, str) else text_of(traced) or "?"
+
+
 def _folded(combine: Callable[[Any, Any], Any]) -> Callable[..., Any]:
     return lambda *operands: reduce(combine, operands)
 
@@ -159,7 +185,7 @@ _SCALAR: dict[str, Callable[..., Any]] = {
     "!toupper": str.upper,
     "!substr": lambda text, start, length=None: text[start:][:length],
     "!find": str.find,
-    "!match": lambda text, pattern: re.search(pattern, text) is not None,
+    "!match": matches,
     "!interleave": lambda items, joint: joint.join(text_of(item) or "" for item in items),
 }
 # Each with how many of its first operands must be set.
@@ -177,10 +203,17 @@ _STRUCTURAL: dict[str, tuple[int | None, Callable[..., Traced]]] = {
     "!dag": (0, _dag),
     "!getdagop": (1, lambda whole: _as_dag(whole).operator.after(whole.edits)),
     "!setdagop": (1, lambda whole, head: Traced(_as_dag(whole)._replace(operator=head), whole.edits)),
+    "!getdagopname": (1, lambda whole: _as_dag(whole).operator_name.after(whole.edits)),
+    "!setdagopname": (
+        1,
+        lambda whole, name: Traced(_as_dag(whole)._replace(operator_name=name), whole.edits),
+    ),
     "!getdagarg": (2, _dag_part("args")),
     "!getdagname": (2, _dag_part("names")),
     "!setdagarg": (2, _with_dag_part("args")),
     "!setdagname": (2, _with_dag_part("names")),
+    "!repr": (0, lambda each: Traced(_printed(each), all_edits([each]))),
     "!subst": (0, _substituted),
     "!initialized": (0, lambda each: Traced(int(each.value is not None), each.edits)),
 }
+_STRUCTURAL |= {"!getop": _STRUCTURAL["!getdagop"], "!setop": _STRUCTURAL["!setdagop"]}  # their old names

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
-from webref.model.places import Place
+from webref.model.places import Place, Step
 from webref.parsing import syntax
 from webref.parsing.unit_syntax import Inclusion
 
@@ -50,6 +50,12 @@ class Write:
 
 Writes: TypeAlias = dict[str, tuple[Write, ...]]
 
+_STEP_KINDS: dict[type, Literal["def", "defm", "multiclass"]] = {
+    syntax.Def: "def",
+    syntax.Defm: "defm",
+    syntax.Multiclass: "multiclass",
+}
+
 
 class Program:
     def __init__(self, root: Inclusion) -> None:
@@ -61,6 +67,7 @@ class Program:
         self.types: dict[str, syntax.Type] = {}
         self.at: dict[Place, list[Located]] = defaultdict(list)
         self._writes: dict[Located, Writes] = {}
+        self._held: dict[Located, list[Located]] = defaultdict(list)  # each multiclass's defs and defms
         blocks: dict[int, Located] = {}
         for source, statement, enclosing in root.walk():
             located = Located(statement, source, tuple(blocks[id(block)] for block in enclosing))
@@ -96,6 +103,17 @@ class Program:
         own = {located.statement.name.text} if isinstance(located.statement, syntax.Class) else set()
         return own.union(*(self.ancestors(self.classes[each.name.text]) for each in self.parents(located)[1]))
 
+    def chains(self, located: Located) -> Iterator[tuple[Step, ...]]:
+        """Each way from a def, a defm or a multiclass to a def, without the statement's own step."""
+        if isinstance(located.statement, syntax.Def):
+            yield ()
+        for parent in self.parents(located)[0]:
+            holder = self.multiclasses[parent.name.text]
+            for inner in (holder, *self._held[holder]):
+                kind = _STEP_KINDS[type(inner.statement)]
+                step = Step(kind, inner.source.path, inner.statement.line)
+                yield from ((step, *rest) for rest in self.chains(inner))
+
     def _assignments(self, located: Located) -> Iterator[tuple[str, Write]]:
         earlier: frozenset[str] = frozenset()
         for parent in self.parents(located)[1]:
@@ -128,6 +146,8 @@ class Program:
             self.variables[statement.name.text] = located
         if isinstance(statement, syntax.Def | syntax.Defm | syntax.Multiclass):
             self.at[Place(located.source.path, statement.line)].append(located)
+            if depth := located.multiclass_depth:
+                self._held[located.enclosing[depth - 1]].append(located)
             for block in around:
                 if isinstance(block, syntax.Defset) and not located.multiclass_depth:
                     self.sets[block.name.text].append(located)

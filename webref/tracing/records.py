@@ -1,6 +1,7 @@
 """Makes a stored record again, along the chain of statements that made it."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -30,10 +31,15 @@ class Records(Fields):
     """`stored` gives a record as tblgen evaluated it, of which only the classes and the origin are used."""
 
     def __init__(
-        self, program: Program, edited: EditedTokens, stored: Callable[[str], Record | None]
+        self,
+        program: Program,
+        edited: EditedTokens,
+        stored: Callable[[str], Record | None],
+        of_class: Callable[[str], Iterable[str]],
     ) -> None:
         super().__init__(program, edited)
         self._stored = stored
+        self._of_class = of_class
         self._globals: dict[str, Traced | None] = {}
         self._by_origin: dict[tuple[Step, ...], dict[str, list[Made]]] = {}
 
@@ -41,6 +47,11 @@ class Records(Fields):
         if name not in self._globals:
             self._globals[name] = self._global_value(name)
         return self._globals[name]
+
+    def instances(self, class_name: str, pattern: str) -> Items:
+        """Also those that tblgen had not yet made, in which case the result will differ from tblgen's."""
+        names = (name for name in self._of_class(class_name) if operators.matches(name, pattern))
+        return Items(filter(None, map(self.global_value, sorted(names, key=_numerically))))
 
     def candidates(self, record: Record) -> list[Made]:
         """Several only for an anonymous record, of a statement in a loop."""
@@ -75,11 +86,12 @@ class Records(Fields):
         return Traced(Instance(name, frozenset(record.classes))) if record else None
 
     def _members(self, located: Located) -> Iterator[Traced]:
-        if not isinstance(located.statement, syntax.Def):
-            raise UntraceableError("a defm in a defset")
-        for made in self._expand(located, (), Scope(located.source), ()):
+        chains = dict.fromkeys(self.program.chains(located))
+        for made in (
+            made for rest in chains for made in self._expand(located, rest, Scope(located.source), ())
+        ):
             record = self.global_value(str(made.name.value)) or Traced(
-                Instance(None, self.program.ancestors(located))
+                Instance(None, self.program.ancestors(made.statements[0][0]))
             )
             if isinstance(record.value, Instance) and record.value.name is None:
                 self.fill(record.value, made)
@@ -178,6 +190,13 @@ class Records(Fields):
     def _text(self, node: syntax.Value, scope: Scope) -> Traced:
         value = self.value(node, scope, is_name=True)
         return Traced(operators.text_of(value), all_edits([value]))
+
+
+def _numerically(name: str) -> list[tuple[int, int]]:
+    """tblgen's order of records, in which a longer run of digits comes later."""
+    return [
+        (ord("0"), int(part)) if part.isdigit() else (ord(part), 0) for part in re.findall(r"[0-9]+|.", name)
+    ]
 
 
 def _prefix(scope: Scope) -> Traced | None:

@@ -25,6 +25,7 @@ from webref.tracing.values import (
     UntraceableError,
     all_edits,
     number,
+    parts_of,
 )
 
 # What evaluating text that tblgen accepts can raise, where this package misreads it.
@@ -36,6 +37,7 @@ class Side(NamedTuple):
     unit: Unit
     tree: Tree
     record: Callable[[str], Record | None]
+    of_class: Callable[[str], Iterable[str]]  # the names of its records
 
 
 class Blamed(NamedTuple):
@@ -71,10 +73,11 @@ class Tracer:
     @cached_property
     def _evaluators(self) -> tuple[Records, Records]:
         old, new = (
-            Program(parse_unit(unit.root, unit.include_folders, tree)) for unit, tree, _ in self._sides
+            Program(parse_unit(unit.root, unit.include_folders, tree)) for unit, tree, *_ in self._sides
         )
         dropped, added = edited_tokens(old.files, new.files)
-        return Records(old, dropped, self._sides[0].record), Records(new, added, self._sides[1].record)
+        before, after = self._sides
+        return Records(old, dropped, *before[2:]), Records(new, added, *after[2:])
 
     def _blamed(self, in_old: Callable[[], Edits], in_new: Callable[[], Edits]) -> Blamed:
         """What the value is made of now comes first. Only then counts what it was made of, and has lost."""
@@ -135,7 +138,7 @@ def _differing(records: Records, traced: Traced, value: stored.Value, was: store
             if not is_kept or "anonymous_" in str(value[at]):
                 yield from _differing(records, item, None, None)
     elif isinstance(own, Dag | Items):
-        for part in (own.operator, *own.args, *own.names) if isinstance(own, Dag) else own:
+        for part in parts_of(own):
             yield from _differing(records, part, None, None)
     else:
         yield all_edits([traced])

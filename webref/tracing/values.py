@@ -51,11 +51,12 @@ class Dag(NamedTuple):
     operator: Traced
     args: tuple[Traced, ...]
     names: tuple[Traced, ...]
+    operator_name: Traced = Traced(None)
 
 
 def parts_of(value: object) -> tuple[Traced, ...]:
     if isinstance(value, Dag):
-        return (value.operator, *value.args, *value.names)
+        return (value.operator, value.operator_name, *value.args, *value.names)
     return value if isinstance(value, Bits | Items) else ()
 
 

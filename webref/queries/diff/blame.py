@@ -132,4 +132,8 @@ def _side(snapshot: Snapshot, unit: str) -> Side:
     def outline(name: str) -> Record | None:
         return snapshot.records.get(unit, name) or snapshot.records.get(INTRINSICS, name)
 
-    return Side(snapshot.unit(unit), snapshot.files, cache(outline))
+    def of_class(name: str) -> list[str]:
+        found = (snapshot.records.of_class(own, name, 0, -1)[0] for own in {unit, INTRINSICS})
+        return list({record.name for records in found for record in records})
+
+    return Side(snapshot.unit(unit), snapshot.files, cache(outline), cache(of_class))
