@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from bench import batch, c_intrinsics, compiling, coverage, machine_code, navigation, serving, whole_source
+from bench.random_edits import random_edits
 from bench.search_quality import search_quality
 from bench.workshop import Workshop
 
@@ -21,6 +22,7 @@ BENCHMARKS = {
         serving.beside_costly,
         batch.scale,
         batch.diff,
+        random_edits,
         batch.export,
         batch.index_all,
         compiling.compiled_coverage,

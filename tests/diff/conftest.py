@@ -9,8 +9,9 @@ from webref.sources.tblgen import dump_records
 from webref.sources.td_units import td_units
 from webref.sources.tools import Tblgen
 from webref.sources.tree import FolderTree
+from webref.tablegen.digests import add_digests
 from webref.tablegen.evaluate import evaluate
-from webref.tracing.tracer import Side
+from webref.tracing.records import Side
 
 TOY = "llvm/lib/Target/Toy"
 INTRINSICS = "llvm/include/llvm/IR/IntrinsicsToy.td"
@@ -92,14 +93,16 @@ def host(releases, serve):
 
 @pytest.fixture(scope="session")
 def side(tool, tmp_path_factory):
-    """side(text) gives what the tracer needs of a one-file tree, and its records."""
+    """side(text) gives what the tracer needs of a tree with that T.td, and its records."""
 
-    def read(text, *major):
+    def read(text, *major, **others):
         folder = tmp_path_factory.mktemp("tree")
-        (folder / "T.td").write_text(text)
+        for name, each in {"T": text, **others}.items():
+            (folder / f"{name}.td").write_text(each)
         tree = FolderTree(folder.resolve())
         (unit,) = td_units(tree, Request(str(folder), td=("T.td",)))
         records = evaluate(unit, tree, partial(dump_records, Tblgen(tool("llvm-tblgen", *major), "")))
+        add_digests(records)
         return Side(
             unit, tree, records.get, lambda name: [each.name for each in records.of_class(name)]
         ), records

@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 # GitHub refuses a comment of more than 65,536 characters.
 MAX_MARKDOWN = 60_000
+MARKDOWN_ITEMS = 30
 _MAX_CODE = 300
 _MAX_DETAILS = 5
 
@@ -37,7 +38,9 @@ def text_report(page: DiffPage) -> str:
 
 def markdown_report(page: DiffPage) -> str:
     """Each section gets its share of the space, and says how much it left out."""
-    return "\n".join(_Report(page, _Style(_code_span, "#### ", "- ", 30, MAX_MARKDOWN // 10, 6)).lines())
+    return "\n".join(
+        _Report(page, _Style(_code_span, "#### ", "- ", MARKDOWN_ITEMS, MAX_MARKDOWN // 10, 6)).lines()
+    )
 
 
 def _code_span(text: str) -> str:
@@ -111,7 +114,10 @@ class _Report:
         return f"{self.style.code(field)} {was} to {now}"
 
     def _group(self, group: Group) -> str:
-        causes = " and ".join(map(self._cause, group.causes)) + " (for the first)" * group.is_sampled
+        more = [f"at {group.more_causes:,} more"] if group.more_causes else []
+        causes = (
+            " and ".join([*map(self._cause, group.causes), *more]) + " (for the first)" * group.is_sampled
+        )
         return f"{_records(group.count)}: {self._change(group.field, group.old, group.new)}, {causes}"
 
     def _cause(self, cause: Cause) -> str:

@@ -60,6 +60,11 @@ class Token(Struct, frozen=True, gc=False):
 
 @lru_cache(maxsize=8)
 def tokenize(text: str) -> tuple[Token, ...]:
+    """For a whole file, which several readers ask for in turn."""
+    return scan(text)
+
+
+def scan(text: str) -> tuple[Token, ...]:
     """All the tokens, comments included, and then END."""
     tokens: list[Token] = []
     while not tokens or tokens[-1].kind != END:

@@ -1,128 +1,175 @@
-"""Which tokens of a unit's files were edited.
+"""The edited lines that each piece of one side's text stands for.
 
-Tokens are compared statement by statement, so a statement that only moved has no edit, and two records that
-swap their values have one each. Comments and white space are no tokens.
+A statement is compared with its counterpart word by word, when it is first asked about. So one that only
+moved has no edit, and comments and white space never count. A word on an unedited line can still be new to
+its statement, as when an `#ifdef` around it now holds. It then stands for the line that brought that about.
 """
 
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
 
-from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from webref.model.places import Place
-from webref.parsing import syntax
-from webref.parsing.lexer import COMMENT, END, tokenize
-from webref.tracing.values import NO_EDITS, Edits, Role
-
-# A statement's kind and name, after those of the multiclass around it.
-_Owner: TypeAlias = tuple[str, ...]
-
-_LIKENESS_OF_A_RENAMED = 0.7
-_MOST_RENAMED = 500  # past this, pairing them all would take long, and would often be wrong
+from webref.parsing.lexer import COMMENT, DIRECTIVE, END, scan
+from webref.tracing.counterparts import Outline, Part
+from webref.tracing.program import Located
+from webref.tracing.silencing import edited, newest, silencers
+from webref.tracing.values import NO_EDITS, Edits, Line, Role
 
 
 class _Word(NamedTuple):
+    """A token, or one line of a block of code."""
+
     text: str
-    path: str
     offset: int
+    line: int
 
 
-class EditedTokens:
-    """Those of one side: what only the new files have, or what only the old ones had."""
+class EditedText:
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self.within = cache(self._within)
+        self.into = cache(self._into)
+        self._marks = cache(self._marks_of)
 
-    def __init__(self, files: Mapping[str, syntax.ParsedFile]) -> None:
-        self._files = files
-        self._offsets: dict[str, list[int]] = defaultdict(list)
-        # For a line that lost tokens and kept others, the line of the other side that has those.
-        self.survivors: dict[Place, Place] = {}
+    def _within(self, path: str, start: int, end: int, role: Role = Role.VALUE) -> Edits:
+        """Of a span in one statement's head."""
+        part = self.outline.part_at(path, start)
+        marks = self._marks(part) if part else ()
+        chosen = marks[bisect_left(marks, (start,)) : bisect_left(marks, (end,))]
+        return frozenset((max(role, least), line) for _, least, line in chosen) if chosen else NO_EDITS
 
-    def within(self, path: str, start: int, end: int, role: Role = Role.VALUE) -> Edits:
-        offsets = self._sorted.get(path)
-        if not offsets or (first := bisect_left(offsets, start)) == len(offsets) or offsets[first] >= end:
+    def _into(self, located: Located, block: Located, role: Role) -> Edits:
+        """Those that put a statement in a block, where the other side has it outside."""
+        own, other = self.outline, self.outline.other
+        part, around = (own.part_at(each.source.path, each.statement.start) for each in (located, block))
+        if not (part and around and (twin := own.counterpart(part))):
             return NO_EDITS
-        return frozenset((role, self._place(path, at)) for at in offsets[first : bisect_left(offsets, end)])
+        twin_around = own.counterpart(around)
+        if not twin_around:
+            return self.within(around.path, around.start, around.start + 1, role)
+        if twin_around in twin.ancestors() or part.path != around.path:
+            return NO_EDITS
+        moved = [*edited(own, part.path, part.lines[:1]), *edited(other, twin.path, twin.lines[:1])]
+        lines = (
+            moved
+            if not own.is_near(part, twin)
+            else [*_ends(own, around), *_ends(other, twin_around)] or moved
+        )
+        return frozenset((role, line) for line in newest(lines))
 
-    def add(self, word: _Word) -> None:
-        self._offsets[word.path].append(word.offset)
+    def _marks_of(self, part: Part) -> list[tuple[int, Role, Line]]:
+        """The offset of each word that its counterpart lacks, with its strongest role and its edited line."""
+        outline, twin = self.outline, self.outline.counterpart(part)
+        if twin and twin.head == part.head and twin.file.inactive == part.file.inactive == ():
+            if outline.is_near(part, twin):
+                return []
+            # Its words are the same, but where it stands may matter.
+            lines = newest(
+                [
+                    *edited(outline, part.path, part.lines[:1]),
+                    *edited(outline.other, twin.path, twin.lines[:1]),
+                ]
+            )
+            return [(word.offset, Role.POSITION, line) for word in _words(part) for line in lines]
+        words, others = _words(part), _words(twin) if twin else []
+        matches, replaced = self._aligned(part, words, twin, others)
+        successors = self._successors(part, words, twin, others, matches) if outline.is_old else {}
+        causes = cache(lambda line: self._causes(part, line, successors))
+        return [
+            (word.offset, Role.VALUE, line._replace(is_replaced=at in replaced))
+            for at, word in enumerate(words)
+            if at not in matches
+            for line in causes(word.line)
+        ]
 
-    def place(self, word: _Word) -> Place:
-        return self._place(word.path, word.offset)
+    def _aligned(
+        self, part: Part, words: Sequence[_Word], twin: Part | None, others: Sequence[_Word]
+    ) -> tuple[dict[int, int], set[int]]:
+        """The words that match, never across a kept line, and those that have others in their place."""
+        patch, is_old = self.outline.patch.file(part.path), self.outline.is_old
+        lines = {word.line for word in words if not patch.edit_at(word.line, is_old)}
+        images = (
+            {patch.image(line, is_old).start: line for line in lines}
+            if twin and twin.path == part.path
+            else {}
+        )
+        kept = sorted(images.keys() & {word.line for word in others})
+        own_keys, other_keys = _keys(words, [images[line] for line in kept]), _keys(others, kept)
+        matches: dict[int, int] = {}
+        replaced: set[int] = set()
+        had = has = 0
+        # Both sides align from old to new, so that they agree where there are several ways.
+        for block in Indel.editops(*[own_keys, other_keys][:: 1 if is_old else -1]).as_matching_blocks():
+            own, other = (block.a, block.b) if is_old else (block.b, block.a)
+            replaced.update(range(had, own) if other > has else ())
+            matches.update((own + at, other + at) for at in range(block.size))
+            had, has = own + block.size, other + block.size
+        return matches, replaced
 
-    def _place(self, path: str, offset: int) -> Place:
-        return Place(path, self._files[path].position(offset)[0])
+    def _successors(
+        self,
+        part: Part,
+        words: Sequence[_Word],
+        twin: Part | None,
+        others: Sequence[_Word],
+        matches: dict[int, int],
+    ) -> dict[int, Line]:
+        """For an old line that was changed rather than deleted, the new line."""
+        if twin is None:
+            return {}
+        patch, found = self.outline.patch.file(part.path), {}
+        heirs: dict[int, list[int]] = defaultdict(list)
+        for own, other in matches.items():
+            heirs[words[own].line].append(others[other].line)
+        for line, count in Counter(word.line for word in words).items():
+            edit = patch.edit_at(line, True)
+            new = heirs[line] if 2 * len(heirs[line]) >= count or line == part.node.line else []
+            if not new and edit and len(edit.old) == len(edit.new) and twin.path == part.path:
+                new = [at for at in [edit.new[line - edit.old.start]] if at in twin.lines]
+            if successor := next(edited(self.outline.other, twin.path, new), None):
+                found[line] = successor
+        return found
 
-    @cached_property
-    def _sorted(self) -> dict[str, list[int]]:
-        return {path: sorted(offsets) for path, offsets in self._offsets.items()}
+    def _causes(self, part: Part, line: int, successors: dict[int, Line]) -> list[Line]:
+        own = self.outline
+        if lines := list(edited(own, part.path, [line])):
+            return [successors.get(line, lines[0])]
+        if lines := silencers(own, part.path, line):
+            return lines
+        # It is there on both sides, so it has come to belong to another statement.
+        image = own.patch.file(part.path).image(line, own.is_old).start
+        holders = ((own, part), (own.other, own.other.part_on(part.path, image)))
+        return newest(
+            end
+            for side, each in holders
+            if each
+            for end in _ends(side, each.parent if each.is_in_record else each)
+        )
 
 
-def edited_tokens(
-    old: Mapping[str, syntax.ParsedFile], new: Mapping[str, syntax.ParsedFile]
-) -> tuple[EditedTokens, EditedTokens]:
-    same = {path for path in old.keys() & new.keys() if old[path].text == new[path].text}
-    before, after = (_by_owner({p: file for p, file in side.items() if p not in same}) for side in (old, new))
-    dropped, added = EditedTokens(old), EditedTokens(new)
-    for had, has in _pairs(before, after):
-        texts = [word.text for word in had], [word.text for word in has]
-        if texts[0] == texts[1]:
+def _ends(outline: Outline, part: Part | None) -> Iterator[Line]:
+    """Those of its first and last line that are edited."""
+    if part:
+        yield from edited(outline, part.path, {part.node.line, part.node.last_line})
+
+
+def _keys(words: Sequence[_Word], kept_lines: Sequence[int]) -> list[tuple[str, int, bool]]:
+    kept = set(kept_lines)
+    return [(word.text, bisect_left(kept_lines, word.line), word.line in kept) for word in words]
+
+
+def _words(part: Part) -> list[_Word]:
+    found = []
+    for token in scan(part.head):
+        # `0-3` is lexed as 0 and -3, but the parser's range ends at a 3 that starts after the dash.
+        offset = part.start + token.start + (token.text.startswith("-") and token.text != "-")
+        if token.kind in (COMMENT, DIRECTIVE, END) or any(a <= offset < b for a, b in part.file.inactive):
             continue
-        changes = Indel.editops(*texts)
-        for change in changes:
-            dropped.add(had[change.src_pos]) if change.tag == "delete" else added.add(has[change.dest_pos])
-        losing = {dropped.place(had[change.src_pos]) for change in changes if change.tag == "delete"}
-        for block in changes.as_matching_blocks() if losing else ():
-            for at in range(block.size):
-                if (place := dropped.place(had[block.a + at])) in losing:
-                    dropped.survivors.setdefault(place, added.place(has[block.b + at]))
-    return dropped, added
-
-
-def _pairs(
-    before: dict[_Owner, list[_Word]], after: dict[_Owner, list[_Word]]
-) -> Iterator[tuple[list[_Word], list[_Word]]]:
-    """A statement that only one side has pairs with the most alike of the other's, as it may be renamed."""
-    gone = {owner: [word.text for word in words] for owner, words in before.items() if owner not in after}
-    can_pair = len(gone) <= _MOST_RENAMED
-    for owner, words in after.items():
-        if owner not in before and can_pair:
-            texts = [word.text for word in words]
-            alike = process.extractOne(
-                texts, gone, scorer=Indel.normalized_similarity, score_cutoff=_LIKENESS_OF_A_RENAMED
-            )
-            if alike:
-                owner = alike[2]
-                del gone[owner]
-        yield before.get(owner, []), words
-    yield from ((before[owner], []) for owner in gone)
-
-
-def _by_owner(files: Mapping[str, syntax.ParsedFile]) -> dict[_Owner, list[_Word]]:
-    found: dict[_Owner, list[_Word]] = defaultdict(list)
-    for path, file in sorted(files.items()):
-        tokens = [token for token in tokenize(file.text) if token.kind not in (COMMENT, END)]
-        starts = [token.start for token in tokens]
-        owners: list[_Owner] = [()] * len(tokens)
-        for statement, enclosing in syntax.walk(file.statements):  # an inner one comes later, and wins
-            around = [block.name.text for block in enclosing if isinstance(block, syntax.Multiclass)]
-            first, last = bisect_left(starts, statement.start), bisect_left(starts, statement.end)
-            owners[first:last] = [(*around, type(statement).__name__, _label(file, statement))] * (
-                last - first
-            )
-        for owner, token in zip(owners, tokens, strict=True):
-            # `0-3` is lexed as 0 and -3, but the parser's range ends at a 3 that starts after the dash.
-            is_negative = token.text.startswith("-") and token.text != "-"
-            found[owner].append(_Word(token.text, path, token.start + is_negative))
+        first = part.file.position(offset)[0]
+        for line, piece in enumerate(token.text.split("\n"), first):
+            found.append(_Word(piece, offset, line))
     return found
-
-
-def _label(file: syntax.ParsedFile, statement: syntax.Statement) -> str:
-    """A statement without a name goes by the first named one that it holds, or by its first parent."""
-    if name := getattr(statement, "name", None):
-        return "".join(file.source(name).split())
-    if nested := syntax.nested_statements(statement):
-        return f"around {_label(file, nested[0])}"
-    return next((f"of {parent.name.text}" for parent in getattr(statement, "parents", ())), "")

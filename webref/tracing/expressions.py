@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from webref.parsing import syntax
 from webref.tracing import operators
-from webref.tracing.edits import EditedTokens
+from webref.tracing.edits import EditedText
 from webref.tracing.instances import Instance, Lazy, Scope
 from webref.tracing.program import Program
 from webref.tracing.values import (
@@ -18,7 +18,9 @@ from webref.tracing.values import (
     Traced,
     UntraceableError,
     all_edits,
+    as_choice,
     bit_of,
+    chosen,
     number,
 )
 
@@ -29,7 +31,7 @@ _MAX_STEPS = 2_000_000  # for one field
 
 
 class Expressions(ABC):
-    def __init__(self, program: Program, edited: EditedTokens) -> None:
+    def __init__(self, program: Program, edited: EditedText) -> None:
         self.program = program
         self.edited = edited
         self.steps = 0
@@ -42,6 +44,9 @@ class Expressions(ABC):
 
     @abstractmethod
     def instances(self, class_name: str, pattern: str) -> Items: ...
+
+    @abstractmethod
+    def membership(self, record: Instance, class_name: str) -> Edits: ...
 
     @abstractmethod
     def inline_record(self, reference: syntax.ClassRef, scope: Scope) -> Traced: ...
@@ -64,7 +69,7 @@ class Expressions(ABC):
                     if isinstance(holder.value, Instance)
                     else holder
                 )
-                return found.after(holder.edits | self.edits(scope, node.field.start, node.end))
+                return chosen(found, holder.edits).after(self.edits(scope, node.field.start, node.end))
             case syntax.Operation():
                 head = node.operands[0].start if node.operands else node.end
                 return self._operation(node, scope).after(self.edits(scope, node.start, head))
@@ -96,7 +101,7 @@ class Expressions(ABC):
                 raise UntraceableError("no range")
             last, edits = abs(last) if piece.last else last, all_edits(ends)  # `7-0` is lexed as 7 and -0
             if piece.last:
-                edits = frozenset((max(role, Role.CHOICE), place) for role, place in edits)
+                edits = as_choice(edits)
             step = 1 if first <= last else -1
             found += [Traced(at, edits) for at in range(first, last + step, step)]
         return found
@@ -154,10 +159,10 @@ class Expressions(ABC):
 
     def _slice(self, node: syntax.BitSlice | syntax.ListSlice, scope: Scope) -> Traced:
         whole, positions = self.value(node.base, scope), self.positions(node.ranges, scope)
-        chosen = [(at.value, at.edits) for at in positions if isinstance(at.value, int)]
+        wanted = [(at.value, at.edits) for at in positions if isinstance(at.value, int)]
         if isinstance(node, syntax.BitSlice):
-            return Traced(Bits(bit_of(whole, at).after(edits) for at, edits in reversed(chosen)))
-        items = [operators.as_items(whole)[at].after(edits | whole.edits) for at, edits in chosen]
+            return Traced(Bits(bit_of(whole, at).after(edits) for at, edits in reversed(wanted)))
+        items = [operators.as_items(whole)[at].after(edits | whole.edits) for at, edits in wanted]
         is_element = node.is_element and not isinstance(self.value(node.ranges[0].first, scope).value, Items)
         return items[0] if is_element else Traced(Items(items))
 
@@ -180,7 +185,7 @@ class Expressions(ABC):
     def _operation(self, node: syntax.Operation, scope: Scope) -> Traced:
         name, operands = node.operator, node.operands
         if name in ("!if", "!cond"):
-            return self._chosen(operands, scope)
+            return self._conditional(operands, scope)
         if name == "!switch":
             return self._switched(operands, scope)
         if name in ("!foreach", "!filter", "!sort"):
@@ -198,7 +203,7 @@ class Expressions(ABC):
             return Traced(self.instances(node.type.name.text, str(pattern.value)), pattern.edits)
         return operators.apply(name, values)
 
-    def _chosen(self, operands: Sequence[syntax.Value], scope: Scope) -> Traced:
+    def _conditional(self, operands: Sequence[syntax.Value], scope: Scope) -> Traced:
         """Conditions and values in turn; the last of `!if` has no condition."""
         conditions = []
         for condition, branch in zip(operands[::2], operands[1::2], strict=False):
@@ -206,8 +211,8 @@ class Expressions(ABC):
             if (holds := number(conditions[-1])) is None:
                 return Traced(None, all_edits(self.value(operand, scope) for operand in operands))
             if holds:
-                return self.value(branch, scope).after(all_edits(conditions))
-        return self.value(operands[-1], scope).after(all_edits(conditions))
+                return chosen(self.value(branch, scope), all_edits(conditions))
+        return chosen(self.value(operands[-1], scope), all_edits(conditions))
 
     def _switched(self, operands: Sequence[syntax.Value], scope: Scope) -> Traced:
         """The key, then cases and values in turn, then the default."""
@@ -217,8 +222,8 @@ class Expressions(ABC):
             if tried[-1].value is None:
                 return Traced(None, all_edits(self.value(operand, scope) for operand in operands))
             if tried[-1].value:
-                return self.value(branch, scope).after(all_edits(tried))
-        return self.value(operands[-1], scope).after(all_edits(tried))
+                return chosen(self.value(branch, scope), all_edits(tried))
+        return chosen(self.value(operands[-1], scope), all_edits(tried))
 
     def _mapped(self, node: syntax.Operation, scope: Scope) -> Traced:
         variable, source, body = node.operands
@@ -254,7 +259,9 @@ class Expressions(ABC):
         if name != "!cast":
             if not is_class:
                 return Traced(int(isinstance(value, _BASIC_TYPES[wanted])), traced.edits)
-            return Traced(int(isinstance(value, Instance) and wanted in value.classes), traced.edits)
+            if not isinstance(value, Instance):
+                return Traced(0, traced.edits)
+            return Traced(int(wanted in value.classes), traced.edits | self.membership(value, wanted))
         if wanted == "string":
             return Traced(operators.text_of(traced), all_edits([traced]))
         return self.converted(Traced(value, traced.edits), kind)

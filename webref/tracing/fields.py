@@ -55,6 +55,11 @@ class Fields(Expressions):
                     del missing[at]
         return list(found.values())
 
+    def declaration(self, record: Instance, name: str) -> Edits:
+        """Those that give the record this field, whatever its value is."""
+        writes = self._writes(record, name)
+        return self._declaring(writes, Role.VALUE) | self._scope(*writes[0]).edits
+
     def field_names(self, record: Instance) -> list[str]:
         return [name for layer in self.layers(record) for name in layer.writes]
 
@@ -182,5 +187,10 @@ class Fields(Expressions):
                 scope, route = layer.inherited[key], route.onward
             layer.scopes[write.route] = scope
         scope = layer.scopes[write.route]
+        if not write.block:
+            return scope
+        block, taker = write.block
         # The value of a `let ... in` sees neither the record's fields nor its class's arguments.
-        return Scope(write.block.source, scope.outer, edits=scope.edits) if write.block else scope
+        return Scope(
+            block.source, scope.outer, edits=scope.edits | self.edited.into(taker, block, Role.VALUE)
+        )

@@ -45,7 +45,8 @@ class Write:
 
     statement: syntax.Declaration | syntax.Let
     route: Route | None = None
-    block: Located | None = None  # the `let ... in` that it belongs to, if any
+    # For a `let ... in`, the block, and the statement in it that takes the value.
+    block: tuple[Located, Located] | None = None
 
 
 Writes: TypeAlias = dict[str, tuple[Write, ...]]
@@ -59,7 +60,10 @@ _STEP_KINDS: dict[type, Literal["def", "defm", "multiclass"]] = {
 
 class Program:
     def __init__(self, root: Inclusion) -> None:
-        self.files = {part.path: part.file for part in reversed(list(root.inclusions()))}
+        self.files: dict[str, list[syntax.ParsedFile]] = {}  # each time that it is read
+        for part in root.inclusions():
+            self.files.setdefault(part.path, []).append(part.file)
+        self.includes: dict[str, list[Place]] = defaultdict(list)  # by the included file
         self.classes: dict[str, Located] = {}
         self.multiclasses: dict[str, Located] = {}
         self.variables: dict[str, Located] = {}
@@ -126,7 +130,9 @@ class Program:
             earlier = earlier.union(self.writes(base))
         for block in located.enclosing:
             if isinstance(block.statement, syntax.LetIn):
-                yield from ((let.name.text, Write(let, None, block)) for let in block.statement.lets)
+                yield from (
+                    (let.name.text, Write(let, None, (block, located))) for let in block.statement.lets
+                )
         body: Iterable[syntax.Statement] = getattr(located.statement, "body", ())
         yield from (
             (each.name.text, Write(each))
@@ -140,6 +146,8 @@ class Program:
             self.classes[statement.name.text] = located
         elif isinstance(statement, syntax.Multiclass):
             self.multiclasses[statement.name.text] = located
+        elif isinstance(statement, syntax.Include) and (child := located.source.included_by(statement)):
+            self.includes[child.path].append(Place(located.source.path, statement.line))
         elif isinstance(statement, syntax.Deftype):
             self.types[statement.name.text] = statement.type
         elif isinstance(statement, syntax.Defvar) and all(isinstance(b, syntax.Defset) for b in around):

@@ -6,18 +6,44 @@ from functools import partial
 from typing import NamedTuple
 
 from webref.model.places import Place, Step
+from webref.model.records import values as stored
 from webref.model.records.record import ANONYMOUS_NAME, Record
+from webref.model.source.corpus import Tree, Unit
 from webref.parsing import syntax
 from webref.tracing import operators
-from webref.tracing.edits import EditedTokens
+from webref.tracing.edits import EditedText
 from webref.tracing.fields import Fields
 from webref.tracing.instances import Instance, Layer, Scope
 from webref.tracing.program import Located, Program
-from webref.tracing.values import Items, Role, Traced, UntraceableError, all_edits, number
+from webref.tracing.values import (
+    NO_EDITS,
+    Bits,
+    Dag,
+    Edits,
+    Items,
+    Line,
+    Role,
+    Traced,
+    UntraceableError,
+    all_edits,
+    as_choice,
+    number,
+)
 
 _ANONYMOUS = "anonymous"
+# What a stored value cannot tell: which anonymous record it means, an expression, or a dag operator's name.
+_NOT_PLAIN = re.compile(r"anonymous_|![a-z]+[(<]|\(\w+:")
 # No edit, but carried like one, as a name can use NAME through a variable.
-_USES_NAME = frozenset({(Role.NONE, Place("", 0))})
+_USES_NAME = frozenset({(Role.NONE, Line("", 0))})
+
+
+class Side(NamedTuple):
+    """A unit in one of the two trees, and its records as llvm-tblgen evaluated them."""
+
+    unit: Unit
+    tree: Tree
+    record: Callable[[str], Record | None]
+    of_class: Callable[[str], Iterable[str]]  # the names of its records
 
 
 class Made(NamedTuple):
@@ -28,18 +54,9 @@ class Made(NamedTuple):
 
 
 class Records(Fields):
-    """`stored` gives a record as tblgen evaluated it, of which only the classes and the origin are used."""
-
-    def __init__(
-        self,
-        program: Program,
-        edited: EditedTokens,
-        stored: Callable[[str], Record | None],
-        of_class: Callable[[str], Iterable[str]],
-    ) -> None:
+    def __init__(self, program: Program, edited: EditedText, side: Side, other: Side) -> None:
         super().__init__(program, edited)
-        self._stored = stored
-        self._of_class = of_class
+        self.side, self.other = side, other
         self._globals: dict[str, Traced | None] = {}
         self._by_origin: dict[tuple[Step, ...], dict[str, list[Made]]] = {}
 
@@ -50,8 +67,32 @@ class Records(Fields):
 
     def instances(self, class_name: str, pattern: str) -> Items:
         """Also those that tblgen had not yet made, in which case the result will differ from tblgen's."""
-        names = (name for name in self._of_class(class_name) if operators.matches(name, pattern))
-        return Items(filter(None, map(self.global_value, sorted(names, key=_numerically))))
+        names = (name for name in self.side.of_class(class_name) if operators.matches(name, pattern))
+        found = filter(None, map(self.global_value, sorted(names, key=_numerically)))
+        return Items(
+            each.after(self.membership(each.value, class_name))
+            for each in found
+            if isinstance(each.value, Instance)
+        )
+
+    def membership(self, record: Instance, class_name: str) -> Edits:
+        """Those that make it a record of the class, where the other side has no such record."""
+        other = self.other.record(record.name or "")
+        if not record.name or class_name not in record.classes or (other and class_name in other.classes):
+            return NO_EDITS
+        self.layers(record)
+        statements = (located for located, _ in self.candidates_named(record.name)[0].statements)
+        return record.existence.union(*(self._inheriting(each, class_name) for each in statements))
+
+    def field(self, record: Instance, name: str) -> Traced:
+        """A value that is the same on both sides explains no change, whatever was edited on the way to it."""
+        if record.name and name not in record.fields and (kept := self._kept(record.name, name)):
+            record.fields[name] = kept
+        return super().field(record, name)
+
+    def candidates_named(self, name: str) -> list[Made]:
+        record = self.side.record(name)
+        return self.candidates(record) if record else []
 
     def candidates(self, record: Record) -> list[Made]:
         """Several only for an anonymous record, of a statement in a loop."""
@@ -61,8 +102,7 @@ class Records(Fields):
 
     def layers(self, record: Instance) -> list[Layer]:
         if record.layers is None:
-            stored = self._stored(record.name or "")
-            made = self.candidates(stored) if stored else []
+            made = self.candidates_named(record.name or "")
             if len(made) != 1:
                 raise UntraceableError(record.name)
             return self.fill(record, made[0])
@@ -76,13 +116,43 @@ class Records(Fields):
         ]
         return record.layers
 
+    def _inheriting(self, located: Located, class_name: str) -> Edits:
+        found = NO_EDITS
+        for parent in self.program.parents(located)[1]:
+            if class_name in self.program.ancestors(base := self.program.classes[parent.name.text]):
+                found |= self.edited.within(located.source.path, parent.start, parent.name.end)
+                found |= self._inheriting(base, class_name)
+        return found
+
+    def _kept(self, record: str, name: str) -> Traced | None:
+        own, other = self.side.record(record), self.other.record(record)
+        if not (own and other) or "anonymous" in record or not (field := own.field(name)):
+            return None
+        was = other.field(name)
+        if not was or was.value != field.value or _NOT_PLAIN.search(field.value):
+            return None
+        return self._plain(own.value(name))
+
+    def _plain(self, value: stored.Value) -> Traced:
+        match value:
+            case stored.Ref():
+                return self.global_value(value.name) or Traced(None)
+            case stored.Bits():
+                return Traced(Bits(Traced(bit if isinstance(bit, int) else None) for bit in value.bits))
+            case stored.Dag():
+                args, names = tuple(map(self._plain, value.args)), tuple(map(Traced, value.names))
+                return Traced(Dag(self._plain(value.operator), args, names))
+            case tuple():
+                return Traced(Items(map(self._plain, value)))
+        return Traced(value if isinstance(value, int | str) else None)
+
     def _global_value(self, name: str) -> Traced | None:
         if located := self.program.variables.get(name):
             assert isinstance(located.statement, syntax.Defvar)
             return self.variable(located.statement, self.surroundings(located))
         if members := self.program.sets.get(name):
             return Traced(Items(each for member in members for each in self._members(member)))
-        record = self._stored(name)
+        record = self.side.record(name)
         return Traced(Instance(name, frozenset(record.classes))) if record else None
 
     def _members(self, located: Located) -> Iterator[Traced]:
@@ -95,7 +165,9 @@ class Records(Fields):
             )
             if isinstance(record.value, Instance) and record.value.name is None:
                 self.fill(record.value, made)
-            yield record
+            sets = (block for block in located.enclosing if isinstance(block.statement, syntax.Defset))
+            moved = (self.edited.into(located, block, Role.VALUE) for block in sets)
+            yield record.after((made.name.edits - _USES_NAME).union(*moved))
 
     def _made(self, origin: tuple[Step, ...]) -> dict[str, list[Made]]:
         """By name, all that these statements make. Only anonymous records share one."""
@@ -153,13 +225,15 @@ class Records(Fields):
             return
         block, inner = blocks[0].statement, (*blocks, located)[1].statement
         new = partial(Scope, blocks[0].source, outer)
-        scopes, body = [new(edits=outer.edits)], syntax.nested_statements(block)
+        is_chosen = isinstance(block, syntax.Foreach | syntax.If)
+        edits = outer.edits | (self.edited.into(located, blocks[0], Role.CHOICE) if is_chosen else NO_EDITS)
+        scopes, body = [new(edits=edits)], syntax.nested_statements(block)
         if isinstance(block, syntax.Foreach):
             values = self.value(block.values, scopes[0])
             scopes = [
                 new(
                     {block.variable.text: item.after(values.edits)},
-                    edits=outer.edits | _as_choice(item.after(values.edits)),
+                    edits=edits | as_choice(all_edits([item]) | values.edits),
                 )
                 for item in operators.as_items(values)
             ]
@@ -167,7 +241,7 @@ class Records(Fields):
             condition = self.value(block.condition, scopes[0])
             body = block.body if number(condition) else block.otherwise
             scopes = (
-                [new(edits=outer.edits | _as_choice(condition))]
+                [new(edits=edits | as_choice(all_edits([condition])))]
                 if any(each is inner for each in body)
                 else []
             )
@@ -202,7 +276,3 @@ def _numerically(name: str) -> list[tuple[int, int]]:
 def _prefix(scope: Scope) -> Traced | None:
     name = scope.names.get("NAME")
     return name if isinstance(name, Traced) else None
-
-
-def _as_choice(traced: Traced) -> frozenset[tuple[Role, Place]]:
-    return frozenset((max(role, Role.CHOICE), place) for role, place in all_edits([traced]))

@@ -1,43 +1,32 @@
 """The edited lines behind one unit's changed, added and removed records."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, ParamSpec
 
 from webref.model.places import Place
-from webref.model.records import values as stored
 from webref.model.records.record import Record
-from webref.model.source.corpus import Tree, Unit
 from webref.parsing.unit_syntax import parse_unit
-from webref.tracing.edits import edited_tokens
-from webref.tracing.instances import Instance
+from webref.tracing.counterparts import Outline
+from webref.tracing.differences import field_edits, record_edits
+from webref.tracing.edits import EditedText
+from webref.tracing.patch import Patch
 from webref.tracing.program import Program
-from webref.tracing.records import Records
+from webref.tracing.records import Records, Side
+from webref.tracing.silencing import newest
 from webref.tracing.values import (
     NO_EDITS,
-    Bits,
-    Dag,
     Edits,
-    Items,
+    Line,
     Role,
-    Traced,
     UntraceableError,
-    all_edits,
-    number,
-    parts_of,
 )
 
 # What evaluating text that tblgen accepts can raise, where this package misreads it.
 _MISREAD = (UntraceableError, LookupError, TypeError, ValueError, ArithmeticError, RecursionError)
-_MAX_CANDIDATES = 200
+_FEW_LINES = 10
 
-
-class Side(NamedTuple):
-    unit: Unit
-    tree: Tree
-    record: Callable[[str], Record | None]
-    of_class: Callable[[str], Iterable[str]]  # the names of its records
+_Arguments = ParamSpec("_Arguments")
 
 
 class Blamed(NamedTuple):
@@ -53,50 +42,106 @@ class Blamed(NamedTuple):
 
 
 class Tracer:
-    def __init__(self, old: Side, new: Side) -> None:
+    """With `by_one_tblgen`, nothing but the edits can have changed a record."""
+
+    def __init__(self, old: Side, new: Side, *, by_one_tblgen: bool = True) -> None:
         self._sides = old, new
+        self._patch = Patch(old.tree, new.tree)
+        self._by_one_tblgen = by_one_tblgen
 
     def changed(self, old: Record, new: Record, name: str) -> Blamed:
         before, after = self._evaluators
-        return self._blamed(
-            lambda: _field_edits(before, old, new, name), lambda: _field_edits(after, new, old, name)
-        )
+        was, now = (_tried(field_edits, *each, name) for each in ((before, old, new), (after, new, old)))
+        return self._blamed(was, now)
 
-    def added(self, record: Record) -> Blamed:
-        blamed = self._blamed(lambda: NO_EDITS, lambda: _record_edits(self._evaluators[1], record))
-        return _with_own_lines(blamed, record, is_old=False)
+    def added(self, record: Record, removed: Iterable[Record] = ()) -> Blamed:
+        """A changed anonymous record is both added and removed, and perhaps only one meets the edit."""
+        now = _tried(record_edits, self._evaluators[1], record)
+        was = NO_EDITS if _strongest(now) else self._of_twins(record, removed, is_old=False)
+        return _with_own_lines(self._blamed(was, now), record, is_old=False)
 
-    def removed(self, record: Record) -> Blamed:
-        blamed = self._blamed(lambda: _record_edits(self._evaluators[0], record), lambda: NO_EDITS)
-        return _with_own_lines(blamed, record, is_old=True)
+    def removed(self, record: Record, added: Iterable[Record] = ()) -> Blamed:
+        was = _tried(record_edits, self._evaluators[0], record)
+        now = NO_EDITS if _strongest(was) else self._of_twins(record, added, is_old=True)
+        return _with_own_lines(self._blamed(was, now), record, is_old=True)
 
     @cached_property
     def _evaluators(self) -> tuple[Records, Records]:
-        old, new = (
+        old, new = self._sides
+        programs = (
             Program(parse_unit(unit.root, unit.include_folders, tree)) for unit, tree, *_ in self._sides
         )
-        dropped, added = edited_tokens(old.files, new.files)
-        before, after = self._sides
-        return Records(old, dropped, *before[2:]), Records(new, added, *after[2:])
-
-    def _blamed(self, in_old: Callable[[], Edits], in_new: Callable[[], Edits]) -> Blamed:
-        """What the value is made of now comes first. Only then counts what it was made of, and has lost."""
-        try:
-            now = in_new()
-            edited = _in_role(now, Role.VALUE) or _in_role(now, Role.CHOICE)
-            was = NO_EDITS if edited else in_old()
-        except _MISREAD:
-            return Blamed()
-        lost = _in_role(was, Role.VALUE) or _in_role(was, Role.CHOICE)
-        edited = edited or (() if lost else _in_role(now, Role.POSITION))
-        lost = lost or (() if edited else _in_role(was, Role.POSITION))
-        survivors = self._evaluators[0].edited.survivors
-        edited = edited or tuple(sorted({survivors[place] for place in lost if place in survivors}))
-        involved = frozenset(
-            (place, is_old) for is_old, edits in ((False, now), (True, was)) for _, place in edits
+        before, after = (
+            Outline(each, self._patch, is_old) for each, is_old in zip(programs, (True, False), strict=True)
         )
-        removed = tuple(place for place in lost if place not in survivors)
-        return Blamed(edited, removed, involved)
+        before.other, after.other = after, before
+        return Records(before.program, EditedText(before), old, new), Records(
+            after.program, EditedText(after), new, old
+        )
+
+    def _of_twins(self, record: Record, others: Iterable[Record], *, is_old: bool) -> Edits:
+        """The edits of the other side's record that the same statement makes, and that is most like it."""
+        outline, first = self._evaluators[not is_old].edited.outline, record.origin[0]
+        part = outline.part_on(first.path, first.line)
+        if not (record.is_anonymous and part and (twin := outline.counterpart(part))):
+            return NO_EDITS
+        values = {(field.name, field.value) for field in record.fields()}
+        nearest = max(
+            (
+                each
+                for each in others
+                if (each.origin[0].path, each.origin[0].line) == (twin.path, twin.node.line)
+            ),
+            key=lambda each: sum((field.name, field.value) in values for field in each.fields()),
+            default=None,
+        )
+        return _tried(record_edits, self._evaluators[is_old], nearest) if nearest else NO_EDITS
+
+    def _blamed(self, was: Edits, now: Edits) -> Blamed:
+        """What the value is made of now, and what it has lost. Old words that were replaced count only where
+        nothing else does, since the new value would have met their replacement if that mattered."""
+        lost = frozenset((role, line) for role, line in was if not line.is_replaced)
+        lines = (
+            _strongest(now) | _strongest(lost)
+            or _strongest(was)
+            or _in_role(now | lost, Role.POSITION)
+            or _in_role(was, Role.POSITION)
+            or self._only_edit
+        )
+        places = {(Place(line.path, line.line), line.is_old) for line in lines}
+        edited, removed = (
+            tuple(sorted(at for at, is_old in places if is_old == side)) for side in (False, True)
+        )
+        involved = frozenset((Place(line.path, line.line), line.is_old) for _, line in was | now)
+        return Blamed(edited, removed, involved | places)
+
+    @cached_property
+    def _only_edit(self) -> set[Line]:
+        """Where the unit has a single edit of a few lines, that is the cause of every change."""
+        paths = {path for side in self._sides for path in side.unit.files}
+        if not (self._by_one_tblgen and (found := self._patch.only_edit(paths))):
+            return set()
+        path, edit = found
+        lines = {
+            Line(path, at, is_old)
+            for is_old in (True, False)
+            for at in edit.lines(is_old)
+            if self._patch.file(path).has_words(at, is_old)
+        }
+        return set(newest(lines)) if len(lines) <= _FEW_LINES else set()
+
+
+def _tried(
+    trace: Callable[_Arguments, Edits], *arguments: _Arguments.args, **named: _Arguments.kwargs
+) -> Edits:
+    try:
+        return trace(*arguments, **named)
+    except _MISREAD:
+        return NO_EDITS
+
+
+def _strongest(edits: Edits) -> set[Line]:
+    return _in_role(edits, Role.VALUE) or _in_role(edits, Role.CHOICE)
 
 
 def _with_own_lines(blamed: Blamed, record: Record, *, is_old: bool) -> Blamed:
@@ -105,76 +150,5 @@ def _with_own_lines(blamed: Blamed, record: Record, *, is_old: bool) -> Blamed:
     return blamed._replace(involved=blamed.involved.union((place, is_old) for place in places))
 
 
-def _in_role(edits: Edits, role: Role) -> tuple[Place, ...]:
-    return tuple(sorted(place for own, place in edits if own == role))
-
-
-def _field_edits(records: Records, record: Record, other: Record, name: str) -> Edits:
-    if record.field(name) is None:
-        return NO_EDITS
-    records.steps = 0
-    instance, value, was = Instance(record.name, record.classes), record.value(name), other.value(name)
-    if isinstance(value, stored.Bits) and isinstance(was, stored.Bits) and len(value.bits) == len(was.bits):
-        changed = [at for at, bit in enumerate(value.bits) if bit != was.bits[at]]
-        traced = Traced(Bits(records.bits(instance, name, changed)))
-        value, was = stored.Bits(tuple(value.bits[at] for at in changed)), None
-    else:
-        traced = records.field(instance, name)
-    if not agrees(traced, value):
-        raise UntraceableError("llvm-tblgen has another value")
-    return frozenset().union(*_differing(records, traced, value, was))
-
-
-def _differing(records: Records, traced: Traced, value: stored.Value, was: stored.Value) -> Iterator[Edits]:
-    """The edits of the parts that the other side lacks. An inline record counts by all that it holds."""
-    yield traced.edits
-    own = traced.value
-    if isinstance(own, Instance) and own.name is None:
-        for name in records.field_names(own):
-            yield from _differing(records, records.field(own, name), None, None)
-    elif isinstance(own, Items) and isinstance(value, tuple) and isinstance(was, tuple):
-        for at, item in enumerate(own):
-            is_kept = value[at] in was if len(value) != len(was) else value[at] == was[at]
-            if not is_kept or "anonymous_" in str(value[at]):
-                yield from _differing(records, item, None, None)
-    elif isinstance(own, Dag | Items):
-        for part in parts_of(own):
-            yield from _differing(records, part, None, None)
-    else:
-        yield all_edits([traced])
-
-
-def _record_edits(records: Records, record: Record) -> Edits:
-    """A named record is there because of its name. An anonymous one is new as soon as any value of it is."""
-    records.steps = 0
-    for made in records.candidates(record)[:_MAX_CANDIDATES]:
-        instance = Instance(record.name, record.classes)
-        records.fill(instance, made)
-        if not record.is_anonymous or _in_role(instance.existence, Role.VALUE):
-            return instance.existence
-        if all(agrees(records.field(instance, name), record.value(name)) for name in record.layout):
-            return instance.existence.union(
-                *_differing(records, Traced(replace(instance, name=None)), None, None)
-            )
-    raise UntraceableError(record.name)
-
-
-def agrees(traced: Traced, value: stored.Value) -> bool:
-    """Whether it is what tblgen gave, as far as that is resolved."""
-    own = traced.value
-    if isinstance(value, stored.Bits):
-        return _all_agree(own, value.bits) if isinstance(own, Bits) else number(traced) == value.number()
-    if isinstance(value, stored.Dag):
-        return isinstance(own, Dag) and _all_agree((own.operator, *own.args), (value.operator, *value.args))
-    if isinstance(value, tuple):
-        return isinstance(own, Items) and _all_agree(own, value)
-    if isinstance(value, stored.Ref) and isinstance(own, Instance):
-        return own.name in (None, value.name)
-    if isinstance(value, str):
-        return isinstance(own, str) and (own == value or "anonymous_" in value)
-    return number(traced) == value if isinstance(value, int) else own is None or number(traced) is None
-
-
-def _all_agree(parts: Iterable[Traced], values: tuple[stored.Value, ...]) -> bool:
-    parts = list(parts)
-    return len(parts) == len(values) and all(map(agrees, parts, values))
+def _in_role(edits: Edits, role: Role) -> set[Line]:
+    return {line for own, line in edits if own == role}

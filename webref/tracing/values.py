@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
-from webref.model.places import Place
-
 
 class UntraceableError(Exception):
     """The evaluation met something that it does not know, so it names no line."""
@@ -21,7 +19,16 @@ class Role(IntEnum):
     NONE = 3
 
 
-Edits: TypeAlias = frozenset[tuple[Role, Place]]
+class Line(NamedTuple):
+    """An edited line."""
+
+    path: str
+    line: int
+    is_old: bool = False  # then it was deleted
+    is_replaced: bool = False  # the other side has other words in place of the ones that were met
+
+
+Edits: TypeAlias = frozenset[tuple[Role, Line]]
 NO_EDITS: Edits = frozenset()
 
 
@@ -68,6 +75,19 @@ def all_edits(values: Iterable[Traced]) -> Edits:
         if isinstance(each.value, tuple):
             found |= all_edits(parts_of(each.value))
     return found
+
+
+def has_value_edit(edits: Edits) -> bool:
+    return any(role == Role.VALUE for role, _ in edits)
+
+
+def as_choice(edits: Edits) -> Edits:
+    return frozenset((max(role, Role.CHOICE), line) for role, line in edits)
+
+
+def chosen(value: Traced, by: Edits) -> Traced:
+    """What led to a value counts for less where the value itself was edited."""
+    return value.after(as_choice(by) if by and has_value_edit(all_edits([value])) else by)
 
 
 def number(traced: Traced) -> int | None:

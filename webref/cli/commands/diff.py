@@ -26,15 +26,15 @@ def command(
     context: click.Context, old: str, new: str, as_json: bool, markdown: bool, index: "Index"
 ) -> None:
     """Show what changed in the records. Exits 0 for the same records, 1 for different ones."""
-    from webref.cli.diff_report import markdown_report, text_report
+    from webref.cli.diff_report import MARKDOWN_ITEMS, markdown_report, text_report
     from webref.queries.arguments import MAX_NUMBER, Arguments, Window
     from webref.queries.diff.page import diff_page
 
     if as_json and markdown:
         raise click.UsageError("give --json or --markdown, not both")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    window = Window(0, MAX_NUMBER if as_json else _LISTED)
-    page = diff_page(index.open(old), index.open(new), Arguments(), window)
+    window = Window(0, MAX_NUMBER if as_json else MARKDOWN_ITEMS if markdown else _LISTED)
+    page = diff_page(index.open(old), index.open(new), Arguments(), window, with_fields=as_json)
     if as_json:
         print_json(page)
     else:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
 from msgspec import Struct
 
@@ -13,7 +13,8 @@ from webref.model.source.corpus import INTRINSICS
 from webref.queries.diff.comparison import Comparison, Subject
 from webref.store import pacing
 from webref.store.snapshot import Snapshot
-from webref.tracing.tracer import Blamed, Side, Tracer
+from webref.tracing.records import Side
+from webref.tracing.tracer import Blamed, Tracer
 
 # Changed fields. Each takes a few milliseconds, and two releases differ in 100,000.
 MAX_TRACED = 5_000
@@ -21,6 +22,7 @@ MAX_TRACED = 5_000
 ADDED, REMOVED = "+", "-"
 
 _BATCH = 500
+_MOST_EQUALS = 20
 
 # A record, and one of its fields.
 Key = tuple[Subject, str]
@@ -47,6 +49,7 @@ class EditedLine(Struct, frozen=True):
 class Traces:
     blamed: dict[Key, Blamed] = field(default_factory=dict)
     is_whole: bool = True  # every change of the diff was traced
+    finds_nothing: bool = False  # the records are the same, and so are their classes
 
     @property
     def explains_all(self) -> bool:
@@ -105,18 +108,27 @@ class Blame:
         return [self._quote(is_new, Place(setter.path, setter.line), is_edited=False)]
 
     def _of_unit(self, unit: str, keys: list[Key]) -> Iterator[tuple[Key, Blamed]]:
-        tracer = Tracer(*(_side(snapshot, unit) for snapshot in self._snapshots))
+        sides = (_side(snapshot, unit) for snapshot in self._snapshots)
+        tracer = Tracer(*sides, by_one_tblgen=are_by_one_tblgen(*self._snapshots))
+        removed, added = (
+            snapshot.records.many(unit, (subject.name for subject, name in keys if name == wanted))
+            for snapshot, wanted in zip(self._snapshots, (REMOVED, ADDED), strict=True)
+        )
+        equals = [_Equals(snapshot, unit) for snapshot in self._snapshots]
         for start in range(0, len(keys), _BATCH):
             batch = keys[start : start + _BATCH]
-            old, new = (s.records.many(unit, {subject.name for subject, _ in batch}) for s in self._snapshots)
+            names = {subject.name for subject, name in batch if name not in (ADDED, REMOVED)}
+            old, new = (snapshot.records.many(unit, names) for snapshot in self._snapshots)
             for subject, name in batch:
                 pacing.check()
-                if name in (ADDED, REMOVED):
-                    blamed = (
-                        tracer.added(new[subject.name])
-                        if name == ADDED
-                        else tracer.removed(old[subject.name])
+                if name == ADDED:
+                    tries = (tracer.added(each, removed.values()) for each in equals[1](added[subject.name]))
+                    blamed = _first_with_cause(tries)
+                elif name == REMOVED:
+                    tries = (
+                        tracer.removed(each, added.values()) for each in equals[0](removed[subject.name])
                     )
+                    blamed = _first_with_cause(tries)
                 else:
                     blamed = tracer.changed(old[subject.name], new[subject.name], name)
                 yield (subject, name), blamed
@@ -126,6 +138,38 @@ class Blame:
         file = snapshot.files.get(place.path)
         text = "".join(snapshot.files.lines(file, place.line, place.line)) if file else ""
         return Cause(snapshot.name, place.path, place.line, text.strip()[:200], is_edited)
+
+
+class _Equals:
+    """Of anonymous records that are the same, the comparison takes any for the one that came or went."""
+
+    def __init__(self, snapshot: Snapshot, unit: str) -> None:
+        self._records, self._unit = snapshot.records, unit
+
+    def __call__(self, record: Record) -> Iterator[Record]:
+        yield record
+        if record.is_anonymous:
+            names = [name for name in self._by_digest[record.digest] if name != record.name]
+            yield from self._records.many(self._unit, names[:_MOST_EQUALS]).values()
+
+    @cached_property
+    def _by_digest(self) -> dict[bytes, list[str]]:
+        found = defaultdict(list)
+        for identity in self._records.identities(self._unit):
+            if identity.label and not identity.is_inline:
+                found[identity.digest].append(identity.name)
+        return found
+
+
+def _first_with_cause(tries: Iterable[Blamed]) -> Blamed:
+    return next((each for each in tries if each.places()), Blamed())
+
+
+def are_by_one_tblgen(old: Snapshot, new: Snapshot) -> bool:
+    return (
+        len({(s.manifest.provenance.tblgen_version, s.manifest.provenance.tblgen_digest) for s in (old, new)})
+        == 1
+    )
 
 
 def _side(snapshot: Snapshot, unit: str) -> Side:

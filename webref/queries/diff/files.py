@@ -5,22 +5,21 @@ from difflib import Match, SequenceMatcher
 from itertools import groupby
 
 from msgspec import Struct
-from rapidfuzz.distance import Indel, Levenshtein
 
 from webref.model.errors import NotFoundError
 from webref.model.places import Place
 from webref.queries.arguments import Window
-from webref.queries.diff.blame import MAX_TRACED, Traces
+from webref.queries.diff.blame import MAX_TRACED, Traces, are_by_one_tblgen
 from webref.queries.source.left_out import why_left_out
 from webref.queries.source.lines import SourceLine
 from webref.store.snapshot import Snapshot
+from webref.text.alignment import matching_blocks
 from webref.text.lines import decode_text, split_lines
+from webref.tracing.idleness import Idleness
 
 MAX_HUNK_LINES = 500  # a longer one is cut into several
 
 _CONTEXT = 3
-# Indel aligns lines best, but takes a bit of memory for each pair of them.
-_MOST_PAIRS = 1 << 29
 
 
 class FileChange(Struct):
@@ -34,7 +33,8 @@ class Run(Struct):
     sign: str
     lines: list[SourceLine]
     counts: dict[int, int] = {}  # by line, the records that it changes
-    is_idle: bool = False  # the edit changes no record
+    is_idle: bool = False  # undoing this edit alone is known to change no record
+    is_unblamed: bool = False  # every change has its cause, and none was traced through this edit
 
     def noted_apart(self) -> list[list[SourceLine]]:
         """Each line with a count by itself, and the others in stretches."""
@@ -95,7 +95,7 @@ def file_diff_page(
     shown = window.of(hunks)
     notices = []
     if traces:
-        _add_effects(shown, path, traces)
+        _add_effects(shown, path, traces, _idleness(old, new, traces))
     elif hunks and is_evaluated(path, old, new):
         notices.append(f"The diff has over {MAX_TRACED:,} changes, too many to count those of each line.")
     return FileDiffPage(
@@ -126,15 +126,6 @@ def hunks_of(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
     return hunks
 
 
-def matching_blocks(old: Sequence[str], new: Sequence[str]) -> list[Match]:
-    """As difflib's, by an alignment that is quick on the largest files."""
-    numbers: dict[str, int] = {}
-    sides = [[numbers.setdefault(line, len(numbers)) for line in side] for side in (old, new)]
-    is_small = len(old) * len(new) <= _MOST_PAIRS
-    edits = Indel.editops(*sides) if is_small else Levenshtein.editops(*sides, score_hint=64)
-    return [Match(block.a, block.b, block.size) for block in edits.as_matching_blocks()]
-
-
 class _Aligned(SequenceMatcher[str]):
     """For difflib's grouping into hunks."""
 
@@ -159,17 +150,25 @@ def _rows(
             yield from (("+", old_end + 1, at + 1, new[at]) for at in range(new_start, new_end))
 
 
-def _add_effects(hunks: list[Hunk], path: str, traces: Traces) -> None:
-    """An edit is idle only where every change has its cause, and no line of the edit took part in one."""
+def _add_effects(hunks: list[Hunk], path: str, traces: Traces, idleness: Idleness) -> None:
     counts = {(each.line, each.is_removed): each.records for each in traces.lines() if each.path == path}
     involved = set().union(*(blamed.involved for blamed in traces.blamed.values()))
-    is_sure = traces.explains_all
+    explains_all, patch = traces.explains_all, idleness.patch.file(path)
     for hunk in hunks:
-        for is_edit, runs in groupby(hunk.runs, lambda run: run.sign != " "):
-            edit = list(runs) if is_edit else []
-            lines = [(line.line, run.sign == "-") for run in edit for line in run.lines]
-            for run in edit:
+        for runs in (
+            list(runs) for is_edit, runs in groupby(hunk.runs, lambda run: run.sign != " ") if is_edit
+        ):
+            for run in runs:
                 own = ((line.line, counts.get((line.line, run.sign == "-"))) for line in run.lines)
                 run.counts = {line: count for line, count in own if count}
-            if edit and is_sure:
-                edit[-1].is_idle = involved.isdisjoint((Place(path, line), gone) for line, gone in lines)
+            edit = patch.edit_at(runs[0].lines[0].line, runs[0].sign == "-")
+            assert edit
+            lines = ((Place(path, line), is_old) for is_old in (True, False) for line in edit.lines(is_old))
+            if not any(run.counts for run in runs):
+                runs[-1].is_idle = idleness.is_idle(path, edit)
+                runs[-1].is_unblamed = explains_all and involved.isdisjoint(lines)
+
+
+def _idleness(old: Snapshot, new: Snapshot, traces: Traces) -> Idleness:
+    paths = {path for side in (old, new) for unit in side.manifest.units for path in unit.files}
+    return Idleness(old.files, new.files, paths, traces.finds_nothing and are_by_one_tblgen(old, new))

@@ -8,10 +8,10 @@ from difflib import Match
 from msgspec import Struct
 
 from webref.model.errors import BadInputError
-from webref.queries.diff.files import matching_blocks
 from webref.queries.source.files import find_file
 from webref.queries.source.lines import Excerpt, excerpt
 from webref.store.snapshot import Snapshot
+from webref.text.alignment import matching_blocks
 from webref.text.lines import decode_text, split_lines
 
 _SELECTION = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")

@@ -33,6 +33,7 @@ class Group(Struct):
     shown: Shown = ("", None, None)
     part: int = 0  # which of the groups with this change it is, counting from 1
     is_sampled: bool = False  # not all its records were traced, so the causes are those of the first
+    more_causes: int = 0  # that `causes` leaves out
 
 
 class Alike(Struct):
@@ -79,8 +80,9 @@ def largest_groups(sets: list[Alike], traces: Traces, blame: Blame) -> tuple[lis
     groups = []
     for each, at, members in sorted(parts, key=lambda part: -len(part[2]))[:MAX_GROUPS]:
         change, key = each.change, (members[0], each.change.field)
-        causes = blame.causes(key, traces.blamed.get(key, Blamed()))[:_MOST_CAUSES]
+        causes = blame.causes(key, traces.blamed.get(key, Blamed()))
         is_sampled = any((subject, change.field) not in traces.blamed for subject in members)
         counted = change.id, change.field, change.old, change.new, len(members), members[:_GROUP_EXAMPLES]
-        groups.append(Group(*counted, causes[0], tuple(causes), shown(change), at, is_sampled))
+        listed, more = tuple(causes[:_MOST_CAUSES]), len(causes[_MOST_CAUSES:])
+        groups.append(Group(*counted, causes[0], listed, shown(change), at, is_sampled, more))
     return groups, len(parts)

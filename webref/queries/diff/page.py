@@ -7,22 +7,23 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from webref.model.kinds import UNITLESS_KINDS
 from webref.model.places import GENERATED_FOLDER, Place
-from webref.model.source.corpus import OPENCL
+from webref.model.records.record import ANONYMOUS_NAME
+from webref.model.source.corpus import INTRINSICS, OPENCL
 from webref.queries.arguments import Arguments, Window
 from webref.queries.diff import groups
 from webref.queries.diff.blame import ADDED, MAX_TRACED, REMOVED, Blame, Cause, EditedLine, Traces, keys_of
-from webref.queries.diff.comparison import Comparison, Subject, compare
+from webref.queries.diff.comparison import Comparison, FieldChange, Subject, compare
 from webref.queries.diff.details import LayoutChange, SignatureChange, layout_changes, signature_changes
 from webref.queries.diff.files import FileChange, changed_files, is_evaluated
 from webref.queries.diff.groups import Group
 from webref.queries.diff.overview import News, overview
-from webref.queries.diff.states import processor_records
+from webref.queries.diff.states import FILE_PAGES, state_of
 from webref.store import pacing
 from webref.store.cache import CACHE
 from webref.store.snapshot import Snapshot
 from webref.store.weighing import weigh
+from webref.tracing.tracer import Blamed
 
 T = TypeVar("T")
 
@@ -36,6 +37,7 @@ class ChangedRecord(Struct, gc=False):
     kind: str
     fields: dict[str, tuple[str | None, str | None]]
     edits: dict[str, tuple[Place, ...]] = {}  # by field, the new side's lines that cause it
+    removals: dict[str, tuple[Place, ...]] = {}  # by field, the deleted lines of the old side that cause it
 
 
 class ReclassedRecord(Struct):
@@ -70,17 +72,23 @@ class DiffPage(Struct, kw_only=True):
     overview: list[News] = []  # only on the first page of the whole diff
 
 
-def diff_page(old: Snapshot, new: Snapshot, arguments: Arguments, window: Window) -> DiffPage:
+def diff_page(
+    old: Snapshot, new: Snapshot, arguments: Arguments, window: Window, *, with_fields: bool = True
+) -> DiffPage:
+    """Without `with_fields`, a large diff does not trace the fields of the records that it lists."""
     whole, signatures = _comparison(old, new)
     blame, traces = Blame(old, new), whole_traces(old, new)
-    shown = _filtered(whole, arguments, _records_about(arguments.text("about"), old, new))
+    shown = _filtered(_about(whole, arguments.text("about"), old, new), arguments)
     shown = _of_group(_of_edit(shown, arguments, traces), whole, arguments, traces)
     sets = groups.alike(shown)
     listed = Comparison(
         window.of(shown.added), window.of(shown.removed), dict(window.of(list(shown.changed.items())))
     )
     if traces is None:
-        keys = (*groups.samples(sets), *keys_of(listed))
+        keys = (
+            *groups.samples(sets),
+            *keys_of(listed if with_fields else Comparison(listed.added, listed.removed)),
+        )
         traces = _cached(old, new, keys, lambda: Traces(blame.trace(keys), is_whole=False))
     largest, group_count = groups.largest_groups(sets, traces, blame)
     every_file = changed_files(old, new)
@@ -108,16 +116,7 @@ def diff_page(old: Snapshot, new: Snapshot, arguments: Arguments, window: Window
         groups=largest,
         added=listed.added,
         removed=listed.removed,
-        changed=[
-            ChangedRecord(
-                s.unit,
-                s.name,
-                s.kind,
-                {c.field: (c.old, c.new) for c in shown.changed[s]},
-                {c.field: traces.blamed[s, c.field].edited for c in shown.changed[s]},
-            )
-            for s in changed
-        ],
+        changed=[_changed_record(subject, shown.changed[subject], traces) for subject in changed],
         reclassed=[
             ReclassedRecord(s.unit, s.name, s.label, *shown.reclassed[s])
             for s in window.of(list(shown.reclassed))
@@ -133,12 +132,27 @@ def diff_page(old: Snapshot, new: Snapshot, arguments: Arguments, window: Window
     )
 
 
+def _changed_record(subject: Subject, changes: list[FieldChange], traces: Traces) -> ChangedRecord:
+    blamed = {change.field: traces.blamed.get((subject, change.field), Blamed()) for change in changes}
+    return ChangedRecord(
+        subject.unit,
+        subject.name,
+        subject.kind,
+        fields={change.field: (change.old, change.new) for change in changes},
+        edits={name: each.edited for name, each in blamed.items()},
+        removals={name: each.removed for name, each in blamed.items()},
+    )
+
+
 def whole_traces(old: Snapshot, new: Snapshot) -> Traces | None:
     """None where there are too many changes to trace them all."""
-    keys = list(islice(keys_of(_comparison(old, new)[0]), MAX_TRACED + 1))
+    whole = _comparison(old, new)[0]
+    keys = list(islice(keys_of(whole), MAX_TRACED + 1))
     if len(keys) > MAX_TRACED:
         return None
-    return _cached(old, new, "traces", lambda: Traces(Blame(old, new).trace(keys)))
+    return _cached(
+        old, new, "traces", lambda: Traces(Blame(old, new).trace(keys), finds_nothing=not whole.subjects())
+    )
 
 
 def _comparison(old: Snapshot, new: Snapshot) -> tuple[Comparison, list[SignatureChange]]:
@@ -171,23 +185,34 @@ def _signatures_shown(
     return [s for s in signatures if s.record in changed or (by_name.get(s.kind) and text in s.name.lower())]
 
 
-def _records_about(page: str, *snapshots: Snapshot) -> set[str]:
-    """The records behind a page such as opcode/AMDGPU/v_fmac_f32."""
-    kind, *rest = page.split("/")
-    name = "/".join(rest if kind in UNITLESS_KINDS else rest[1:])
-    if kind == "processor" and rest:
-        return {name}.union(*(processor_records(snapshot, rest[0], name) for snapshot in snapshots))
-    entries = (
-        entry for snapshot in snapshots for entry in snapshot.entries.named(name) if entry.kind == kind
+def _records_about(page: str, snapshot: Snapshot) -> set[tuple[str, str]]:
+    """By unit and name, the records behind a page such as opcode/AMDGPU/v_fmac_f32."""
+    segments = page.split("/")
+    if segments[0] in FILE_PAGES or (state := state_of(snapshot, segments)) is None:
+        return set()
+    names = {*(record.name for record in state.records), *state.related}
+    return {(unit, name) for name in names for unit in (state.unit, INTRINSICS)}
+
+
+def _about(whole: Comparison, page: str, old: Snapshot, new: Snapshot) -> Comparison:
+    """Each side is asked for its own records, as an anonymous one's number means nothing to the other."""
+    if not page:
+        return whole
+    had, has = (_records_about(page, snapshot) for snapshot in (old, new))
+    named = has.union(each for each in had if not ANONYMOUS_NAME.search(each[1]))
+    return Comparison(
+        [subject for subject in whole.added if (subject.unit, subject.name) in has],
+        [subject for subject in whole.removed if (subject.unit, subject.name) in had],
+        {s: changes for s, changes in whole.changed.items() if (s.unit, s.name) in named},
+        {s: classes for s, classes in whole.reclassed.items() if (s.unit, s.name) in named},
     )
-    return {name, *(variant for entry in entries for variant in entry.variants)} if page else set()
 
 
-def _filtered(whole: Comparison, arguments: Arguments, names: set[str]) -> Comparison:
+def _filtered(whole: Comparison, arguments: Arguments) -> Comparison:
     unit, kind, text = (arguments.text(key).lower() for key in ("unit", "kind", "q"))
 
     def wanted(subject: Subject) -> bool:
-        is_named = text in (subject.label or subject.name).lower() and (not names or subject.name in names)
+        is_named = text in (subject.label or subject.name).lower()
         return is_named and unit in ("", subject.unit.lower()) and kind in ("", subject.kind)
 
     changed = {subject: changes for subject, changes in whole.changed.items() if wanted(subject)}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from webref.model.encodings.formats import EncodingFormat
 from webref.model.errors import NotFoundError
@@ -41,6 +42,7 @@ class State(Struct, frozen=True):
     records: tuple[Identity, ...] = ()
     path: str = ""  # the file whose text it is
     homes: tuple[str, ...] = ()  # of a symbol, the files that declare it
+    related: tuple[str, ...] = ()  # further records whose changes can explain a change of `facts`
 
     @property
     def is_comparable(self) -> bool:
@@ -69,15 +71,6 @@ def state_of(snapshot: Snapshot, segments: Sequence[str]) -> State | None:
     if unit is None or not any(rest[1:]):
         return State() if unit else None
     return _entry_state(snapshot, "opcode" if kind == "matrix" else kind, unit, "/".join(rest[1:]))
-
-
-def processor_records(snapshot: Snapshot, unit: str, name: str) -> set[str]:
-    """Its own, and those of its features: it changes with what they imply."""
-    fact = snapshot.facts.get(ProcessorFact, unit, name)
-    if fact is None:
-        return set()
-    features = (snapshot.facts.get(FeatureFact, unit, held.name) for held in fact.features)
-    return {fact.record, *(feature.record for feature in features if feature)}
 
 
 def unit_called(snapshot: Snapshot, name: str) -> str | None:
@@ -147,7 +140,9 @@ def _opcode(snapshot: Snapshot, entry: Entry) -> State:
 def _processor(snapshot: Snapshot, entry: Entry) -> State:
     if fact := snapshot.facts.get(ProcessorFact, entry.unit, entry.name):
         features = frozenset(feature.name for feature in fact.features)
-        return _of_records(snapshot, entry.unit, [fact.record], features)
+        held = snapshot.facts.many(FeatureFact, entry.unit, features).values()
+        state = _of_records(snapshot, entry.unit, [fact.record], features)
+        return replace(state, related=tuple(feature.record for feature in held))
     return State(entry.unit)
 
 
