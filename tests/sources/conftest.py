@@ -59,7 +59,8 @@ def project(tmp_path):
 
 @pytest.fixture(scope="session")
 def tblgen(tool):
-    return tool("llvm-tblgen")
+    """Of the version that the project states."""
+    return tool("llvm-tblgen", 19)
 
 
 @pytest.fixture
