@@ -13,7 +13,8 @@ from webref.model.kinds import KINDS, LISTED_KINDS, UNITLESS_KINDS
 from webref.model.places import GENERATED_FOLDER, Place
 from webref.model.source.tests import CitingTests
 from webref.queries.instructions.opcode import find_opcode
-from webref.queries.matrices.page import matrix_page, with_layout
+from webref.queries.matrices.links import choices_for, spellings
+from webref.queries.matrices.shapes import FORMATS, shape_of
 from webref.queries.source.files import WINDOW_LINES, is_shown_whole
 from webref.queries.source.references import DEFINING_ROLES, PREVIEW_ROWS
 from webref.queries.source.symbol_sections import SHOWN_PRODUCTS
@@ -72,13 +73,15 @@ def _entries(snapshot: Snapshot, selection: ExportedPart) -> Iterator[tuple[str,
 
 
 def matrix_keys(snapshot: Snapshot, selection: ExportedPart) -> Iterator[str]:
-    """Each layout's page, and one for each GPU and wave size that it offers."""
+    """Each layout's page, and one for each GPU, wave size and format that it offers."""
     for unit in selection.units:
-        for name in with_layout(snapshot, unit, snapshot.entries.names("opcode", unit)):
-            path = f"matrix/{unit}/{name}"
-            yield page_key(path)
-            for choice in matrix_page(snapshot, find_opcode(snapshot, unit, name)).choices:
-                yield page_key(path, {"cpu": choice.cpu, "mode": choice.mode})
+        for name in snapshot.entries.names("opcode", unit):
+            path, shape = f"matrix/{unit}/{name}", shape_of(name)
+            if shape and (choices := choices_for(spellings(snapshot, find_opcode(snapshot, unit, name)))):
+                yield page_key(path)
+                for choice in choices:
+                    for each in ("", *FORMATS) if shape.is_mixed else ("",):
+                        yield page_key(path, {"cpu": choice.cpu, "mode": choice.mode, "format": each})
 
 
 def _has_file(entry: Entry) -> bool:

@@ -5,6 +5,9 @@ from collections.abc import Iterable, Mapping
 from webref.cli.terminal import print_table, print_text
 from webref.model.descriptions.passages import Cited, Hardware
 from webref.queries.descriptions.passages import Explanation
+from webref.queries.matrices.links import MatrixLink
+
+_UNSTATED = "None: neither AMD's calculator nor its manuals state the layout."
 
 
 def print_reading(reading: str | None) -> None:
@@ -21,11 +24,10 @@ def print_explanation(explanation: Explanation, *, is_described: bool = False) -
         print_text(f"The tree has no description. `{command}` adds the vendor's.")
 
 
-def print_further(documents: Mapping[str, Cited], matrices: Iterable[tuple[str, str]]) -> None:
+def print_further(documents: Mapping[str, Cited], matrices: Iterable[MatrixLink]) -> None:
     print_table(((label, each.url) for label, each in documents.items()), title="Manuals")
-    print_table(
-        ((f"matrix/{unit}/{name}",) for unit, name in matrices), title="The page of its matrix layout"
-    )
+    pages = (f"matrix/{each.unit}/{each.name}" if each.is_drawn else _UNSTATED for each in matrices)
+    print_table(((page,) for page in pages), title="The page of its matrix layout")
 
 
 def print_hardware(hardware: Hardware) -> None:

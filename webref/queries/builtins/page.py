@@ -20,7 +20,7 @@ from webref.queries.compiled.code import CompilesTo, PageCode, code_of, compiled
 from webref.queries.encodings.arguments import packed_argument, parameter_count
 from webref.queries.intrinsics.page import Code, SelectedInstruction, instructions_of, quoted_code
 from webref.queries.intrinsics.selection import Opcode, can_reach, compiled_opcodes, known_opcodes, selections
-from webref.queries.matrices.page import layouts_among
+from webref.queries.matrices.links import MatrixLink, selected_links
 from webref.queries.other_targets import target_hint
 from webref.queries.page import EntryPage, fields_of, nearest
 from webref.queries.source.tests import tested_by
@@ -64,7 +64,7 @@ class BuiltinPage(EntryPage, kw_only=True):
     reading: str | None = None
     tests: Sequence[Place] = ()
     dedicated_tests: int = 0  # so many of the first have file names that are about it
-    matrices: Sequence[tuple[str, str]] = ()
+    matrices: Sequence[MatrixLink] = ()
     packed_argument: PackedArgument | None = None
     c_intrinsics: Sequence[str] = ()  # that call it
 
@@ -79,8 +79,9 @@ def builtin_page(snapshot: Snapshot, name: str) -> BuiltinPage:
     opcodes = [*(opcode for found in own.values() for opcode in found), *reached]
     untried = _GENERIC_UNTRIED if first.unit == INTRINSICS else ""
     tested = tested_by(snapshot, "builtin", first.unit, first.name)
+    code = code_of(snapshot, compiled, "clang", untried)
     return BuiltinPage(
-        **fields_of(code_of(snapshot, compiled, "clang", untried), PageCode),
+        **fields_of(code, PageCode),
         unit=first.unit,
         name=first.name,
         signature=first.signature,
@@ -93,7 +94,7 @@ def builtin_page(snapshot: Snapshot, name: str) -> BuiltinPage:
         c_intrinsics=wrapping(snapshot, first.name),
         reading=spelled_out(INTRINSICS, first.name),
         packed_argument=packed_argument(snapshot, first.unit, first.name, parameter_count(first.signature)),
-        matrices=layouts_among(snapshot, ((o.unit, o.mnemonic) for o in opcodes)),
+        matrices=selected_links(snapshot, opcodes, code.processors, first.features),
     )
 
 

@@ -28,7 +28,7 @@ from webref.queries.instructions.syntax import WrittenRow, syntax_rows, written_
 from webref.queries.instructions.target import ProcessorSet, Target, target_of
 from webref.queries.instructions.variants import VariantGroup, variant_groups
 from webref.queries.intrinsics.selection import SelectedBy, selected_by
-from webref.queries.matrices.page import layouts_among
+from webref.queries.matrices.links import MatrixLink, opcode_links
 from webref.queries.page import EntryPage, unknown
 from webref.queries.scheduling.latency import Latencies, latencies
 from webref.queries.source.tests import tested_by
@@ -93,7 +93,7 @@ class OpcodePage(EntryPage, kw_only=True):
     description_source: str | None
     explanation: Explanation
     documents: dict[str, Cited]  # the vendor's manuals of its processors
-    matrices: list[tuple[str, str]]
+    matrices: list[MatrixLink]
 
     def leading_forms(self) -> int:
         """How many of `written` to show unfolded: a few, and past the first only those that fit a line."""
@@ -164,7 +164,7 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
         description_source=explained.source,
         explanation=explained,
         documents=documents(snapshot, unit, fact.processors),
-        matrices=layouts_among(snapshot, [(unit, fact.name)]),
+        matrices=opcode_links(snapshot, fact),
     )
 
 

@@ -27,7 +27,7 @@ from webref.queries.encodings.arguments import packed_argument
 from webref.queries.intrinsics.example import ExampleUse, with_working_example
 from webref.queries.intrinsics.nodes import UnitNodes, generic_nodes
 from webref.queries.intrinsics.selection import Linked, Opcode, known_opcodes, linked_source, selections
-from webref.queries.matrices.page import layouts_among
+from webref.queries.matrices.links import MatrixLink, selected_links
 from webref.queries.other_targets import TargetHint, target_hint
 from webref.queries.page import EntryPage, fields_of, unknown
 from webref.queries.source.lines import Excerpt, excerpt
@@ -87,7 +87,7 @@ class IntrinsicPage(IntrinsicDefinition, EntryPage, kw_only=True):
     reading: str | None = None
     named_in_tests: Sequence[Place] = ()
     dedicated_tests: int = 0  # so many of the first have file names that are about it
-    matrices: Sequence[tuple[str, str]] = ()
+    matrices: Sequence[MatrixLink] = ()
     packed_argument: PackedArgument | None = None
     c_intrinsics: Sequence[str] = ()  # whose compiled call has it
     target_hint: TargetHint | None = None
@@ -125,9 +125,10 @@ def intrinsic_page(snapshot: Snapshot, name: str) -> IntrinsicPage:
     unlisted = fact.named_builtin if fact.named_builtin and fact.named_builtin.text not in names else None
     is_unchecked = fact.target != GENERIC and target_unit is None
     tested = tested_by(snapshot, "intrinsic", INTRINSICS, fact.name)
+    code = code_of(snapshot, compiled, untried=_untried(fact, target_unit))
     return IntrinsicPage(
         **fields_of(fact, IntrinsicDefinition),
-        **fields_of(code_of(snapshot, compiled, untried=_untried(fact, target_unit)), PageCode),
+        **fields_of(code, PageCode),
         example_use=example_use,
         named_in_tests=tested.places,
         dedicated_tests=tested.dedicated,
@@ -151,7 +152,7 @@ def intrinsic_page(snapshot: Snapshot, name: str) -> IntrinsicPage:
         family=_family(snapshot, fact),
         reading=spelled_out(fact.unit, fact.name),
         packed_argument=packed_argument(snapshot, target_unit, fact.name, len(fact.arguments)),
-        matrices=layouts_among(snapshot, ((each.unit, each.mnemonic) for each in opcodes)),
+        matrices=selected_links(snapshot, opcodes, code.processors),
     )
 
 

@@ -1,7 +1,7 @@
 """A matrix operand's layout as two sums, from which both its cells and its formula follow."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Literal, NamedTuple
 
@@ -10,6 +10,7 @@ from msgspec import Struct
 Index = Literal["block", "row", "column", "copy"]
 
 _REGISTER_BITS = 32
+_SPARSE_GROUP = 4
 
 
 class Digit(NamedTuple):
@@ -25,7 +26,7 @@ class Element(Struct, gc=False):
     row: int
     column: int
     lane: int
-    register: int  # from the operand's first; a 64-bit element takes the next one too
+    register: int  # from the operand's first; bits past 31 are in the next one
     bits: tuple[int, int]  # the highest and the lowest
 
 
@@ -41,6 +42,13 @@ class Layout:
     position: Sequence[Digit]
     copies: int = 1  # the lanes that hold each element
     is_padded: bool = False  # each element has a register of its own
+    group: int = 1  # so many neighbours in a row share one place
+
+    def in_pairs(self, bits: int) -> "Layout":
+        """The same order for a sparse matrix, which stores two values for each four columns."""
+        run, *rest = self.position
+        position = [Digit(run.of, run.base // _SPARSE_GROUP, _SPARSE_GROUP), *rest]
+        return replace(self, bits=2 * bits, position=position, group=_SPARSE_GROUP)
 
     def elements(self) -> Iterator[Element]:
         for values in product(*map(range, self._sizes.values())):
@@ -60,6 +68,10 @@ class Layout:
             wide = f"{stride // _REGISTER_BITS} * ({position})"
             lines.append(f"reg = {position if stride == _REGISTER_BITS or position == '0' else wide};")
             lines.append(f"low_bit = 0;  // {self.bits} bits")
+        elif _REGISTER_BITS % stride:
+            lines.append(f"item = {position};")
+            lines.append(f"reg = {stride} * item / {_REGISTER_BITS};")
+            lines.append(f"low_bit = {stride} * item % {_REGISTER_BITS};  // {self.bits} bits")
         else:
             held = _REGISTER_BITS // stride
             lines.append(f"item = {position};")

@@ -3,7 +3,7 @@
 const offline = (() => {
   const KEPT_PACKS = 64;
   const PAUSES_BEFORE_RETRIES_MS = [200, 1000];
-  const CHOOSERS = new Map([["symbol", ["id"]], ["made", ["line"]], ["encoding", ["cpu"]], ["matrix", ["cpu", "mode"]]]);
+  const CHOOSERS = new Map([["symbol", ["id"]], ["made", ["line"]], ["encoding", ["cpu"]], ["matrix", ["cpu", "mode", "format"]]]);
   const root = new URL("../../", document.currentScript.src);
   const delivered = new Map();
   const packs = new Map();

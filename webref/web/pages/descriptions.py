@@ -17,4 +17,4 @@ def manuals(visit: Visit) -> ManualsPage:
 @pages.page("/matrix/<unit>/<name:name>", "pages/matrix.html")
 def matrix(visit: Visit, unit: str, name: str) -> MatrixPage:
     opcode = find_opcode(visit.snapshot, unit, name)
-    return matrix_page(visit.snapshot, opcode, visit.arguments.text("cpu"), visit.arguments.text("mode"))
+    return matrix_page(visit.snapshot, opcode, *map(visit.arguments.text, ("cpu", "mode", "format")))
