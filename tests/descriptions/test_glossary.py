@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from webref.glossary import read_name
+from webref.glossary import read_name, spelled_out
+from webref.queries.instructions.target import target_of
 
 READINGS = """
 AMDGPU   v_cvt_pk_fp8_f32            vector ALU: convert, packed, to fp8, from f32
@@ -15,7 +16,11 @@ AMDGPU   exp                         export to the next graphics stage
 AMDGPU   s_load_dwordx4              scalar memory: load, 4 × 32 bits
 AMDGPU   v_dot4_f32_fp8_bf8          vector ALU: dot product of 4 elements, to f32, from fp8 and bf8
 AMDGPU   buffer_wbinvl1_sc           buffer memory: write back and invalidate the L1 cache, “sc”
-AMDGPU   s_setprio_inc_wg            scalar: set the wave's priority, increment, workgroup
+AMDGPU   s_setprio_inc_wg            scalar: increment the priority of the workgroup's waves
+AMDGPU   v_perm_pk16_b6_u4           vector ALU: look up 16 values of 6 bits, by 4-bit indices
+AMDGPU   cluster_load_b32            global memory, for a cluster of workgroups: load, 32 bits
+AMDGPU   __builtin_amdgcn_sinh       sine of an angle in turns, 16-bit float
+AMDGPU   ds_gws_init                 global data share (GDS): global wave sync, initialise
 RISCV    vwaddu.wx                   vector widening add, unsigned, wide vector with scalar
 RISCV    fcvt.wu.d                   convert, to an unsigned word, from double precision
 RISCV    cv.add.h                    CORE-V: add, “h”
@@ -55,3 +60,12 @@ def test_the_parts_join_back_into_the_name(head, rest):
 def test_nine_in_ten_amdgpu_opcodes_are_explained_whole(llvm):
     readings = [read_name("AMDGPU", name) for name in llvm.entries.names("opcode", "AMDGPU")]
     assert sum(bool(reading and reading.is_complete) for reading in readings) > 0.9 * len(readings) > 2000
+
+
+@pytest.mark.llvm
+def test_what_is_always_written_with_gds_reads_as_gds(llvm):
+    target = target_of(llvm, "AMDGPU")
+    forms = [form for form in target.forms.values() if form.kind == "real" and form.mnemonic]
+    written = {form.mnemonic for form in forms if target.syntax(form).text.endswith(" gds")}
+    read = {form.mnemonic for form in forms if "(GDS)" in (spelled_out("AMDGPU", form.mnemonic) or "")}
+    assert read == written >= {"ds_gws_init", "ds_ordered_count"}
