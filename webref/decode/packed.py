@@ -28,6 +28,7 @@ class PackedArgument(Struct, gc=False):
     field: str  # the one that has the value
     example: str
     unit: str
+    called: str = ""  # as the subject of a sentence
 
 
 def unpacked(field: str, value: int, holds: str, pieces: Sequence[Piece]) -> PackedField:

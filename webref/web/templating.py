@@ -14,6 +14,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 from msgspec import msgpack
 
+from webref.model.intrinsics.positions import ordinal
 from webref.model.kinds import KIND_TITLES, UNITLESS_KINDS
 from webref.model.urls import Parameter, Urls
 from webref.queries.compiled.code import commands_by_source
@@ -76,7 +77,7 @@ def configure_templates(app: Flask) -> None:
     app.jinja_options = {**options, "cache_size": -1, "auto_reload": False}
     app.jinja_environment = _Environment
     environment = app.jinja_env
-    environment.filters.update(number="{:,}".format, basename=_basename, counted=_counted)
+    environment.filters.update(number="{:,}".format, basename=_basename, counted=_counted, ordinal=ordinal)
     environment.globals.update({function.__name__: function for function in _FUNCTIONS})
     environment.globals.update(
         KIND_TITLES=KIND_TITLES, UNITLESS_KINDS=UNITLESS_KINDS, SHOWN_TESTS=SHOWN_TESTS

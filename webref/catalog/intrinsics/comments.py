@@ -19,7 +19,7 @@ from webref.parsing.unit_syntax import Inclusion, parse_unit
 
 _MOST_PIECES = 12
 _STATED_FIELDS = ((1, "ParamTypes"), (2, "IntrProperties"))  # by their place among Intrinsic's arguments
-_SYNOPSIS = re.compile(r"(?:\.[if]\d+)?(?:((?:\s+<\w+>)+)|\(([^()]+)\))")
+_SYNOPSIS = re.compile(r"(?:\.[if]\d+)?(?:((?:\s+<\w+>)+|(?: [a-z]\w*)+$)|\(([^()]+)\))")
 _LEADING_NAME = re.compile(r"%?([A-Za-z_]\w*(?:[ -][A-Za-z]\w*){0,2})(?:\.?$|\.?\n|[(:/,]|\. | [-(=])")
 _PROSE = re.compile(r"\b(?:an|the|to|of|for|in|on|or|and|if|is|by|with|be|not|todo|fixme)\b", re.IGNORECASE)
 _CAST = re.compile(r"(?:inttoptr|ptrtoint|bitcast|[sz]ext|trunc)\((\w+)\)", re.IGNORECASE)
@@ -167,11 +167,11 @@ def argument_name(note: Quote | None) -> str:
 
 
 def names_in_synopsis(name: str, comments: Sequence[Quote], count: int) -> list[str]:
-    """From a comment that names them all: `llvm.x <index> <src>` or `llvm.x(i32 value, i32 id)`."""
+    """From a comment such as `llvm.x <index> <src>`, `llvm.x src offset` or `llvm.x(i32 value, i32 id)`."""
     rests = (rest for comment in comments for rest in comment.text.split(name)[1:])
     for match in filter(None, map(_SYNOPSIS.match, rests)):
         names = re.findall(r"\w+", match[1]) if match[1] else re.findall(r"[ %](\w+)\s*(?:,|$)", match[2])
-        if len(names) == count:
+        if len(names) == count and not any(map(_PROSE.fullmatch, names)):
             return names
     return []
 

@@ -48,7 +48,7 @@ def print_layouts(encodings: OpcodeEncodings) -> None:
 def print_packed_argument(packed: PackedArgument | None) -> None:
     if packed:
         line = shlex.quote(packed.example.partition("\n")[0])
-        print_text(f"\nArgument {packed.position} packs {packed.holds}. Its value is `{packed.field}` in:")
+        print_text(f"\n{packed.called} packs {packed.holds}. Its value is `{packed.field}` in:")
         print_text(f"webref encode {line} --target {packed.unit}")
 
 

@@ -8,6 +8,7 @@ from webref.cli.show.descriptions import print_reading
 from webref.cli.show.encodings import print_packed_argument
 from webref.cli.terminal import print_heading, print_table, print_text
 from webref.model.intrinsics.intrinsic import Argument
+from webref.model.intrinsics.positions import ordinal
 from webref.queries.builtins.page import BuiltinPage, builtin_page
 from webref.queries.intrinsics.page import Code, IntrinsicPage, intrinsic_page
 from webref.queries.intrinsics.selection import Opcode, SelectedBy
@@ -40,7 +41,7 @@ def _print_intrinsic(page: IntrinsicPage) -> None:
         print_text(f"{parameter.name} is {parameter.accepts}; here {parameter.instance}")
     print_code(page.compiles_to, page.compiled)
     print_text(f"\n{page.memory}\nIn C++: {page.enumerator}; in TableGen: {page.record}")
-    rows = [_argument_row(str(at), argument) for at, argument in enumerate(page.arguments)]
+    rows = [_argument_row(ordinal(at), argument) for at, argument in enumerate(page.arguments)]
     print_table(rows + [_argument_row("result", result) for result in page.results], title="Arguments")
     print_packed_argument(page.packed_argument)
     print_table(((attribute.name, attribute.meaning) for attribute in page.attributes), title="Attributes")
@@ -92,12 +93,10 @@ def _print_builtin(page: BuiltinPage) -> None:
         print_text(
             f"Requires: {''.join(word.text for word in definition.requirement) or 'no target feature'}"
         )
+        for sentence in definition.declaration.constants:
+            print_text(sentence)
         if definition.call:
-            for sentence in definition.call.declaration.constants:
-                print_text(sentence)
             print_ir(definition.call.ir)
-        elif builtin.constant_arguments:
-            print_text(f"Constant arguments, from 0: {', '.join(map(str, builtin.constant_arguments))}")
         print_table(((each.name, each.how, each.place) for each in definition.intrinsics), title="Intrinsics")
         if not page.compiled:
             _print_opcodes([opcode for each in definition.intrinsics for opcode in each.opcodes])

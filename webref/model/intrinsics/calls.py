@@ -5,6 +5,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from webref.model.facts import Fact
+from webref.model.intrinsics.positions import argument_called
 
 # From a builtin's or a C intrinsic's `subject` to an intrinsic that its compiled call has in its IR.
 CALLS = "calls intrinsic"
@@ -36,8 +37,8 @@ class Declaration(Struct, frozen=True, omit_defaults=True, gc=False):
     def constants(self) -> list[str]:
         """A sentence for each parameter that must be a constant."""
         return [
-            f"{each.name or f'Argument {number}'} must be a constant{each.values}."
-            for number, each in enumerate(self.parameters, 1)
+            f"{argument_called(position, each.name)} must be a constant{each.values}."
+            for position, each in enumerate(self.parameters)
             if each.is_constant
         ]
 

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from webref.decode.packed import PackedArgument
 from webref.glossary import spelled_out
 from webref.model.errors import NotFoundError
-from webref.model.intrinsics.calls import CALLS, BuiltinCall
+from webref.model.intrinsics.calls import CALLS, BuiltinCall, Declaration, Parameter
 from webref.model.intrinsics.compiled import Compilation, Compiled, Lack, Support, subject
-from webref.model.intrinsics.intrinsic import FEATURE_NAME, HOW_LINKED, Builtin, Intrinsic
+from webref.model.intrinsics.intrinsic import BY_RECORD, EMITS, FEATURE_NAME, HOW_LINKED, Builtin, Intrinsic
 from webref.model.places import Place
 from webref.model.source.corpus import INTRINSICS
 from webref.queries.builtins.emission import links_from
@@ -49,6 +49,7 @@ class Definition(Struct):
     requirement: list[Word]
     intrinsics: list[Emitted]
     codegen: list[Code]
+    declaration: Declaration  # with the names that are known; without a call, it has no types
     call: BuiltinCall | None = None
 
 
@@ -93,7 +94,9 @@ def builtin_page(snapshot: Snapshot, name: str) -> BuiltinPage:
         dedicated_tests=tested.dedicated,
         c_intrinsics=wrapping(snapshot, first.name),
         reading=spelled_out(INTRINSICS, first.name),
-        packed_argument=packed_argument(snapshot, first.unit, first.name, parameter_count(first.signature)),
+        packed_argument=packed_argument(
+            snapshot, first.unit, first.name, [each.name for each in definitions[0].declaration.parameters]
+        ),
         matrices=selected_links(snapshot, opcodes, code.processors, first.features),
     )
 
@@ -157,13 +160,29 @@ def _definition(snapshot: Snapshot, builtin: Builtin, own: list[Opcode] | None) 
             emitted.append(
                 Emitted(link.target, HOW_LINKED[link.note], link.place, intrinsic.description, opcodes)
             )
+    call = snapshot.facts.get(BuiltinCall, builtin.unit, builtin.name)
     return Definition(
         builtin,
         requirement_words(snapshot, builtin.unit, builtin.features),
         emitted,
         quoted_code(snapshot, builtin.codegen),
-        snapshot.facts.get(BuiltinCall, builtin.unit, builtin.name),
+        _declaration(snapshot, builtin, call),
+        call,
     )
+
+
+def _declaration(snapshot: Snapshot, builtin: Builtin, call: BuiltinCall | None) -> Declaration:
+    """Clang passes the arguments on unchanged to an intrinsic whose record names the builtin."""
+    positions = range(parameter_count(builtin.signature))
+    untyped = tuple(Parameter("", is_constant=at in builtin.constant_arguments) for at in positions)
+    declared = call.declaration if call else Declaration("", untyped)
+    for link in snapshot.links.outgoing(EMITS, [builtin.name]):
+        intrinsic = snapshot.facts.get(Intrinsic, INTRINSICS, link.target) if link.note == BY_RECORD else None
+        if intrinsic and len(intrinsic.arguments) == len(declared.parameters):
+            pairs = zip(declared.parameters, intrinsic.arguments, strict=True)
+            named = tuple(replace(own, name=own.name or theirs.name) for own, theirs in pairs)
+            return replace(declared, parameters=named)
+    return declared
 
 
 def requirement_words(snapshot: Snapshot, unit: str, requirement: str) -> list[Word]:

@@ -151,7 +151,9 @@ def intrinsic_page(snapshot: Snapshot, name: str) -> IntrinsicPage:
         tests=snapshot.facts.get(TestCalls, INTRINSICS, fact.name),
         family=_family(snapshot, fact),
         reading=spelled_out(fact.unit, fact.name),
-        packed_argument=packed_argument(snapshot, target_unit, fact.name, len(fact.arguments)),
+        packed_argument=packed_argument(
+            snapshot, target_unit, fact.name, [each.name for each in fact.arguments]
+        ),
         matrices=selected_links(snapshot, opcodes, code.processors),
     )
 
