@@ -1,5 +1,8 @@
 """Names spelled out. The wanted readings are model-labelled."""
 
+import re
+import subprocess
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -29,6 +32,12 @@ RISCV    cv.bclr                     CORE-V: clear bits
 AArch64  llvm.aarch64.sme.cntsb      SME: count the bytes of a streaming vector
 AArch64  llvm.aarch64.mops.memset.tag  memory operations: set memory, “tag”
 AArch64  movn                        move 16 bits, inverted
+AArch64  cbhhi                       compare halfwords and branch if unsigned higher
+AArch64  cpymrtwn                    copy memory, main part, reading unprivileged, writing non-temporal
+X86      je                          jump if equal
+X86      cmove                       move if equal
+X86      setg                        set a byte if greater (signed)
+X86      vpmovusdb                   narrow doublewords to bytes, with unsigned saturation
 X86      pmovzxbw                    packed zero-extend, from bytes, to words
 X86      llvm.x86.avx2.pshuf.b       AVX2: packed shuffle, bytes
 X86      llvm.amdgcn.exp.row         export to the next graphics stage, by row
@@ -69,3 +78,24 @@ def test_what_is_always_written_with_gds_reads_as_gds(llvm):
     written = {form.mnemonic for form in forms if target.syntax(form).text.endswith(" gds")}
     read = {form.mnemonic for form in forms if "(GDS)" in (spelled_out("AMDGPU", form.mnemonic) or "")}
     assert read == written >= {"ds_gws_init", "ds_ordered_count"}
+
+
+@pytest.mark.llvm
+@pytest.mark.parametrize("unit", ["X86", "AArch64"])
+def test_nine_in_ten_opcodes_of_a_cpu_have_a_reading(cpus, unit):
+    readings = [read_name(unit, name) for name in cpus.entries.names("opcode", unit)]
+    assert sum(map(bool, readings)) > 0.9 * len(readings) > 1000
+
+
+@pytest.mark.llvm
+def test_a_condition_reads_as_the_comparison_that_llc_uses_it_for(tool):
+    meanings = {
+        "eq": "equal",
+        "sgt": "greater (signed)",
+        "ult": "below (unsigned)",
+        "uge": "above or equal (unsigned)",
+    }
+    for predicate, meaning in meanings.items():
+        source = f"define i1 @f(i32 %a, i32 %b) {{ %c = icmp {predicate} i32 %a, %b\n ret i1 %c }}"
+        code = subprocess.run([tool("llc"), "-mtriple=x86_64"], input=source, capture_output=True, text=True)
+        assert spelled_out("X86", re.search(r"\t(set\w+)", code.stdout)[1]) == f"set a byte if {meaning}"
