@@ -1,5 +1,6 @@
 """Which operand of an instruction each of a pattern's variables becomes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -7,8 +8,8 @@ from webref.catalog.operations.trees import Node, UnreadableError
 from webref.model.instructions.instruction import Operand, operands_of
 from webref.model.records.record import Record, RecordSet
 
-_COPY = "COPY_TO_REGCLASS"
-_SAME_VALUE = "as_"  # the start of the transforms that only retype a constant
+# A copy, and the transforms that only retype a constant.
+_SAME_VALUE = re.compile(r"COPY_TO_REGCLASS|NOOP_SDNodeXForm|as_i\d+t?imm\w*")
 
 
 @dataclass
@@ -49,7 +50,7 @@ def _renamed(operand: Operand, name: str) -> Operand:
 
 
 def _uncopied(node: Node) -> Node:
-    while node.record and node.args and node.record.name.startswith((_COPY, _SAME_VALUE)):
+    while node.record and node.args and _SAME_VALUE.fullmatch(node.record.name):
         node = replace(node.args[0], type=node.type or node.args[0].type)
     return node
 
@@ -59,7 +60,7 @@ def _transform(records: RecordSet, operand: Operand, *leaves: Node | None) -> Re
     for leaf in leaves:
         if leaf and leaf.record and leaf.record.name != operand.type and not leaf.args:
             name = leaf.record.ref("OperandTransform")
-            if name and name != "NOOP_SDNodeXForm" and not name.startswith(_SAME_VALUE):
+            if name and not _SAME_VALUE.fullmatch(name):
                 return records[name]
     return None
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -12,98 +12,114 @@ from webref.catalog.context import Context
 from webref.catalog.instructions.patterns import patterns_with_one_instruction
 from webref.catalog.instructions.records import Instruction, Instructions
 from webref.catalog.operations.bindings import Binding, own_binding, result_binding
-from webref.catalog.operations.references import ON_MEMORY
+from webref.catalog.operations.choosing import Draft, chosen
 from webref.catalog.operations.trees import Node, UnreadableError
 from webref.catalog.operations.writing import Vocabulary, Writer
+from webref.catalog.processors.availability import Availability
 from webref.model.instructions.instruction import OPERAND_IN_SYNTAX, ties_of
 from webref.model.instructions.operations import Formula, Operation, Term
 from webref.model.places import Place
 from webref.model.records.record import Record
 from webref.model.records.values import Dag, Ref
 
-MOST_FORMULAS = 8
-_MOST_TYPINGS = 3
 # RISC-V repeats a pattern for each of some fifty vector types, and reading them all would take minutes.
 _MOST_OF_A_SHAPE = 8
-_RARER_TYPE = re.compile(r"\b(?:(?:nx)?[vp]\d|i1\b)")
 _LONE_LEAF = re.compile(r"\((\w+):\$?(\w+)\)")  # the name of a dag's operator is lost in parsing
-
-
-@dataclass
-class _Draft:
-    formula: Formula
-    rank: tuple[int, ...]  # the most general comes first
-    length: int
-    shapes: set[object]
-
-    @property
-    def order(self) -> tuple[int, ...]:
-        return *self.rank, len(self.formula.predicates), self.length
 
 
 def derive(context: Context) -> Iterator[Operation]:
     if not context.shared(Instructions):
         return
     reader, unit = _Reader(context), context.unit.name
-    yield Operation(unit=unit, name="")
+    yield Operation(unit=unit, name="", states_conditions=True)
     for mnemonic, drafts in sorted(reader.drafts().items()):
-        best = sorted(drafts.values(), key=lambda draft: draft.order)[:MOST_FORMULAS]
-        yield Operation(unit=unit, name=mnemonic, formulas=tuple(map(reader.finished, best)))
+        yield Operation(unit=unit, name=mnemonic, formulas=chosen(drafts, reader.processors(mnemonic)))
 
 
 class _Reader:
     def __init__(self, context: Context) -> None:
         self._context, self._instructions = context, context.shared(Instructions)
-        self._vocabulary = context.shared(Vocabulary)
+        self._vocabulary, self._availability = context.shared(Vocabulary), context.shared(Availability)
         self._hooks, self._unfolder = self._vocabulary.hooks, self._vocabulary.unfolder
         self._emitted = self._hooks.emitted_forms()
-        self._counts = Counter[object]()
+        self._has_generations = any(each.family for each in self._availability.processors.values())
+        self._written_as = cache(self._read_written_as)
 
-    def drafts(self) -> dict[str, dict[tuple[str, str], _Draft]]:
-        """By mnemonic, and by the text of the formula and of what it is given."""
-        found: dict[str, dict[tuple[str, str], _Draft]] = defaultdict(dict)
+    def drafts(self) -> dict[str, list[Draft]]:
+        """By mnemonic."""
+        found: dict[str, list[Draft]] = defaultdict(list)
+        counts = Counter[object]()
         for pattern, name, operators in patterns_with_one_instruction(self._context):
             instruction = self._instructions[name]
             written = self._written_as(instruction)
-            shape = (*written, operators)
-            self._counts[shape] += 1
-            if written and self._counts[shape] <= _MOST_OF_A_SHAPE:
+            shape = (*written, operators, pattern.field("Predicates"), self._has_generations and name)
+            counts[shape] += 1
+            if written and counts[shape] <= _MOST_OF_A_SHAPE:
                 with suppress(UnreadableError):
-                    draft = self._draft(pattern, instruction, next(iter(written.values())), shape)
-                    for mnemonic in written:
-                        _merge(found[mnemonic], draft)
+                    formula, rank = self._formula(pattern, instruction, next(iter(written.values()))[0])
+                    formula = replace(formula, has_more_types=counts[shape] == _MOST_OF_A_SHAPE)
+                    is_own, loads = pattern is instruction.record, instruction.record.flag("mayLoad")
+                    for mnemonic, forms in written.items():
+                        held = self._selecting(pattern, instruction, forms)
+                        if held or not self._has_generations:
+                            found[mnemonic].append(Draft(formula, rank, is_own, loads, held))
         return found
 
-    def finished(self, draft: _Draft) -> Formula:
-        types = sorted(draft.formula.types, key=lambda typing: len(_RARER_TYPE.findall(typing)))
-        types = [typing for typing in types if not any(_says_less(typing, other) for other in types)]
-        is_cut = len(types) > _MOST_TYPINGS or any(self._counts[s] > _MOST_OF_A_SHAPE for s in draft.shapes)
-        return replace(
-            draft.formula, types=tuple(types[:_MOST_TYPINGS]), has_more_types=is_cut and bool(types)
+    def processors(self, mnemonic: str) -> tuple[str, ...]:
+        """Those that print it. Only on a target with generations does a formula name its processors."""
+        forms = self._instructions.by_mnemonic[mnemonic] if self._has_generations else []
+        printed = [form for form in forms if form.is_real] or forms
+        return self._availability.in_order(
+            cpu for form in printed for cpu in self._availability.of(form.record)
         )
 
-    def _written_as(self, instruction: Instruction) -> dict[str, Instruction]:
-        """Its mnemonics, each with a record that has it. An expanded pseudo has other operands, so none."""
-        emitted = self._instructions[self._emitted.get(instruction.name, instruction.name)]
-        if not self._instructions.can_select("", emitted):
-            return {}
-        reals = [] if "PseudoInstExpansion" in emitted.record.classes else emitted.reals
-        forms = (*map(self._instructions.__getitem__, reals), emitted)
-        return {form.mnemonic: form for form in reversed(forms) if form.mnemonic}
+    def _selecting(
+        self, pattern: Record, instruction: Instruction, forms: list[Instruction]
+    ) -> frozenset[str]:
+        """The processors on which the pattern leads to one of the forms."""
+        if not self._has_generations:
+            return frozenset()
+        printing = frozenset[str]().union(*(self._availability.of(form.record) for form in forms))
+        own = () if pattern is instruction.record else self._availability.predicates(pattern)
+        return printing.intersection(
+            self._availability.of(instruction.record), self._availability.allowed_by(own)
+        )
 
-    def _draft(
-        self, pattern: Record, instruction: Instruction, written: Instruction, shape: object
-    ) -> _Draft:
+    def _read_written_as(self, instruction: Instruction) -> dict[str, list[Instruction]]:
+        """Its mnemonics, each with the records that have it. An expanded pseudo has other operands, so none."""
+        emitted = self._instructions[self._emitted.get(instruction.name, instruction.name)]
+        if not self._instructions.can_select("", emitted) or "PseudoInstExpansion" in emitted.record.classes:
+            return {}
+        found: dict[str, list[Instruction]] = defaultdict(list)
+        for form in map(self._instructions.__getitem__, emitted.reals or [emitted.name]):
+            if form.mnemonic and self._is_written_like_a_real_one(form):
+                found[form.mnemonic].append(form)
+        return found
+
+    def _is_written_like_a_real_one(self, form: Instruction) -> bool:
+        """X86's EH_RETURN prints as `ret` with a comment, and is no form of `ret`."""
+        real = [each for each in self._instructions.by_mnemonic[form.mnemonic or ""] if each.is_real]
+        texts = (each.record.string("AsmString").split() for each in real)
+        return form.is_real or not real or form.record.string("AsmString").split() in texts
+
+    def _formula(
+        self, pattern: Record, instruction: Instruction, written: Instruction
+    ) -> tuple[Formula, tuple[int, ...]]:
+        """With its rank."""
         record = instruction.record
         is_own = pattern is record
         binding, statements = self._own(record) if is_own else self._selected(pattern, instruction)
         syntax = self._instructions.syntax(written)
         in_syntax = list(map("".join, OPERAND_IN_SYNTAX.findall(syntax.text if syntax else "")))
-        writer = Writer(self._vocabulary, binding, self._written_names(record, written.record, in_syntax))
+        names = self._written_names(record, written.record, in_syntax)
+        needed = {each.name for each in written.operands if self._vocabulary.is_needed_register(each)}
+        if needed - names.keys() - {*names.values(), *(each.name for each in instruction.operands)}:
+            raise UnreadableError  # as RISC-V's vmclr, which is a vmxor of a register with itself
+        writer = Writer(self._vocabulary, binding, names)
         terms: list[Term] = []
         for results, value in statements:
             terms += [Term("; ")] * bool(terms) + writer.statement(results, value)
-        given = writer.given(in_syntax)
+        given = writer.given(in_syntax, self._hooks.fixed_modes(written.record), states_limits=not is_own)
         first, typing = pattern.origin[0], writer.typing()
         formula = Formula(
             terms=tuple(terms),
@@ -113,29 +129,35 @@ class _Reader:
             instruction=record.name,
             place=Place(first.path, first.line),
             predicates=self._further_predicates(pattern, record, written.record),
+            is_use=self._hooks.is_special_form(record) or (writer.is_narrow and not is_own),
         )
         nodes = [term for term in terms if term.role in ("record", "intrinsic")]
         rank = (
-            bool(given),
-            self._hooks.is_special_form(record),
-            any(term.reference in ON_MEMORY for term in terms) or record.flag("mayLoad"),
-            not is_own,
             writer.opaque > 0,
             not statements[0][0],
             bool(nodes) and not nodes[0].reference,
             len(nodes),
             len(terms) + len(given),
+            len(str(replace(formula, predicates=()))),
         )
-        return _Draft(formula, rank, len(str(replace(formula, predicates=()))), {shape})
+        return formula, rank
 
     def _further_predicates(self, pattern: Record, *instructions: Record) -> tuple[str, ...]:
         """Only with Ztso does RISC-V's plain `amoadd.w` serve for an acquire."""
         given = {name for record in instructions for name in record.refs("Predicates")}
         further = (self._context.records[name] for name in pattern.refs("Predicates") if name not in given)
-        named = (
-            each.name for each in further if not each.is_anonymous and self._hooks.limits_a_formula(each)
-        )
-        return tuple(dict.fromkeys(named))
+        return tuple(dict.fromkeys(each.name for each in further if self._must_be_named(each)))
+
+    def _must_be_named(self, predicate: Record) -> bool:
+        if predicate.string("CondString").strip() in ("", "true"):
+            return False
+        if predicate.string("CondString").strip() == "false":
+            raise UnreadableError
+        if self._has_generations and self._hooks.is_told_by_processors(predicate):
+            return False
+        if predicate.is_anonymous:
+            raise UnreadableError
+        return True
 
     def _written_names(self, record: Record, written: Record, in_syntax: list[str]) -> dict[str, str]:
         """Of two tied operands, assembly has only one."""
@@ -180,24 +202,3 @@ class _Reader:
         if field and (leaf := _LONE_LEAF.fullmatch(field.value)):
             return self._unfolder.tree(Ref(leaf[1]), leaf[2])
         return self._unfolder.tree(pattern.dag("PatternToMatch"))
-
-
-def _merge(drafts: dict[tuple[str, str], _Draft], draft: _Draft) -> None:
-    """Formulas that differ only in their types are one."""
-    new = draft.formula
-    key = "".join(term.text for term in new.terms), "".join(term.text for term in new.given)
-    old = drafts.get(key, draft)
-    first, second = sorted((old, draft), key=lambda each: (each.rank, each.length))
-    types = tuple(dict.fromkeys(first.formula.types + second.formula.types))
-    predicates = tuple(name for name in first.formula.predicates if name in second.formula.predicates)
-    merged = replace(first.formula, types=types, predicates=predicates)
-    drafts[key] = _Draft(merged, first.rank, first.length, old.shapes | draft.shapes)
-
-
-def _says_less(typing: str, other: str) -> bool:
-    """As `i32 src0` does than `i32 src0, src1`, or than `i32`, which is of all the operands."""
-    pairs, others = (
-        {(group.split()[0], name) for group in each.split("; ") for name in re.findall(r" (\w+)", group)}
-        for each in (typing, other)
-    )
-    return bool(pairs) and (pairs < others or {type_name for type_name, _ in pairs} == {other})

@@ -14,9 +14,9 @@ from webref.model.records.values import Bits, Dag, Ref, Value
 
 _MEMORY_FLAGS = ("IsLoad", "IsStore", "IsAtomic")
 # C++ that only asks whether an instruction is worth using, or which unit should run it.
-_ABOUT_COST = re.compile(r"isDivergent|hasOneUse|use_empty|hasAnyUseOfValue|isUniformLoad|getAlign|isSimple")
+_ABOUT_COST = re.compile(r"isDivergent|hasOneUse|use_empty|hasAnyUseOfValue|isUniformLoad|isSimple")
 _ABOUT_VALUES = re.compile(
-    r"Known|Mask|Disjoint|Bits|NaN|Flags\(|ExtValue|Constant(SD|FP)|ExtensionType|VT\("
+    r"Known|Mask|Disjoint|Bits|NaN|Flags\(|ExtValue|Constant(SD|FP)|ExtensionType|Align|VT\("
 )
 _NEVER = re.compile(r"\s*(\(void\)\s*N;)?\s*return false;\s*")
 _ABOUT_THE_NODE = re.compile(r"\b(N|Imm|Op|Node|Operands)\b")

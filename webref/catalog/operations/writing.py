@@ -20,6 +20,9 @@ _ANYTHING = ("srcvalue", "node")
 _REGISTERS = ("RegisterClass", "RegisterOperand")
 _PLAIN_TYPE = re.compile(r"(nx)?(v\d+)?(i|f|bf)\d+")
 _COMMA = Term(", ")
+_ALWAYS = re.compile(r"(return true;)?")
+# These leave a part of their result open, so that many instructions would do.
+_LOOSE = re.compile(r"anyext|^extload|undef|poison")
 
 
 class Vocabulary:
@@ -40,6 +43,11 @@ class Vocabulary:
         core = self.unfolder.core(record)
         reference = reference_of(core.string("Opcode"), operand_type, self._intrinsics)
         return Term(record.name, "record", record.name, self._ir_names.get(core.name, reference))
+
+    def is_needed_register(self, operand: Operand) -> bool:
+        classes = record.classes if (record := self.records.get(operand.type)) else ()
+        is_register = any(name in classes for name in _REGISTERS)
+        return is_register and not operand.is_output and not self.hooks.is_mode(operand, None)
 
     def result_count(self, node: Node) -> int:
         if node.record is None or (not node.args and not node.is_a("Intrinsic", "SDNode")):
@@ -94,26 +102,38 @@ class Writer:
         self._inputs = {node.variable for _, value in binding.given for node in value.walk() if node.variable}
         self._taken = {operand.name for operand in (*binding.operands.values(), *dict(binding.given))}
         self.opaque = 0  # how many of its parts only C++ explains
+        self.is_narrow = False  # it is about some values only, or some of the result's bits
+        self._limits: dict[str, Record] = {}  # by operand, the leaf that a constant must satisfy
 
     def statement(self, results: Sequence[Node], value: Node) -> list[Term]:
         if results and (type_name := self._vocabulary.type_of(value)):
             results = [replace(results[0], type=results[0].type or type_name), *results[1:]]
         self.opaque += value.is_a("ComplexPattern")
+        self.is_narrow |= any(_is_targets_own(node) for arg in value.args for node in arg.walk())
         left = [*self._listed(results), Term(" = ")] if results else []
         return [*left, *self._terms(value)]
 
-    def given(self, in_syntax: Sequence[str]) -> list[Term]:
-        """Leaves out what is as if not written: a modifier of zero, or an operand that the syntax lacks."""
-        terms: list[Term] = []
+    def given(self, in_syntax: Sequence[str], modes: Sequence[str], *, states_limits: bool) -> list[Term]:
+        """What the pattern and the form's `modes` fix, but for what holds unless it is written otherwise.
+
+        Raises `UnreadableError` where it fixes something that a reader could not find in the syntax.
+        """
+        hooks, clauses = self._vocabulary.hooks, []
         for operand, value in self._binding.given:
-            record = self._vocabulary.records.get(operand.type)
-            is_register = record is not None and any(name in record.classes for name in _REGISTERS)
-            is_default = not is_register and self._vocabulary.hooks.goes_unsaid(operand, value.number)
-            stem = self._name(operand).partition(".")[0]
-            if not is_default and any(name == stem or name.startswith(f"{stem}_") for name in in_syntax):
-                terms += [_COMMA] * bool(terms)
-                terms += Term(self._name(operand), "operand"), Term(" = "), *self._terms(value, is_aside=True)
-        return terms
+            name = self._name(operand)
+            if hooks.goes_unsaid(operand, value.number):
+                continue
+            if not hooks.is_mode(operand, value.number):
+                stem = name.partition(".")[0]
+                if not any(each == stem or each.startswith(f"{stem}_") for each in in_syntax):
+                    raise UnreadableError
+                self.is_narrow = True
+            clauses.append([Term(name, "operand"), Term(" = "), *self._terms(value, is_aside=True)])
+        clauses += [[Term(mode, "operand"), Term(" = 1")] for mode in modes]
+        for name, leaf in self._limits.items() if states_limits else ():
+            self.is_narrow = True
+            clauses.append([Term(name, "operand"), Term(" is "), self._vocabulary.term(leaf)])
+        return [term for clause in clauses for term in (_COMMA, *clause)][1:]
 
     def typing(self) -> str:
         names: dict[str, list[str]] = {}
@@ -133,9 +153,13 @@ class Writer:
 
     def _terms(self, node: Node, is_aside: bool = False) -> Iterator[Term]:
         """What is an aside, such as an address, adds nothing to the types."""
+        if node.variable and node.args and not node.is_a("ComplexPattern"):
+            raise UnreadableError  # an operand that must also be the result of some operation
         if operand := self._binding.operands.get(node.variable):
             yield from self._operand(node, operand, is_aside)
         elif node.variable in self._inputs:
+            if node.record and _has_condition(node.record):
+                self._limits[node.variable + "′" * (node.variable in self._taken)] = node.record
             yield Term(node.variable + "′" * (node.variable in self._taken), "operand")
         elif node.number is not None:
             yield Term(f"{node.number:#x}" if node.number > 255 else str(node.number))
@@ -158,7 +182,12 @@ class Writer:
             replace(arg, type=arg.type or own) if at in alike else arg for at, arg in enumerate(node.args)
         ]
         head = self._vocabulary.term(record, self._vocabulary.type_of(args[0]) if args else "")
-        self.opaque += node.is_a("PatFrags", "SDNodeXForm") and head.reference not in ON_MEMORY
+        is_opaque = node.is_a("PatFrags", "SDNodeXForm") and head.reference not in ON_MEMORY
+        self.opaque += is_opaque
+        is_access = "SDNPMemOperand" in self._vocabulary.unfolder.core(record).refs("Properties")
+        is_ordered = head.reference in ("load", "store") and record.name.startswith("atomic")
+        self.is_narrow |= is_ordered or bool(_LOOSE.search(record.name))
+        self.is_narrow |= is_opaque and not is_aside and not is_access
         yield from (head, Term("("), *self._listed(args, is_aside), Term(")"))
 
     def _operand(self, node: Node, operand: Operand, is_aside: bool) -> Iterator[Term]:
@@ -167,11 +196,15 @@ class Writer:
             self._seen.add(name)
             if type_name := node.type or self._vocabulary.only_type(record):
                 self._types.setdefault(name, type_name)
-        if record and not is_aside and record.name != operand.type and self._says_more(node, record):
-            self.opaque += 1
-            yield from (self._vocabulary.term(record), Term("("), Term(name, "operand"), Term(")"))
-        else:
-            yield Term(name, "operand")
+        if record and not is_aside and record.name != operand.type:
+            if self._says_more(node, record):
+                self.opaque += 1
+                self.is_narrow |= node.is_a("PatFrags")
+                yield from (self._vocabulary.term(record), Term("("), Term(name, "operand"), Term(")"))
+                return
+            if _has_condition(record):
+                self._limits[name] = record
+        yield Term(name, "operand")
 
     def _says_more(self, leaf: Node, record: Record) -> bool:
         """Whether C++ stands between the matched value and the operand, or limits what the value can be."""
@@ -188,3 +221,17 @@ class Writer:
             self.opaque += not is_address
             head = Term("address", "record", record.name) if is_address else self._vocabulary.term(record)
             yield from (head, Term("("), *self._listed(node.args, is_address), Term(")"))
+
+
+def _has_condition(leaf: Record) -> bool:
+    code = (leaf.string("PredicateCode") + leaf.string("ImmediateCode")).strip()
+    return "PatFrags" in leaf.classes and not _ALWAYS.fullmatch(code)
+
+
+def _is_targets_own(node: Node) -> bool:
+    """Inside a pattern, such a node carries what C++ found out, as AMDGPU's 24-bit multiply does."""
+    if node.record is None or not node.args:
+        return False
+    if node.is_a("Intrinsic"):
+        return bool(node.record.string("TargetPrefix"))
+    return node.is_a("SDNode") and not node.record.string("Opcode").startswith("ISD::")

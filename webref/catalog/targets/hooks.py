@@ -81,9 +81,17 @@ class TargetHooks:
         """Whether it adds something, such as a mask, to what the opcode's plain form does."""
         return False
 
-    def limits_a_formula(self, predicate: Record) -> bool:
-        """Whether a formula must name this predicate of its pattern."""
-        return predicate.string("CondString").strip() not in ("", "true")
+    def is_told_by_processors(self, predicate: Record) -> bool:
+        """Whether a formula that names its processors need not name this predicate of its pattern."""
+        return False
+
+    def fixed_modes(self, written: Record) -> list[str]:
+        """The switches that are on in this form of an opcode, though no pattern says so."""
+        return []
+
+    def is_mode(self, operand: Operand, value: int | None) -> bool:
+        """Whether giving it this value chooses how the instruction works, and not what it works on."""
+        return False
 
     def goes_unsaid(self, operand: Operand, value: int | None) -> bool:
         """Whether a formula can leave out what a pattern gives to an operand. None is for no number."""

@@ -36,7 +36,15 @@ class Riscv(TargetHooks):
         return complex_pattern.name == "VLOp"
 
     def goes_unsaid(self, operand: Operand, value: int | None) -> bool:
-        return operand.name == "frm" and value == _DYNAMIC_ROUNDING
+        """A vector instruction works on the elements that vsetvli chose."""
+        is_dynamic = operand.name in ("frm", "rm") and value == _DYNAMIC_ROUNDING
+        return is_dynamic or operand.name in ("vl", "sew", "policy")
+
+    def is_mode(self, operand: Operand, value: int | None) -> bool:
+        return operand.name in ("frm", "rm", "vm")
+
+    def is_special_form(self, record: Record) -> bool:
+        return "_MASK" in record.name
 
     def written_operands(self, selected: Record, written: Record) -> dict[str, str]:
         """A vector pseudo has its real form's operands in order, and may have a passthru after its result."""

@@ -21,20 +21,27 @@ class Term(Struct, frozen=True, gc=False):
 
 class Formula(Struct, frozen=True):
     terms: tuple[Term, ...]
-    given: tuple[Term, ...]  # the values that the pattern gives to other operands
+    given: tuple[Term, ...]  # what the pattern fixes or limits
     types: tuple[str, ...]  # each is one way to type its operands
     has_more_types: bool
     instruction: str  # a record that it is selected to
     place: Place  # of the pattern
     predicates: tuple[str, ...] = ()  # that its patterns need, and the instruction does not
+    processors: tuple[str, ...] = ()  # those that it holds on, where the opcode is also on others
+    is_use: bool = False  # a special case or a special form, and no definition
 
     @property
     def typing(self) -> str:
         return " | ".join(self.types + ("…",) * self.has_more_types)
 
     def __str__(self) -> str:
+        return self.text()
+
+    def text(self, scope: str = "") -> str:
+        """`scope` sums up its processors."""
         formula, given = ("".join(term.text for term in terms) for terms in (self.terms, self.given))
         clauses = {"where": given, ":": self.typing if self.types else "", "if": ", ".join(self.predicates)}
+        clauses["on"] = scope
         return formula + "".join(f" {word} {text}" for word, text in clauses.items() if text)
 
 
@@ -43,3 +50,4 @@ class Operation(Fact, kw_only=True):
 
     kind: ClassVar[str] = "operation"
     formulas: tuple[Formula, ...] = ()
+    states_conditions: bool = False  # on that mark; the formulas of older snapshots omit some

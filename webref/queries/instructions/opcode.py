@@ -84,6 +84,7 @@ class OpcodePage(EntryPage, kw_only=True):
     processors_of_variants: list[str]
     info_path: str | None
     operation: list[str]
+    uses: list[str]  # formulas of special cases and special forms
     formulas: Formulas
     tests: list[Place]
     dedicated_tests: int  # so many of the first have file names that are about it
@@ -154,7 +155,8 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
             p for p in target.processors if any(p in users for users in printed.values())
         ],
         info_path=target.table.info_path,
-        operation=list(map(str, formulas.formulas)),
+        operation=formulas.texts(is_use=False),
+        uses=formulas.texts(is_use=True),
         formulas=formulas,
         tests=tested.places,
         dedicated_tests=tested.dedicated,

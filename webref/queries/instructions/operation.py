@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from webref.model.instructions.operations import Formula, Operation
 from webref.model.source.corpus import INTRINSICS
+from webref.queries.instructions.target import target_of
 from webref.store.snapshot import Snapshot
 
 
@@ -11,6 +12,15 @@ class Formulas(Struct):
     formulas: tuple[Formula, ...]
     kinds: dict[str, str]  # of the page of each term's `reference`, where the snapshot has that page
     needs_indexing: bool  # the snapshot is from before patterns were read so
+    may_omit_conditions: bool  # it is from before they were read strictly
+    scopes: list[str]  # for each formula, a summary of its processors where those are not all the opcode's
+
+    def of_sort(self, *, is_use: bool) -> list[tuple[Formula, str]]:
+        """Each with its scope."""
+        return [pair for pair in zip(self.formulas, self.scopes, strict=True) if pair[0].is_use == is_use]
+
+    def texts(self, *, is_use: bool) -> list[str]:
+        return [formula.text(scope) for formula, scope in self.of_sort(is_use=is_use)]
 
     def references(self, formula: Formula) -> list[tuple[str, str]]:
         """The kind and the name of each page that has LangRef's text for one of a formula's nodes."""
@@ -24,4 +34,11 @@ def opcode_formulas(snapshot: Snapshot, unit: str, mnemonic: str) -> Formulas:
     names = {term.reference for formula in formulas for term in formula.terms if term.reference}
     kinds = {name: "intrinsic" if name.startswith("llvm.") else "ir" for name in sorted(names)}
     found = {name: kind for name, kind in kinds.items() if snapshot.entries.get(kind, INTRINSICS, name)}
-    return Formulas(formulas, found, needs_indexing="" not in facts)
+    target = target_of(snapshot, unit)
+    return Formulas(
+        formulas,
+        found,
+        needs_indexing="" not in facts,
+        may_omit_conditions=bool(formulas) and not facts[""].states_conditions,
+        scopes=[target.set_of(each.processors).summary if each.processors else "" for each in formulas],
+    )

@@ -10,12 +10,14 @@ from webref.catalog.targets.amdgpu import availability, decoding, docs, intrinsi
 from webref.catalog.targets.amdgpu.hardware import gpus
 from webref.catalog.targets.hooks import TargetHooks
 from webref.model.descriptions.passages import Hardware
-from webref.model.instructions.instruction import Operand
+from webref.model.instructions.instruction import Operand, operands_of
 from webref.model.instructions.operand_syntax import LabelledText, SyntaxLine
 from webref.model.places import Place
 from webref.model.records.record import Record
 
-_ABOUT_VALUES = re.compile("Denormals|FPMath|D16Preserves|Wave")
+_MODE_WORD = re.compile(r" (offen|idxen|addr64|tfe|lds|gds)\b")
+# These stand for a conversion, or for the high half of a register.
+_MORE_THAN_MODIFIERS = re.compile("MadMix|ModsHi")
 
 
 class Amdgpu(TargetHooks):
@@ -63,17 +65,36 @@ class Amdgpu(TargetHooks):
             yield from docs.labelled_texts(path, context.text(path) or "")
 
     def is_source_modifier(self, complex_pattern: Record) -> bool:
-        return complex_pattern.ref("Ty") == "untyped"
+        return complex_pattern.ref("Ty") == "untyped" and not _MORE_THAN_MODIFIERS.search(
+            complex_pattern.name
+        )
 
-    def limits_a_formula(self, predicate: Record) -> bool:
-        """The others choose among patterns that say the same for different generations."""
-        return _ABOUT_VALUES.search(predicate.name) is not None
+    def is_told_by_processors(self, predicate: Record) -> bool:
+        """How 16-bit registers are written changes no value. A processor can have both wave sizes."""
+        is_by_features = predicate.flag("AssemblerMatcherPredicate") and "isWave" not in predicate.name
+        return is_by_features or "True16" in predicate.name
+
+    def is_mode(self, operand: Operand, value: int | None) -> bool:
+        """A number for a source's modifiers is one that nobody writes."""
+        if operand.name.endswith("_modifiers"):
+            return value is None
+        kind = self.records.get(operand.type)
+        parser = kind and self.records.get(kind.ref("ParserMatchClass"))
+        return operand.name == "cpol" or (parser is not None and parser.flag("IsOptional"))
+
+    def fixed_modes(self, written: Record) -> list[str]:
+        """An atomic returns its old value only with the lowest bit of the cache policy."""
+        words = _MODE_WORD.findall(written.string("AsmString"))
+        is_by_policy = any(each.type.startswith("CPol_GLC") for each in operands_of(written))
+        return words + ["cpol[0]"] * is_by_policy
+
+    def is_special_form(self, record: Record) -> bool:
+        return record.flag("DPP") or record.flag("SDWA")
 
     def goes_unsaid(self, operand: Operand, value: int | None) -> bool:
-        """A modifier that is off, or passed on. For a packed source, off is 8: its high half stays high."""
-        is_passed_on = value is None and operand.name.endswith("_modifiers")
-        is_off = value == (8 if operand.type.startswith("Packed") else 0)
-        return is_passed_on or (is_off and operand.name != "offset")
+        """A modifier that is off. For a packed source, off is 8: its high half stays high."""
+        is_off = value == (8 if operand.type.startswith("Packed") else 0) and operand.name != "offset"
+        return (is_off and self.is_mode(operand, None)) or operand.name == "swz"
 
     def decoding_traits(self, record: Record) -> dict[str, int]:
         return self._reader.traits(record)

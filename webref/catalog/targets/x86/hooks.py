@@ -21,8 +21,8 @@ class X86(TargetHooks):
         return name, manual_word(takes) or takes
 
     def is_special_form(self, record: Record) -> bool:
-        """With a mask, a broadcast or a rounding mode."""
-        return record.flag("hasEVEX_K") or record.flag("hasEVEX_B")
+        """With a mask, a broadcast, a rounding mode or a lock."""
+        return any(map(record.flag, ("hasEVEX_K", "hasEVEX_B", "hasLockPrefix")))
 
     def modes(self, features: frozenset[str]) -> dict[str, frozenset[str]]:
         return triple_modes.modes(self.records, features)
