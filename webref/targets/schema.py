@@ -43,4 +43,6 @@ class KnownTarget(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     search_words: tuple[str, ...] = ()  # without case and separators
     line_pattern: str = ""  # punctuation or a FileCheck prefix that gives a pasted line away as its own
     well_known_processors: tuple[str, ...] = ()  # the oldest first
+    # Patterns for a C intrinsic's declaration and documentation that an opcode's page must not quote
+    misleading_texts: tuple[str, ...] = ()
     glossary: Glossary | None = None

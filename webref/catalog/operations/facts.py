@@ -86,7 +86,7 @@ class _Reader:
         )
 
     def _read_written_as(self, instruction: Instruction) -> dict[str, list[Instruction]]:
-        """Its mnemonics, each with the records that have it. An expanded pseudo has other operands, so none."""
+        """Its mnemonics, with the records that have each. An expanded pseudo has other operands, so none."""
         emitted = self._instructions[self._emitted.get(instruction.name, instruction.name)]
         if not self._instructions.can_select("", emitted) or "PseudoInstExpansion" in emitted.record.classes:
             return {}

@@ -18,7 +18,10 @@ def print_reading(reading: str | None) -> None:
 def print_explanation(explanation: Explanation, *, is_described: bool = False) -> None:
     for passage in explanation.passages:
         scope = f"On {passage.processors}. " if passage.processors else ""
-        print_text(f"\n{passage.text}\n({scope}From {passage.source})")
+        if passage.entry:
+            print_text(f"\nOf {passage.source}, LLVM says:\n“{passage.text}”")
+        else:
+            print_text(f"\n{passage.text}\n({scope}From {passage.source})")
     if explanation.manual_option and not explanation.description and not is_described:
         command = f"webref index --manual {explanation.manual_option}"
         print_text(f"The tree has no description. `{command}` adds the vendor's.")

@@ -2,22 +2,13 @@
 
 from collections.abc import Iterable
 
-from msgspec import Struct
-
 from webref.model.facts import Link
-from webref.model.intrinsics.c_intrinsics import C_INTRINSIC, CIntrinsics, Documentation
+from webref.model.intrinsics.c_intrinsics import C_INTRINSIC, CIntrinsic, CIntrinsics
 from webref.model.intrinsics.calls import CALLS, WRAPS
 from webref.model.intrinsics.compiled import BECOMES, subject
-from webref.model.places import Place
 from webref.store.snapshot import Snapshot
 
 _SUBJECT = subject(C_INTRINSIC, "")
-
-
-class Documented(Struct):
-    name: str
-    documentation: Documentation
-    place: Place | None
 
 
 def wrapping(snapshot: Snapshot, builtin: str) -> list[str]:
@@ -28,15 +19,14 @@ def calling(snapshot: Snapshot, intrinsic: str) -> list[str]:
     return _sources(snapshot.links.incoming(CALLS, [intrinsic]))
 
 
-def documented_c_intrinsics(snapshot: Snapshot, unit: str, mnemonic: str) -> list[Documented]:
+def documented_c_intrinsics(snapshot: Snapshot, unit: str, mnemonic: str) -> list[CIntrinsic]:
     """Those that compile to this instruction alone, and that their header documents; the plainest first."""
     names = _sources(snapshot.links.incoming(BECOMES, [mnemonic], unit))
     described = [
         name for name in names if (e := snapshot.entries.get(C_INTRINSIC, unit, name)) and e.description
     ]
     facts = snapshot.facts.many(CIntrinsics, unit, described)
-    members = (facts[name].members[0] for name in described if name in facts)
-    return [Documented(each.name, each.documentation, each.place) for each in members if each.documentation]
+    return [facts[name].members[0] for name in described if name in facts]
 
 
 def plainest_first(names: Iterable[str]) -> list[str]:
