@@ -23,6 +23,7 @@ class Draft:
     rank: tuple[int, ...]  # the plainest comes first
     is_own: bool  # the pattern stands in the instruction's definition
     loads: bool
+    forms: frozenset[str]  # the records, as they are written, that it is for
     processors: frozenset[str]  # those of the opcode's that it holds on
 
     @property
@@ -30,11 +31,11 @@ class Draft:
         formula = self.formula
         is_on_memory = self.loads or any(term.reference in ON_MEMORY for term in formula.terms)
         generality = formula.is_use, bool(formula.given), is_on_memory, not self.is_own, -len(self.processors)
-        return *generality, *self.rank, len(formula.predicates)
+        return *generality, *self.rank
 
 
 def chosen(drafts: Iterable[Draft], processors: Sequence[str]) -> tuple[Formula, ...]:
-    """An instruction's own patterns define it. Where it has none, the most general other pattern does.
+    """An instruction's own patterns define it. Without any, the most general pattern of each form does.
 
     `processors` are the opcode's, on a target where a mnemonic can change its meaning between them.
     """
@@ -45,12 +46,15 @@ def chosen(drafts: Iterable[Draft], processors: Sequence[str]) -> tuple[Formula,
     merged = sorted(
         (each for group in alike.values() for each in _merged(group)), key=lambda each: each.order
     )
-    defined: set[str] = set()
+    defining = [each for each in merged if each.is_own and not each.formula.is_use]
+    has_own = bool(defining)
     operations, uses = list[Formula](), list[Formula]()
     for draft in merged:
-        is_first = not operations or not draft.processors <= defined
-        is_use = draft.formula.is_use or not (draft.is_own or is_first)
-        defined |= set() if is_use else draft.processors
+        defined = frozenset[str]().union(*(each.processors for each in defining))
+        is_new_form = not has_own and all(draft.forms.isdisjoint(each.forms) for each in defining)
+        is_needed = is_new_form or not draft.processors <= defined
+        is_use = draft.formula.is_use or not (draft.is_own or is_needed)
+        defining += [] if is_use else [draft]
         named = (
             () if draft.processors == set(processors) else filter(draft.processors.__contains__, processors)
         )
@@ -68,7 +72,10 @@ def _merged(drafts: Sequence[Draft]) -> Iterator[Draft]:
     reach = {needs: frozenset[str]().union(*(d.processors for d in own)) for needs, own in groups.items()}
     for needs, own in groups.items():
         if not any(other < needs and reach[needs] <= reach[other] for other in groups):
-            yield dataclasses.replace(own[0], formula=_typed(own, reach[needs]), processors=reach[needs])
+            forms = frozenset[str]().union(*(each.forms for each in own))
+            yield dataclasses.replace(
+                own[0], formula=_typed(own, reach[needs]), forms=forms, processors=reach[needs]
+            )
 
 
 def _typed(drafts: Sequence[Draft], processors: frozenset[str]) -> Formula:

@@ -24,6 +24,7 @@ from webref.model.records.values import Dag, Ref
 
 # RISC-V repeats a pattern for each of some fifty vector types, and reading them all would take minutes.
 _MOST_OF_A_SHAPE = 8
+_ORDERED = re.compile("_(acquire|release|acq_rel|seq_cst)$")
 _LONE_LEAF = re.compile(r"\((\w+):\$?(\w+)\)")  # the name of a dag's operator is lost in parsing
 
 
@@ -62,7 +63,8 @@ class _Reader:
                     for mnemonic, forms in written.items():
                         held = self._selecting(pattern, instruction, forms)
                         if held or not self._has_generations:
-                            found[mnemonic].append(Draft(formula, rank, is_own, loads, held))
+                            names = frozenset(form.name for form in forms)
+                            found[mnemonic].append(Draft(formula, rank, is_own, loads, names, held))
         return found
 
     def processors(self, mnemonic: str) -> tuple[str, ...]:
@@ -121,6 +123,8 @@ class _Reader:
             terms += [Term("; ")] * bool(terms) + writer.statement(results, value)
         given = writer.given(in_syntax, self._hooks.fixed_modes(written.record), states_limits=not is_own)
         first, typing = pattern.origin[0], writer.typing()
+        # Where bfloat16 has no instructions, it is handled with those for integers.
+        is_makeshift = "bf16" in typing and "bf" not in (written.mnemonic or "")
         formula = Formula(
             terms=tuple(terms),
             given=tuple(given),
@@ -129,15 +133,17 @@ class _Reader:
             instruction=record.name,
             place=Place(first.path, first.line),
             predicates=self._further_predicates(pattern, record, written.record),
-            is_use=self._hooks.is_special_form(record) or (writer.is_narrow and not is_own),
+            is_use=self._hooks.is_special_form(record) or ((writer.is_narrow or is_makeshift) and not is_own),
         )
         nodes = [term for term in terms if term.role in ("record", "intrinsic")]
         rank = (
             writer.opaque > 0,
+            len(formula.predicates),
             not statements[0][0],
             bool(nodes) and not nodes[0].reference,
             len(nodes),
             len(terms) + len(given),
+            any(_ORDERED.search(term.text) for term in nodes),
             len(str(replace(formula, predicates=()))),
         )
         return formula, rank

@@ -174,6 +174,7 @@ class Writer:
                 raise UnreadableError  # C++ ties it to the other operands
             yield Term("_")
         else:
+            self.is_narrow |= bool(_LOOSE.search(node.record.name))
             yield self._vocabulary.term(node.record)
 
     def _call(self, node: Node, record: Record, is_aside: bool) -> Iterator[Term]:
@@ -224,6 +225,9 @@ class Writer:
 
 
 def _has_condition(leaf: Record) -> bool:
+    """Whether it takes only some constants, or only a symbol of some kind."""
+    if "SDNode" in leaf.classes:
+        return leaf.name not in (*_CONSTANTS, "bb")
     code = (leaf.string("PredicateCode") + leaf.string("ImmediateCode")).strip()
     return "PatFrags" in leaf.classes and not _ALWAYS.fullmatch(code)
 

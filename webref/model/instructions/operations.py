@@ -38,11 +38,11 @@ class Formula(Struct, frozen=True):
         return self.text()
 
     def text(self, scope: str = "") -> str:
-        """`scope` sums up its processors."""
+        """`scope` says which processors or which form it is for."""
         formula, given = ("".join(term.text for term in terms) for terms in (self.terms, self.given))
         clauses = {"where": given, ":": self.typing if self.types else "", "if": ", ".join(self.predicates)}
-        clauses["on"] = scope
-        return formula + "".join(f" {word} {text}" for word, text in clauses.items() if text)
+        stated = (f"{word} {text}" for word, text in clauses.items() if text)
+        return " ".join(filter(None, (formula, *stated, scope)))
 
 
 class Operation(Fact, kw_only=True):

@@ -1,10 +1,12 @@
 """What an opcode computes, for its page."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from webref.model.instructions.operations import Formula, Operation
 from webref.model.source.corpus import INTRINSICS
-from webref.queries.instructions.target import target_of
+from webref.queries.instructions.target import Target, target_of
 from webref.store.snapshot import Snapshot
 
 
@@ -13,7 +15,7 @@ class Formulas(Struct):
     kinds: dict[str, str]  # of the page of each term's `reference`, where the snapshot has that page
     needs_indexing: bool  # the snapshot is from before patterns were read so
     may_omit_conditions: bool  # it is from before they were read strictly
-    scopes: list[str]  # for each formula, a summary of its processors where those are not all the opcode's
+    scopes: list[str]  # for each formula, its processors or its form, where the opcode has others
 
     def of_sort(self, *, is_use: bool) -> list[tuple[Formula, str]]:
         """Each with its scope."""
@@ -34,11 +36,20 @@ def opcode_formulas(snapshot: Snapshot, unit: str, mnemonic: str) -> Formulas:
     names = {term.reference for formula in formulas for term in formula.terms if term.reference}
     kinds = {name: "intrinsic" if name.startswith("llvm.") else "ir" for name in sorted(names)}
     found = {name: kind for name, kind in kinds.items() if snapshot.entries.get(kind, INTRINSICS, name)}
-    target = target_of(snapshot, unit)
     return Formulas(
         formulas,
         found,
         needs_indexing="" not in facts,
         may_omit_conditions=bool(formulas) and not facts[""].states_conditions,
-        scopes=[target.set_of(each.processors).summary if each.processors else "" for each in formulas],
+        scopes=_scopes(target_of(snapshot, unit), formulas),
     )
+
+
+def _scopes(target: Target, formulas: Sequence[Formula]) -> list[str]:
+    """Without generations, the form is named: `[x0], 8` and `[x0, 8]!` have the same operands."""
+    if any(each.family for each in target.processors.values()):
+        return [
+            f"on {target.set_of(each.processors).summary}" if each.processors else "" for each in formulas
+        ]
+    forms = [next(iter(target.forms[each.instruction].reals), each.instruction) for each in formulas]
+    return [f"as in {form}" if len(set(forms)) > 1 else "" for form in forms]

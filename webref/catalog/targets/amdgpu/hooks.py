@@ -15,7 +15,7 @@ from webref.model.instructions.operand_syntax import LabelledText, SyntaxLine
 from webref.model.places import Place
 from webref.model.records.record import Record
 
-_MODE_WORD = re.compile(r" (offen|idxen|addr64|tfe|lds|gds)\b")
+_MODE_WORD = re.compile(r" (offen|idxen|addr64|tfe|lds|gds|done|row_en)\b")
 # These stand for a conversion, or for the high half of a register.
 _MORE_THAN_MODIFIERS = re.compile("MadMix|ModsHi")
 

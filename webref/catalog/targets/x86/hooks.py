@@ -21,8 +21,8 @@ class X86(TargetHooks):
         return name, manual_word(takes) or takes
 
     def is_special_form(self, record: Record) -> bool:
-        """With a mask, a broadcast, a rounding mode or a lock."""
-        return any(map(record.flag, ("hasEVEX_K", "hasEVEX_B", "hasLockPrefix")))
+        """With a mask, a broadcast, a rounding mode or a prefix."""
+        return any(map(record.flag, ("hasEVEX_K", "hasEVEX_B", "hasLockPrefix", "hasNoTrackPrefix")))
 
     def modes(self, features: frozenset[str]) -> dict[str, frozenset[str]]:
         return triple_modes.modes(self.records, features)
