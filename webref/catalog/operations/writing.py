@@ -196,7 +196,9 @@ class Writer:
         if not is_aside:
             self._seen.add(name)
             if type_name := node.type or self._vocabulary.only_type(record):
-                self._types.setdefault(name, type_name)
+                result = self._types.setdefault(name, type_name)
+                if type_name not in result.split("→") and not operand.is_output:
+                    self._types[name] = f"{type_name}→{result}"  # one register is read and written
         if record and not is_aside and record.name != operand.type:
             if self._says_more(node, record):
                 self.opaque += 1

@@ -18,7 +18,7 @@ def _print_opcode(page: OpcodePage) -> None:
     forms = ((row.text, row.needs and f"needs {row.needs}", row.processors) for row in page.written)
     print_table(forms, title="Syntax")
     print_table(((text,) for text in page.operation), title="Operation (where LLVM uses it; it may do more)")
-    print_table(((text,) for text in page.uses), title="Uses (special cases and forms; no definition)")
+    print_table(((text,) for text in page.uses), title="Uses (particular cases, and no definition)")
     if page.formulas.may_omit_conditions:
         print_text("This snapshot's formulas can omit conditions. Index it again to have them stated.")
     if page.formulas.needs_indexing:
