@@ -95,7 +95,7 @@ def test_a_special_case_is_a_use_and_no_operation(llvm, cpus, api):
 
 
 def test_llc_writes_no_modifier_that_a_plain_call_of_an_intrinsic_leaves_out(llvm):
-    """Where a formula is one intrinsic on registers alone, llc's code for that intrinsic has to be as bare."""
+    """Where a formula is one intrinsic on registers alone, the code of that intrinsic must be as bare."""
     compared = 0
     for fact in llvm.facts.all(Operation, "AMDGPU"):
         for formula in fact.formulas:
