@@ -12,6 +12,7 @@ from webref.decode.match import Match
 from webref.decode.reader import Reader
 from webref.model.encodings.formats import ByteSamples, Invocation, Row
 from webref.queries.instructions.target import target_of
+from webref.verify.assembler import assemble
 from webref.verify.bench import Bench
 from webref.verify.disassembler import TOOL
 from webref.verify.made_up_words import word_of
@@ -38,6 +39,8 @@ def check(bench: Bench, machine: Machine, samples: ByteSamples) -> Iterator[Resu
             words = [_own_bytes(reader, row) for row in rows]
             for row, data, theirs in zip(rows, words, _first_records(bench, invocation, words), strict=True):
                 named = machine.rows[theirs].mnemonic if theirs in machine.rows else theirs
+                if named and named != row.mnemonic and _assembles_to(bench, reader, invocation, row, data):
+                    named = row.mnemonic  # an older name, as gfx1170's `v_max3_f16` is
                 result.compare(f"{row.name} on {cpu}, as {data.hex(' ')}", row.mnemonic, named)
     yield result
 
@@ -69,6 +72,14 @@ def _own_bytes(reader: Reader, row: Row) -> bytes:
         machine.table, row, int.from_bytes(word, "little"), b"", reader.setting.features, machine.release
     )
     return word + bytes(machine.dialect.trailing_size(match))
+
+
+def _assembles_to(bench: Bench, reader: Reader, invocation: Invocation, row: Row, data: bytes) -> bool:
+    """Whether llvm-mc writes the record's fixed bits for the record's own text."""
+    reading = reader.reading_as(data, reader.step(data, 0, ()).spot, row, reader.setting)
+    (theirs,) = assemble(bench, invocation, [reading.text if reading else ""])
+    word = int.from_bytes(bytes.fromhex(theirs or ""), "little")
+    return bool(theirs) and word & int(row.mask, 16) == int(row.bits, 16)
 
 
 def _first_records(bench: Bench, invocation: Invocation, samples: Sequence[bytes]) -> list[str | None]:

@@ -18,7 +18,7 @@ _ONE_WAVE_SIZE = "FeatureGFX1250Insts"
 _CONSULTED_ON = {
     **dict.fromkeys(("GFX8", "GFX9", "GFX9_DL"), "isGFX6GFX7GFX8GFX9"),
     "GFX90A": "isGFX90APlus",
-    "GFX12": "isGFX12Plus",
+    "GFX12": "isGFX12Only",
 }
 
 

@@ -18,16 +18,11 @@ from webref.decode.targets.amdgpu.features import GFX8, TESTED, WAVE32, WAVE64
 from webref.decode.toolchain import Toolchain
 from webref.model.encodings.formats import Row
 
-# A processor with one of these tables consults it before its generation's.
+# A processor with one of these tables consults it before its generation's. GFX12 has a few records of GFX11's
+# table, which only its assembler knows.
 _OVERRIDING_NAMESPACES = (
-    "GFX10_B",
-    "GFX80_UNPACKED",
-    "GFX950",
-    "GFX9_DL",
-    "GFX940",
-    "GFX90A",
-    "GFX1170",
-    "GFX1250",
+    *("GFX10_B", "GFX80_UNPACKED", "GFX950", "GFX9_DL", "GFX940", "GFX90A"),
+    *("GFX1170", "GFX1250", "GFX13", "GFX12"),
 )
 # What the first source field holds where a DPP8 word follows.
 _DPP8_MARKERS = (0xE9, 0xEA)
@@ -104,6 +99,8 @@ class Amdgpu(Dialect):
         ):  # both halves of a dual share one
             literal = amdgpu_sources.literal(match)
             return None if literal is None else hex(literal)
+        if match.type(name).decoder_method == "decodeVersionImm":  # C++ makes an expression of it
+            return None
         if printer := amdgpu_modifiers.printer_of(match, name):
             return printer(match, match.values.get(name, 0))
         if name.endswith("_modifiers"):

@@ -7,6 +7,7 @@ from webref.decode.targets.amdgpu.features import G16, GFX10, GFX11, UNPACKED_D1
 from webref.model.encodings.formats import Row
 
 _LARGEST_EXACT_TUPLE = 12
+_REGISTERS = 256
 
 
 def trailing_addresses(match: Match) -> list[str]:
@@ -23,6 +24,8 @@ def sized_variant(match: Match, rivals: Sequence[Row]) -> Row:
         return match.row
     wanted = {**traits, "VDataDwords": _data_size(match), "VAddrDwords": _address_size(match)}
     own = match.row
+    if match.values.get("vdata", 0) % _REGISTERS + wanted["VDataDwords"] > _REGISTERS:
+        return own
     alike = (
         row for row in rivals if (row.mnemonic, row.gate, row.size) == (own.mnemonic, own.gate, own.size)
     )

@@ -22,7 +22,7 @@ _ACCUMULATOR = 0x200
 _WIDE_LITERAL, _LITERAL = 0xFE, 0xFF
 _VCC = 106
 _LANE_MASK = re.compile(r"SReg_1(?:_|$)")  # a bit for each lane
-_WIDE_NULL_SINCE = 20
+_WIDE_NULL_SINCE, _TUPLES_WITH_VCC_SINCE = 20, 23
 _ZERO, _LAST_POSITIVE, _LAST_NEGATIVE = 128, 192, 208
 _GFX6_PAIRS = {_VCC: "vcc", 108: "tba", 110: "tma", 126: "exec"}
 _PAIRS = {102: "flat_scratch", 104: "xnack_mask", **_GFX6_PAIRS}
@@ -158,7 +158,10 @@ def _scalar(match: Match, number: int, count: int) -> str | None:
     null, m0 = (124, 125) if GFX11 in match.features else (125, 124)
     alignment = min(1 << (count - 1).bit_length(), 4)
     if number <= (105 if GFX10 in match.features else 103 if _is_before_gfx8(match) else 101):
-        return _registers("s", number - number % alignment, count)
+        first = number - number % alignment
+        if first + count == _VCC + 2 and match.release >= _TUPLES_WITH_VCC_SINCE:
+            return f"[{''.join(f's{each},' for each in range(first, _VCC))}vcc_lo,vcc_hi]"
+        return _registers("s", first, count)
     if first_trap <= number <= 123:
         index = number - first_trap
         return _registers("ttmp", index - index % alignment, count)
