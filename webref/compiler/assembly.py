@@ -1,12 +1,17 @@
 """Reads one function of llc's annotated assembly into its instructions."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cache
+
+LISTED = "records: "  # starts a comment with all of a function's records, where its lines have none
 
 _RECORD = re.compile(r"<MCInst #\d+ (?!BUNDLE\b)(\w+)")
 _ENCODING = re.compile(r"encoding: \[((?:0x\w\w,?)+)\]")
+_LISTING = re.compile(rf"^\S+ {LISTED}(.*)", re.MULTILINE)
+_STEM = re.compile(r"(?:@\S+ )?([a-z\d]*)")
 _LABEL = re.compile(r"(\S+):")
 # Labels carry their function's number, or count on through the module.
 _FUNCTION_NUMBER = re.compile(r"(?<=BB)\d+(?=_\d)|(?:(?<=CPI)|(?<=JTI))\d+(?=_\d)")
@@ -40,6 +45,24 @@ def read_function(assembly: str, terminator: str = "") -> list[Statement]:
         if statements and (encoding := _ENCODING.search(comment)):
             statements[-1].bytes = encoding[1].replace("0x", "").replace(",", " ")
     return statements
+
+
+def add_listed_records(
+    statements: Sequence[Statement], assembly: str, mnemonic: Callable[[str], str]
+) -> None:
+    """Some records print nothing, and some print several statements. So a statement gets a record only
+    where the two start alike, and come in the same order."""
+    if listing := _LISTING.search(assembly):
+        records = listing[1].split()
+        printed = [_stem(statement.text) for statement in statements]
+        listed = [_stem(mnemonic(record) or record.lower()) for record in records]
+        for at, first, count in SequenceMatcher(None, printed, listed, autojunk=False).get_matching_blocks():
+            for statement, record in zip(statements[at : at + count], records[first:], strict=False):
+                statement.record = record
+
+
+def _stem(text: str) -> str:
+    return "".join(_STEM.findall(text)[:1])
 
 
 def without_frame(statements: Sequence[Statement], empty: Sequence[Statement]) -> list[Statement]:

@@ -232,5 +232,5 @@ def _failure(run: Run, error: str) -> Output:
 def _message(stderr: str, error: str) -> str:
     """Without the tool's path and the source's position. The verifier gives its reason before its error."""
     if "cannot be verified" in error:
-        return stderr.strip().partition("\n")[0]
+        return next(line for line in stderr.splitlines() if line.strip() and "warning: " not in line)
     return re.sub(r"^.*(?=\berror: )|<unknown>:0:0: ", "", error).strip()

@@ -2,26 +2,48 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from webref.compiler.answers import answer_of
+from webref.compiler.assembly import LISTED
 from webref.compiler.batches import Batcher, Output
 from webref.tools.runner import Limits, Run
 
 # These add each instruction's record and bytes as comments, and change no code.
 _ENCODING = "-show-mc-encoding"
-ANNOTATING = ("-asm-show-inst", _ENCODING)
+_RECORDS = "-asm-show-inst"
+# Lists each function's records on standard error, as they are just before they are printed.
+_LISTING = "-print-after=stack-frame-layout"
 
 _DECLARATION = re.compile(r"^declare .*\n", re.MULTILINE)
 _CALLED_INTRINSIC = re.compile(r"^\t[a-z][^;#\n]*\b(llvm\.[a-z][\w.]+)", re.MULTILINE)
 _POSITION = re.compile(r"<stdin>:(\d+):\d+: error")
 _CALLEE = re.compile(r"@llvm\.[\w.]+\(")
+_IN_PRINTER = re.compile(r"Running pass '.*Printer' on function")
+_LISTED_FUNCTION = re.compile(
+    r"^# \*\*\* IR Dump.*\n# Machine code for function (\S+):((?s:.*?))^# End .*\n", re.MULTILINE
+)
+_LISTED_RECORD = re.compile(r"^  (?:[^=\n(]* = )?(?:[a-z-]+ (?=[A-Za-z]))*(\w+)(?: |$)", re.MULTILINE)
 
 
 class Llc(Batcher):
     """Modules share a batch best when they hold only declarations and their function."""
 
+    _needs_listing = False
+
     def run(self, arguments: Sequence[str], sources: Sequence[str], limits: Limits) -> Run:
-        return answer_of(self.tool, [*arguments, *ANNOTATING], "".join(_declared_once(sources)), limits)
+        """An llc can crash as it annotates a virtual register, as 22's does for NVPTX. It then gets to list
+        the records in place of that."""
+        module = "".join(_declared_once(sources))
+        if not self._needs_listing:
+            annotated = answer_of(self.tool, [*arguments, _RECORDS, _ENCODING], module, limits)
+            if not _crashed_in_printer(annotated):
+                return annotated
+        listed = answer_of(self.tool, [*arguments, _LISTING, _ENCODING], module, limits)
+        if not self._needs_listing and _crashed_in_printer(listed):
+            return annotated
+        self._needs_listing = True
+        return _with_listings(listed)
 
     def compile(self, arguments: Sequence[str], sources: Sequence[str]) -> list[Output]:
         return [self._unless_unknown(output) for output in super().compile(arguments, sources)]
@@ -47,6 +69,21 @@ class Llc(Batcher):
 def needed_to_fail(output: Output) -> tuple[str, ...]:
     """The further option without which llc would print the code, as only its bytes cannot be made."""
     return (_ENCODING,) if "Not supported instr" in (output.error or "") else ()
+
+
+def _crashed_in_printer(run: Run) -> bool:
+    return run.crashed and "LLVM ERROR" not in run.stderr and _IN_PRINTER.search(run.stderr) is not None
+
+
+def _with_listings(run: Run) -> Run:
+    """Moves each function's records from standard error to the start of its assembly."""
+    records = {name: _LISTED_RECORD.findall(text) for name, text in _LISTED_FUNCTION.findall(run.stderr)}
+    stdout = re.sub(
+        r"(\S+) -- Begin function (\S+)\n",
+        lambda start: f"{start[0]}{start[1]} {LISTED}{' '.join(records.get(start[2], ()))}\n",
+        run.stdout,
+    )
+    return replace(run, stdout=stdout, stderr=_LISTED_FUNCTION.sub("", run.stderr))
 
 
 def _declared_once(sources: Sequence[str]) -> list[str]:

@@ -64,10 +64,13 @@ class Machine:
         )
         return str(min(telling, key=lambda part: len(self._meeting(part)), default=""))
 
+    def mnemonic_of(self, record: str) -> str:
+        return (self._forms[record].mnemonic if record in self._forms else None) or ""
+
     def mnemonic(self, text: str, record: str) -> str:
         """The opcode of a line: `add` for X86's `addl`, but `li` for an ADDI that is printed so."""
         words = text.split(" ", 3)[:3]
-        own = (self._forms[record].mnemonic if record in self._forms else None) or ""
+        own = self.mnemonic_of(record)
         if own and any(word.startswith(own) for word in words[:2]) and own in self.opcodes:
             return own
         first = words[0].rstrip(";")

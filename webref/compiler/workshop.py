@@ -69,7 +69,7 @@ class Workshop:
 
     @cached_property
     def backend(self) -> Backend:
-        return backend_of(self.machine)
+        return backend_of(self.machine, self.is_usable)
 
     @property
     def extra_processors(self) -> list[str]:
@@ -162,6 +162,7 @@ class Workshop:
 
     def _statements(self, setup: Setup, output: Output, ir: str) -> list[assembly.Statement]:
         whole = assembly.read_function(output.assembly, self.backend.terminator)
+        assembly.add_listed_records(whole, output.assembly, self.machine.mnemonic_of)
         inner = assembly.without_frame(whole, self._frame(setup))
         # What is otherwise part of a return stays where the IR asks for it, as `vzeroupper` or `s_endpgm`.
         return [

@@ -46,12 +46,13 @@ class _SettlingRun(Run):
 class _LlcOnModule(Llc):
     """llc on functions of one module, so that it can resume after a failure without clang running again."""
 
-    def __init__(self, tool: Compiler, cache: ResultCache, module: Module) -> None:
-        super().__init__(tool, cache)
+    def __init__(self, llc: Llc, cache: ResultCache, module: Module) -> None:
+        super().__init__(llc.tool, cache)
+        self._llc = llc
         self._rest = module.without_examples()
 
     def run(self, arguments: Sequence[str], sources: Sequence[str], limits: Limits) -> Run:
-        return super().run(arguments, [self._rest, *sources], limits)
+        return self._llc.run(arguments, [self._rest, *sources], limits)
 
     def compile(self, arguments: Sequence[str], sources: Sequence[str]) -> list[Output]:
         """Not cached, as a function means nothing without its module."""
@@ -125,7 +126,7 @@ class Clang(Batcher):
     def _lowered(self, run: Run, positions: Sequence[int]) -> dict[int, Output]:
         emitted, optimised = Module(run.stderr), Module(run.stdout)
         names = {at: name for at in positions if (name := f"{FUNCTION}_{at}_") in optimised}
-        llc = _LlcOnModule(self._llc.tool, self._cache, optimised)
+        llc = _LlcOnModule(self._llc, self._cache, optimised)
         code = llc.compile(_llc_arguments(run.stdout), list(map(optimised.as_example, names.values())))
         outputs = {}
         for (at, name), output in zip(names.items(), code, strict=True):

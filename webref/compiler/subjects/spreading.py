@@ -93,8 +93,8 @@ def _distinct_proofs(workshop: Workshop, intrinsic: OwnIntrinsic) -> dict[Form, 
 
 
 def _moved(attempt: Attempt, setup: Setup) -> Attempt:
-    """To another processor, with the triple that it was proved on."""
-    return replace(attempt, setup=replace(setup, triple=attempt.setup.triple))
+    """To another processor, with the system that it was proved on."""
+    return replace(attempt, setup=setup.on_system(attempt.setup.system))
 
 
 def _first_attempts(workshop: Workshop, intrinsic: OwnIntrinsic, setup: Setup) -> list[Attempt]:

@@ -4,13 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from types import MappingProxyType
 
 from webref.catalog.intrinsics.ir_types import IrType
 from webref.catalog.intrinsics.verifier_rules import Rule
 from webref.compiler.targets import amdgpu_calls
 from webref.compiler.targets.backend import Backend, Setup
+from webref.targets.triples import architecture_naming
 
+_COMPUTE = "-amd-amdhsa"
 _NUMBERED = re.compile(r"gfx[0-9a-f]+")
 _INSTRUCTION_SET = re.compile(r"gfx\d[\w-]*-insts|mai-insts")
 _DATA_CENTRE = "sramecc-support"
@@ -32,9 +35,10 @@ class Amdgpu(Backend):
     scopes = ("agent", "workgroup", "system", "wavefront")
     scopes_of = MappingProxyType({"local": ("workgroup",)})
 
-    @property
-    def triple(self) -> str:
-        return "amdgcn-amd-amdhsa"
+    @cached_property
+    def _names_processors(self) -> bool:
+        """From LLVM 23 a triple can name its processor, and later one that does not gets a warning."""
+        return self.is_usable(Setup(architecture_naming("gfx900") + _COMPUTE, "gfx900"))
 
     def choices(self) -> list[list[str]]:
         kinds: dict[object, list[str]] = defaultdict(list)
@@ -54,7 +58,8 @@ class Amdgpu(Backend):
 
     def setup(self, cpu: str) -> Setup:
         options = ("--amdhsa-code-object-version=6",) if cpu.endswith("-generic") else ()
-        return Setup(self.triple, cpu, options=options)
+        named = architecture_naming(cpu) if self._names_processors else ""
+        return Setup((named or self.triple) + _COMPUTE, cpu, options=options)
 
     def other_modes(self, setup: Setup) -> list[Setup]:
         others = list(self.machine.processors[setup.cpu].modes)[1:]
@@ -63,11 +68,11 @@ class Amdgpu(Backend):
         ]
 
     def fallbacks(self, name: str, setup: Setup) -> list[Setup]:
-        return [replace(setup, triple="amdgcn-mesa-mesa3d")] if name.endswith(".ptr") else []
+        return [setup.on_system("-mesa-mesa3d")] if name.endswith(".ptr") else []
 
     def suited_to(self, module: str, setup: Setup) -> Setup:
-        is_graphics = setup.triple == self.triple and re.search(r"define amdgpu_(?!kernel)", module)
-        return replace(setup, triple="amdgcn-amd-amdpal") if is_graphics else setup
+        is_graphics = setup.system == _COMPUTE and re.search(r"define amdgpu_(?!kernel)", module)
+        return setup.on_system("-amd-amdpal") if is_graphics else setup
 
     def probes(self, setups: Sequence[Setup]) -> list[Setup]:
         """The newest, the newest data-centre GPU, and then one of each older generation."""

@@ -1,8 +1,8 @@
 """What a target can say about compiling for it. By default, it gets a baseline and a recent processor."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from types import MappingProxyType
 
 from webref.catalog.intrinsics.ir_types import IrType
@@ -35,6 +35,14 @@ class Setup:
         chosen = {"-mtriple": self.triple, "-mcpu": self.cpu, "-mattr": features}
         return (*(f"{option}={value}" for option, value in chosen.items() if value), *self.options)
 
+    @property
+    def system(self) -> str:
+        """The triple without its architecture, such as `-amd-amdhsa`."""
+        return "".join(self.triple.partition("-")[1:])
+
+    def on_system(self, system: str) -> "Setup":
+        return replace(self, triple=self.triple.partition("-")[0] + system)
+
 
 def _is_variant(name: str, names: list[str]) -> bool:
     stems = (other for other in names if other != name and name.startswith(other))
@@ -66,8 +74,9 @@ class Backend:
     scopes: tuple[str, ...] = ("",)  # the usual one first
     scopes_of: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # the spaces that have fewer
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, is_usable: Callable[[Setup], bool]) -> None:
         self.machine = machine
+        self.is_usable = is_usable  # asks llc
 
     @property
     def triple(self) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from types import MappingProxyType
 
 from webref.catalog.intrinsics.ir_types import IrType
@@ -150,7 +151,10 @@ class Nvptx(Backend):
     address_spaces = MappingProxyType({"global": 1, "generic": 0, "shared": 3})
 
     def choices(self) -> list[list[str]]:
-        return [super().choices()[0], sorted(self.machine.processors, key=natural_key, reverse=True)]
+        """From Hopper on, each generation has instructions of its own, which only the names in `a` have."""
+        names = sorted(self.machine.processors, key=natural_key)
+        generations = groupby((name for name in names if name.endswith("a")), lambda name: name[:-2])
+        return [super().choices()[0], *([list(own) for _, own in generations] or [names[::-1]])]
 
     def setup(self, cpu: str) -> Setup:
         versions = (name for name in self.machine.features if re.fullmatch(r"ptx\d+", name))

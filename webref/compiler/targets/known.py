@@ -1,8 +1,10 @@
 """Which backend serves a unit."""
 
+from collections.abc import Callable
+
 from webref.compiler.machine import Machine
 from webref.compiler.targets import amdgpu, cpus
-from webref.compiler.targets.backend import Backend
+from webref.compiler.targets.backend import Backend, Setup
 
 _BACKENDS: dict[str, type[Backend]] = {
     "AArch64": cpus.AArch64,
@@ -19,5 +21,5 @@ _BACKENDS: dict[str, type[Backend]] = {
 }
 
 
-def backend_of(machine: Machine) -> Backend:
-    return _BACKENDS.get(machine.target.name, Backend)(machine)
+def backend_of(machine: Machine, is_usable: Callable[[Setup], bool]) -> Backend:
+    return _BACKENDS.get(machine.target.name, Backend)(machine, is_usable)

@@ -8,6 +8,7 @@ from webref.model.intrinsics.compiled import Compilation, Compiled, CompilerUse,
 from webref.model.intrinsics.intrinsic import BY_PATTERN, BY_TABLE, Choice, IntrinsicSelection
 from webref.model.processors import FeatureFact, ProcessorFact
 from webref.queries.instructions.target import Target, target_of
+from webref.targets.triples import architecture_naming
 from webref.verify.bench import Bench
 from webref.verify.result import Result
 
@@ -112,7 +113,9 @@ def check_inferred_processors(bench: Bench, use: CompilerUse, facts: Sequence[Co
 
 def _for_processor(compilation: Compilation, cpu: str) -> tuple[str, ...]:
     dropped = ("-mcpu=", "-mattr=") if compilation.features else ("-mcpu=",)
-    return (*(each for each in compilation.arguments if not each.startswith(dropped)), f"-mcpu={cpu}")
+    kept = (each for each in compilation.arguments if not each.startswith(dropped))
+    named, wanted = architecture_naming(compilation.cpu), architecture_naming(cpu) or "amdgcn"
+    return (*(each.replace(f"={named}-", f"={wanted}-") if named else each for each in kept), f"-mcpu={cpu}")
 
 
 def _ends(compilation: Compilation) -> bool:
