@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
 
+# Comments that a source can put around its operation, with inline assembly.
+BEGIN, END = "the operation begins", "the operation ends"
 LISTED = "records: "  # starts a comment with all of a function's records, where its lines have none
 
 _RECORD = re.compile(r"<MCInst #\d+ (?!BUNDLE\b)(\w+)")
@@ -24,19 +26,22 @@ class Statement:
     label: str
     record: str = ""
     bytes: str = ""
+    is_outside: bool = False  # before BEGIN or after END
 
 
 def read_function(assembly: str, terminator: str = "") -> list[Statement]:
     """`assembly` is as `batches.Output` holds it. With a terminator, a statement can span lines."""
     statements: list[Statement] = []
-    label, is_open = "", False
+    label, is_open, is_outside = "", False, f" {BEGIN}\n" in assembly
     for code, comment in _body(assembly):
+        if not code and comment.strip() in (BEGIN, END):
+            is_outside = comment.strip() == END
         if named := _LABEL.fullmatch(code):
             label = named[1]
         elif code and is_open:
             statements[-1].text += f" {code}"
         elif code and code[0] != "." and code.strip("{} "):
-            statements.append(Statement(code, label))
+            statements.append(Statement(code, label, is_outside=is_outside))
             label = ""
         if terminator and statements:
             is_open = not statements[-1].text.rstrip("} ").endswith(terminator)

@@ -1,7 +1,7 @@
 """From a subject's compilations to what is stored: its code, who has it, and links to opcodes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -17,15 +17,17 @@ def compiled_findings(
     name: str,
     compilations: Sequence[Compilation],
     ruled_out: Mapping[str, str] | None = None,
+    ruled_in: Collection[str] = (),
 ) -> Iterator[Finding]:
-    """`ruled_out` has the processors that lack the subject by the records, each with what it would need."""
+    """`ruled_out` has the processors that are known to lack the subject, each with what it would need.
+    `ruled_in` has those that are known to have it, though it was not compiled for them."""
     unit, key = workshop.unit.name, subject(kind, name)
     kept, misfits = _fitting(workshop, [each for each in compilations if not is_missed(each.error)])
     compiled_for = {each.cpu for each in kept if each.error is None and not each.features}
     lacking = {
         cpu: needs for cpu, needs in {**misfits, **(ruled_out or {})}.items() if cpu not in compiled_for
     }
-    having = compiled_for | (_followers(workshop, kept) - lacking.keys())
+    having = compiled_for | ({*_followers(workshop, kept), *ruled_in} - lacking.keys())
     groups: dict[str, list[str]] = defaultdict(list)
     for cpu in filter(lacking.__contains__, workshop.machine.processors):
         groups[lacking[cpu]].append(cpu)

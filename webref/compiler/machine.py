@@ -64,6 +64,17 @@ class Machine:
         )
         return str(min(telling, key=lambda part: len(self._meeting(part)), default=""))
 
+    def reals(self, records: Iterable[str]) -> list[str]:
+        """What these are emitted as. One that is no pseudo stands for itself."""
+        return [real for name in records if name in self._forms for real in self._forms[name].reals or [name]]
+
+    def pseudos(self, record: str) -> tuple[str, ...]:
+        return self._forms[record].pseudos if record in self._forms else ()
+
+    def allowed_by(self, predicates: Iterable[str]) -> frozenset[str]:
+        known = (self._meeting(self._requirements[name]) for name in predicates if name in self._requirements)
+        return frozenset(self.processors).intersection(*known)
+
     def mnemonic_of(self, record: str) -> str:
         return (self._forms[record].mnemonic if record in self._forms else None) or ""
 

@@ -20,6 +20,7 @@ from webref.sources.layout import major_of
 from webref.sources.tools import Compiler
 from webref.store.database import Database
 from webref.store.facts import Entries, Facts
+from webref.store.records import Records
 from webref.store.results import ResultCache
 
 T = TypeVar("T")
@@ -110,6 +111,22 @@ class Workshop:
         records = (line.record for line in compilation.instructions)
         return next((record for record in records if not self.machine.has(record, features)), None)
 
+    def foreign_reals(self, instructions: Sequence[str]) -> frozenset[str]:
+        """LLVM finds a pseudo's reals by its mnemonic, so it can emit those of an older namesake, with the
+        wrong operands. Only the namesake's own predicates allow the processors of such a real."""
+        machine, found = self.machine, set()
+        for real in machine.reals(instructions):
+            pseudos = machine.pseudos(real)
+            if len(pseudos) > 1 and real not in instructions:
+                owners = [name for name in pseudos if self._allowing(name) & machine.having(real)]
+                found |= {real} if owners and set(owners).isdisjoint(instructions) else set()
+        return frozenset(found)
+
+    def _allowing(self, record: str) -> frozenset[str]:
+        """By its own predicates, which the catalog passes over for a pseudo that has reals."""
+        found = Records(self.catalog).get(self.unit.name, record)
+        return self.machine.allowed_by(found.refs("Predicates") if found else ())
+
     def followers(self, model: str, added: tuple[str, ...]) -> frozenset[str]:
         """The processors that are like `model`, and have the added features of their own."""
         if (model, added) not in self._followers:
@@ -163,7 +180,7 @@ class Workshop:
     def _statements(self, setup: Setup, output: Output, ir: str) -> list[assembly.Statement]:
         whole = assembly.read_function(output.assembly, self.backend.terminator)
         assembly.add_listed_records(whole, output.assembly, self.machine.mnemonic_of)
-        inner = assembly.without_frame(whole, self._frame(setup))
+        inner = self.backend.without_surroundings(assembly.without_frame(whole, self._frame(setup)))
         # What is otherwise part of a return stays where the IR asks for it, as `vzeroupper` or `s_endpgm`.
         return [
             each

@@ -1,9 +1,10 @@
+from collections import defaultdict
 from collections.abc import Sequence
 
 from webref.cli.show import Shown
 from webref.cli.terminal import print_heading, print_text
 from webref.model.intrinsics.compiled import Compilation
-from webref.queries.compiled.code import CompilesTo, InstanceCode, UnitCode, command
+from webref.queries.compiled.code import CompilesTo, InstanceCode, Row, UnitCode, command
 from webref.queries.compiled.ir import IrPage, ir_page
 
 _LONGEST_CODE = 12
@@ -26,15 +27,23 @@ def print_code(compiles_to: CompilesTo, compiled: Sequence[Compilation]) -> None
 def _print_instance(instance: InstanceCode, compiled: Sequence[Compilation]) -> None:
     if instance.label:
         print_heading(instance.label)
+    alike: dict[object, list[Row]] = defaultdict(list)  # no bytes are printed, so they part no rows
     for row in instance.rows:
-        code = compiled[row.positions[-1]]
-        marks = ["loops"] * code.loops + ["calls"] * code.calls
-        lines = [f"{line.label}: {line.text}" if line.label else line.text for line in code.instructions]
-        if len(lines) > _LONGEST_CODE:
-            lines = [f"{len(lines)} instructions: {', '.join(code.operations)}"]
-        print_text(f"  {', '.join(row.processors)}" + (f"  ({' and '.join(marks)})" if marks else ""))
-        for line in (row.error, row.verdict) if row.error else lines or ["no instruction"]:
-            print_text(f"      {line}")
+        lines = compiled[row.positions[-1]].instructions
+        alike[row.error, row.verdict, *((line.label, line.text) for line in lines)].append(row)
+    for rows in alike.values():
+        _print_code(rows, compiled[rows[0].positions[-1]])
+
+
+def _print_code(rows: Sequence[Row], code: Compilation) -> None:
+    marks = ["loops"] * code.loops + ["calls"] * code.calls
+    lines = [f"{line.label}: {line.text}" if line.label else line.text for line in code.instructions]
+    if len(lines) > _LONGEST_CODE:
+        lines = [f"{len(lines)} instructions: {', '.join(code.operations)}"]
+    processors = ", ".join(name for row in rows for name in row.processors)
+    print_text(f"  {processors}" + (f"  ({' and '.join(marks)})" if marks else ""))
+    for line in (rows[0].error, rows[0].verdict) if rows[0].error else lines or ["no instruction"]:
+        print_text(f"      {line}")
 
 
 def _print_processors(code: UnitCode) -> None:

@@ -1,13 +1,13 @@
 """Compiles one legal call of each of a target's Clang builtins, for each chosen processor."""
 
-import re
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
 
 from webref.catalog.builtins.signatures import split_prototype
 from webref.compiler.clang.c_types import c_type, prototype_of, standard_includes
 from webref.compiler.clang.calls import C, Call
-from webref.compiler.clang.compiling import CallCompiler, intrinsic_links
+from webref.compiler.clang.compiling import CallCompiler, Outcome, intrinsic_links
+from webref.compiler.clang.general_form import in_general_form
+from webref.compiler.clang.processors import ClangProcessors
 from webref.compiler.clang.targets.known import language_of
 from webref.compiler.clang.targets.language import CLanguage
 from webref.compiler.findings import compiled_findings
@@ -15,7 +15,7 @@ from webref.compiler.workshop import Workshop
 from webref.model.facts import Finding
 from webref.model.intrinsics.calls import BuiltinCall, Declaration, Parameter
 from webref.model.intrinsics.compiled import subject
-from webref.model.intrinsics.intrinsic import Builtin, feature_names
+from webref.model.intrinsics.intrinsic import Builtin
 from webref.model.intrinsics.requirements import parse_requirement
 from webref.store.facts import Facts
 
@@ -27,11 +27,14 @@ def compile_builtins(workshop: Workshop) -> Iterator[Finding]:
         return
     compiler = CallCompiler(language_of(workshop))
     calls = _legal_calls(compiler, _share(workshop))
+    if compiler.language.general_constants:
+        calls = in_general_form(compiler, calls, compiler.compile(calls, workshop.setups[:1]))
     outcomes = compiler.on_each_processor(calls)
-    ruled_out = cache(partial(_ruled_out, workshop))
+    processors = ClangProcessors(compiler)
     for call, own in zip(calls, outcomes, strict=True):
         compilations = [outcome.compilation for outcome in own]
-        yield from compiled_findings(workshop, KIND, call.name, compilations, ruled_out(call.requires))
+        lacking, having = _ruled_out(processors, call), _meeting(workshop, processors, own)
+        yield from compiled_findings(workshop, KIND, call.name, compilations, lacking, having)
         if accepted := [outcome for outcome in own if outcome.ir]:
             best = min(accepted, key=lambda outcome: outcome.shortfall)
             yield BuiltinCall(
@@ -72,16 +75,28 @@ def _call(language: CLanguage, builtin: Builtin) -> Call | None:
     return language.prepared(Call(builtin.name, declaration, head, requires=requires))
 
 
-def _ruled_out(workshop: Workshop, requires: str) -> dict[str, str]:
-    """What each processor lacks, where Clang's names for the features are also the records'."""
-    machine, condition = workshop.machine, parse_requirement(requires)
-    if not machine.features.keys() >= set(feature_names(requires)):
-        return {}
+def _ruled_out(processors: ClangProcessors, call: Call) -> dict[str, str]:
+    """What each processor lacks, of those for which clang refuses the builtin for want of a feature."""
+    condition, offering = parse_requirement(call.requires), processors.offering(call.name)
     found = {}
-    for cpu, processor in machine.processors.items():
-        switches = workshop.backend.setup(cpu).switches
-        ways = [machine.features_of(cpu, mode, switches) for mode in processor.modes]
-        if not any(map(condition.holds, ways)):
-            unmet = [f"({part})" if part.parts else str(part) for part in condition.unmet(ways[0])]
-            found[cpu] = " and ".join(unmet) if len(unmet) > 1 else re.sub(r"^\((.*)\)$", r"\1", unmet[0])
+    for cpu, features in processors.features.items():
+        if cpu not in offering and (parts := list(condition.unmet(features))):
+            found[cpu] = " and ".join(
+                f"({part})" if part.parts and parts[1:] else str(part) for part in parts
+            )
     return found
+
+
+def _meeting(workshop: Workshop, processors: ClangProcessors, outcomes: Sequence[Outcome]) -> set[str]:
+    """Where a call compiled with the features that it requires, each processor that has those has it."""
+    calls = {
+        (each.call.name, each.call.requires)
+        for each in outcomes
+        if workshop.backend.adds_features and each.call.requires and each.compilation.error is None
+    }
+    return {
+        cpu
+        for name, requires in calls
+        for cpu in processors.offering(name)
+        if parse_requirement(requires).holds(processors.features[cpu])
+    }

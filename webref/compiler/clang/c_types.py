@@ -13,6 +13,7 @@ _STANDARD_TYPES = {
     "stddef.h": r"\b(?:size|ptrdiff|wchar)_t\b",
     "stdint.h": r"\bu?int\d+_t\b",
 }
+_OWN_NAMES = re.compile(r"__(size|signed_size|ptrdiff)_t\b")
 _SHORT_WORDS = {"unsigned": "u", "signed": "s", "__fp16": "half", "_Float16": "float16_", "__bf16": "bfloat"}
 _SCALABLE_KINDS = {"__bf16": "Bfloat", "__fp16": "Float", "float": "Float", "double": "Float"}
 _SCALABLE_GRANULE_BITS = 128
@@ -38,6 +39,11 @@ def c_type(text: str, typedefs: dict[str, None]) -> str:
     text = _SCALABLE.sub(_scalable, _VECTOR.sub(named, text))
     text = _SPACE.sub(r"__attribute__((address_space(\1)))", text)
     return re.sub(r"\bmsint32_t\b", "long", text.replace("&", "*"))
+
+
+def with_standard_names(printed: str) -> str:
+    """From 22, clang prints the type of `sizeof` and its like under names that it does not read."""
+    return _OWN_NAMES.sub(lambda name: "ptrdiff_t" if name[1] == "signed_size" else f"{name[1]}_t", printed)
 
 
 def standard_includes(text: str) -> list[str]:

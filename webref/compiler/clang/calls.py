@@ -20,8 +20,11 @@ class Call:
     head: tuple[str, ...] = ()  # the lines before the function; a batch has each of them once
     values: Mapping[int, str] = field(default_factory=dict)  # the arguments that are written out, by position
     requires: str = ""  # features, as Clang writes them
+    builtins: tuple[str, ...] = ()  # that a header's name leads to
     prefix: str = ""  # stands before the wrapper's result
     attributes: str = ""  # stand after its parameters
+    body: str = ""  # where the wrapper does not just return it, with {} for the call
+    further: tuple[str, ...] = ()  # parameters that this body needs
     options: tuple[str, ...] = C  # of clang's, beginning with the language
 
     def passing(self, values: Mapping[int, str]) -> "Call":
@@ -30,10 +33,14 @@ class Call:
     @property
     def source(self) -> str:
         """A blank line parts the head from the function."""
-        returns = self.declaration.returns
-        statement = f"{'' if returns == 'void' else 'return '}{self.expression};"
+        returns = "void" if self.body else self.declaration.returns
+        statement = self.statement if returns == "void" else f"return {self.expression};"
         function = f"{self.heading(returns, FUNCTION)} {{\n  {statement}\n}}\n"
         return "\n".join((*self.head, "", function)).lstrip()
+
+    @property
+    def statement(self) -> str:
+        return (self.body or "{};").format(self.expression)
 
     @property
     def expression(self) -> str:
@@ -46,7 +53,11 @@ class Call:
             for at, parameter in enumerate(self.declaration.parameters)
             if at not in self.values
         )
-        parts = (self.prefix, f"{declarator(returns, name)}({', '.join(passed) or 'void'})", self.attributes)
+        parts = (
+            self.prefix,
+            f"{declarator(returns, name)}({', '.join((*passed, *self.further)) or 'void'})",
+            self.attributes,
+        )
         return " ".join(filter(None, parts))
 
 

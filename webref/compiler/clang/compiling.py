@@ -67,7 +67,7 @@ class CallCompiler:
         return *machine.fewest(features), *(name for name in features if name not in machine.features)
 
     def prober(self, arguments: Sequence[str]) -> Prober:
-        return Prober(self.clang, arguments, self.language.remedy)
+        return Prober(self.clang, arguments, self.language.remedy, self.language.first_constant)
 
     def compile(self, calls: Sequence[Call], setups: Sequence[Setup]) -> list[Outcome | None]:
         """Each call with the first setup in which it compiles, else with the one that got furthest."""

@@ -7,15 +7,14 @@ from typing import TypeVar
 
 from msgspec import structs
 
+from webref.compiler.clang.c_types import with_standard_names
 from webref.compiler.clang.calls import UNKNOWN_TYPE, Call
 from webref.compiler.clang.driver import Clang
 
 T = TypeVar("T")
 
-# 0 would turn many shifts and shuffles into no code at all.
-_FIRST_VALUE = "1"
 # 8 is X86's rounding to nearest, which comes before 4, "as the control register says". 90 is a rotation.
-_OTHER_VALUES = ("0", "8", "4", "2", "90", "16", "48")
+_OTHER_VALUES = ("0", "1", "8", "4", "2", "90", "16", "48")
 _TOO_LARGE = "100000"
 _NUMBER = re.compile(
     r"(?:const |unsigned |signed |long )*"
@@ -34,10 +33,11 @@ class Prober:
     clang: Clang
     arguments: Sequence[str]
     remedy: Callable[[Call, str], Call | None]  # mends a call, given clang's complaint
+    first_value: str  # to try for a constant
 
     def legal(self, calls: Sequence[Call]) -> list[Call]:
         """A call that cannot be made legal comes back as near to it as it got."""
-        found = [call.passing(_missing_values(call)) for call in calls]
+        found = [self._completed(call) for call in calls]
         errors = self._errors(dict(enumerate(found)))
         errors = self._retried(found, self._mended(found, errors), errors)
         unsure = {
@@ -50,6 +50,9 @@ class Prober:
         for at, call in self._with_other_values({at: found[at] for at in errors}).items():
             found[at] = call
         return self._with_results(self._with_ranges(found))
+
+    def _completed(self, call: Call) -> Call:
+        return call.passing({at: self.first_value for at in _constants(call) if at not in call.values})
 
     def _mended(self, calls: list[Call], errors: dict[int, list[str]]) -> dict[int, Call]:
         return {at: mended for at, said in errors.items() if (mended := self.remedy(calls[at], said[0]))}
@@ -72,7 +75,7 @@ class Prober:
         for (at, position), said in self._errors(trials).items():
             if any(map(_NOT_CONSTANT.search, said)):
                 found[at] = _described(found[at], position, is_constant=True)
-        return {at: call.passing(_missing_values(call)) for at, call in found.items()}
+        return {at: self._completed(call) for at, call in found.items()}
 
     def _with_other_values(self, calls: dict[int, Call]) -> dict[int, Call]:
         trials = {
@@ -102,7 +105,9 @@ class Prober:
         errors = self._errors(unknown, "struct result { int none; } result = ")
         for at, call in unknown.items():
             named = next(filter(None, map(_RESULT.search, errors.get(at, ()))), None)
-            declaration = structs.replace(call.declaration, returns=named[1] if named else "void")
+            declaration = structs.replace(
+                call.declaration, returns=with_standard_names(named[1]) if named else "void"
+            )
             calls[at] = replace(call, declaration=declaration)
         return calls
 
@@ -110,11 +115,16 @@ class Prober:
         """Of the calls that have any."""
         head = list(dict.fromkeys(line for call in calls.values() for line in call.head))
         lines = [
-            f"{call.heading('void', f'probe_{number}')} {{ {before}{call.expression}; }}"
+            f"{call.heading('void', f'probe_{number}')} {{ {_probed(call, before)}; }}"
             for number, call in enumerate(calls.values())
         ]
         said = self.clang.errors(self.arguments, head, lines)
         return {key: errors for key, errors in zip(calls, said, strict=True) if errors}
+
+
+def _probed(call: Call, before: str) -> str:
+    """On one line, by which its errors are found."""
+    return before + call.expression if before else call.statement.replace("\n", "").removesuffix(";")
 
 
 def _constants(call: Call) -> list[int]:
@@ -128,15 +138,9 @@ def _numbers(call: Call) -> list[int]:
 
 def _varying(call: Call, position: int) -> Call:
     """The casts keep an overloaded name from being ambiguous."""
-    values = {at: f"({call.declaration.types[at]}){_FIRST_VALUE}" for at in _numbers(call)} | dict(
-        call.values
-    )
+    values = {at: f"({call.declaration.types[at]})1" for at in _numbers(call)} | dict(call.values)
     del values[position]
     return replace(call, values=values)
-
-
-def _missing_values(call: Call) -> dict[int, str]:
-    return {at: _FIRST_VALUE for at in _constants(call) if at not in call.values}
 
 
 def _alternatives(positions: Sequence[int]) -> Iterator[dict[int, str]]:

@@ -154,10 +154,10 @@ def _joined(sources: Mapping[int, str], *, is_c: bool) -> tuple[str, list[int]]:
     """The batch, and the line after its head and after each function.
 
     Clang generates no further function after an error, except for the static ones, which it leaves for last.
-    So these are static, and one run names every function that lacks a feature."""
+    So these are static, and one run names every function that lacks a feature. A kernel is extern."""
     parts = [source.rpartition("\n\n") for source in sources.values()]
     head = "".join(f"{line}\n" for line in dict.fromkeys("\n".join(part[0] for part in parts).split("\n")))
-    functions = [f"{'static ' * is_c}{part[2]}" for part in parts]
+    functions = [f"{'static ' * (is_c and not part[2].startswith('extern '))}{part[2]}" for part in parts]
     uses = f"void *used[] = {{{', '.join(f'{FUNCTION}_{at}_' for at in sources)}}};\n" * is_c
     ends = list(accumulate((text.count("\n") for text in (head, *functions)), initial=1))[1:]
     return "".join((head, *functions, uses)), ends

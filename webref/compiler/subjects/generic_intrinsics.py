@@ -40,7 +40,12 @@ _TYPES = {
     r"vector\.extract": "v2i32.v4i32",
     r"vector\.insert": "v4i32.v2i32",
 }
-_CONSTANTS = {r".*\.fix(?:\.sat)?": {2: "8"}, r"(?:vp\.)?is\.fpclass": {1: "3"}, r"vector\.splice": {2: "1"}}
+_CONSTANTS = {
+    r".*\.fix(?:\.sat)?": {2: "8"},
+    r"(?:vp\.)?is\.fpclass": {1: "3"},
+    r"vector\.splice": {2: "1"},
+    r"prefetch": {1: "0", 2: "3", 3: "1"},
+}
 
 
 def compile_generic(workshop: Workshop) -> Iterator[Finding]:
@@ -57,6 +62,7 @@ def _cases(workshop: Workshop, signature: Signature) -> Iterator[Case]:
     name = signature.name.removeprefix("llvm.")
     constants = next((given for pattern, given in _CONSTANTS.items() if re.fullmatch(pattern, name)), {})
     rule = replace(signature.rule, arguments=constants | signature.rule.arguments)
+    rule = workshop.backend.generic_rule(signature.name, rule)
     chosen = map(signature.instance, _types(signature, name, workshop.backend))
     instances = list({found.suffix: found for found in chosen if found}.values())
     for instance in instances[: 1 if _DERIVED.fullmatch(name) else None]:

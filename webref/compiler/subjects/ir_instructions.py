@@ -1,6 +1,7 @@
 """The instances of IR's instructions: by type, and for memory by address space, ordering and scope."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from webref.catalog.intrinsics import ir_types
 from webref.compiler.batches import FUNCTION
@@ -44,7 +45,11 @@ def compile_instructions(workshop: Workshop) -> Iterator[Finding]:
         name: [] for name in sorted(listed)[workshop.share.number :: workshop.share.count]
     }
     memory = _Memory(workshop)
-    for name, case in (*_arithmetic(workshop), *memory.accesses(), *memory.atomics(), *memory.addresses()):
+    ordered = [
+        (name, replace(case, module=workshop.backend.in_context(case.module, workshop.has_typed_pointers)))
+        for name, case in (*memory.accesses(), *memory.atomics())
+    ]
+    for name, case in (*_arithmetic(workshop), *ordered, *memory.addresses()):
         cases.get(name, []).append(case)
     yield from compile_cases(workshop, "ir", cases)
 

@@ -23,7 +23,14 @@ def compile_own(workshop: Workshop) -> Iterator[Finding]:
     spread = with_needed_features if workshop.backend.adds_features else on_each_processor
     compilations = spread(workshop, intrinsics)
     for each in intrinsics:
-        if own := _telling(workshop, compilations[each]):
+        if foreign := workshop.foreign_reals(each.instructions):
+            each.instructions = [r for r in workshop.machine.reals(each.instructions) if r not in foreign]
+        fitting = [
+            outcome
+            for outcome in compilations[each]
+            if foreign.isdisjoint(line.record for line in outcome.compilation.instructions)
+        ]
+        if own := _telling(workshop, fitting):
             yield from compiled_findings(
                 workshop, "intrinsic", each.name, own, _ruled_out(workshop, each, own)
             )
@@ -58,18 +65,22 @@ def _intrinsics(workshop: Workshop) -> list[OwnIntrinsic]:
 
 
 def _telling(workshop: Workshop, outcomes: Sequence[Outcome]) -> list[Compilation]:
-    """Leaves out another type that gives a processor the same opcodes, or that fails where one with the same
-    opcodes compiles, and another mode that changes nothing but the registers."""
+    """Leaves out another type that gives a processor the same opcodes, and another mode that changes nothing
+    but the registers. A type that is shown at all keeps its failures."""
     kinds: dict[str, object] = {}
     for outcome in filter(lambda outcome: outcome.fits, outcomes):
         kinds.setdefault(outcome.attempt.instance, tuple(principal_mnemonics(workshop, outcome.compilation)))
-    kept, seen = [], set[object]()
+    kept: list[Compilation] = []
+    seen: set[object] = set()
     for outcome in sorted(outcomes, key=lambda outcome: not outcome.fits):
         each = outcome.compilation
         is_other_mode = bool(outcome.attempt.setup.switches and each.mode)
         code = tuple(workshop.backend.registers.sub("", line.text) for line in each.instructions)
         kind = tuple(principal_mnemonics(workshop, each)) if outcome.fits else kinds.get(each.instance)
         is_repeat = (each.cpu, each.mode, kind) in seen or (each.cpu, each.instance, code) in seen
+        is_repeat &= outcome.fits or not any(
+            other.instance == each.instance and not other.error for other in kept
+        )
         if not is_repeat and (outcome.fits or not is_other_mode):
             kept.append(each)
         seen |= {(each.cpu, each.mode, kind), (each.cpu, each.mode, kinds.get(each.instance))}

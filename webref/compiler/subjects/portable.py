@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from webref.compiler.findings import compiled_findings
+from webref.compiler.targets.backend import Setup
 from webref.compiler.trials import Attempt, best_outcomes
 from webref.compiler.workshop import Workshop
 from webref.model.facts import Finding
@@ -22,17 +23,21 @@ class Case:
 
 def compile_cases(workshop: Workshop, kind: str, cases: Mapping[str, Sequence[Case]]) -> Iterator[Finding]:
     """A case is first tried on the two newest kinds of processor. If both fail, the others are spared."""
+
+    def attempt(case: Case, setup: Setup) -> Attempt:
+        return Attempt(workshop.backend.suited_to(case.module, setup), case.label, case.module)
+
     probes = workshop.backend.probes(workshop.setups[::-1])[:2]
     probed = best_outcomes(
         workshop,
         {
-            (name, case): [Attempt(setup, case.label, case.module) for setup in probes]
+            (name, case): [attempt(case, setup) for setup in probes]
             for name, own in cases.items()
             for case in own
         },
     )
     trials = {
-        (name, case, setup): [replace(probe.attempt, setup=setup)]
+        (name, case, setup): [attempt(case, setup)]
         for (name, case), probe in probed.items()
         for setup in workshop.setups
         if probe.fits or setup in probes or setup.cpu in workshop.extra_processors

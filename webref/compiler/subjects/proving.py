@@ -49,7 +49,7 @@ class Prover:
             (each, form): self._attempts(each, form, is_last_resort=False)
             for each in intrinsics
             if not self._backend.is_one_of_many(each.name)
-            for form in each.forms[: self._backend.most_forms]
+            for form in self._first_forms(each)
         }
         for (each, form), outcome in best_outcomes(self._workshop, known).items():
             if outcome.fits:
@@ -60,6 +60,16 @@ class Prover:
         for each, outcome in best_outcomes(self._workshop, unproved).items():
             if outcome.fits:
                 each.proofs[each.form_called(outcome.attempt.instance)] = outcome
+
+    def _first_forms(self, intrinsic: OwnIntrinsic) -> list[Form]:
+        """Types that only tests show can all be ones that few GPUs have, so the usual ones are added."""
+        forms = intrinsic.forms[: self._backend.most_forms]
+        if self._backend.adds_features or not forms or any(form.instructions for form in forms):
+            return forms
+        return [
+            *forms,
+            *(each for each in intrinsic.guesses[:2] if each.label not in {f.label for f in forms}),
+        ]
 
     def _remaining(self, intrinsic: OwnIntrinsic) -> Iterator[Attempt]:
         """Each form's first attempt comes before any one's second."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from webref.compiler import needs
@@ -38,21 +38,43 @@ def on_each_processor(
                     unlikely |= {
                         (each, one): [one] for one in asked if backend.is_worth_failing(one.module, setup)
                     }
+            others = (
+                _moved(proof.attempt, default) for proof in _ruled_out_forms(workshop, each, proofs, default)
+            )
+            unlikely |= {
+                (each, one): [one] for one in others if backend.is_worth_failing(one.module, default)
+            }
     # Apart, since a failure makes the rest of its batch start again.
     outcomes = best_outcomes(workshop, likely) | best_outcomes(workshop, unlikely)
-    refused = {key: _other_constants(backend, *key) for key in likely if _refuses_constant(outcomes[key])}
+    refused = {key: _other_calls(backend, *key) for key in likely if _may_be_the_call(outcomes[key])}
     mended = {key: outcome for key, outcome in best_outcomes(workshop, refused).items() if outcome.fits}
     return _by_intrinsic(outcomes | mended)
 
 
-def _refuses_constant(outcome: Outcome) -> bool:
-    """Which immediates are legal can differ between generations."""
-    return re.search(r"\b(?:bad|invalid|illegal|range)\b", outcome.compilation.error or "") is not None
+def _ruled_out_forms(
+    workshop: Workshop, intrinsic: OwnIntrinsic, proofs: Mapping[Form, Outcome], setup: Setup
+) -> list[Outcome]:
+    """Where a processor has only some of the types, a page must not suggest that it has the others."""
+    setups = (setup, *workshop.backend.other_modes(setup))
+    lacked = [
+        proof
+        for form, proof in proofs.items()
+        if not any(workshop.has_any(each, form.instructions or intrinsic.instructions) for each in setups)
+    ]
+    return lacked if len(lacked) < len(proofs) else []
 
 
-def _other_constants(backend: Backend, intrinsic: OwnIntrinsic, attempt: Attempt) -> list[Attempt]:
-    forms = (form for form in intrinsic.proofs if form.label == attempt.instance)
-    return [replace(attempt, module=module) for form in forms for module in form.modules(backend)]
+def _may_be_the_call(outcome: Outcome) -> bool:
+    """Which immediates are legal can differ between generations. And the code around a call can have an
+    instruction that the processor lacks, as a pixel shader's export is on a GPU without graphics."""
+    error = outcome.compilation.error
+    return bool(re.search(r"\b(?:bad|invalid|illegal|range)\b", error)) if error else not outcome.fits
+
+
+def _other_calls(backend: Backend, intrinsic: OwnIntrinsic, attempt: Attempt) -> list[Attempt]:
+    forms = [form for form in intrinsic.proofs if form.label == attempt.instance]
+    setup = attempt.setup.on_system(backend.setup(attempt.setup.cpu).system)
+    return [attempt_of(backend, setup, form, module) for form in forms for module in form.modules(backend)]
 
 
 def with_needed_features(

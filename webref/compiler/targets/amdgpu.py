@@ -9,7 +9,8 @@ from types import MappingProxyType
 
 from webref.catalog.intrinsics.ir_types import IrType
 from webref.catalog.intrinsics.verifier_rules import Rule
-from webref.compiler.targets import amdgpu_calls
+from webref.compiler.assembly import Statement
+from webref.compiler.targets import amdgpu_calls, amdgpu_waits
 from webref.compiler.targets.backend import Backend, Setup
 from webref.targets.triples import architecture_naming
 
@@ -22,7 +23,9 @@ _FIRST_WITH_MEMORY_HINTS = 20
 
 class Amdgpu(Backend):
     adds_features = False
-    frame = re.compile(r"s_endpgm$|s_sendmsg sendmsg\(MSG_DEALLOC_VGPRS\)")
+    frame = re.compile(
+        r"s_endpgm$|s_sendmsg sendmsg\(MSG_DEALLOC_VGPRS\)|s_setreg_imm32_b32 .*MODE, 25, 1\), 1$"
+    )
     filler = re.compile(
         r"s_wait|s_nop|s_delay_alu|s_clause|[sv]_mov_b(?:16|32|64)$|v_dual_mov|s_movk|v_accvgpr_|v_nop"
     )
@@ -75,11 +78,13 @@ class Amdgpu(Backend):
         return setup.on_system("-amd-amdpal") if is_graphics else setup
 
     def probes(self, setups: Sequence[Setup]) -> list[Setup]:
-        """The newest, the newest data-centre GPU, and then one of each older generation."""
+        """The newest; the newest data-centre GPU before it; the newest other GPU; and some older ones."""
         machine = self.machine
         data_centre = [each for each in setups if _DATA_CENTRE in machine.features_of(each.cpu)]
+        earlier = [each for each in data_centre if each.cpu != setups[0].cpu]
+        others = [each for each in setups if each not in data_centre]
         by_family = {machine.processors[each.cpu].family: each for each in reversed(setups)}
-        return list(dict.fromkeys([*setups[:1], *data_centre[:1], *list(by_family.values())[::2]]))
+        return list(dict.fromkeys([*setups[:1], *earlier[:1], *others[:1], *list(by_family.values())[::2]]))
 
     def rules(
         self, name: str, results: Sequence[IrType], parameters: Sequence[IrType], rule: Rule
@@ -117,6 +122,20 @@ class Amdgpu(Backend):
             return "unsafe-fp-atomics", module.replace(") {", ') "amdgpu-unsafe-fp-atomics"="true" {', 1)
         hints = ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.ignore.denormal.mode !{}"
         return "no fine-grained memory", module.replace("\n  ret", f"{hints}\n  ret", 1)
+
+    def in_context(self, module: str, has_typed_pointers: bool) -> str:
+        return amdgpu_waits.in_context(module, has_typed_pointers)
+
+    def without_surroundings(self, statements: list[Statement]) -> list[Statement]:
+        return amdgpu_waits.without_surroundings(statements)
+
+    def generic_rule(self, name: str, rule: Rule) -> Rule:
+        """Before gfx1250 only the scalar unit prefetches, and a pointer in VGPRs is dropped."""
+        return (
+            replace(rule, convention="amdgpu_gfx", uniform=frozenset({0}))
+            if name == "llvm.prefetch"
+            else rule
+        )
 
     def follows(self, cpu: str, model: str) -> bool:
         processors = self.machine.processors

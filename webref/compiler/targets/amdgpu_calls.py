@@ -20,20 +20,29 @@ _UNIFORM = {
     r"interp\.(?:mov|p[12](?:\.f16)?)|lds\.param\.load|exp\.row": (-1,),
 }
 _ORDERED_INDEX = 5  # of ds.ordered.*; from gfx10 on, its top byte is a count of dwords
-# Legal immediates where 0 is not, for trees that lack LLVM's tests.
+# Immediates that give the general form. A test's can set a modifier, or turn a part of the operation off.
 _IMMEDIATES = {
     r"fcmp": {2: "1"},
     r"icmp": {2: "32"},
     r"ds\.ordered\..*": {_ORDERED_INDEX: str(1 << 24), 6: "true", 7: "true"},
-    r"(?:global\.)?load\.(?:to\.)?lds": {2: "4"},
+    r"(?:global\.)?load\.(?:to\.)?lds": {2: "4", -2: "0", -1: "0"},
+    r"exp(?:\.compr|\.row)?": {0: "0", 1: "15"},
+    r"mfma\.scale\..*": {3: "0", 4: "0", 5: "0", 7: "0"},
+    r"mfma\..*": {-3: "0", -2: "0", -1: "0"},
+    r"smfmac\..*": {-2: "0", -1: "0"},
+    r"(?:mov|update)\.dpp": {-4: "27", -3: "15", -2: "15"},  # reverses each four lanes
+    r"image\.(?!bvh).*": {-2: "0", -1: "0"},
+    r"(?:raw|struct)\..*buffer\..*|s\.buffer\.load": {-1: "0"},  # the cache policy
+    r"s\.waitcnt": {0: "0"},
 }
+_ALL_CHANNELS = re.compile(r"image\.(?:load|sample|getresinfo)\..*")
 _IN_KERNELS = re.compile(r"kernarg\.segment\.ptr|groupstaticsize")
 _IN_SHADERS = re.compile(
     r"s\.wait.*|exp(?:\..*)?|kill|ps\.live|init\.exec.*|implicit\.buffer\.ptr|lds\.(?:param|direct)\.load"
     r"|wqm\.demote|(?:soft|strict\.)?w[qw]m|set\.inactive"
 )
 _DESCRIPTORS = ("v4i32", "p8")
-_ALL_ARGUMENT_VGPRS = "v32f32"  # that a function has, so other arguments would go on the stack
+ARGUMENT_BITS = 31 * 32  # that a function takes in VGPRs; further arguments go on the stack
 
 
 def rules(name: str, results: Sequence[IrType], parameters: Sequence[IrType], rule: Rule) -> list[Rule]:
@@ -42,12 +51,18 @@ def rules(name: str, results: Sequence[IrType], parameters: Sequence[IrType], ru
     immediates = next((given for pattern, given in _IMMEDIATES.items() if re.fullmatch(pattern, name)), {})
     uniform = rule.uniform | _uniform(name, parameters)
     rule = replace(rule, uniform=uniform, convention=rule.convention or "amdgpu_gfx" * bool(uniform))
+    if _ALL_CHANNELS.fullmatch(name) and results and results[0].count:
+        rule = replace(rule, arguments=rule.arguments | {0: str(2 ** results[0].count - 1)})
     storing = replace(rule, result_pointer=GLOBAL_POINTER)
     if _IN_KERNELS.fullmatch(name):
         found = [replace(storing, convention="amdgpu_kernel"), rule]
-    elif _IN_SHADERS.fullmatch(name) or any(each.suffix == _ALL_ARGUMENT_VGPRS for each in parameters):
+    elif (
+        _IN_SHADERS.fullmatch(name)
+        or sum(each.count * each.scalar.bits for each in parameters) >= ARGUMENT_BITS
+    ):
         returns_floats = all(result.scalar.kind == "float" for result in results)  # integers go to SGPRs
-        found = [replace(rule if returns_floats else storing, convention="amdgpu_ps"), rule]
+        shader = rule if returns_floats else storing
+        found = [replace(shader, convention="amdgpu_ps"), replace(shader, convention="amdgpu_cs"), rule]
     else:
         found = [rule]
     if not immediates:

@@ -7,6 +7,7 @@ from types import MappingProxyType
 
 from webref.catalog.intrinsics.ir_types import IrType
 from webref.catalog.intrinsics.verifier_rules import Rule
+from webref.compiler.assembly import Statement
 from webref.compiler.machine import Machine
 
 USUAL_TYPES = {
@@ -146,6 +147,18 @@ class Backend:
     def relaxed(self, module: str, major: int) -> tuple[str, str] | None:
         """A floating-point atomic's module with leave to be less exact, after a few words that say so."""
         return None
+
+    def in_context(self, module: str, has_typed_pointers: bool) -> str:
+        """An access to memory or a fence, with what it takes around it to get its usual code."""
+        return module
+
+    def without_surroundings(self, statements: list[Statement]) -> list[Statement]:
+        """Leaves out the code of what `in_context` added."""
+        return statements
+
+    def generic_rule(self, name: str, rule: Rule) -> Rule:
+        """How to call a generic intrinsic."""
+        return rule
 
     def follows(self, cpu: str, model: str) -> bool:
         """Whether what compiles for `model` does so for `cpu`, given that it has the instructions."""

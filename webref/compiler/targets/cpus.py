@@ -50,6 +50,8 @@ class AArch64(Backend):
         self, name: str, results: Sequence[IrType], parameters: Sequence[IrType], rule: Rule
     ) -> list[Rule]:
         """SME's instructions, and some that are filed under SVE, exist only in streaming mode."""
+        if re.search(r"\.while\w+\.c\d+$", name):  # the counter stands for two vectors, or four
+            rule = replace(rule, arguments={-1: "2"})
         streaming = replace(rule, function_suffix=' "aarch64_pstate_sm_enabled"')
         return [streaming] if ".sme." in name else [rule, streaming] if ".sve." in name else [rule]
 

@@ -76,6 +76,13 @@ class CIntrinsic(Struct, kw_only=True, omit_defaults=True):
     timed: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
 
+class ClangFeatures(Fact, kw_only=True):
+    """The features that clang gives each processor that it knows, under the empty name."""
+
+    kind: ClassVar[str] = "clang features"
+    processors: dict[str, tuple[str, ...]]
+
+
 class CIntrinsics(Fact, kw_only=True):
     """What one page is drawn from: a name, in each header that has it, or all names of a shared page."""
 

@@ -8,7 +8,14 @@ from msgspec import Struct
 
 from webref.model.errors import NotFoundError
 from webref.model.facts import Entry
-from webref.model.intrinsics.c_intrinsics import C_INTRINSIC, CIntrinsic, CIntrinsics, Documentation, Family
+from webref.model.intrinsics.c_intrinsics import (
+    C_INTRINSIC,
+    CIntrinsic,
+    CIntrinsics,
+    ClangFeatures,
+    Documentation,
+    Family,
+)
 from webref.model.intrinsics.calls import Declaration
 from webref.model.intrinsics.compiled import Compilation, Compiled, Lack
 from webref.model.intrinsics.intrinsic import feature_names
@@ -145,12 +152,18 @@ def _compiled(snapshot: Snapshot, unit: str, member: CIntrinsic) -> Compiled:
 
 
 def _by_requirement(snapshot: Snapshot, unit: str, requires: str) -> tuple[tuple[str, ...], tuple[Lack, ...]]:
-    """Nothing is known where Clang asks for a feature that the records lack."""
-    if not all(snapshot.entries.get("feature", unit, name) for name in feature_names(requires)):
-        return (), ()
-    condition, processors = parse_requirement(requires), target_of(snapshot, unit).processors
-    having = tuple(cpu for cpu, each in processors.items() if any(map(condition.holds, each.modes.values())))
-    others = tuple(cpu for cpu in processors if cpu not in having)
+    """An older snapshot has only the records' features. Those can lack some that clang gives a processor,
+    so they rule nothing out."""
+    condition, known = parse_requirement(requires), snapshot.facts.get(ClangFeatures, unit, "")
+    if known is None:
+        modes = {cpu: each.modes.values() for cpu, each in target_of(snapshot, unit).processors.items()}
+        return tuple(cpu for cpu, own in modes.items() if any(map(condition.holds, own))), ()
+    having = tuple(cpu for cpu, features in known.processors.items() if condition.holds(features))
+    if not having and not all(
+        snapshot.entries.get("feature", unit, name) for name in feature_names(requires)
+    ):
+        return (), ()  # it may be no feature at all
+    others = tuple(cpu for cpu in known.processors if cpu not in having)
     return having, (Lack(others, str(condition)),) if others else ()
 
 

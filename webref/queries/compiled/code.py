@@ -16,7 +16,7 @@ _FUNCTION_IN_ERROR = re.compile(r"in function example .*?\): ")
 
 
 class Row(Struct):
-    """Compilations with the same code, or that fail in the same way."""
+    """Compilations with the same code, down to its bytes, or that fail in the same way."""
 
     positions: list[int]  # in the page's `compiled`
     cpus: list[str]
@@ -89,7 +89,7 @@ def command(compilation: Compilation) -> str:
 
 
 def commands_by_source(instance: InstanceCode, compiled: Sequence[Compilation]) -> dict[str, list[str]]:
-    """One for each row, for the processor whose bytes the row shows."""
+    """One for each row, for its last processor."""
     found = defaultdict(list)
     for each in (compiled[row.positions[-1]] for row in instance.rows):
         found[each.source].append(command(each))
@@ -145,7 +145,7 @@ def _rows(own: Iterable[tuple[int, Compilation]], fact: Compiled, reasons: dict[
     for position, each in own:
         error = _FUNCTION_IN_ERROR.sub("", each.error or "")
         verdict = _verdict(each, fact, reasons) if each.error else ""
-        code = tuple((line.label, line.text) for line in each.instructions)
+        code = tuple((line.label, line.text, line.bytes) for line in each.instructions)
         row = rows.setdefault((code, error, verdict), Row([], [], [], error, verdict))
         row.positions.append(position)
         row.cpus.append(each.cpu)

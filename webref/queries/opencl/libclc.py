@@ -3,16 +3,17 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from webref.model.intrinsics.intrinsic import without_suffix
+from webref.model.intrinsics.intrinsic import Intrinsic, without_suffix
 from webref.model.places import Place
 from webref.model.source.corpus import INTRINSICS, OPENCL
 from webref.model.source.extent import LIBCLC, names_target
 from webref.queries.compiled.code import compiled_facts
-from webref.queries.intrinsics.selection import known_opcodes, selections
+from webref.queries.intrinsics.selection import Opcode, compiled_opcodes, known_opcodes, selections
 from webref.store.snapshot import Snapshot
 from webref.text.lines import decode_text
 
@@ -25,6 +26,8 @@ _INTRINSIC = re.compile(r'["@](llvm(?:\.\w+)+)|"llvm\." *__CLC_XSTR\((\w+)\)')
 _BUILTIN = re.compile(r"\b__builtin_\w+")
 _FORM = re.compile(r"(?:a?_half)?\d*(?:_rt[enpz])?$")  # as vload.cl makes vload4 and vloada_half2
 _MOST_OPCODES = 6
+_IR_TYPES = {"char": "i8", "short": "i16", "int": "i32", "long": "i64"}
+_SCALAR = re.compile(r"\b(?:i\d+|half|bfloat|float|double)\b")
 
 
 class CalledIntrinsic(Struct):
@@ -39,14 +42,16 @@ class Implementation(Struct):
     intrinsics: list[CalledIntrinsic]
 
 
-def implementations(snapshot: Snapshot, name: str) -> list[Implementation]:
-    """The generic ones, and then those for the indexed targets."""
+def implementations(snapshot: Snapshot, name: str, elements: Collection[str]) -> list[Implementation]:
+    """The generic ones, and then those for the indexed targets. `elements` are the types of its overloads."""
+    types = {_IR_TYPES.get(element.removeprefix("u"), element) for element in elements}
     found = []
     for place in snapshot.cached(_places).get(name, ()):
         text = _with_bodies(snapshot, place.path)
         builtins = dict.fromkeys(_BUILTIN.findall(text))
         listed = [b for b in builtins if any(entry.kind == "builtin" for entry in snapshot.entries.named(b))]
-        found.append(Implementation(place, _variant(place.path), listed, list(_intrinsics(snapshot, text))))
+        called = list(_intrinsics(snapshot, text, types))
+        found.append(Implementation(place, _variant(place.path), listed, called))
     return sorted(found, key=lambda own: own.variant != _GENERIC)
 
 
@@ -104,7 +109,7 @@ def _with_bodies(snapshot: Snapshot, path: str) -> str:
     return "\n".join(texts)
 
 
-def _intrinsics(snapshot: Snapshot, text: str) -> Iterator[CalledIntrinsic]:
+def _intrinsics(snapshot: Snapshot, text: str, types: Collection[str]) -> Iterator[CalledIntrinsic]:
     written: list[str] = []
     for whole, macro in _INTRINSIC.findall(text):
         written += (
@@ -112,11 +117,24 @@ def _intrinsics(snapshot: Snapshot, text: str) -> Iterator[CalledIntrinsic]:
         )
     known = snapshot.cached(_intrinsic_names)
     for name in dict.fromkeys(filter(None, (without_suffix(spelling, known) for spelling in written))):
-        opcodes = known_opcodes(selections(snapshot, name), compiled_facts(snapshot, "intrinsic", name))
+        opcodes = _opcodes(snapshot, name, types)
         named = [(opcode.unit, opcode.mnemonic) for opcode in opcodes if opcode.mnemonic]
         # libclc is built for GPUs, so their code matters most.
         on_gpus = [(unit, mnemonic) for unit, mnemonic in named if snapshot.unit(unit).known_target.is_gpu]
         yield CalledIntrinsic(name, (on_gpus or named)[:_MOST_OPCODES])
+
+
+def _opcodes(snapshot: Snapshot, intrinsic: str, types: Collection[str]) -> list[Opcode]:
+    """Of an overloaded intrinsic, only what was compiled for one of the builtin's own types."""
+    facts = compiled_facts(snapshot, "intrinsic", intrinsic)
+    stored = snapshot.facts.get(Intrinsic, INTRINSICS, intrinsic)
+    if stored and not stored.type_parameters:
+        return known_opcodes(selections(snapshot, intrinsic), facts)
+    found = []
+    for fact in facts:
+        own = (each for each in fact.compilations if "".join(_SCALAR.findall(each.instance)[:1]) in types)
+        found += compiled_opcodes(replace(fact, compilations=tuple(own)))
+    return found
 
 
 def _intrinsic_names(snapshot: Snapshot) -> frozenset[str]:

@@ -68,7 +68,7 @@ class OpenclPage(EntryPage, kw_only=True):
 def opencl_page(snapshot: Snapshot, name: str) -> OpenclPage:
     builtin = snapshot.facts.get(OpenclBuiltin, OPENCL, name) or unknown(snapshot, "opencl", OPENCL, name)
     rows, explained = list(_rows(builtin)), explanation(snapshot, OPENCL, name)
-    libclc = implementations(snapshot, name)
+    libclc = implementations(snapshot, name, {element for row in rows for element in row.elements})
     return OpenclPage(
         implementations=[own.place for own in libclc],
         libclc=libclc,

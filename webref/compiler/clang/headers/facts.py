@@ -9,13 +9,21 @@ from webref.compiler.clang.compiling import CallCompiler, intrinsic_links
 from webref.compiler.clang.headers.files import HeaderFiles
 from webref.compiler.clang.headers.header import Header
 from webref.compiler.clang.headers.members import Members
+from webref.compiler.clang.processors import ClangProcessors
 from webref.compiler.clang.targets.known import LANGUAGES, language_of
 from webref.compiler.clang.targets.language import CLanguage
 from webref.compiler.findings import opcode_links
 from webref.compiler.workshop import Workshop
 from webref.model.errors import WebrefError
 from webref.model.facts import Entry, Finding, Link, Notice
-from webref.model.intrinsics.c_intrinsics import C_INTRINSIC, CIntrinsic, CIntrinsics, Family, Kin
+from webref.model.intrinsics.c_intrinsics import (
+    C_INTRINSIC,
+    CIntrinsic,
+    CIntrinsics,
+    ClangFeatures,
+    Family,
+    Kin,
+)
 from webref.model.intrinsics.calls import WRAPS
 from webref.model.intrinsics.compiled import subject
 from webref.model.records.record import RecordSet
@@ -48,6 +56,9 @@ def c_intrinsics(
         for member, _ in members:
             yield from _links(workshop, member)
     yield from pages.findings()
+    if workshop.backend.adds_features:
+        features = {cpu: tuple(sorted(own)) for cpu, own in ClangProcessors(compiler).features.items()}
+        yield ClangFeatures(unit=workshop.unit.name, name="", processors=features)
 
 
 def _notices(unit: str, header: Header, members: Sequence[CIntrinsic]) -> Iterator[Notice]:

@@ -38,6 +38,7 @@ class Overload:
     requires: str
     variant: Variant
     builtin: str = ""  # that it is another name for
+    intended: str = ""  # for a macro, the features that the functions of its file ask for
     width: int = 0  # the position, among the variant's setups, of the first that declares it
 
 
@@ -133,6 +134,10 @@ class Header:
         for each in declared:
             overloads = sorted(each.overloads, key=self.oddity)
             yield from ((each, one) for one in overloads[: 1 if overloads[0].builtin else _MOST_OVERLOADS])
+
+    def likenesses(self, declaration: Declaration) -> Sequence[str]:
+        """A name can borrow the code of another of its builtin that shares one. The best comes first."""
+        return ("",)
 
     def from_variant(self, variant: Variant) -> Sequence[Variant]:
         """It and those after it. One that `undeclared` made counts as the first."""

@@ -8,7 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from webref.compiler.clang.c_types import prototype_of
+from webref.catalog.builtins.signatures import split_prototype
+from webref.compiler.clang.c_types import prototype_of, with_standard_names
 from webref.compiler.clang.calls import UNKNOWN_TYPE
 from webref.compiler.clang.compiling import CallCompiler, raw_features
 from webref.compiler.clang.headers import macros
@@ -97,7 +98,7 @@ class HeaderReader:
             word.replace("-xc", "-xc++") for word in self.arguments(variant, self.setups(variant)[0])
         ]
         source = "\n".join((*self.header.head(self.header.name), *lines))
-        return self.compiler.clang.ask([*arguments, *DUMPING], source).stdout
+        return with_standard_names(self.compiler.clang.ask([*arguments, *DUMPING], source).stdout)
 
 
 class _Reading:
@@ -134,9 +135,8 @@ class _Reading:
 
     def _ask(self, action: Sequence[str], lines: Sequence[str] = ()) -> str:
         source = "\n".join((*self._header.head(self._header.name), *lines, ""))
-        return self._reader.compiler.clang.ask(
-            [*self._arguments, *action], source, is_kept=not self._folder
-        ).stdout
+        run = self._reader.compiler.clang.ask([*self._arguments, *action], source, is_kept=not self._folder)
+        return with_standard_names(run.stdout)
 
     def _of_functions(self, functions: Sequence[Function]) -> Declared:
         """A definition replaces an earlier declaration of the same types."""
@@ -157,14 +157,17 @@ class _Reading:
         )
 
     def _of_macro(self, macro: Macro, expansion: str, usual_target: str) -> Declared:
+        stated = split_prototype(self._reader.compiler.language.prototypes.get(macro.name, ""))
         parameters = []
         for position, name in enumerate(macro.parameters or ()):
             inferred = macros.parameter_type(expansion, position, self._parameter_type)
+            inferred = stated.parameters[position] if stated else inferred
             type_name = inferred or self._header.untyped_parameter(macro.name, position)
             parameters.append(Parameter(self._header.public_type(type_name), _COUNTER.sub("", name)))
         builtins, requires = self._needs(_CALLED.findall(expansion))
-        requires = requires or self._reader.compiler.language.requirement(usual_target)
-        overload = Overload(Declaration(UNKNOWN_TYPE, tuple(parameters)), requires, self._variant)
+        intended = self._reader.compiler.language.requirement(usual_target)
+        declaration = Declaration(stated.result if stated else UNKNOWN_TYPE, tuple(parameters))
+        overload = Overload(declaration, requires or intended, self._variant, intended=intended)
         file = _base_name(macro.file)
         return Declared(
             name=macro.name,

@@ -28,12 +28,18 @@ _EXCLUSIVE_ACCESSES = {
     **{f"__builtin_arm_{name}": "int(int *)" for name in ("ldrex", "ldaex")},
     **{f"__builtin_arm_{name}": "int(int, int *)" for name in ("strex", "stlex")},
 }
+_FLOAT_REGISTERS = {"__arm_wsrf": "void(const char *, float)", "__arm_wsrf64": "void(const char *, double)"}
+# As the ACLE declares them. Clang's own types are 32 bits wide, and a call with those loses its instruction.
+_MEMORY_TAGS = {
+    **dict.fromkeys(("__arm_mte_exclude_tag", "__builtin_arm_gmi"), "uint64_t(void *, uint64_t)"),
+    **dict.fromkeys(("__arm_mte_create_random_tag", "__builtin_arm_irg"), "void *(void *, uint64_t)"),
+}
 
 
 class AArch64(CLanguage):
     headers = (Neon(Variant("neon")), HalfFloats(), Sve(), Sme(), Acle(Variant(), Variant("tme")))
     microsoft_triple = "aarch64-windows-msvc"
-    prototypes: ClassVar[Mapping[str, str]] = _EXCLUSIVE_ACCESSES
+    prototypes: ClassVar[Mapping[str, str]] = _EXCLUSIVE_ACCESSES | _FLOAT_REGISTERS | _MEMORY_TAGS
     values: ClassVar[Mapping[str, Mapping[int, str]]] = {
         **_SHIFTS,
         r"_arm_[rw]sr(?:64|p|f|f64)?$": {0: '"tpidr_el0"'},
@@ -71,7 +77,7 @@ class Arm(CLanguage):
         Acle(Variant(), Variant("v8", "cortex-a53")),
     )
     microsoft_triple = "thumbv7-windows-msvc"
-    prototypes: ClassVar[Mapping[str, str]] = _EXCLUSIVE_ACCESSES
+    prototypes: ClassVar[Mapping[str, str]] = _EXCLUSIVE_ACCESSES | _FLOAT_REGISTERS
     values: ClassVar[Mapping[str, Mapping[int, str]]] = {
         **_SHIFTS,
         r"_arm_[rw]sr[pf]?$": {0: '"cp15:0:c13:c0:2"'},

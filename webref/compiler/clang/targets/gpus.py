@@ -3,46 +3,79 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import accumulate
 from typing import ClassVar
 
 from webref.compiler.clang.calls import Call
 from webref.compiler.clang.targets.gpu_headers import Cuda, GpuIntrin, Hip
 from webref.compiler.clang.targets.language import CLanguage
+from webref.compiler.targets.amdgpu_calls import ARGUMENT_BITS
+from webref.compiler.targets.amdgpu_waits import AMID_ACCESSES
 from webref.compiler.targets.backend import Setup
+from webref.model.intrinsics.calls import declarator
 
 _RESOURCE = "__amdgpu_buffer_rsrc_t"
+# A texture points to its descriptor, which only comes into SGPRs from constant memory.
+_TEXTURE = "__amdgpu_texture_t"
+_CONSTANT_TEXTURE = (
+    f"((union {{ void *pointer; {_TEXTURE} texture; }})"
+    "{(void *)UNIFORM(__attribute__((address_space(4))) void *)}).texture"
+)
+_GLOBAL = "__attribute__((address_space(1))) *"
 # A function's arguments arrive in vector registers, which would put a loop around a buffer instruction.
-_UNIFORM = '#define UNIFORM(T) ({ T value; __asm__("" : "=s"(value)); value; }) // any value in SGPRs'
+_UNIFORM = '#define UNIFORM(T) ({ T value; __asm__ volatile("" : "=s"(value)); value; }) // in SGPRs'
+# Arguments that do not fit into a function's VGPRs would be loaded from the stack.
+_IN_VGPRS = '#define IN_VGPRS(T) ({ T value; __asm__ volatile("" : "=v"(value)); value; }) // in VGPRs'
+_VECTOR = re.compile(r"typedef (.*) (\w+) __attribute__\(\(\w+\((\d+)")
+_ELEMENT_BITS = {"char": 8, "short": 16, "_Float16": 16, "__fp16": 16, "__bf16": 16, "double": 64, "long": 64}
+_KERNEL = "extern __attribute__((amdgpu_kernel))"
+# A function's entry has a wait, which would swallow another, and a function has no kernel arguments.
+_IN_KERNELS = re.compile(r"_(?:s_waitcnt|s_wait_\w+cnt|kernarg_segment_ptr|groupstaticsize)$")
+_FENCES = re.compile(r"_fence$|^__gpu_sync_(?:threads|lane)$")
 # By a pattern for names, the other arguments that must be the same in all lanes; -1 is the last.
 _UNIFORM_ARGUMENTS = {
-    r"_raw_buffer_(?:load|store)_b\d+$": (-2,),
+    r"_raw_buffer_(?:load|store)_b\d+$|_buffer_atomic_": (-2,),
+    r"_image_(?:sample|gather4)_": (-4,),
     r"_buffer_load_lds$": (-3,),
     r"_interp_(?:p[12](?:_f16)?|mov)$|_bvh_intersect_ray|_readlane$|_ds_gws_": (-1,),
     r"_s_(?:setreg|sendmsg|sendmsghalt|ttracedata|sleep_var)$": (-1,),
     r"_s_(?:barrier_(?:join|signal\w*_var)|wakeup_barrier|get_barrier_state)$": (-1,),
-    r"_s_barrier_init$": (0, 1),
+    r"_s_(?:barrier_init|barrier_signal_var|prefetch_data)$|_tensor_\w+_d2$": (0, 1),
+    r"_tensor_": (0, 1, 2, 3),
+    r"_s_buffer_prefetch_data$": (-1,),
     r"_permlanex?16$": (2, 3),
 }
 
 
 class Amdgpu(CLanguage):
     headers = (Hip(), GpuIntrin())
+    first_constant = "0"  # most of them are modifiers
     values: ClassVar[Mapping[str, Mapping[int, str]]] = {
         r"_fence$": {0: "__ATOMIC_SEQ_CST", 1: '"agent"'},
         r"_atomic_(?:inc|dec)\d+$": {2: "__ATOMIC_RELAXED", 3: '"agent"'},
         r"_ds_f(?:add|min|max)f$": {2: "__ATOMIC_RELAXED", 3: "0", 4: "0"},
         r"_[us]icmpl?$": {2: "32"},  # LLVM's number for "equal"
+        r"_fcmpf?$": {2: "1"},  # and for "ordered and equal"
         r"_raw_buffer_(?:load|store)_b\d+$": {-1: "0"},
         r"_buffer_load_lds$": {2: "4", -2: "0", -1: "0"},
-        r"_load(?:_to)?_lds$": {2: "4", 3: "0", 4: "0"},
+        r"(?<!tensor)_load(?:_to)?_lds$": {2: "4", 3: "0", 4: "0"},
         r"_interp_p1$": {1: "0", 2: "0"},
         r"_interp_p2$": {2: "0", 3: "0"},
         r"_interp_p[12]_f16$": {-4: "0", -3: "0", -2: "0"},
         r"_interp_mov$": {0: "0", 1: "0", 2: "0"},
-        r"_mfma_(?!scale)": {-3: "0", -2: "0", -1: "0"},
-        r"_s_waitcnt$": {0: "0"},
+        r"_cooperative_atomic_": {-2: "__ATOMIC_RELAXED", -1: '"agent"'},
+        r"_wave_reduce_": {1: "0"},  # the strategy, which Clang does not check to be a constant
         r"_div_scalef?$": {2: "1"},
-        r"_smfmac_": {-2: "0", -1: "0"},
+        r"_(?:mov|update)_dpp$": {-4: "27", -3: "15", -2: "15"},  # reverses each four lanes
+        r"_ds_swizzle$": {1: "0x801b"},  # likewise
+        r"_s_[gs]etreg$": {0: "0xf801"},  # all of the mode register
+        r"_s_sendmsg(?:halt)?$": {0: "1"},
+        r"_s_sendmsg_rtnl?$": {0: "0x83"},
+        r"_s_barrier_(?:signal|signal_isfirst|wait)$": {0: "-1"},  # the workgroup's
+        r"_image_store_.*_v4": {1: "15", -2: "0", -1: "0"},
+        r"_image_store_": {1: "1", -2: "0", -1: "0"},
+        r"_image_(?:load|sample)_.*_v4": {0: "15", -2: "0", -1: "0"},
+        r"_image_(?:load|sample|gather4)_": {0: "1", -2: "0", -1: "0"},
     }
 
     def processor_options(self, setup: Setup) -> list[str]:
@@ -50,9 +83,15 @@ class Amdgpu(CLanguage):
 
     def prepared(self, call: Call) -> Call:
         call = super().prepared(call)
-        if call.name.endswith("_s_waitcnt"):  # a function's entry has a wait, which would swallow this one
-            return replace(call, prefix="__attribute__((amdgpu_kernel))")
-        types = call.declaration.types
+        returns, types = call.declaration.returns, call.declaration.types
+        if _IN_KERNELS.search(call.name):
+            storing = replace(call, body="*out = {};", further=(declarator(returns, f"{_GLOBAL} out"),))
+            return replace(call if returns == "void" else storing, prefix=_KERNEL)
+        if _FENCES.search(call.name):
+            return replace(call, head=(*call.head, AMID_ACCESSES), body="AMID_ACCESSES({});")
+        if spilled := _beyond_registers(call):
+            in_vgprs = {at: f"IN_VGPRS({types[at]})" for at in spilled}
+            call = replace(call.passing(in_vgprs), head=(*call.head, _IN_VGPRS))
         listed = (own for pattern, own in _UNIFORM_ARGUMENTS.items() if re.search(pattern, call.name))
         positions = next(listed, ())
         uniform = {
@@ -60,7 +99,18 @@ class Amdgpu(CLanguage):
             for at, name in enumerate(types)
             if name == _RESOURCE or at in positions or at - len(types) in positions
         }
+        uniform |= {at: _CONSTANT_TEXTURE for at, name in enumerate(types) if name == _TEXTURE}
         return replace(call.passing(uniform), head=(*call.head, _UNIFORM)) if uniform else call
+
+
+def _beyond_registers(call: Call) -> list[int]:
+    """The largest arguments, without which the others fit."""
+    vectors = filter(None, map(_VECTOR.match, call.head))
+    bits = {each[2]: int(each[3]) * _ELEMENT_BITS.get(each[1].split()[-1], 32) for each in vectors}
+    passed = (each for each in enumerate(call.declaration.parameters) if not each[1].is_constant)
+    sizes = sorted((bits.get(parameter.type, 32), at) for at, parameter in passed)
+    totals = accumulate(size for size, _ in sizes)
+    return [at for (_, at), total in zip(sizes, totals, strict=True) if total > ARGUMENT_BITS]
 
 
 class Nvptx(CLanguage):

@@ -17,9 +17,11 @@ class CLanguage:
     # Features that come with the triple or the processor, and that no flag adds.
     fixed_features: frozenset[str] = frozenset({"32bit", "64bit"})
     permissions: frozenset[str] = frozenset()  # features that are flags only, and no part of a processor
+    first_constant = "1"  # 0 would turn many shifts and shuffles into no code at all
+    general_constants: Sequence[str] = ()  # to try where the first gives another instruction than its own
     # By a pattern for names, arguments that Clang's own checks would not lead to; -1 is the last.
     values: ClassVar[Mapping[str, Mapping[int, str]]] = {}
-    # One legal type for each builtin that accepts many.
+    # The types of builtins that accept many, and of macros whose expansion does not show the right ones.
     prototypes: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, workshop: Workshop) -> None:
@@ -55,6 +57,9 @@ class CLanguage:
             if re.search(pattern, call.name):
                 return call.passing({at % count: text for at, text in values.items() if -count <= at < count})
         return call
+
+    def is_named_after(self, builtin: str, mnemonic: str) -> bool:
+        return mnemonic in builtin
 
     def remedy(self, call: Call, error: str) -> Call | None:
         """The call as it must be written to avoid one of Clang's errors."""

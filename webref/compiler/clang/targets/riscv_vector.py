@@ -42,6 +42,7 @@ _USUAL_TYPES = re.compile(r"(?<!mf\d)_[iuf]32m1(?:x\d)?(?:_|$)")
 _POLICY = re.compile(r"(?:_rm)?_(?:m|tu|tum|tumu|mu)$|_rm$")
 _IN_ONE_REGISTER = re.compile(r"(?<!mf\d)_[a-z]+\d+m1(?:_b\d+)?$")
 _INDEXED = re.compile(rf"{_PREFIX}v[gs]et_v_")  # the range of their index differs from name to name
+_GROUPING = re.compile(r"(?<=\d)mf?\d|(?<=bool)\d+")
 _SETTING = re.compile(r"vseti?vli .*\be(\d+), (mf?\d)")
 
 
@@ -133,6 +134,9 @@ class Vector(Header):
                 ):
                     yield each, each.overloads[0]
 
+    def likenesses(self, declaration: Declaration) -> Sequence[str]:
+        return _likenesses(declaration.returns, declaration.types)
+
     def timed_records(self, line: Line, code: Sequence[Line]) -> tuple[str, ...]:
         """The real instruction has only the worst case of its pseudos, one for each grouping."""
         settings = [found for each in code[: code.index(line)] if (found := _SETTING.match(each.text))]
@@ -140,6 +144,13 @@ class Vector(Header):
             return (line.record,)
         pseudo = f"Pseudo{line.record}_{settings[-1][2].upper()}"
         return f"{pseudo}_E{settings[-1][1]}", pseudo, line.record
+
+
+@cache
+def _likenesses(returns: str, parameters: tuple[str, ...]) -> tuple[str, str]:
+    """The same elements in other registers; then any types, with masks in the same places."""
+    types = (returns, *parameters)
+    return _GROUPING.sub("", ",".join(types)), "".join("-m"["bool" in each] for each in types)
 
 
 @cache
