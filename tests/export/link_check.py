@@ -16,7 +16,7 @@ from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
 
 SHELL = "page/view.html"
-CHOOSERS = {"symbol": "id", "made": "line", "encoding": "cpu"}
+CHOOSERS = {"symbol": ["id"], "made": ["line"], "encoding": ["cpu"], "matrix": ["cpu", "mode", "format"]}
 
 _LINK = re.compile(r' (?:href|src|action|data-panel)="([^"]*)"')
 _ID = re.compile(r' id="([^"]*)"')
@@ -100,7 +100,8 @@ class LinkCheck:
             family, _, rest = path.partition("/")
             if family in ("raw", "download", "more"):
                 return None if rest in self.sources else "no such source file"
-            page = "\0".join([path, given.get(CHOOSERS.get(family), ""), given.get("start", "")])
+            chosen = " ".join(given.get(name, "") for name in CHOOSERS.get(family, ())).strip()
+            page = "\0".join([path, chosen, given.get("start", "")])
             if page not in self.ids:
                 return "no such packed page"
         if (lines := _LINES.fullmatch(anchor)) and path in self.windows:

@@ -11,6 +11,10 @@ import pytest
 
 from webref.export.file_names import file_names
 from webref.export.keys import parameters_of, path_of
+from webref.export.links import NOWHERE, ExportUrls
+from webref.export.pages import PageWriter
+from webref.export.plan import make_plan
+from webref.export.selection import select
 
 checker = runpy.run_path(str(Path(__file__).with_name("link_check.py")))
 LinkCheck, unpack = checker["LinkCheck"], checker["unpack"]
@@ -131,10 +135,25 @@ def test_a_target_is_exported_with_intrinsics_and_opencl(export, sample, tmp_pat
     assert "BothWidths" not in unpack(tmp_path, "names")["names"]
     check = LinkCheck(tmp_path)
     assert check.problems == []
-    assert any("left-out.html" in link for _, link in check.links)
+    folders = "".join(path.read_text() for path in (tmp_path / "xref").glob("*.html"))
+    assert (">opcodes/</a>" in folders, ">mini/</a>" in folders) == (True, False)
+    home, files = (tmp_path / "index.html").read_text(), unpack(tmp_path, "site")["files"]
+    assert f">{len(files)} files</a>" in home
+    assert f"other {sample.manifest.file_count - len(files)} files" in home
+    assert "left-out.html" not in home
 
 
 @pytest.mark.parametrize(("option", "cure"), [("--target", "Mini"), ("--snapshot", "mini")])
 def test_an_unknown_name_is_refused(export, mini, tmp_path, option, cure):
     assert cure in export(mini, tmp_path / "site", option, "absent", status=2).stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_name_without_a_page_is_not_linked(mini, tmp_path):
+    writer = PageWriter(mini, make_plan(mini, select(mini, [])), tmp_path)
+    urls = ExportUrls("mini", "../", linker=writer.linker)
+    html = "".join(f'<a class="name" href="{urls.entry("feature", "Mini", name)}">' for name in ("mul", "no"))
+    text = f'&lt;a href="{NOWHERE}"'
+    kept = '<a class="name" href="../feature/Mini-mul.html"><a class="name">'
+    assert writer.linker.without_dead_links(html + text) == kept + text
+    assert writer.linker.pageless == {"feature/Mini/no"}

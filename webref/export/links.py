@@ -15,7 +15,10 @@ SHELL = "page/view.html"
 SEARCH = "page/search.html"
 NEEDS_SERVER = "page/needs-server.html"
 LEFT_OUT = "page/left-out.html"
+# Stands for the address of a page that not even the server has, until `without_dead_links` removes it.
+NOWHERE = "about:nowhere"
 
+_DEAD_LINK = re.compile(rf'(<a\b[^<>]*?)\shref="{NOWHERE}"')
 _BYTES_FAMILIES = ("raw", "download")
 _PLAIN = re.compile(r"[\w.:/-]*", re.ASCII)
 
@@ -26,7 +29,7 @@ class Linker:
     def __init__(self, plan: Plan, snapshot_name: str) -> None:
         self._plan, self._snapshot_name = plan, snapshot_name
         self.packed = set(plan.packed)
-        self.left_out: set[str] = set()  # the paths that are linked to, and not exported
+        self.pageless: set[str] = set()  # the paths that were asked for, and that the snapshot has no page at
         # The path that the server would redirect to, or None where it has no such page.
         self.canonical: Callable[[str], str | None] = lambda path: None
         # Where a stored file that is not exported can be read; None for any other path.
@@ -55,20 +58,21 @@ class Linker:
             return address
         if family == "symbol" and key not in self.packed and self._plan.selection.symbol_names is not None:
             return LEFT_OUT
-        found = path if key in self.packed or path in self._plan.files else self._find(key)
+        found = path if self._has(key) else self.canonical(path)
         if found is None:
+            self.pageless.add(path)
+            return NOWHERE
+        if not self._has(page_key(found, parameters_of(key))):
             return LEFT_OUT
         file = self._plan.files.get(found)
         return file + _search(parameters) if file else SHELL + _search([("p", found), *parameters])
 
-    def _find(self, key: str) -> str | None:
-        path = self.canonical(path_of(key))
-        if path is not None and (
-            path in self._plan.files or page_key(path, parameters_of(key)) in self.packed
-        ):
-            return path
-        self.left_out.add(path_of(key))
-        return None
+    def without_dead_links(self, html: str) -> str:
+        """Such a link stays as its text."""
+        return _DEAD_LINK.sub(r"\1", html) if self.pageless else html
+
+    def _has(self, key: str) -> bool:
+        return key in self.packed or path_of(key) in self._plan.files
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +83,8 @@ class ExportUrls(Urls):
 
     def address(self, segments: Sequence[str], query: Mapping[str, Parameter], anchor: str = "") -> str:
         link = self.linker.link(tuple(segments), _given(query) if query else ())
+        if link == NOWHERE:
+            return link
         is_anchored = anchor and link not in (NEEDS_SERVER, LEFT_OUT)
         link = link if link.startswith("https://") else self.prefix + link
         return f"{link}#{_quoted(anchor)}" if is_anchored else link

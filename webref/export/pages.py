@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from webref.export import links
 from webref.export.file_names import HOME
+from webref.export.holdings import Holdings
 from webref.export.keys import family_of, in_script_order, page_key, parameters_of, path_of
 from webref.export.packs import ShardWriter
 from webref.export.plan import Plan
@@ -31,14 +33,14 @@ class PageWriter:
     def write_fixed_pages(self) -> None:
         """The home page, and those that only an export has."""
         at_root = Renderer(self.snapshot, replace(self._urls, prefix=""))
-        self._write(HOME, at_root.draw(at_root.answer("", {}), framed=True).html)
+        self._write(HOME, at_root.draw(self._trimmed(at_root.answer("", {})), framed=True).html)
         for file in (links.SHELL, links.SEARCH, links.NEEDS_SERVER, links.LEFT_OUT):
             answer = Answer("page", Arguments(), self.plan.selection, f"offline/{Path(file).name}")
             self._write(file, self.renderer.draw(answer, framed=True).html)
 
     def write_files(self, paths: Sequence[str]) -> None:
         for path in paths:
-            drawn = self.renderer.draw(self.renderer.answer(path, {}), framed=True)
+            drawn = self.renderer.draw(self._trimmed(self.renderer.answer(path, {})), framed=True)
             self._write(self.plan.files[path], drawn.html)
 
     def write_shards(self, name: str, keys: Sequence[str]) -> list[tuple[str, str]]:
@@ -58,11 +60,18 @@ class PageWriter:
                 parameters["n"] = _LATER_PART
             answer = self.renderer.answer(path, parameters)
             drawn = self.renderer.draw(answer, framed=False)
-            yield key, drawn.html
+            yield key, self.linker.without_dead_links(drawn.html)
             others = [page_key(path, paged) for paged in drawn.paged]
             if key == first and isinstance(answer.page, FormatPage) and answer.page.opcode_map:
                 others += (page_key(path, {"cpu": name}) for name in answer.page.processors)
             keys += (other for other in others if other not in keys and other not in self.linker.packed)
+
+    def _trimmed(self, answer: Answer) -> Answer:
+        return replace(answer, page=self._holdings.trimmed(answer.page))
+
+    @cached_property
+    def _holdings(self) -> Holdings:
+        return Holdings(self.snapshot, self.plan.selection)
 
     def _canonical(self, path: str) -> str | None:
         family, _, rest = path.partition("/")
@@ -84,4 +93,4 @@ class PageWriter:
     def _write(self, file: str, html: str) -> None:
         target = self.root / file
         target.parent.mkdir(exist_ok=True)
-        target.write_bytes(html.encode())
+        target.write_bytes(self.linker.without_dead_links(html).encode())

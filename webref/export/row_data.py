@@ -17,7 +17,7 @@ def write_rows(writer: PageWriter, path: str, name: str) -> None:
     for start in range(0, first.page.total, MAX_COUNT):
         part = writer.renderer.answer(path, {"start": start, "n": MAX_COUNT}).page
         rows = zip(part.rows, part.sources, strict=True) if isinstance(part, TablePage) else zip(part.items)
-        html += writer.renderer.draw_each(row, rows)
+        html += map(writer.linker.without_dead_links, writer.renderer.draw_each(row, rows))
     describe = _of_table if isinstance(first.page, TablePage) else _of_list
     data = {"html": html, "page_size": first.page.window.n, **describe(writer.snapshot, first.page)}
     packs.write_json(writer.root, name, data)

@@ -37,7 +37,7 @@ _OTHER_STEP = ("Other pages", 200)
 class Outcome:
     file_count: int
     size: int
-    left_out: list[str]  # pages that are linked to, and not exported
+    pageless: list[str]  # the paths of what is named but has no page, and so is not linked
 
 
 def export_site(
@@ -54,11 +54,11 @@ def export_site(
         progress.say(f"Exporting {', '.join(selection.units)} of snapshot {snapshot.name}")
         plan = make_plan(snapshot, selection)
         write_frame(root, plan)
-        shards, left_out = run_jobs(_jobs(plan), snapshot, plan, root, progress)
+        shards, pageless = run_jobs(_jobs(plan), snapshot, plan, root, progress)
         shards.sort(key=lambda shard: in_script_order(shard[0]))
         packs.write_json(root, "shards", [(sort_text(first), name) for first, name in shards])
         sizes = [path.stat().st_size for path in root.rglob("*") if path.is_file()]
-    return Outcome(len(sizes) + 1, sum(sizes), sorted(left_out))
+    return Outcome(len(sizes) + 1, sum(sizes), sorted(pageless))
 
 
 def write_frame(root: Path, plan: Plan) -> None:

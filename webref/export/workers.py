@@ -43,9 +43,9 @@ _writer: PageWriter | None = None
 def run_jobs(
     jobs: Sequence[Job], snapshot: Snapshot, plan: Plan, root: Path, progress: Progress
 ) -> tuple[Shards, set[str]]:
-    """The shards that were written, and the paths that are linked to but left out."""
+    """The shards that were written, and the paths that were named but have no page."""
     shards: Shards = []
-    left_out: set[str] = set()
+    pageless: set[str] = set()
     sizes, done = Counter(job.step for job in jobs), Counter[str]()
     progress.plan(len(jobs))
     start = partial(_start_worker, snapshot.folder, snapshot.manifest.build_id, plan, root)
@@ -60,13 +60,13 @@ def run_jobs(
                     "a worker was killed; check that 4 GB of memory is free, and export again"
                 ) from error
             shards += written
-            left_out |= linked
+            pageless |= linked
             done[job.step] += 1
             if done[job.step] == sizes[job.step]:
                 progress.finish(job.step)
             else:
                 progress.advance()
-    return shards, left_out
+    return shards, pageless
 
 
 def _start_worker(folder: Path, build_id: str, plan: Plan, root: Path) -> None:
@@ -83,4 +83,4 @@ def _run(job: Job) -> tuple[Shards, set[str]]:
     # What outlives a job is a cache, which no later collection needs to look at.
     gc.collect()
     gc.freeze()
-    return written or [], _writer.linker.left_out
+    return written or [], _writer.linker.pageless

@@ -39,8 +39,8 @@ def command(
     snapshot, target = index.open(snapshot_name), archive_path(folder) if as_zip else folder
     with showing_steps() as steps:
         outcome = export_site(snapshot, target, steps, targets, as_zip=as_zip, all_files=all_files)
-        if outcome.left_out:
-            count, first = len(outcome.left_out), outcome.left_out[0]
-            steps.say(f"Links to pages that are not in this export say so: {count:,}, such as {first}")
+        if outcome.pageless:
+            count, first = len(outcome.pageless), outcome.pageless[0]
+            steps.say(f"Names that have no page in this snapshot are not linked: {count:,}, such as {first}")
     start = f"unpack {target} and open index.html" if as_zip else f"open {target / 'index.html'}"
     click.echo(printable(f"Exported {outcome.file_count:,} files, {outcome.size / 1e6:,.1f} MB; {start}"))
