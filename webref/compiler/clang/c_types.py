@@ -6,6 +6,8 @@ from webref.catalog.builtins.signatures import BuiltinPrototype, split_prototype
 from webref.model.intrinsics.intrinsic import Builtin
 
 _VECTOR = re.compile(r"_(Ext)?Vector<(\d+), *([^<>]+)>")
+# Clang's .td files write a pointer to a vector as `_Vector<4, float const *>`.
+_POINTER_INSIDE = re.compile(r"(Vector<\d+, *[\w ]+?)((?: const)? ?\*)>")
 _SCALABLE = re.compile(r"_ScalableVector<(\d+), *([^<>]+)>")
 _SPACE = re.compile(r"address_space<(\d+)>")
 _STANDARD_TYPES = {
@@ -20,7 +22,8 @@ _SCALABLE_GRANULE_BITS = 128
 
 
 def prototype_of(builtin: Builtin) -> BuiltinPrototype | None:
-    return split_prototype(builtin.signature.replace(builtin.name, "", 1).replace("(void)", "()"))
+    written = builtin.signature.replace(builtin.name, "", 1).replace("(void)", "()")
+    return split_prototype(_POINTER_INSIDE.sub(r"\1>\2", written))
 
 
 def c_type(text: str, typedefs: dict[str, None]) -> str:
@@ -38,7 +41,7 @@ def c_type(text: str, typedefs: dict[str, None]) -> str:
         return "_Float16"
     text = _SCALABLE.sub(_scalable, _VECTOR.sub(named, text))
     text = _SPACE.sub(r"__attribute__((address_space(\1)))", text)
-    return re.sub(r"\bmsint32_t\b", "long", text.replace("&", "*"))
+    return text.replace("&", "*").replace("msuint32_t", "unsigned long").replace("msint32_t", "long")
 
 
 def with_standard_names(printed: str) -> str:
