@@ -32,6 +32,8 @@ class GeneratedLines:
             return
         table.generated = Place(self._path, self._openings[table.name])
         starts = self._row_starts(table.generated.line, table.is_enum)
+        if len(starts) > len(table.records):
+            starts = _sparse_starts(table, starts)
         table.generated_lines = starts if len(starts) == len(table.records) else []
         for at, lookup in enumerate(table.lookups):
             declaration, place = self._functions.get(lookup.name, ("", None))
@@ -46,3 +48,11 @@ class GeneratedLines:
             if is_enum or _ROW_END.search(line):
                 starts.append(number + 1)
         return starts[:-1]
+
+
+def _sparse_starts(table: Table, slots: list[int]) -> list[int]:
+    """From LLVM 23 an array can have a slot for every value of its key, which is then one number."""
+    primary = next((lookup.keys for lookup in table.lookups if lookup.is_primary), ())
+    key = next((each for each in table.columns if (each.name,) == primary and each.kind == "number"), None)
+    numbers = [int(key.values[cell].text, 0) for cell in key.cells] if key else []
+    return [slots[number] for number in numbers if 0 <= number < len(slots)]
