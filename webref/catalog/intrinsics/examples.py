@@ -143,7 +143,7 @@ def _caller(result: str, callee: str, parameters: Sequence[IrType], values: list
     is_variadic = len(passed) < len(parameters)
     called = f"{result} ({', '.join(found.text for found in parameters)})" if is_variadic else result
     strict = " strictfp" * rule.is_strict
-    call = f"call {called} {callee}({', '.join(arguments)}){strict}{rule.call_suffix}"
+    call = f"call {rule.result_attribute}{called} {callee}({', '.join(arguments)}){strict}{rule.call_suffix}"
     returned = "void" if any(text in result for text in _CONSTANTS) else result
     lines = [*before.splitlines(), call if result == "void" else f"%result = {call}"]
     if rule.result_pointer and returned != "void":

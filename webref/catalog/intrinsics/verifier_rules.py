@@ -11,6 +11,7 @@ class Rule:
     is_strict: bool = False  # the call and its function are strictfp
     is_variadic: bool = False  # the function that calls it
     needs_opaque_pointers: bool = False
+    result_attribute: str = ""  # of the call
     call_suffix: str = ""
     function_suffix: str = ""
     before: str = ""  # the lines before the call, where PTR is a pointer's type
@@ -24,6 +25,7 @@ class Rule:
 _NO_RULE = Rule()
 _STRICT = '!"fpexcept.strict"'
 _ELEMENT = "elementtype(i32) %ptr"
+_EIGHT_BITS = '!"Float8E4M3FN"'
 _ALIGNED = "align 4 %dest"
 _COLLECTED = ' gc "shadow-stack"'
 _ONE_CHANNEL = {0: "1"}  # with an empty dmask, the call is dropped
@@ -71,7 +73,7 @@ _RULES = {
     r"amdgcn\.call\.whole\.wave": Rule(
         arguments={0: "@callee"}, after="\ndeclare amdgpu_gfx_whole_wave i32 @callee(i1)\n"
     ),
-    r"amdgcn\.cooperative\.atomic\..*": Rule(arguments={-1: "!0"}, after='\n!0 = !{!"agent"}\n'),
+    r"amdgcn\.(?:cooperative\.atomic|av)\..*": Rule(arguments={-1: "!0"}, after='\n!0 = !{!"agent"}\n'),
     r"amdgcn\.cs\.chain": Rule(arguments={2: "inreg %scalars"}, convention="amdgpu_cs", is_last=True),
     r"amdgcn\.set\.inactive\.chain\.arg": Rule(
         convention="amdgpu_cs_chain", result_pointer="ptr addrspace(1)"
@@ -83,7 +85,7 @@ _RULES = {
     r"amdgcn\.image\.(?:sample|gather4|getlod)\..*": Rule("v4f32.f32.f32.f32", _ONE_CHANNEL),
     r"amdgcn\.image\.(?:load|msaa\.load|getresinfo)\..*": Rule("v4f32.i32", _ONE_CHANNEL),
     r"amdgcn\.image\.store\..*": Rule("v4f32.i32", {1: "15"}),
-    r"amdgcn\..*\.load\.lds": Rule(arguments={2: "4"}),
+    r"amdgcn\.(?:.*\.load(?:\.async)?|load(?:\.async)?\.to)\.lds": Rule(arguments={2: "4"}),
     r"arm\.mve\.vrint.": Rule("v4f32"),
     r"callbr\.landingpad": Rule(arguments={0: "%value"}, before=_ASM_GOTO, needs_opaque_pointers=True),
     r"call\.preallocated\.arg": replace(_PREALLOCATED, call_suffix=" preallocated(i32)"),
@@ -112,7 +114,15 @@ _RULES = {
     r"lifetime\.(?:start|end)": Rule("p0i8", {-1: "%slot"}, before="%slot = alloca i8"),
     r"localrecover": Rule(arguments={0: "@parent"}, after=_ESCAPING, needs_opaque_pointers=True),
     r"reloc\.none": Rule(arguments={0: '!"symbol"'}),
-    r"coro\.id": Rule(arguments={2: "null", 3: "null"}),
+    r"coro\.id": Rule(arguments={0: "0", 1: "null", 2: "null", 3: "null"}),
+    r"coro\.begin(?:\.custom\.abi)?": Rule(
+        arguments={0: "%id"},
+        before="%id = call token @llvm.coro.id(i32 0, ptr null, ptr null, ptr null)",
+        after="\ndeclare token @llvm.coro.id(i32, ptr, ptr, ptr)\n",
+        needs_opaque_pointers=True,
+    ),
+    r"convert\.from\.arbitrary\.fp": Rule("f32.i8", {1: _EIGHT_BITS}),
+    r"convert\.to\.arbitrary\.fp": Rule("i8.f32", {1: _EIGHT_BITS, 2: '!"round.tonearest"', 3: "false"}),
     r"experimental\.constrained\.fcmps?": Rule(arguments={-2: '!"oeq"', -1: _STRICT}, is_strict=True),
     r"experimental\.constrained\.fpext": Rule("f64.f32", {-1: _STRICT}, is_strict=True),
     r"experimental\.constrained\.fptrunc": Rule(
@@ -145,6 +155,9 @@ _RULES = {
     r"preserve\.(?:array|struct)\.access\.index": Rule("p0i8.p0i8", {0: "elementtype(i8) %base"}),
     r"ptrmask": Rule("p0i8.i64"),  # the mask is as wide as the pointer's index
     r"stackprotector": Rule(arguments={1: "%slot"}, before="%slot = alloca PTR"),
+    r"structured\.alloca": Rule(result_attribute="elementtype(i32) "),
+    r"structured\.gep": Rule(arguments={0: _ELEMENT}),
+    r"write_volatile_register": Rule("i64", {0: "!0"}, after='\n!0 = !{!"sp"}\n'),
     r"threadlocal\.address": Rule("p0", {0: "@counter"}, after="\n@counter = thread_local global i32 0\n"),
     r"va_start": Rule(is_variadic=True),
     r"(?:vector|vp)\.reduce\.f\w+": Rule("v4f32"),
