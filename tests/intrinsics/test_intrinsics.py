@@ -256,6 +256,39 @@ def test_a_td_list_gives_its_prefix_and_the_lists_that_it_includes(catalog_of, t
     assert newer.notices() == []
 
 
+DOCUMENTED_LIST = """class Category; def DocCatUndocumented : Category; def Moves : Category;
+class Documentation<Category category, code text> { Category Category = category; code Content = text; }
+def Undocumented : Documentation<DocCatUndocumented, [{No documentation.}]>;
+def DocSwap : Documentation<Moves, [{
+Swaps ``from`` with a <lane>.
+}]>;
+class Builtin<string prototype, list<string> names = [], Documentation text = Undocumented> {
+  list<string> Spellings = [NAME];
+  string Prototype = prototype;
+  list<string> ArgNames = names;
+  list<Documentation> Documentation = [text];
+}
+def __builtin_toy_swap : Builtin<"int(int *, _Constant int)", ["from", "lane"], DocSwap>;
+def __builtin_toy_bare : Builtin<"void(int, int)", ["too_few"]>;
+"""
+
+
+def test_a_td_list_documents_builtins_and_names_their_arguments(catalog_of, tree):
+    (tree / f"{BUILTINS}Toy.def").unlink()
+    (tree / f"{BUILTINS}Toy.td").write_text(DOCUMENTED_LIST)
+    swap, bare = map(catalog_of(tree).of(model.Builtin).get, ("__builtin_toy_swap", "__builtin_toy_bare"))
+    assert swap.named_signature == "int __builtin_toy_swap(int *from, int lane)"
+    assert swap.documentation.html == "<p>Swaps <code>from</code> with a &lt;lane&gt;.</p>"
+    assert swap.documentation.place == Place(f"{BUILTINS}Toy.td", 4)
+    assert (bare.documentation, bare.argument_names, bare.named_signature) == (None, (), "")
+
+
+def test_a_texture_has_its_type(catalog_of, tree):
+    (tree / f"{BUILTINS}Toy.def").write_text('BUILTIN(__builtin_toy_x, "fIiQt", "")\n')
+    signature = catalog_of(tree).of(model.Builtin)["__builtin_toy_x"].signature
+    assert signature == "float __builtin_toy_x(int, __amdgpu_texture_t)"
+
+
 @pytest.mark.parametrize(
     ("path", "text", "notice"),
     [

@@ -25,6 +25,9 @@ def derive(context: Context) -> Iterator[Finding]:
     unit, names = context.unit, context.shared(ir_names)
     scope = "Builtin" if unit.target is None else host_unit(context).name
     dispatch, by_record = _read_codegen(context, scope), _named_by_records(context)
+    texts = (context.text(path) or "" for path in filter(_CODEGEN.fullmatch, context.files))
+    if not dispatch.handlers and any(f"case {scope}::BI" in text for text in texts):
+        yield Notice(unit.name, "Builtins show none of Clang's code: webref cannot read its cases for them.")
     for builtin in listed_builtins(context):
         if isinstance(builtin, Notice):
             yield builtin
@@ -60,6 +63,7 @@ def _entry(builtin: Builtin) -> Entry:
         unit=builtin.unit,
         name=builtin.name,
         summary=builtin.signature.replace(builtin.name, "", 1),
+        description=builtin.documentation.text if builtin.documentation else "",
         facets={"target": (target,), "feature": feature_names(builtin.features)},
     )
 

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache, partial
+from textwrap import dedent
 
+from webref.catalog import rst
 from webref.catalog.builtins.macros import read_rows
 from webref.catalog.builtins.signatures import BuiltinPrototype, attribute_words, decode_type, split_prototype
 from webref.catalog.context import Context
-from webref.catalog.intrinsics.names import some_of
+from webref.catalog.intrinsics.names import host_unit, some_of
 from webref.model.errors import RecordShapeError, WebrefError
 from webref.model.facts import Notice
-from webref.model.intrinsics.intrinsic import Builtin
+from webref.model.intrinsics.intrinsic import Builtin, Passage
 from webref.model.places import Place
-from webref.model.records.record import Record
+from webref.model.records.record import Record, RecordSet
 from webref.model.source.corpus import INTRINSICS, Unit
 from webref.parsing.includes import IncludeGraph
 from webref.sources.layout import BUILTIN_LISTS
@@ -19,6 +22,7 @@ from webref.sources.layout import BUILTIN_LISTS
 _CLANG_INCLUDE = ("clang/include",)
 _LISTED = re.compile(r'^(?:\w*BUILTIN\w*\(\w+, *"|[ \t]*defm? +\w+ *: *\w*Builtin)', re.MULTILINE)
 _PREFIX = "__builtin_"
+_UNDOCUMENTED = ("DocCatUndocumented", "DocCatInternalOnly")
 
 
 def list_paths(context: Context) -> list[str]:
@@ -38,14 +42,15 @@ def listed_builtins(context: Context) -> Iterator[Builtin | Notice]:
         except (WebrefError, RecordShapeError) as error:
             yield Notice(context.unit.name, f"The Clang builtins of {path} are left out: {error}")
             continue
-        if not builtins and _seems_to_list(context.text(path) or ""):
+        own = [builtin for builtin in builtins if _owner(context, builtin.name) == context.unit]
+        if not builtins and _seems_to_list(context.text(path) or "") and host_unit(context) == context.unit:
             yield Notice(
                 context.unit.name, f"webref finds no builtin in {path}, as it does not know its form."
             )
-        if unread := [each.name for each in builtins if each.prototype and not each.signature]:
+        if unread := [each.name for each in own if each.prototype and not each.signature]:
             yield Notice(context.unit.name, f"webref cannot read the type of {some_of(unread)} in {path}.")
-        for builtin in builtins:
-            if builtin.name not in seen and _owner(context, builtin.name) == context.unit:
+        for builtin in own:
+            if builtin.name not in seen:
                 seen.add(builtin.name)
                 yield builtin
 
@@ -88,6 +93,7 @@ def _from_macros(context: Context, path: str) -> Iterator[Builtin]:
 def _from_records(context: Context, path: str) -> Iterator[Builtin]:
     files = IncludeGraph(context.tree).closure(path, _CLANG_INCLUDE)
     records = context.evaluate(Unit(name="Builtins", root=path, include_folders=_CLANG_INCLUDE, files=files))
+    documentation = cache(partial(_documentation, records))
     for record in records.of_class("Builtin"):
         place = Place(record.origin[0].path, record.origin[0].line)
         codes = "".join(records[name].string("Mangling") for name in record.refs("Attributes"))
@@ -102,7 +108,18 @@ def _from_records(context: Context, path: str) -> Iterator[Builtin]:
                 attribute_code=codes,
                 features=record.string("Features"),
                 header=record.string("Header"),
+                argument_names=tuple(record.strings("ArgNames")),
+                documentation=next(filter(None, map(documentation, record.refs("Documentation"))), None),
             )
+
+
+def _documentation(records: RecordSet, name: str) -> Passage | None:
+    record = records[name]
+    if record.ref("Category") in _UNDOCUMENTED:
+        return None
+    document = rst.parse(dedent(record.string("Content")))
+    text = rst.to_text(document)
+    return Passage(text, rst.to_html(document), record.place) if text else None
 
 
 def _instances(record: Record) -> Iterator[tuple[str, str]]:
@@ -131,15 +148,22 @@ def _builtin(
     attribute_code: str,
     features: str,
     header: str,
+    argument_names: tuple[str, ...] = (),
+    documentation: Passage | None = None,
 ) -> Builtin:
+    if signature is None or len(argument_names) != len(signature.parameters):
+        argument_names = ()
     return Builtin(
         unit=context.unit.name,
         name=name,
         place=place,
         signature=signature.text(name) if signature else "",
+        named_signature=signature.text(name, argument_names) if signature and argument_names else "",
         prototype=prototype,
         constant_arguments=signature.constants() if signature else (),
         attributes=attribute_words(attribute_code),
         features=features,
         header=header,
+        argument_names=argument_names,
+        documentation=documentation,
     )

@@ -1,6 +1,8 @@
 """A Clang builtin's type and attributes, from the codes that Builtins.def documents or a .td prototype."""
 
 import re
+from collections.abc import Sequence
+from itertools import starmap, zip_longest
 
 from msgspec import Struct
 
@@ -24,6 +26,9 @@ _BASES = {
     "J": "jmp_buf",
     "Qa": "svcount_t",
     "Qb": "__amdgpu_buffer_rsrc_t",
+    "Qc": "__amdgpu_feature_predicate_t",
+    "Qr": "__hlsl_resource_t",
+    "Qt": "__amdgpu_texture_t",
 }
 _SIZED = {
     "Li": "long",
@@ -64,12 +69,17 @@ class BuiltinPrototype(Struct):
     result: str
     parameters: list[str]  # one that must be a constant starts with _Constant, as in Clang's .td files
 
-    def text(self, name: str) -> str:
-        parameters = ", ".join(parameter.removeprefix(_CONSTANT) for parameter in self.parameters)
-        return f"{self.result}{'' if self.result.endswith(' *') else ' '}{name}({parameters or 'void'})"
+    def text(self, name: str, argument_names: Sequence[str] = ()) -> str:
+        types = (parameter.removeprefix(_CONSTANT) for parameter in self.parameters)
+        parameters = ", ".join(starmap(_declared, zip_longest(types, argument_names, fillvalue="")))
+        return f"{_declared(self.result, name)}({parameters or 'void'})"
 
     def constants(self) -> tuple[int, ...]:
         return tuple(at for at, parameter in enumerate(self.parameters) if parameter.startswith(_CONSTANT))
+
+
+def _declared(type_name: str, name: str) -> str:
+    return type_name + " " * bool(name and not type_name.endswith(" *")) + name
 
 
 def decode_type(code: str) -> BuiltinPrototype | None:

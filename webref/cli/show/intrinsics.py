@@ -89,7 +89,10 @@ def _print_builtin(page: BuiltinPage) -> None:
         builtin = definition.builtin
         print_heading(f"{builtin.name}  (Clang builtin, {builtin.place})")
         print_reading(page.reading)
-        print_text(builtin.signature or f"Its type, {builtin.prototype}, cannot be read.")
+        unread = f"Its type, {builtin.prototype}, cannot be read."
+        print_text(builtin.named_signature or builtin.signature or unread)
+        if builtin.documentation:
+            print_text(f"{builtin.documentation.text} ({builtin.documentation.place})")
         print_text(
             f"Requires: {''.join(word.text for word in definition.requirement) or 'no target feature'}"
         )

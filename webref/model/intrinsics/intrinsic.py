@@ -196,3 +196,6 @@ class Builtin(Fact, kw_only=True):
     features: str = ""  # as Clang writes them: a comma is "and", a bar is "or"
     header: str = ""
     codegen: tuple[CodeRange, ...] = ()  # its cases in Clang's code generator
+    argument_names: tuple[str, ...] = ()  # from LLVM 23, where its record has them
+    named_signature: str = ""  # with those names
+    documentation: Passage | None = None  # from LLVM 23
