@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from webref.catalog.context import Context
 from webref.catalog.manuals import Manual
-from webref.model.facts import Entry, Finding
+from webref.model.facts import Entry, Finding, Notice
 from webref.model.intrinsics.compiled import IrInstruction
 from webref.model.source.corpus import INTRINSICS
 
@@ -31,6 +31,10 @@ def derive(context: Context) -> Iterator[Finding]:
     manual = Manual.find(context, "LangRef")
     titled = ((_TITLE.fullmatch(each.title.strip()), each) for each in (manual.sections() if manual else ()))
     sections = {title[1]: section for title, section in titled if title}
+    if manual and groups and not sections:
+        yield Notice(INTRINSICS, f"IR instructions have no descriptions: webref finds none in {manual.path}.")
+    if not groups and context.text(_LIST):
+        yield Notice(INTRINSICS, f"IR instructions have no groups: webref finds none in {_LIST}.")
     for name in dict.fromkeys((*sections, *groups)):
         section = sections.get(name)
         syntax = _SYNTAX.search(section.body) if section else None

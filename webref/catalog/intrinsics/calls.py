@@ -7,6 +7,7 @@ from functools import cache
 
 from webref.catalog.context import Context
 from webref.catalog.intrinsics.names import ir_names
+from webref.model.facts import Notice
 from webref.model.intrinsics.intrinsic import Quote, TestCalls, without_suffix
 from webref.model.places import Place
 from webref.model.source.corpus import INTRINSICS
@@ -35,9 +36,12 @@ def read_test_calls(context: Context) -> dict[str, TestCalls]:
     return {name: _summary(name, by_file) for name, by_file in found.items()}
 
 
-def derive(context: Context) -> Iterator[TestCalls]:
+def derive(context: Context) -> Iterator[TestCalls | Notice]:
     if context.unit.name == INTRINSICS:
-        yield from context.shared(read_test_calls).values()
+        calls = context.shared(read_test_calls)
+        yield from calls.values()
+        if not calls and any(b"@llvm." in (context.tree.read(path) or b"") for path in _test_files(context)):
+            yield Notice(INTRINSICS, f"Intrinsics quote no tests: webref finds no call of one in {_FOLDER}.")
 
 
 def _test_files(context: Context) -> list[str]:

@@ -11,6 +11,7 @@ from collections.abc import Container, Iterator
 from webref.catalog.context import Context
 from webref.catalog.instructions.patterns import read_patterns
 from webref.catalog.intrinsics.names import ir_names
+from webref.model.facts import Notice
 from webref.model.intrinsics.compiled import GenericNodes, Node
 from webref.model.places import Place
 
@@ -26,7 +27,7 @@ _CONSTRAINED_ROW = re.compile(r"^(?:DAG_\w+|CMP_INSTRUCTION)\(.*\b(experimental_
 _Named = dict[str, dict[str, Place]]
 
 
-def derive(context: Context) -> Iterator[GenericNodes]:
+def derive(context: Context) -> Iterator[GenericNodes | Notice]:
     records = context.records
     if context.unit.target is None:
         return
@@ -34,8 +35,15 @@ def derive(context: Context) -> Iterator[GenericNodes]:
     for node in sorted(records.of_class("SDNode"), key=lambda node: "/Target/Target" not in node.place.path):
         nodes.setdefault(node.string("Opcode"), node.name)
     opcodes = {f"TargetOpcode::{each.name}": each.name for each in records.of_class("GenericInstruction")}
-    in_dag = _constrained(context, nodes) | _cases(context, _DAG_BUILDER, "ISD", nodes)
-    in_globalisel = _cases(context, _TRANSLATOR, "TargetOpcode", opcodes)
+    named = {
+        _CONSTRAINED: _constrained(context, nodes),
+        _DAG_BUILDER: _cases(context, _DAG_BUILDER, "ISD", nodes),
+        _TRANSLATOR: _cases(context, _TRANSLATOR, "TargetOpcode", opcodes),
+    }
+    for path, found in named.items():
+        if nodes and not any(found.values()) and context.text(path):
+            yield Notice(context.unit.name, f"webref finds no generic intrinsic's node in {path}.")
+    in_dag, in_globalisel = named[_CONSTRAINED] | named[_DAG_BUILDER], named[_TRANSLATOR]
     patterns = _patterns_by_enumerator(context)
     for record, name in context.shared(ir_names).items():
         dag, generic = in_dag.get(record, {}), in_globalisel.get(record, {})

@@ -30,6 +30,8 @@ def derive(context: Context) -> Iterator[Finding]:
     sections = Sections(root, context.text(root) or "")
     header = context.text(OPENCL_HEADER) if OPENCL_HEADER in context.files else None
     comments = comments_by_builtin(OPENCL_HEADER, header or "")
+    if header and not comments:
+        yield Notice(OPENCL, f"Builtins have no comments: webref finds none in {OPENCL_HEADER}.")
     expand = cache(lambda name: expand_type(records, records[name]))
     for name, group in declared.items():
         signatures = {record: [expand(part) for part in record.refs("Signature")] for record in group}

@@ -161,6 +161,11 @@ class Availability:
             if all(self.holds(predicate, features) for predicate in predicates)
         )
 
+    @property
+    def unread_header(self) -> str | None:
+        """The file with the getters of its predicates, where that is needed and missing."""
+        return None if self._getters else self._hooks.subtarget_header
+
     @cached_property
     def _getters(self) -> Getters | None:
         header = self._hooks.subtarget_header

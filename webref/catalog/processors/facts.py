@@ -30,6 +30,8 @@ def derive(context: Context) -> Iterator[Finding]:
         )
     if predicates and not any(record.field("AssemblerCondDag") for record in records.of_class("Predicate")):
         yield Notice(unit, "No predicate has an AssemblerCondDag, so instructions' processors are not known")
+    if header := context.shared(Availability).unread_header:
+        yield Notice(unit, f"Many instructions' processors are not known, as the tree has no {header}.")
     opcodes, undecided = _opcodes_by_processor(context), context.shared(Spellings).undecided
     for name, processor in processors.items():
         record = processor.record

@@ -6,12 +6,16 @@ from webref.catalog.context import Context
 from webref.catalog.processors.availability import Availability
 from webref.catalog.targets.known import target_hooks
 from webref.model.descriptions.passages import Hardware
+from webref.model.facts import Notice
 
 
-def derive(context: Context) -> Iterator[Hardware]:
-    yield from context.shared(hardware).values()
+def derive(context: Context) -> Iterator[Hardware | Notice]:
+    yield from context.shared(_described)
 
 
 def hardware(context: Context) -> dict[str, Hardware]:
-    generations = {name: each.family for name, each in context.shared(Availability).processors.items()}
-    return {each.name: each for each in context.shared(target_hooks).hardware(context, generations)}
+    return {each.name: each for each in context.shared(_described) if isinstance(each, Hardware)}
+
+
+def _described(context: Context) -> list[Hardware | Notice]:
+    return list(context.shared(target_hooks).hardware(context, context.shared(Availability).processors))

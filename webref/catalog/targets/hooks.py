@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from webref.catalog.context import Context
 from webref.model.descriptions.passages import Hardware
+from webref.model.facts import Notice
 from webref.model.instructions.instruction import Operand
 from webref.model.instructions.operand_syntax import LabelledText, SyntaxLine
 from webref.model.places import Place
@@ -63,7 +64,7 @@ class TargetHooks:
         """The record that joins the forms of an operation that has no pseudo."""
         return None
 
-    def documented_syntax(self, context: Context) -> Iterable[SyntaxLine]:
+    def documented_syntax(self, context: Context) -> Iterable[SyntaxLine | Notice]:
         """The lines of the instruction lists in LLVM's docs."""
         return ()
 
@@ -112,15 +113,11 @@ class TargetHooks:
         """A processor's features, by record, in each way that it can run. The default comes first."""
         return {}
 
-    def processor_in(self, triple: str) -> str:
-        """The processor that a triple names by itself, where a test gives no -mcpu."""
-        return ""
-
     def generation(self, features: frozenset[str]) -> str:
         return ""
 
-    def hardware(self, context: Context, generations: Mapping[str, str]) -> Iterable[Hardware]:
-        """The products and documents of the processors, which come with their generations."""
+    def hardware(self, context: Context, processors: Iterable[str]) -> Iterable[Hardware | Notice]:
+        """The products and documents of the processors."""
         return ()
 
     def implicit_predicates(self, record: Record) -> tuple[str, ...]:

@@ -6,7 +6,9 @@ The lists are generated, an instruction to a line, and are too long to give to d
 import re
 from collections.abc import Iterable, Iterator
 
+from webref.catalog.context import Context
 from webref.catalog.manuals import Manual
+from webref.model.facts import Notice
 from webref.model.instructions.operand_syntax import LabelledText, SyntaxLine
 from webref.model.places import Place
 from webref.sources.layout import DOCS
@@ -16,6 +18,17 @@ _LIST = re.compile(rf"{DOCS}/AMDGPU/AMDGPUAsmGFX(\d\d?)(\w\w)?\.\w+")
 _NOTES = re.compile(rf"{DOCS}/AMDGPU(?:/gfx\w+|ModifierSyntax)\.\w+")
 _TITLE = re.compile(r"^Syntax of (.+) Instructions$", re.MULTILINE)
 _REFERENCE = re.compile(r":ref:`([^`<]*)<([^`>]*)>`")
+
+
+def documented_syntax(context: Context) -> Iterator[SyntaxLine | Notice]:
+    unit, paths = context.unit.name, instruction_lists(context.files)
+    for path in paths:
+        yield from (lines := list(syntax_lines(path, context.text(path) or "")))
+        if not lines:
+            yield Notice(unit, f"webref finds no instruction's syntax in {path}.")
+    if not paths and context.provenance.llvm_version:
+        lists = f"{DOCS}/AMDGPU/AMDGPUAsmGFX*"
+        yield Notice(unit, f"Opcodes have only their records' syntax, as the tree has no {lists}.")
 
 
 def instruction_lists(paths: Iterable[str]) -> list[str]:

@@ -9,9 +9,8 @@ from webref.catalog.instructions.assembly_strings import leading_word, syntax_of
 from webref.catalog.targets.amdgpu import availability, decoding, docs, intrinsics, opcodes, syntax
 from webref.catalog.targets.amdgpu.hardware import gpus
 from webref.catalog.targets.hooks import TargetHooks
-from webref.model.descriptions.passages import Hardware
 from webref.model.instructions.instruction import Operand, operands_of
-from webref.model.instructions.operand_syntax import LabelledText, SyntaxLine
+from webref.model.instructions.operand_syntax import LabelledText
 from webref.model.places import Place
 from webref.model.records.record import Record
 
@@ -34,6 +33,8 @@ class Amdgpu(TargetHooks):
     implicit_predicates = staticmethod(availability.implicit_predicates)
     printed_syntax = staticmethod(decoding.completed_syntax)
     can_select = staticmethod(intrinsics.can_select)
+    hardware = staticmethod(gpus)
+    documented_syntax = staticmethod(docs.documented_syntax)
 
     def syntax(self, text: str, dialect: str) -> tuple[str, str]:
         return opcodes.spaced(text), opcodes.special_dialect(dialect)
@@ -52,13 +53,6 @@ class Amdgpu(TargetHooks):
 
     def pseudo_real_pairs(self) -> Iterable[tuple[Record, Record]]:
         return opcodes.pseudo_real_pairs(self.records)
-
-    def hardware(self, context: Context, generations: Mapping[str, str]) -> Iterator[Hardware]:
-        return gpus(context, generations)
-
-    def documented_syntax(self, context: Context) -> Iterator[SyntaxLine]:
-        for path in docs.instruction_lists(context.files):
-            yield from docs.syntax_lines(path, context.text(path) or "")
 
     def documented_operands(self, context: Context) -> Iterator[LabelledText]:
         for path in docs.note_files(context.files):
