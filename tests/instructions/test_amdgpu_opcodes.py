@@ -59,3 +59,29 @@ def test_a_wave64_form_is_labelled(llvm, api):
 
 def test_a_record_leads_to_its_intrinsic(llvm, api):
     assert api(llvm, "record/Intrinsics/int_amdgcn_rcp")["own_page"]["name"] == "llvm.amdgcn.rcp"
+
+
+@pytest.mark.parametrize("name", ["v_mad_u64_u32", "v_mad_mix_f32", "s_load_b96"])
+def test_the_selector_s_predicates_leave_no_doubt_about_processors(llvm, api, name):
+    page = api(llvm, f"opcode/AMDGPU/{name}")
+    assert page["processors"] and not page["unknown_processors"]
+
+
+@pytest.mark.parametrize(
+    ("name", "own", "other", "printed"),
+    [
+        ("v_mfma_f32_32x32x4bf16", "gfx90a", "gfx942", "v_mfma_f32_32x32x4_2b_bf16"),
+        ("v_dot4_i32_i8", "gfx1030", "gfx1100", "v_dot4_i32_iu8"),
+    ],
+)
+def test_a_name_reused_for_another_instruction_is_not_listed(llvm, api, client_of, name, own, other, printed):
+    """`printed` is what llvm-mc makes of the name on the other processor."""
+    page = api(llvm, f"opcode/AMDGPU/{name}")
+    assert own in page["processors"] and other not in page["processors"]
+    assert [row["alias_of"] for row in page["missing"] if other in row["processors"]] == [[printed]]
+    assert "only an alias of" in client_of(llvm).get(f"/{llvm.name}/opcode/AMDGPU/{name}").text
+
+
+@pytest.mark.parametrize("name", ["ds_write_b128", "buffer_atomic_max_f32", "v_cvt_pknorm_i16_f16"])
+def test_an_older_name_of_the_same_instruction_stays_listed(llvm, api, name):
+    assert "gfx1200" in api(llvm, f"opcode/AMDGPU/{name}")["processors"]

@@ -2,6 +2,8 @@
 
 import pytest
 
+from webref.queries.instructions.opcode import find_opcode
+
 
 @pytest.fixture(scope="module")
 def orbit(build, fixtures):
@@ -176,3 +178,10 @@ def test_many_variants_are_grouped_and_filtered(orbit, serve, page):
     page.select_option("select[name=cpu]", "two")
     assert page.locator("#variant-tables [data-row]:visible").count() == 30
     assert page.url.endswith("cpu=two")
+
+
+@pytest.mark.llvm
+def test_apple_s_arrangement_is_a_spelling_and_no_opcode(cpus, api):
+    assert [name for name in cpus.entries.names("opcode", "AArch64") if "." in name] == []
+    assert find_opcode(cpus, "AArch64", "faclt.4h").name == "faclt"
+    assert api(cpus, "search", q="sxtl.8h")["entries"][0]["name"] == "sxtl"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from webref.catalog.context import Context
+from webref.catalog.instructions.assembly_strings import leading_word
 from webref.catalog.instructions.records import Instruction, Instructions
 from webref.catalog.instructions.spellings import Spellings
 from webref.catalog.instructions.table import instruction_table
@@ -78,6 +79,7 @@ class _Opcodes:
             gates=tuple(sorted(self._spellings.gates.get(mnemonic, ()))),
             aliases=tuple(aliases),
             is_alias=mnemonic not in self._instructions.by_mnemonic,
+            alias_of=self._spellings.reused.get(mnemonic, {}),
         )
 
     def _kin(self, members: list[Instruction]) -> list[Instruction]:
@@ -103,12 +105,13 @@ class _Opcodes:
         flags = {flag for form in forms for flag in self._table.flag_sets[form.flags]}
         kind = "alias" if fact.is_alias else "real" if any(m.is_real for m in members) else "pseudo"
         demands, undecided = self._demands.get(fact.name), self._spellings.undecided.get(fact.name, set())
+        written = () if fact.is_alias else self._instructions.written_forms(fact.name)
         return Entry(
             kind="opcode",
             unit=self._unit,
             name=fact.name,
             summary=self._summary(fact, members) + _doubt(undecided, fact.processors),
-            aliases=() if fact.is_alias else self._instructions.written_forms(fact.name),
+            aliases=tuple(sorted({*written, *self._spellings.written_forms.get(fact.name, ())})),
             variants=() if fact.is_alias else fact.records,
             facets={
                 "cpu": fact.processors,
@@ -122,7 +125,8 @@ class _Opcodes:
 
     def _summary(self, fact: OpcodeFact, members: list[Instruction]) -> str:
         if fact.is_alias:
-            alias = next(alias for alias in fact.aliases if alias.mnemonic == fact.name)
+            own = (alias for alias in fact.aliases if alias.mnemonic == fact.name)
+            alias = min(own, key=lambda alias: leading_word(alias.syntax) != fact.name)
             return f"{plain_syntax(alias.syntax)} → {alias.target or alias.record}"
         plainest = min([member for member in members if member.is_real] or members, key=self._plainness)
         return "".join(str(replace(token, takes="")) for token in self._writer.tokens(plainest))

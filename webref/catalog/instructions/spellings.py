@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from webref.catalog.context import Context
-from webref.catalog.instructions.assembly_strings import syntax_of
+from webref.catalog.instructions.assembly_strings import first_dialect, leading_word, syntax_of
 from webref.catalog.instructions.records import Instruction, Instructions
 from webref.catalog.processors.availability import Availability
+from webref.catalog.targets.known import target_hooks
 from webref.model.instructions.instruction import Alias
 from webref.model.places import Place
 from webref.model.records.record import Record
@@ -15,21 +17,23 @@ from webref.model.records.values import Ref
 
 class Spellings:
     def __init__(self, context: Context) -> None:
-        self._records = context.records
+        self._records, self._hooks = context.records, context.shared(target_hooks)
         self._instructions = context.shared(Instructions)
         self._availability = context.shared(Availability)
         self._dialects = {variant.string("Name") for variant in self._records.of_class("AsmParserVariant")}
         self.gates: dict[str, set[tuple[str, ...]]] = defaultdict(set)  # each spelling's lists of predicates
         self.aliases: list[Alias] = []
+        self._operations = cache(self._read_operations)
+        self.written_forms: dict[str, set[str]] = defaultdict(set)  # of aliases, such as `faclt.4h`
+        # By an instruction's name: the other instructions that it is an alias of, and on which processors.
+        self.reused: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
         for instruction in self._instructions:
             if instruction.mnemonic and self.is_parsable(instruction):
                 self.gates[instruction.mnemonic].add(self._availability.predicates(instruction.record))
         for alias in self._instruction_aliases():
-            self.aliases.append(alias)
-            self.gates[alias.mnemonic].add(alias.predicates)
+            self._add_alias(alias, {alias.predicates})
         for alias, gates in list(self._mnemonic_aliases()):
-            self.aliases.append(alias)
-            self.gates[alias.mnemonic] |= gates
+            self._add_alias(alias, gates)
         self.gates = {**self._gates_of_stems(), **self.gates}
         self.processors = {mnemonic: self._allowed(gates) for mnemonic, gates in self.gates.items()}
         self.undecided = {mnemonic: self._undecided(mnemonic) for mnemonic in self.gates}
@@ -38,6 +42,25 @@ class Spellings:
         """A pseudo can be, like RISC-V's `li`."""
         record = instruction.record
         return not record.flag("isCodeGenOnly") and self._is_in_a_dialect(record)
+
+    def _add_alias(self, alias: Alias, gates: set[tuple[str, ...]]) -> None:
+        self.aliases.append(alias)
+        if alias.target and self._are_distinct(alias.mnemonic, alias.target):
+            reused = self.reused[alias.mnemonic]
+            processors = (*reused.get(alias.target, ()), *alias.processors)
+            reused[alias.target] = self._availability.in_order(processors)
+        else:
+            self.gates[alias.mnemonic] |= gates
+
+    def _are_distinct(self, mnemonic: str, other: str) -> bool:
+        """Whether each has encodings of its own, which stand for different pseudos."""
+        own, others = self._operations(mnemonic), self._operations(other)
+        return bool(own and others) and own.isdisjoint(others)
+
+    def _read_operations(self, mnemonic: str) -> set[str]:
+        reals = [each for each in self._instructions.by_mnemonic.get(mnemonic, ()) if each.is_real]
+        pseudos = (self._instructions[name] for real in reals for name in real.pseudos)
+        return set(filter(None, (self._hooks.operation_of(pseudo.record) for pseudo in pseudos)))
 
     def _gates_of_stems(self) -> dict[str, set[tuple[str, ...]]]:
         """The assembler knows X86's `cmov` only through aliases that spell out its condition."""
@@ -73,7 +96,11 @@ class Spellings:
             if mnemonic and target and self._is_in_a_dialect(record):
                 predicates = self._alias_predicates(record, target.record)
                 processors = self._availability.allowed_by(predicates)
-                syntax = syntax_of(assembly)
+                syntax, word = syntax_of(assembly), leading_word(assembly)
+                if word and word != mnemonic:
+                    self.written_forms[mnemonic].add(word)
+                    plain = first_dialect(assembly)
+                    syntax = plain if leading_word(plain) == mnemonic else syntax
                 yield Alias(mnemonic, syntax, target.mnemonic, name, predicates, processors, record.place)
 
     def _mnemonic_aliases(self) -> Iterator[tuple[Alias, set[tuple[str, ...]]]]:

@@ -105,7 +105,9 @@ class Availability:
     def predicates(self, record: Record) -> tuple[str, ...]:
         """Those that the record lists, and those that its target applies besides."""
         if record.name not in self._of_record:
-            names = [predicate.name for predicate in self._stated(record)]
+            instruction = self._instructions.get(record.name)
+            is_decided = self._hooks.assembler_decides and instruction is not None and instruction.is_real
+            names = [each.name for each in self._stated(record) if each.condition or not is_decided]
             for implicit in filter(self._records.get, self._hooks.implicit_predicates(record)):
                 if self.allowed_by([*names, implicit]) != self.allowed_by(names):  # else it says nothing new
                     names.append(implicit)

@@ -13,10 +13,15 @@ _AFTER_A_COMMA = ("printShifter", "printArithExtend")
 _ELEMENT = re.compile(r"printSVERegOp<'(\w)'>")
 _LIST = re.compile(r"printTypedVectorList<(\d+), ?'(\w)'>")
 _LIST_TYPE = re.compile(r"(Z+|P+)_|VecList(One|Two|Three|Four)")
+_ARRANGEMENT = re.compile(r"\.\d*[bhsdq]$")
 _NUMBERS = ("One", "Two", "Three", "Four")
 
 
 class AArch64(TargetHooks):
+    def mnemonic(self, word: str) -> str:
+        """Apple's dialect joins the vectors' arrangement to it, as in `faclt.4h`."""
+        return _ARRANGEMENT.sub("", word)
+
     def written_syntax(self, record: Record) -> str:
         """In Arm's dialect, as the other is Apple's."""
         types = {operand.name: self.records.get(operand.type) for operand in operands_of(record)}

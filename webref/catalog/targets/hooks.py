@@ -60,6 +60,10 @@ class TargetHooks:
         """Whether it stands for its real forms until the code is emitted."""
         return False
 
+    def operation_of(self, pseudo: Record) -> str:
+        """A name that the pseudos for each encoding of an instruction share, where that is known."""
+        return ""
+
     def base_opcode(self, record: Record) -> str | None:
         """The record that joins the forms of an operation that has no pseudo."""
         return None
@@ -108,6 +112,8 @@ class TargetHooks:
     # assembler tests next to nothing, as the processors of an opcode then follow the code generator.
     subtarget_header: ClassVar[str | None] = None
     renamed_getters: ClassVar[Mapping[str, str]] = {}  # those that a predicate calls by a stale name
+    # Whether the assembler tests all that an encoding needs, so that C++ predicates only guide the selector.
+    assembler_decides: ClassVar[bool] = False
 
     def modes(self, features: frozenset[str]) -> dict[str, frozenset[str]]:
         """A processor's features, by record, in each way that it can run. The default comes first."""

@@ -27,6 +27,8 @@ def print_availability(found: Availability | None) -> None:
 
 
 def _reason(row: Absence) -> str:
+    if row.alias_of:
+        return f"there the name is only an alias of {', '.join(row.alias_of)}"
     if row.spellings:
         return f"spelled {', '.join(row.spellings)} there"
     needs = ("{} {} ({})".format(*need.phrase(), need.predicate).removesuffix(" ()") for need in row.needs)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import ClassVar, Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from webref.model.facts import Fact
 from webref.model.places import Place
@@ -159,6 +159,8 @@ class OpcodeFact(Fact, kw_only=True):
     gates: tuple[tuple[str, ...], ...]  # the lists of predicates, any of which allows it
     aliases: tuple[Alias, ...]  # from this spelling and to it
     is_alias: bool
+    # The other instructions that the name is an alias of, each with the processors where it is.
+    alias_of: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 def operands_of(record: Record) -> tuple[Operand, ...]:

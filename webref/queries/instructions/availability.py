@@ -13,6 +13,7 @@ from webref.queries.instructions.target import Need, ProcessorSet, Target
 _MAX_NAMED = 8
 
 Gates = tuple[tuple[str, ...], ...]
+_ByName = Mapping[str, Collection[str]]  # processors
 
 
 class Missing(Struct):
@@ -22,10 +23,16 @@ class Missing(Struct):
     needs: tuple[str, ...]
     ruled_out_by: tuple[str, ...]
     spellings: tuple[str, ...]  # what these processors call it instead
+    alias_of: tuple[str, ...] = ()  # the other instructions that its name stands for there
 
     @property
     def reason(self) -> str:
-        claims = ("spelled", self.spellings), ("needs", self.needs), ("ruled out by", self.ruled_out_by)
+        claims = (
+            ("only an alias of", self.alias_of),
+            ("spelled", self.spellings),
+            ("needs", self.needs),
+            ("ruled out by", self.ruled_out_by),
+        )
         return next((f"{verb} {' or '.join(names)}" for verb, names in claims if names), "")
 
 
@@ -35,6 +42,7 @@ class Absence(Struct):
     processors: ProcessorSet
     needs: tuple[Need, ...]
     spellings: tuple[str, ...]
+    alias_of: tuple[str, ...] = ()
 
 
 class Availability(Struct):
@@ -61,17 +69,22 @@ class Availability(Struct):
 
 
 def availability(
-    target: Target, processors: Collection[str], gates: Gates, spelled: Mapping[str, Collection[str]]
+    target: Target,
+    processors: Collection[str],
+    gates: Gates,
+    spelled: _ByName,
+    alias_of: _ByName | None = None,
 ) -> Availability:
     """`gates` are alternatives. `spelled` has the processors of each of the instruction's other names."""
     named = target.predicates_named(sorted({name for gate in gates for name in gate}))
     unknown = target.undecided(processors, gates)
-    missing = list(_missing(target, processors, gates, spelled))
+    missing = list(_missing(target, processors, gates, spelled, alias_of or {}))
     return Availability(
         processors=target.set_of(processors),
         only_cpp=target.only_cpp([predicate.name for predicate in named]) if unknown else [],
         absences=[
-            Absence(target.set_of(row.processors), _needs(row, named), row.spellings) for row in missing
+            Absence(target.set_of(row.processors), _needs(row, named), row.spellings, row.alias_of)
+            for row in missing
         ],
         predicates={predicate.name: predicate for predicate in named},
         unknown_processors=unknown,
@@ -83,7 +96,7 @@ def availability(
 def opcode_availability(target: Target, fact: OpcodeFact) -> Availability:
     spelled = processors_by_spelling(target, fact.records + fact.kin)
     spelled.pop(fact.name, None)
-    return availability(target, fact.processors, fact.gates, spelled)
+    return availability(target, fact.processors, fact.gates, spelled, fact.alias_of)
 
 
 def processors_by_spelling(target: Target, names: Sequence[str]) -> dict[str, set[str]]:
@@ -95,16 +108,18 @@ def processors_by_spelling(target: Target, names: Sequence[str]) -> dict[str, se
 
 
 def _missing(
-    target: Target, processors: Collection[str], gates: Gates, spelled: Mapping[str, Collection[str]]
+    target: Target, processors: Collection[str], gates: Gates, spelled: _ByName, alias_of: _ByName
 ) -> Iterator[Missing]:
     explainer = Explainer(target.holders, map(target.requirement, gates), processors)
-    groups: dict[tuple[Reason, tuple[str, ...]], list[str]] = defaultdict(list)
+    groups: dict[tuple[Reason, tuple[str, ...], tuple[str, ...]], list[str]] = defaultdict(list)
     for processor in target.processors if gates else ():
         if processor not in processors:
             spellings = tuple(name for name, users in spelled.items() if processor in users)
-            groups[Reason() if spellings else explainer.reason(processor), spellings].append(processor)
-    for (reason, spellings), names in groups.items():
-        yield Missing(names, *reason, spellings)
+            meant = tuple(name for name, users in alias_of.items() if processor in users)
+            reason = Reason() if spellings or meant else explainer.reason(processor)
+            groups[reason, spellings, meant].append(processor)
+    for (reason, spellings, meant), names in groups.items():
+        yield Missing(names, *reason, spellings, meant)
 
 
 def _needs(row: Missing, predicates: Sequence[Predicate]) -> tuple[Need, ...]:

@@ -45,9 +45,8 @@ def check_processors(bench: Bench, unit: Unit, processors: Sequence[str]) -> Res
         errors = bench.run("llvm-mc", options, text).stderr
         refused = set(map(int, _REFUSAL.findall(errors)))
         for line, opcode in enumerate(opcodes, 1):
-            result.compare(
-                f"{opcode.name} on {processor}", processor in opcode.processors, line not in refused
-            )
+            is_accepted = any(processor in each for each in (opcode.processors, *opcode.alias_of.values()))
+            result.compare(f"{opcode.name} on {processor}", is_accepted, line not in refused)
     return result
 
 
@@ -65,7 +64,7 @@ def check_reasons(snapshot: Snapshot, unit: str) -> Result:
 
 def _is_true(row: Missing, having: Sequence[str], features: Mapping[str, set[str]]) -> bool:
     claims = ((row.needs, having, row.processors), (row.ruled_out_by, row.processors, having))
-    return bool(row.needs or row.ruled_out_by or row.spellings) and all(
+    return bool(row.needs or row.ruled_out_by or row.spellings or row.alias_of) and all(
         all(features[name].intersection(named) for name in with_one)
         and all(features[name].isdisjoint(named) for name in with_none)
         for named, with_one, with_none in claims

@@ -23,10 +23,12 @@ class Amdgpu(TargetHooks):
     mapping_titles = opcodes.MAPPING_TITLES
     pseudo_mapping_class = opcodes.PSEUDO_MAPPING_CLASS
     numbers_registers_by_encoding = False
+    assembler_decides = True
 
     mnemonic = staticmethod(opcodes.without_encoding_suffix)
     printed_suffix = staticmethod(opcodes.encoding_suffix)
     is_stand_in = staticmethod(opcodes.is_stand_in)
+    operation_of = staticmethod(opcodes.operation_of)
     base_opcode = staticmethod(opcodes.base_opcode)
     modes = staticmethod(availability.modes)
     generation = staticmethod(availability.generation)

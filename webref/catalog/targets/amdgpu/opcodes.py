@@ -22,6 +22,7 @@ MAPPING_TITLES = {
 
 _SUFFIX_IN_NAME = re.compile(r"_e64_dpp|_e32|_e64|_dpp|_sdwa")
 _MNEMONIC_BEFORE_OPERAND = re.compile(r"^(\w+)(?=\$)")
+_REGISTER_MODEL = re.compile(r"_(?:vbuffer|t16|fake16)")
 _ENCODING_SUFFIX = re.compile(r"(?:_e32|_e64|_dpp|_sdwa)+$")
 
 
@@ -61,6 +62,10 @@ def pseudo_real_pairs(records: RecordSet) -> Iterator[tuple[Record, Record]]:
     for real in reals:
         for pseudo in pseudos.get(real.string("PseudoInstr"), ()):
             yield pseudo, real
+
+
+def operation_of(pseudo: Record) -> str:
+    return _REGISTER_MODEL.sub("", pseudo.string("Mnemonic").lower()) or pseudo.name
 
 
 def base_opcode(record: Record) -> str | None:
