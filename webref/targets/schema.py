@@ -25,6 +25,7 @@ class KnownTarget(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     # Asking LLVM's tools
     triple: str = ""  # empty where a default build of LLVM lacks the target
     narrower_triple: str = ""  # for the processors that do not run its usual instruction set
+    triple_features: str = ""  # what the triple needs, and a processor that only tunes code lacks
     is_gpu: bool = False
     is_virtual: bool = False  # it has no machine encoding
     has_checked_latencies: bool = False  # they were found to agree with llvm-mca's

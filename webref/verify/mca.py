@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from webref.model.encodings.formats import Invocation
 from webref.verify.bench import Bench
 
 _SKIP = "--skip-unsupported-instructions"  # since LLVM 19
@@ -27,23 +28,17 @@ class Mca:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
 
-    def assemble(self, triple: str, processor: str, lines: Iterable[str]) -> dict[str, str]:
+    def assemble(self, invocation: Invocation, lines: Iterable[str]) -> dict[str, str]:
         """The record of each line that the processor accepts, by the line as LLVM prints it. The printed
         lines are assembled again, since they are what llvm-mca will read."""
-        first = self._records(triple, processor, lines)
-        return {line: name for line, name in self._records(triple, processor, first).items() if line in first}
+        first = self._records(invocation, lines)
+        return {line: name for line, name in self._records(invocation, first).items() if line in first}
 
-    def latencies(self, triple: str, processor: str, lines: Iterable[str]) -> dict[str, int | None]:
-        return {
-            line: found.latency if found else None
-            for line, found in self.figures(triple, processor, lines).items()
-        }
-
-    def figures(self, triple: str, processor: str, lines: Iterable[str]) -> dict[str, Figures | None]:
+    def figures(self, invocation: Invocation, lines: Iterable[str]) -> dict[str, Figures | None]:
         """Leaves out the lines that llvm-mca refuses, and has None for those on or near which it crashes,
         as LLVM 19's does on AMDGPU's buffer instructions. A failed run is halved to find them."""
         ordered = sorted(lines)
-        flags = [f"--mtriple={triple}", f"--mcpu={processor}", *_FLAGS, *self._optional_flags]
+        flags = [f"--mtriple={invocation.triple}", *invocation.options()[1:], *_FLAGS, *self._optional_flags]
         done = self._bench.run("llvm-mca", flags, "".join(f"{line}\n" for line in ordered))
         if done.returncode == 0:
             return dict(_read_figures(done.stdout))
@@ -52,10 +47,10 @@ class Mca:
         if len(ordered) <= 1 or _NO_MODEL in done.stderr:
             return {}
         first, second = ordered[: len(ordered) // 2], ordered[len(ordered) // 2 :]
-        return self.figures(triple, processor, first) | self.figures(triple, processor, second)
+        return self.figures(invocation, first) | self.figures(invocation, second)
 
-    def _records(self, triple: str, processor: str, lines: Iterable[str]) -> dict[str, str]:
-        flags = [f"--triple={triple}", f"--mcpu={processor}", "--show-inst"]
+    def _records(self, invocation: Invocation, lines: Iterable[str]) -> dict[str, str]:
+        flags = [*invocation.options(), "--show-inst"]
         output = self._bench.run("llvm-mc", flags, "".join(f"{line}\n" for line in lines)).stdout
         return {
             _plain(printed[1]): record[1]

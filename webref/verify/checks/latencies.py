@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from webref.model.encodings.formats import Invocation
 from webref.model.instructions.scheduling import Model, Schedule, Timing
 from webref.queries.instructions.examples import opcode_examples
 from webref.queries.scheduling.latency import unit_schedule
@@ -52,11 +53,9 @@ def _representative(schedule: Schedule, model: Model) -> str:
 def _check(
     mca: Mca, target: KnownTarget, schedule: Schedule, processor: str, lines: list[str]
 ) -> Iterator[Result]:
-    triple = target.triple
-    records = mca.assemble(triple, processor, lines)
-    if not records and target.narrower_triple:
-        triple = target.narrower_triple
-        records = mca.assemble(triple, processor, lines)
+    for invocation in _invocations(target, processor):
+        if records := mca.assemble(invocation, lines):
+            break
     stated = {
         line: timing for line, name in records.items() if (timing := _timing(schedule, name, processor))
     }
@@ -66,7 +65,7 @@ def _check(
             coverage.expect(line in stated, f"{name} has no latency on {processor}")
         yield coverage
     result = Result(f"latencies, {processor}", schedule.unit, _TOOL, _AGREEING)
-    figures = mca.figures(triple, processor, stated) if stated else {}
+    figures = mca.figures(invocation, stated) if stated else {}
     theirs = {line: found.latency if found else None for line, found in figures.items()}
     for line, timing in stated.items():
         ours, other = [case.cycles for case in timing.cases], theirs.get(line)
@@ -79,6 +78,15 @@ def _check(
     yield result
     if (throughput := _check_throughput(schedule.unit, processor, stated, figures)).checked:
         yield throughput
+
+
+def _invocations(target: KnownTarget, processor: str) -> Iterator[Invocation]:
+    """To try in turn."""
+    yield Invocation(target.triple, processor, "")
+    if target.narrower_triple:
+        yield Invocation(target.narrower_triple, processor, "")
+    if target.triple_features:
+        yield Invocation(target.triple, processor, target.triple_features)
 
 
 def _check_throughput(
