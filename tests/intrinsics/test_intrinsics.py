@@ -268,7 +268,7 @@ class Builtin<string prototype, list<string> names = [], Documentation text = Un
   list<string> ArgNames = names;
   list<Documentation> Documentation = [text];
 }
-def __builtin_toy_swap : Builtin<"int(int *, _Constant int)", ["from", "lane"], DocSwap>;
+def __builtin_toy_swap : Builtin<"int(int *, unsigned _Constant int)", ["from", "lane"], DocSwap>;
 def __builtin_toy_bare : Builtin<"void(int, int)", ["too_few"]>;
 """
 
@@ -277,7 +277,8 @@ def test_a_td_list_documents_builtins_and_names_their_arguments(catalog_of, tree
     (tree / f"{BUILTINS}Toy.def").unlink()
     (tree / f"{BUILTINS}Toy.td").write_text(DOCUMENTED_LIST)
     swap, bare = map(catalog_of(tree).of(model.Builtin).get, ("__builtin_toy_swap", "__builtin_toy_bare"))
-    assert swap.named_signature == "int __builtin_toy_swap(int *from, int lane)"
+    assert swap.named_signature == "int __builtin_toy_swap(int *from, unsigned int lane)"
+    assert swap.constant_arguments == (1,)
     assert swap.documentation.html == "<p>Swaps <code>from</code> with a &lt;lane&gt;.</p>"
     assert swap.documentation.place == Place(f"{BUILTINS}Toy.td", 4)
     assert (bare.documentation, bare.argument_names, bare.named_signature) == (None, (), "")

@@ -98,11 +98,9 @@ def decode_type(code: str) -> BuiltinPrototype | None:
 def split_prototype(prototype: str) -> BuiltinPrototype | None:
     result, bracket, rest = prototype.partition("(")
     parameters = re.findall(r"(?:<[^>]*>|[^,])+", rest.rstrip().removesuffix(")"))
-    return (
-        BuiltinPrototype(result.strip(), [text.strip() for text in parameters if text.strip()])
-        if bracket
-        else None
-    )
+    # Clang also takes the mark after a modifier, as in `unsigned _Constant char`.
+    marked = (_CONSTANT * (_CONSTANT in text) + text.replace(_CONSTANT, "").strip() for text in parameters)
+    return BuiltinPrototype(result.strip(), list(filter(None, marked))) if bracket else None
 
 
 def attribute_words(code: str) -> tuple[str, ...]:
