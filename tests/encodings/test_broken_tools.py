@@ -1,5 +1,7 @@
 """A tool that fails is reported with its own error, and the paste is not blamed."""
 
+import threading
+
 import pytest
 
 from webref.decode.llvm import tools
@@ -34,7 +36,10 @@ def broken(llvm, machine_tools, tmp_path, monkeypatch):
 
     monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
     monkeypatch.setattr(tools, "_found", {})
-    return install
+    before = set(threading.enumerate())
+    yield install
+    for thread in set(threading.enumerate()) - before:  # a comparison can outlast its request
+        thread.join()
 
 
 @pytest.mark.parametrize(("script", "reason"), FAULTS)

@@ -197,9 +197,9 @@ def test_labels_and_comments_are_skipped_and_a_branch_shows_its_fixup(cpus, api)
     )
 
 
-def test_a_register_taken_for_a_symbol_is_an_error_and_a_crash_costs_one_line(llvm, cpus, api):
+def test_a_register_taken_for_a_symbol_is_an_error_and_a_crash_costs_one_line(older, cpus, api):
     page = encode(
-        api, llvm, "AMDGPU", "s_nop 0\nv_add_u32 v5, v1, V2\nv_mov_b32 v0, V1\ns_endpgm", cpu="gfx942"
+        api, older, "AMDGPU", "s_nop 0\nv_add_u32 v5, v1, V2\nv_mov_b32 v0, V1\ns_endpgm", cpu="gfx942"
     )
     assert listed(page) == ["00 00 80 bf", "00 00 81 bf"]
     assert [(error["line"], error["message"][:20]) for error in page["errors"]] == [

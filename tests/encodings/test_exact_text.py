@@ -42,8 +42,8 @@ def test_texts(cpus, api, unit, query, texts):
 
 
 def test_the_records_own_form_is_kept(cpus, api):
-    (found,) = decode(api, cpus, "AArch64", "d503201f")
-    assert (found["record"], found["text"], found["fields"]) == ("HINT", "hint #0", {"imm": 0})
+    (found,) = decode(api, cpus, "AArch64", "d503203f")
+    assert (found["assembly"], found["text"], found["fields"]) == ("yield", "hint #1", {"imm": 1})
 
 
 def test_a_header_gives_the_target_and_the_mode(cpus, api, fixtures):
@@ -73,8 +73,8 @@ def test_x86s_suffixes_and_conditions_count_as_assembly(cpus, api):
     assert [each["bytes"] for each in found] == ["55", "0f 45 d8", "0f 94 c0"]
 
 
-def test_stray_bits_give_the_nearest_instruction(llvm, api):
-    found, after = decode(api, llvm, "AMDGPU", "D761000B 042D4001 BF810000", cpu="gfx1030")
+def test_stray_bits_give_the_nearest_instruction(older, api):
+    found, after = decode(api, older, "AMDGPU", "D761000B 042D4001 BF810000", cpu="gfx1030")
     near = found["nearest"]
     assert (found["record"], near["mnemonic"], near["unused_fields"]) == (None, "v_writelane_b32", ["src2"])
     assert (near["off_bits"], after["assembly"]) == ([58, 53, 51, 50], "s_endpgm")

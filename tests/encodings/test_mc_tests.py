@@ -31,6 +31,8 @@ def read(body):
         ("# ALL: foo [a]!\n# ONE: encoding: [0x01]\nfoo a\n", [("foo [a]!", 6, "01", "one")]),
         ("# ALL: foo\n# ONE: encoding: [0x01]\nfoo a, b\n", [("foo a, b", 6, "01", "one")]),
         ("# ALL: foo a\n# ONE: encoding: [0x01]\n{evex} foo  a\n", [("{evex} foo a", 6, "01", "one")]),
+        ("# ALL: foo a\n# ONE: encoding: [0x01]\nfoo a, 3\n", [("foo a, 3", 6, "01", "one")]),
+        ("foo a\nfoo b\n// ONE: foo ; encoding: [0x01]\n", [("foo", 8, "01", "one")]),
         ("foo a // ALL: [0x01]\n", [("foo a", 6, "01", "one")]),
         ("// ERR: foo a ; encoding: [0x01]\n", [("foo a", 6, "01", None)]),
         ("// ONE: foo{{(_e32)?}} a ; encoding: [0x01]\n", [(None, None, "01", "one")]),

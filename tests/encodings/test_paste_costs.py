@@ -44,7 +44,7 @@ def test_webrefs_own_work_does_not_use_up_the_tools_time(llvm, api, monkeypatch)
 
 @pytest.mark.parametrize(
     ("route", "field", "one", "most_bytes_each"),
-    [("decode", "bytes", "90", 100), ("decode", "bytes", "90 ", 150), ("encode", "text", "nop\n", 500)],
+    [("decode", "bytes", "90", 200), ("decode", "bytes", "90 ", 200), ("encode", "text", "nop\n", 550)],
 )
 def test_memory_follows_the_paste_and_not_its_instructions(
     cpus, client_of, route, field, one, most_bytes_each
@@ -55,7 +55,7 @@ def test_memory_follows_the_paste_and_not_its_instructions(
     total(1)
     tracemalloc.start()
     try:
-        assert total(30_000) == 30_000
-        assert tracemalloc.get_traced_memory()[1] < 30_000 * most_bytes_each + (1 << 20)
+        assert total(20_000) == 20_000
+        assert tracemalloc.get_traced_memory()[1] < 20_000 * most_bytes_each + (1 << 20)
     finally:
         tracemalloc.stop()

@@ -1,11 +1,14 @@
 """Runs llvm-mc on statements, and tells what became of each."""
 
 import re
+from array import array
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, islice, pairwise, repeat
+from io import StringIO
+from itertools import chain, count, islice, pairwise, repeat
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -62,6 +65,38 @@ class Outcome:
 Job = tuple[Setup, Sequence[Statement]]
 
 
+class _Script:
+    """llvm-mc's input, in which a label stands before each statement."""
+
+    def __init__(self, preamble: Sequence[str]) -> None:
+        self.text, self._lines, self.last_label = StringIO(), 0, ""
+        self.starts, self._ends = array("L"), array("L")  # each statement's first and last line
+        self._write(*preamble)
+
+    def add_part(self, directives: Sequence[str], statements: Sequence[Statement]) -> set[int]:
+        """Gives the directives' lines."""
+        numbers = {self._lines + at for at, line in enumerate(directives, 1) if line[0] == "."}
+        self._write(*directives)
+        for statement in statements:
+            self._write(f"{_MARK}{len(self.starts)}:")
+            self.starts.append(self._lines + 1)
+            self._write(statement.text)
+            self._ends.append(self._lines)
+        self.last_label = f"{_MARK}_end{self._lines}:"
+        self._write(self.last_label)
+        return numbers
+
+    def owner(self, line: int) -> int | None:
+        """The position of the statement on a line."""
+        at = bisect_right(self.starts, line) - 1
+        return at if at >= 0 and line <= self._ends[at] else None
+
+    def _write(self, *texts: str) -> None:
+        for text in texts:
+            self.text.write(f"{text}\n")
+            self._lines += text.count("\n") + 1
+
+
 class Assembler:
     def __init__(self, machine: Machine, tools: Tools, vocabulary: Vocabulary, labels: set[str]) -> None:
         """`labels` are those that the listing defines, which may look like registers."""
@@ -116,26 +151,13 @@ class Assembler:
     ) -> tuple[list[list[Outcome] | None], Run]:
         """Each part's outcomes, or None where its directive was refused. After a crash there are no parts."""
         toolchain = self._toolchain
-        lines = [*toolchain.preamble, *toolchain.syntax_directives(setup.syntax)]
-        owners: dict[int, int] = {}  # the statement's position, by its line in the input
-        directive_lines, position = [], 0
-        for _, directives, statements in parts:
-            directive_lines.append(
-                {len(lines) + at for at, line in enumerate(directives, 1) if line[0] == "."}
-            )
-            lines += directives
-            for statement in statements:
-                lines.append(f"{_MARK}{position}:")
-                for line in statement.text.split("\n"):
-                    lines.append(line)
-                    owners[len(lines)] = position
-                position += 1
-            lines.append(f"{_MARK}_end{len(lines)}:")
+        script = _Script([*toolchain.preamble, *toolchain.syntax_directives(setup.syntax)])
+        directive_lines = [script.add_part(directives, statements) for _, directives, statements in parts]
         options = ["--show-encoding", "--show-inst", *toolchain.assembler_options]
         if setup.syntax:
             options.append(f"--output-asm-variant={toolchain.syntaxes.index(setup.syntax)}")
         done = self._tools.run(
-            ASSEMBLER, [*options, *setup.invocation(self._machine).options()], "\n".join(lines) + "\n"
+            ASSEMBLER, [*options, *setup.invocation(self._machine).options()], script.text.getvalue()
         )
         if _NO_TARGET.search(done.stderr[:1000]) and not done.stdout:
             raise BadInputError(f"this {ASSEMBLER} has no assembler for {self._machine.unit}")
@@ -143,12 +165,14 @@ class Assembler:
             return [], done
         # It prints the labels even of lines that it refuses.
         if not (
-            _MARK in done.stdout and " error: " in done.stderr if done.status else lines[-1] in done.stdout
+            _MARK in done.stdout and " error: " in done.stderr
+            if done.status
+            else script.last_label in done.stdout
         ):
             raise failure(ASSEMBLER, done)
-        messages, refused = _messages(done.stderr, owners)
+        messages, refused = _messages(done.stderr, script)
         alike = cache(self._outcome)  # a long listing repeats its lines
-        positions, printed = iter(range(position)), _printed(done.stdout, position)
+        positions, printed = count(), _printed(done.stdout, len(script.starts))
         outcomes = [
             [alike(own, next(printed), messages.get(at)) for at in islice(positions, len(statements))]
             for own, _, statements in parts
@@ -172,7 +196,7 @@ class Assembler:
         return ""
 
 
-def _printed(stdout: str, count: int) -> Iterator[str]:
+def _printed(stdout: str, total: int) -> Iterator[str]:
     """What follows each statement's label; nothing where an error has swallowed that."""
     expected = 0
     for mark, following in pairwise(chain(_MARKED.finditer(stdout), [None])):
@@ -180,16 +204,16 @@ def _printed(stdout: str, count: int) -> Iterator[str]:
             yield from repeat("", int(mark[1]) - expected)
             yield stdout[mark.end() : following.start() if following else None]
             expected = int(mark[1]) + 1
-    yield from repeat("", count - expected)
+    yield from repeat("", total - expected)
 
 
-def _messages(stderr: str, owners: dict[int, int]) -> tuple[dict[int, str], set[int]]:
+def _messages(stderr: str, script: _Script) -> tuple[dict[int, str], set[int]]:
     """Each statement's first error with its notes, and all the lines that have one."""
     found, refused = defaultdict[int, list[str]](list), set()
     for digits, kind, message in _MESSAGE.findall(stderr):
         if kind == "error":
             refused.add(int(digits))
-        owner = owners.get(int(digits))
+        owner = script.owner(int(digits))
         if owner is not None and (kind == "note") == (owner in found) and message not in found[owner]:
             found[owner].append(message)
     return {owner: f"{first} {'; '.join(notes)}".strip() for owner, (first, *notes) in found.items()}, refused

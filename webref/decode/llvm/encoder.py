@@ -8,9 +8,10 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from webref.decode.llvm.assembler import Assembler, Outcome
+from webref.decode.llvm.assembler import Assembler, Job, Outcome
 from webref.decode.llvm.setup import Setup
 from webref.decode.llvm.statements import Statement
+from webref.decode.llvm.tools import side_by_side
 from webref.decode.machine import Machine
 from webref.decode.modes import Mode
 from webref.decode.settings import needed
@@ -159,28 +160,28 @@ class Encoder:
 
     def _in_turn(self, statements: Sequence[Statement], attempts: Sequence[Sequence[Setup]]) -> list[Outcome]:
         """Each statement's first attempt that succeeds, or else its first."""
-        found: dict[Statement, Outcome] = {}
+        found: list[Outcome | None] = [None] * len(statements)
         for turn in range(_MAX_ATTEMPTS):
-            pending = [
-                (setups[turn], statement)
-                for statement, setups in zip(statements, attempts, strict=True)
-                if turn < len(setups) and (not turn or found[statement].error)
-            ]
-            jobs = defaultdict(list)
-            for setup, statement in pending:
-                if (setup, statement) not in self._known:
-                    jobs[setup].append(statement)
-            for (setup, own), outcomes in zip(
-                jobs.items(), self._assembler.assemble(list(jobs.items())), strict=True
-            ):
-                self._known.update(
-                    ((setup, each), outcome)
-                    for each, outcome in zip(own, self._mended(own, outcomes), strict=True)
-                )
-            for setup, statement in pending:
-                if not turn or not self._known[setup, statement].error:
-                    found[statement] = self._known[setup, statement]
-        return [found[statement] for statement in statements]
+            positions = defaultdict[Setup, list[int]](list)
+            for at, (setups, before) in enumerate(zip(attempts, found, strict=True)):
+                if turn < len(setups) and (before is None or before.error):
+                    positions[setups[turn]].append(at)
+            jobs = [(setup, [statements[at] for at in own]) for setup, own in positions.items()]
+            for own, outcomes in zip(positions.values(), side_by_side(self._outcomes, jobs), strict=True):
+                for at, outcome in zip(own, outcomes, strict=True):
+                    found[at] = outcome if not turn or not outcome.error else found[at]
+        return list(filter(None, found))
+
+    def _outcomes(self, job: Job) -> list[Outcome]:
+        """The compared statements are asked about again and again, so theirs are kept."""
+        setup, statements = job
+        if len(statements) > MAX_COMPARED or not all((setup, each) in self._known for each in statements):
+            outcomes = self._mended(statements, self._assembler.assemble([job])[0])
+            self._known.update(
+                zip(((setup, each) for each in statements[:MAX_COMPARED]), outcomes, strict=False)
+            )
+            return outcomes
+        return [self._known[setup, each] for each in statements]
 
     def _mended(self, statements: Sequence[Statement], outcomes: list[Outcome]) -> list[Outcome]:
         """Turns on what llvm-mc says that a feature needs beside it, as `zacas` needs `a`."""

@@ -8,6 +8,7 @@ it an ordinary symbol. No quote, backslash or separator passes at all.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from msgspec import Struct
 
@@ -62,9 +63,10 @@ class Source:
         self.statements: list[Statement] = []
         self.errors: list[LineError] = []
         self.labels: set[str] = set()
+        texts = cache(lambda written: (written, self._guarded(written)))  # a long listing repeats its lines
         for number, written, address in self._packed(self._lines(text)):
             try:
-                self.statements.append(Statement(number, written, self._guarded(written), address))
+                self.statements.append(Statement(number, *texts(written), address))
             except BadInputError as error:
                 self.errors.append(LineError(number, str(error), written[:200]))
 
