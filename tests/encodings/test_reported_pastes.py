@@ -84,6 +84,18 @@ def test_a_listing_without_bytes_says_that_they_were_assembled(cpus, api):
     assert "/r" in page["notices"][0]
 
 
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "<f>:\nbad:\treturn;\n 0:\tjle 70 <f+0x63> (File Offset: 0xb0)\n 2:\tret",
+        "<f>:\n\tjle <f+0x63>\n\tret",
+    ],
+)
+def test_a_branch_of_a_listing_without_bytes(cpus, api, pasted):
+    page = decode(api, cpus, "X86", pasted)
+    assert (shown(page, "bytes"), page["errors"]) == ([("7e 00",), ("c3",)], [])
+
+
 def test_decodecode(cpus, api):
     assert shown(decode(api, cpus, "X86", DECODECODE), "run", "assembly", "is_marked") == [
         *((0, "movq %rsp, %rbp", False), (0, "ud2", True), (1, "ud2", False))

@@ -42,7 +42,10 @@ def listed_assembly(lines: Sequence[str]) -> dict[int, Listed]:
     is_listing = any(len(each.digits) > 3 or each.numbers for each in found.values()) or any(
         FILLER.match(line) and line not in (".text", "...") for line in lines
     )
-    return found if is_listing else {}
+    # A source line's label, such as `bad:`, spells an address far from the others.
+    blocks = {int(each.digits, 16) >> 8 for each in found.values() if not each.digits.isalpha()}
+    near = {block + step for block in blocks for step in range(-4, 5)}
+    return {at: each for at, each in found.items() if int(each.digits, 16) >> 8 in near} if is_listing else {}
 
 
 def _continues(line: str, above: Listed) -> bool:

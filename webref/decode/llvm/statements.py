@@ -27,7 +27,8 @@ _SPACED_LABELS = re.compile(rf"(?:{_LABEL}(?:\s+|$))+")  # for where `r1:0 = …
 _UNREAD = re.compile(r"[^\t -~]|[`\\]|/\*")
 _ASSIGNMENT = re.compile(r"(?<![{\w.$@?])[\w.$@?]+ ?=(?!=)")  # not `ldr r0, =1`, nor X86's `{dfv=cf}`
 # A listing's branch to an address, which an assembler would take for a distance.
-_LISTED_TARGET = re.compile(r"(?<![\w+-])((?:0x)?[0-9a-f]+) <.*>$")
+_LISTED_TARGET = re.compile(r"(?<![\w+-])((?:0x)?[0-9a-f]+) <.*>(?: \(File Offset: \w+\))?$")
+_TARGET_BY_NAME = re.compile(r"(?:(?<=, )|(?<=,)|^(\S+ ))<([\w.]+)[^<>]*>$")  # where addresses are left out
 _LISTED_SYMBOL = re.compile(r" <[^<=\s].*>$")
 # As LLVM's lexer cuts them, as far as dots go. The last two kinds are those that get the prefix.
 _TOKEN = re.compile(
@@ -118,7 +119,7 @@ class Source:
     def _instruction(self, text: str) -> str:
         toolchain = self._toolchain
         if toolchain.can_have_target(text):
-            text = _LISTED_TARGET.sub(rf"{_PREFIX}\1", text)
+            text = _TARGET_BY_NAME.sub(rf"\1{_PREFIX}\2", _LISTED_TARGET.sub(rf"{_PREFIX}\1", text))
         text = _LISTED_SYMBOL.sub("", text)
         first, _, operands = text.partition(" ")
         if first.lower() in toolchain.instruction_directives and operands:
