@@ -269,7 +269,7 @@ class Builtin<string prototype, list<string> names = [], Documentation text = Un
   list<Documentation> Documentation = [text];
 }
 def __builtin_toy_swap : Builtin<"int(int *, unsigned _Constant int)", ["from", "lane"], DocSwap>;
-def __builtin_toy_bare : Builtin<"void(int, int)", ["too_few"]>;
+def __builtin_toy_bare : Builtin<"void(_Vector<4, int const *>, int)", ["too_few"]>;
 """
 
 
@@ -282,6 +282,7 @@ def test_a_td_list_documents_builtins_and_names_their_arguments(catalog_of, tree
     assert swap.documentation.html == "<p>Swaps <code>from</code> with a &lt;lane&gt;.</p>"
     assert swap.documentation.place == Place(f"{BUILTINS}Toy.td", 4)
     assert (bare.documentation, bare.argument_names, bare.named_signature) == (None, (), "")
+    assert bare.signature == "void __builtin_toy_bare(_Vector<4, int> const *, int)"
 
 
 def test_a_texture_has_its_type(catalog_of, tree):

@@ -62,6 +62,8 @@ _ATTRIBUTES = {
     "F": "also a C library function, without the prefix",
     "E": "usable in constant expressions",
 }
+# Clang's .td files write a pointer to a vector as `_Vector<4, float const *>`.
+_POINTER_INSIDE = re.compile(r"(Vector<\d+, *[\w ]+?)((?: const)? ?\*)>")
 _CONSTANT = "_Constant "
 
 
@@ -96,7 +98,7 @@ def decode_type(code: str) -> BuiltinPrototype | None:
 
 
 def split_prototype(prototype: str) -> BuiltinPrototype | None:
-    result, bracket, rest = prototype.partition("(")
+    result, bracket, rest = _POINTER_INSIDE.sub(r"\1>\2", prototype).partition("(")
     parameters = re.findall(r"(?:<[^>]*>|[^,])+", rest.rstrip().removesuffix(")"))
     # Clang also takes the mark after a modifier, as in `unsigned _Constant char`.
     marked = (_CONSTANT * (_CONSTANT in text) + text.replace(_CONSTANT, "").strip() for text in parameters)

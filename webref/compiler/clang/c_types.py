@@ -6,8 +6,6 @@ from webref.catalog.builtins.signatures import BuiltinPrototype, split_prototype
 from webref.model.intrinsics.intrinsic import Builtin
 
 _VECTOR = re.compile(r"_(Ext)?Vector<(\d+), *([^<>]+)>")
-# Clang's .td files write a pointer to a vector as `_Vector<4, float const *>`.
-_POINTER_INSIDE = re.compile(r"(Vector<\d+, *[\w ]+?)((?: const)? ?\*)>")
 _SCALABLE = re.compile(r"_ScalableVector<(\d+), *([^<>]+)>")
 _SPACE = re.compile(r"address_space<(\d+)>")
 _STANDARD_TYPES = {
@@ -23,7 +21,7 @@ _SCALABLE_GRANULE_BITS = 128
 
 def prototype_of(builtin: Builtin) -> BuiltinPrototype | None:
     written = builtin.signature.replace(builtin.name, "", 1).replace("(void)", "()")
-    return split_prototype(_POINTER_INSIDE.sub(r"\1>\2", written))
+    return split_prototype(written)
 
 
 def c_type(text: str, typedefs: dict[str, None]) -> str:
