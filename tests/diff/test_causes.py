@@ -92,6 +92,10 @@ CASES = {
         "def B { int N = «1|2»; }\ndef A {\n«|int V = B.N;\n»}",
         ["+int V = B.N;"],
     ),
+    "a new field, and its override": (
+        "class J {\n«|int V = 0;\n»}\ndef A : J {\n«|let V = 1;\n»}",
+        ["+int V = 0;", "+let V = 1;"],
+    ),
     "one argument of a dag": (
         "def op;\ndef A { dag V = (op «16|0x10»,\n\n«1|2»); }",
         ["+2); }"],

@@ -56,9 +56,13 @@ class Fields(Expressions):
         return list(found.values())
 
     def declaration(self, record: Instance, name: str) -> Edits:
-        """Those that give the record this field, whatever its value is."""
+        """Those that give the record this field and that set it, whatever the value is computed from."""
         writes = self._writes(record, name)
-        return self._declaring(writes, Role.VALUE) | self._scope(*writes[0]).edits
+        return (
+            self._declaring(writes, Role.VALUE)
+            | self._declaring(writes[-1:], Role.VALUE)
+            | self._scope(*writes[0]).edits
+        )
 
     def field_names(self, record: Instance) -> list[str]:
         return [name for layer in self.layers(record) for name in layer.writes]
