@@ -46,6 +46,17 @@ BUILTINS = {
     "_BitScanForward",
     "__builtin_riscv_aes32dsi",
 }
+# By opcode, the C intrinsic that describes it, and another that also compiles to it.
+DESCRIBING = {
+    "roundps": ("_mm_round_ps", "_mm_ceil_ps"),
+    "movlhps": (None, "_mm_set1_pd"),
+    "paddw": ("_mm_add_epi16", "_mm_add_pi16"),
+    "pcmpgtb": ("_mm_cmpgt_epi8", "_mm_cmplt_epi8"),
+    "vaddsubps": (None, "_mm256_addsub_ps"),
+    "aesenc": (None, "_mm_aesenc_si128"),
+    "movlps": (None, "_mm_storel_epi64"),
+}
+COMPILED |= {name for names in DESCRIBING.values() for name in names if name}
 
 
 @pytest.fixture(scope="module")
@@ -93,6 +104,14 @@ def full(cpus, workshop_for, llvm_build, tmp_path_factory):
             write_findings(writer, compile_builtins(workshop))
             write_findings(writer, facts.c_intrinsics(workshop, llvm_build.corpus.tree, evaluate))
     return Index(folder.parent).open(cpus.name)
+
+
+@pytest.mark.parametrize("opcode", DESCRIBING)
+def test_an_opcode_quotes_only_what_is_the_whole_instruction(full, api, opcode):
+    page, (wanted, other) = api(full, f"opcode/X86/{opcode}"), DESCRIBING[opcode]
+    assert other in page["selected_by"]["c_intrinsics"]
+    quoted = [each["entry"][1] for each in page["explanation"]["passages"] if each["entry"]]
+    assert quoted == ([wanted] if wanted else [])
 
 
 def line_at(llvm_build, place):

@@ -64,6 +64,7 @@ def test_a_comment_is_read_into_its_parts():
         r"/// Of another.",
         r"void other(void);",
         r"",
+        r"// clang-format off",
         r"/// Adds \a x to",
         r"///    the <c> sum </c>.",
         r"///",

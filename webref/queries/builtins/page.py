@@ -172,17 +172,23 @@ def _definition(snapshot: Snapshot, builtin: Builtin, own: list[Opcode] | None) 
 
 
 def _declaration(snapshot: Snapshot, builtin: Builtin, call: BuiltinCall | None) -> Declaration:
-    """Clang passes the arguments on unchanged to an intrinsic whose record names the builtin."""
     positions = range(parameter_count(builtin.signature))
     untyped = tuple(Parameter("", is_constant=at in builtin.constant_arguments) for at in positions)
     declared = call.declaration if call else Declaration("", untyped)
-    for link in snapshot.links.outgoing(EMITS, [builtin.name]):
-        intrinsic = snapshot.facts.get(Intrinsic, INTRINSICS, link.target) if link.note == BY_RECORD else None
-        if intrinsic and len(intrinsic.arguments) == len(declared.parameters):
-            pairs = zip(declared.parameters, intrinsic.arguments, strict=True)
-            named = tuple(replace(own, name=own.name or theirs.name) for own, theirs in pairs)
-            return replace(declared, parameters=named)
-    return declared
+    names = builtin.argument_names or _intrinsics_argument_names(snapshot, builtin)
+    if len(names) != len(declared.parameters):
+        return declared
+    pairs = zip(declared.parameters, names, strict=True)
+    return replace(declared, parameters=tuple(replace(each, name=name) for each, name in pairs))
+
+
+def _intrinsics_argument_names(snapshot: Snapshot, builtin: Builtin) -> list[str]:
+    """Clang passes the arguments on unchanged to an intrinsic whose record names the builtin."""
+    naming = (
+        link.target for link in snapshot.links.outgoing(EMITS, [builtin.name]) if link.note == BY_RECORD
+    )
+    intrinsic = snapshot.facts.get(Intrinsic, INTRINSICS, next(naming, ""))
+    return [each.name for each in intrinsic.arguments] if intrinsic else []
 
 
 def requirement_words(snapshot: Snapshot, unit: str, requirement: str) -> list[Word]:

@@ -5,7 +5,7 @@ Much that compiles to one instruction is only a use of it: `_mm_ceil_ps` is one 
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from webref.model.instructions.instruction import OpcodeFact, operands_of
 from webref.model.intrinsics.c_intrinsics import C_INTRINSIC, CIntrinsic
@@ -16,7 +16,7 @@ from webref.model.source.corpus import INTRINSICS
 from webref.queries.c_intrinsics.links import documented_c_intrinsics
 from webref.queries.compiled.links import BY_COMPILING, producers
 from webref.queries.descriptions.passages import Passage
-from webref.queries.instructions.target import target_of
+from webref.queries.instructions.target import Target, target_of
 from webref.store.snapshot import Snapshot
 
 _UNIT_OR_TYPE = re.compile(r"[a-z]{1,2}|b?[fiub]\d+")
@@ -50,28 +50,25 @@ def words(text: str) -> set[str]:
 
 def _passes_all(snapshot: Snapshot, opcode: OpcodeFact, member: CIntrinsic, code: Compilation) -> bool:
     """Moves around the instruction can swap its operands, unless an IR intrinsic takes them as they come."""
-    line = _only_line(code, opcode.name)
-    if line is None or (code.instructions[1:] and not _ONE_CALL.fullmatch(member.ir)):
+    target, line = target_of(snapshot, opcode.unit), _only_line(code, opcode.name)
+    record = line and snapshot.records.get(opcode.unit, line.record)
+    if record is None:
         return False
-    target = target_of(snapshot, opcode.unit)
-    records = snapshot.records.several(opcode.unit, {line.record, opcode.leading[0]})
-    if line.record not in records or line.record not in target.forms:
+    others = [each for each in code.instructions if each is not line]
+    if others and (
+        not _ONE_CALL.fullmatch(member.ir) or any(_accesses(target, each.record) for each in others)
+    ):
         return False
-    inputs = {
-        name: sum(not each.is_output for each in operands_of(record)) for name, record in records.items()
-    }
-    accesses = [_accesses(target.flags(target.forms[name])) for name in (line.record, *opcode.leading)]
-    # One form of a move says nothing of the others, which go the other way.
-    is_move = (
-        inputs[line.record] == 1
-        and {"MayStore"} in accesses
-        and any(each != {"MayStore"} for each in accesses)
-    )
-    is_plain = not accesses[0] or all(accesses)
-    return is_plain and not is_move and len(member.declarations[0].parameters) >= inputs[line.record]
+    forms = [_accesses(target, name) for name in opcode.leading]
+    # What one form of a move does says nothing of those that go the other way.
+    is_move = {"MayLoad"} in forms and {"MayStore"} in forms
+    is_main_form = not _accesses(target, record.name) or all(forms)
+    inputs = sum(not each.is_output for each in operands_of(record))
+    return is_main_form and not is_move and len(member.declarations[0].parameters) >= inputs
 
 
-def _accesses(flags: Sequence[str]) -> set[str]:
+def _accesses(target: Target, record: str) -> set[str]:
+    flags = target.flags(target.forms[record]) if record in target.forms else ()
     return {"MayLoad", "MayStore"}.intersection(flags)
 
 

@@ -10,14 +10,14 @@ _COMMENT = re.compile(r"\s*(?:///?|/\*\*(?!\*)|\*(?!/))(.*)")
 _END_OF_BLOCK = re.compile(r"\s*\*/")
 _CODE = re.compile(r"\\(code|verbatim)(?:\{.*?\})?(.*?)\\end\1", re.DOTALL)
 _SECTION = re.compile(r"\\(param(?:\[[a-z, ]+\])? +\w+|returns?\b:?)")
-_HEADER_FILE = re.compile(r"\\headerfile *<[^>]*>")
+_DIRECTIVE = re.compile(r"\\headerfile *<[^>]*>|clang-format o(?:n|ff)")
 _MARKUP = re.compile(r"\\(?:[abcep]|em|brief|see|li|note|deprecated)\s+|</?(?:c|b|i|tt|ul|li)>")
 _LINES_OF_A_HEADING = 3  # that can stand before the line with a function's name
 
 
 def documentation(lines: Sequence[str], number: int) -> Documentation | None:
     """Of the definition whose name is on that line, counted from 1."""
-    text = _HEADER_FILE.sub("", "\n".join(_comment_above(lines, number - 1)))
+    text = _DIRECTIVE.sub("", "\n".join(_comment_above(lines, number - 1)))
     general, *sections = _SECTION.split(text)
     parameters: dict[str, tuple[Block, ...]] = {}
     returns: tuple[Block, ...] = ()
