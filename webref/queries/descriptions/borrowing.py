@@ -51,7 +51,7 @@ def words(text: str) -> set[str]:
 def _passes_all(snapshot: Snapshot, opcode: OpcodeFact, member: CIntrinsic, code: Compilation) -> bool:
     """Moves around the instruction can swap its operands, unless an IR intrinsic takes them as they come."""
     target, line = target_of(snapshot, opcode.unit), _only_line(code, opcode.name)
-    record = line and snapshot.records.get(opcode.unit, line.record)
+    record = snapshot.records.get(opcode.unit, line.record) if line else None
     if record is None:
         return False
     others = [each for each in code.instructions if each is not line]
