@@ -87,7 +87,7 @@ _RULES = {
     r"amdgcn\.image\.store\..*": Rule("v4f32.i32", {1: "15"}),
     r"amdgcn\.(?:.*\.load(?:\.async)?|load(?:\.async)?\.to)\.lds": Rule(arguments={2: "4"}),
     r"arm\.mve\.vrint.": Rule("v4f32"),
-    r"callbr\.landingpad": Rule(arguments={0: "%value"}, before=_ASM_GOTO, needs_opaque_pointers=True),
+    r"callbr\.landingpad": Rule("i32", {0: "%value"}, before=_ASM_GOTO, needs_opaque_pointers=True),
     r"call\.preallocated\.arg": replace(_PREALLOCATED, call_suffix=" preallocated(i32)"),
     r"call\.preallocated\.teardown": _PREALLOCATED,
     r"eh\.exception(?:code|pointer)": Rule(
