@@ -1,45 +1,5 @@
 """The modules whose pages are served and exported."""
 
-from webref.web.pages import (
-    builtins,
-    c_intrinsics,
-    classes,
-    descriptions,
-    diff,
-    encodings,
-    home,
-    instructions,
-    intrinsics,
-    ir,
-    lists,
-    opencl,
-    processors,
-    records,
-    search,
-    source,
-    symbols,
-    tables,
-    terms,
-)
+from webref.web.pages import diff, encodings, entries, home, search, source
 
-ALL_PAGES = (
-    builtins.pages,
-    c_intrinsics.pages,
-    classes.pages,
-    descriptions.pages,
-    diff.pages,
-    encodings.pages,
-    home.pages,
-    instructions.pages,
-    intrinsics.pages,
-    ir.pages,
-    lists.pages,
-    opencl.pages,
-    processors.pages,
-    records.pages,
-    search.pages,
-    source.pages,
-    symbols.pages,
-    tables.pages,
-    terms.pages,
-)
+ALL_PAGES = (diff.pages, encodings.pages, entries.pages, home.pages, search.pages, source.pages)

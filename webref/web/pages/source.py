@@ -1,4 +1,4 @@
-"""Folders, files, and their exact bytes."""
+"""Folders, files and their exact bytes, and where a name is defined and used."""
 
 from io import BytesIO
 
@@ -6,6 +6,7 @@ from flask import send_file
 from werkzeug.wrappers import Response
 
 from webref.queries.source.files import FilePage, FolderPage, find_file, source_page
+from webref.queries.source.symbol import ProductsPage, SymbolPage, definition_page, products_page, symbol_page
 from webref.queries.source.tests import CitingTestsPage, citing_tests_page
 from webref.web.routing import Pages
 from webref.web.visit import Visit
@@ -19,6 +20,21 @@ _TEMPLATES = {FolderPage: "pages/folder.html", FilePage: "pages/file.html"}
 @pages.page("/xref/<name:path>", _TEMPLATES)
 def xref(visit: Visit, path: str = "") -> FolderPage | FilePage:
     return source_page(visit.snapshot, path, visit.arguments)
+
+
+@pages.page("/symbol/<name:name>", "pages/symbol.html")
+def symbol(visit: Visit, name: str) -> SymbolPage:
+    return symbol_page(visit.snapshot, name, visit.arguments)
+
+
+@pages.page("/definition/<name:path>", "pages/symbol.html")
+def definition(visit: Visit, path: str) -> SymbolPage:
+    return definition_page(visit.snapshot, path, visit.arguments)
+
+
+@pages.page("/made/<name:path>", "pages/products.html")
+def products(visit: Visit, path: str) -> ProductsPage:
+    return products_page(visit.snapshot, path, visit.arguments)
 
 
 @pages.page("/tests/<kind>/<unit>/<name:name>", "pages/tests.html")
