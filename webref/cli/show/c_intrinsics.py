@@ -1,11 +1,10 @@
 from collections.abc import Sequence
 from textwrap import indent
 
-from webref.cli.show import Shown
 from webref.cli.show.compiled import print_code
+from webref.cli.show.instruction_parts import print_facts
 from webref.cli.terminal import print_heading, print_table, print_text
-from webref.model.intrinsics.c_intrinsics import C_INTRINSIC
-from webref.queries.c_intrinsics.page import CIntrinsicPage, Definition, c_intrinsic_page
+from webref.queries.c_intrinsics.page import CIntrinsicPage, Definition
 
 _MOST_DECLARATIONS = 12
 _MOST_NAMES = 60
@@ -27,7 +26,7 @@ def _some(names: Sequence[str]) -> str:
     return " ".join(names[:_MOST_NAMES]) + (f" and {more:,} more" if more > 0 else "")
 
 
-def _print_page(page: CIntrinsicPage) -> None:
+def print_c_intrinsic(page: CIntrinsicPage) -> None:
     for definition in page.definitions:
         _print_definition(page.name, definition)
     if page.similar:
@@ -54,9 +53,7 @@ def _print_definition(name: str, own: Definition) -> None:
         "Builtins": _some([step.name for step in own.builtins]),
         "Intrinsics": " ".join(own.intrinsics),
     }
-    for title, text in rows.items():
-        if text:
-            print_text(f"{title}: {text}")
+    print_facts(rows)
     print_ir(own.ir)
 
 
@@ -77,6 +74,3 @@ def _print_details(own: Definition) -> None:
         cells = (cell for row in own.family.rows for cell in row.cells)
         relatives = dict.fromkeys(each.name for cell in (own.family.policies, *cells) for each in cell)
         print_text(f"\nFamily: {_some(list(relatives))}")
-
-
-KINDS = {C_INTRINSIC: Shown(lambda snapshot, _, name: c_intrinsic_page(snapshot, name), _print_page)}

@@ -1,6 +1,5 @@
 from collections.abc import Iterable
 
-from webref.cli.show import Shown
 from webref.cli.terminal import print_heading, print_table, print_text
 from webref.model.records.classes import Member, Parent
 from webref.model.urls import Located
@@ -8,19 +7,17 @@ from webref.queries.records.classes import (
     ClassPage,
     DefinitionPage,
     MulticlassPage,
-    class_page,
-    multiclass_page,
 )
 
 
-def _print_class(page: ClassPage) -> None:
+def print_class(page: ClassPage) -> None:
     _print_head(page, "class")
     _print_members(page.fields, "Fields")
     _print_members(page.inherited, "Inherited fields")
     _print_products(page)
 
 
-def _print_multiclass(page: MulticlassPage) -> None:
+def print_multiclass(page: MulticlassPage) -> None:
     _print_head(page, "multiclass")
     statements = ((row.kind, row.name, _at(row), _parents(row.parents)) for row in page.statements)
     print_table(statements, title="Defines")
@@ -56,6 +53,3 @@ def _parents(parents: Iterable[Parent]) -> str:
 
 def _at(place: Located) -> str:
     return f"{place.path.rpartition('/')[2]}:{place.line}"
-
-
-KINDS = {"class": Shown(class_page, _print_class), "multiclass": Shown(multiclass_page, _print_multiclass)}

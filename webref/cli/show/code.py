@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from webref.cli.terminal import print_table
 from webref.model.places import Place
 from webref.queries.instructions.code import OpcodeCode
+from webref.queries.source.references import FileRows
 from webref.queries.source.tests import SHOWN_TESTS
 
 
@@ -15,13 +16,15 @@ def print_tests(places: Sequence[Place], dedicated: int) -> None:
     )
 
 
-def print_opcode_code(code: OpcodeCode) -> None:
+def print_uses(files: Sequence[FileRows], title: str) -> None:
     rows = (
-        (f"{file.path}:{row.line}", row.before + row.match + row.after)
-        for file in code.files
-        for row in file.rows
+        (f"{file.path}:{row.line}", row.before + row.match + row.after) for file in files for row in file.rows
     )
-    print_table(rows, title=f"Named in {len(code.references):,} lines of C++")
+    print_table(rows, title=title)
+
+
+def print_opcode_code(code: OpcodeCode) -> None:
+    print_uses(code.files, f"Named in {len(code.references):,} lines of C++")
     checks = (
         (
             check.kind,

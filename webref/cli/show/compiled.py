@@ -1,11 +1,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from webref.cli.show import Shown
 from webref.cli.terminal import print_heading, print_text
 from webref.model.intrinsics.compiled import Compilation
 from webref.queries.compiled.code import CompilesTo, InstanceCode, Row, UnitCode, command
-from webref.queries.compiled.ir import IrPage, ir_page
+from webref.queries.compiled.ir import IrPage
 
 _LONGEST_CODE = 12
 
@@ -55,11 +54,8 @@ def _print_processors(code: UnitCode) -> None:
         print_text(f"Not known for: {' '.join(code.unknown)}")
 
 
-def _print_ir(page: IrPage) -> None:
+def print_ir_instruction(page: IrPage) -> None:
     print_heading(f"{page.name}  (IR instruction)")
     if page.passage:
         print_text(f"{page.passage.text}  ({page.passage.place})\n\n{page.syntax}")
     print_code(page.compiles_to, page.compiled)
-
-
-KINDS = {"ir": Shown(lambda snapshot, _, name: ir_page(snapshot, name), _print_ir)}

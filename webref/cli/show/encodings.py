@@ -1,11 +1,10 @@
 import shlex
 from collections.abc import Sequence
 
-from webref.cli.show import Shown
 from webref.cli.terminal import print_heading, print_table, print_text
 from webref.decode.packed import PackedArgument
 from webref.queries.encodings.diagram import Diagram
-from webref.queries.encodings.formats import FormatPage, Slot, format_page
+from webref.queries.encodings.formats import FormatPage, Slot
 from webref.queries.encodings.layouts import OpcodeEncodings, RecordEncoding
 from webref.queries.instructions.examples import Example
 
@@ -59,7 +58,7 @@ def print_examples(examples: Sequence[Example]) -> None:
     print_table(rows, title="Examples")
 
 
-def _print(page: FormatPage) -> None:
+def print_format(page: FormatPage) -> None:
     print_heading(f"{page.name}  ({page.unit} encoding format, {page.diagram.width} bits)")
     print_text(f"{page.place}; real instructions: {page.record_count:,}")
     print_diagram(page.diagram, "Layout")
@@ -73,6 +72,3 @@ def _slot_row(slot: Slot) -> tuple[object, ...]:
     text = {"used": names, "other": f"(other formats) {names}", "free": "(free)"}[slot.state]
     leading, *others = slot.fields.values()
     return f"{slot.name} {leading:#x}" if slot.name else leading, *others, slot.last - slot.first + 1, text
-
-
-KINDS = {"encoding": Shown(format_page, _print)}

@@ -1,16 +1,15 @@
-from webref.cli.show import Shown
 from webref.cli.show import instruction_parts as instruction
 from webref.cli.show.code import print_opcode_code, print_tests
 from webref.cli.show.descriptions import print_explanation, print_further, print_reading
 from webref.cli.show.encodings import print_examples, print_layouts
 from webref.cli.show.intrinsics import print_selected_by
-from webref.cli.show.operand_syntax import print_syntax
 from webref.cli.show.scheduling import print_latencies
 from webref.cli.terminal import print_heading, print_table, print_text
-from webref.queries.instructions.opcode import OpcodePage, opcode_page
+from webref.queries.instructions.opcode import OpcodePage
+from webref.queries.instructions.operand_syntax import DocumentedSyntax
 
 
-def _print_opcode(page: OpcodePage) -> None:
+def print_opcode(page: OpcodePage) -> None:
     print_heading(f"{page.name}  ({page.unit} {'assembler alias' if page.is_alias else 'opcode'})")
     print_text(str(page.defined_at))
     print_reading(page.reading)
@@ -40,7 +39,7 @@ def _print_opcode(page: OpcodePage) -> None:
     print_layouts(page.encodings)
     variants = [row for group in page.groups for row in group.variants]
     instruction.print_variants(variants, "Variants", page.encodings.variants)
-    print_syntax(page.documented)
+    _print_syntax(page.documented)
     print_latencies(page.latencies)
     print_selected_by(page.selected_by)
     print_tests(page.tests, page.dedicated_tests)
@@ -50,4 +49,8 @@ def _print_opcode(page: OpcodePage) -> None:
     print_further(page.documents, page.matrices)
 
 
-KINDS = {"opcode": Shown(opcode_page, _print_opcode)}
+def _print_syntax(syntax: DocumentedSyntax) -> None:
+    rows = (
+        (", ".join(names), line.encoding, line.text) for names, lines in syntax.merged() for line in lines
+    )
+    print_table(rows, title="Syntax by generation")

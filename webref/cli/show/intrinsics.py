@@ -1,6 +1,5 @@
 from collections.abc import Iterable
 
-from webref.cli.show import Shown
 from webref.cli.show.c_intrinsics import print_c_intrinsics, print_ir
 from webref.cli.show.code import print_tests
 from webref.cli.show.compiled import print_code
@@ -9,8 +8,8 @@ from webref.cli.show.encodings import print_packed_argument
 from webref.cli.terminal import print_heading, print_table, print_text
 from webref.model.intrinsics.intrinsic import Argument
 from webref.model.intrinsics.positions import ordinal
-from webref.queries.builtins.page import BuiltinPage, builtin_page
-from webref.queries.intrinsics.page import Code, IntrinsicPage, intrinsic_page
+from webref.queries.builtins.page import BuiltinPage
+from webref.queries.intrinsics.page import Code, IntrinsicPage
 from webref.queries.intrinsics.selection import Opcode, SelectedBy
 from webref.queries.records.values import readable_value
 
@@ -29,7 +28,7 @@ def print_selected_by(selected: SelectedBy) -> None:
     print_table(rows, title=f"Selection patterns ({len(selected.patterns)} of {selected.pattern_count})")
 
 
-def _print_intrinsic(page: IntrinsicPage) -> None:
+def print_intrinsic(page: IntrinsicPage) -> None:
     print_heading(f"{page.name}  ({page.target_unit or page.target} intrinsic, {page.place})")
     print_reading(page.reading)
     if page.target_hint:
@@ -84,7 +83,7 @@ def _argument_row(position: str, argument: Argument) -> tuple[str, ...]:
     return position, argument.name, argument.type, "; ".join(notes)
 
 
-def _print_builtin(page: BuiltinPage) -> None:
+def print_builtin(page: BuiltinPage) -> None:
     for definition in page.definitions:
         builtin = definition.builtin
         print_heading(f"{builtin.name}  (Clang builtin, {builtin.place})")
@@ -126,9 +125,3 @@ def _print_code(cases: Iterable[Code]) -> None:
         print_table(
             ((line.line, line.text) for line in case.source.lines), title=f"{case.function}, {case.place}"
         )
-
-
-KINDS = {
-    "intrinsic": Shown(lambda snapshot, _, name: intrinsic_page(snapshot, name), _print_intrinsic),
-    "builtin": Shown(lambda snapshot, _, name: builtin_page(snapshot, name), _print_builtin),
-}

@@ -1,10 +1,9 @@
-from webref.cli.show import Shown
 from webref.cli.show.descriptions import print_explanation
 from webref.cli.terminal import print_heading, print_table, print_text
-from webref.queries.opencl.page import OpenclPage, opencl_page
+from webref.queries.opencl.page import OpenclPage
 
 
-def _print(page: OpenclPage) -> None:
+def print_opencl(page: OpenclPage) -> None:
     print_heading(f"{page.name}  (OpenCL C builtin)")
     for comment in page.comments:
         print_text(f"{comment.text}  ({comment.place})")
@@ -42,6 +41,3 @@ def _print(page: OpenclPage) -> None:
         for row in page.overloads
     )
     print_table(overloads, ("Overload", "Attributes", "Versions", "Needs"), "Overloads")
-
-
-KINDS = {"opencl": Shown(lambda snapshot, _, name: opencl_page(snapshot, name), _print)}

@@ -1,9 +1,10 @@
 """How the terminal shows each kind of entry."""
 
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 from webref.cli.show import (
-    Shown,
     c_intrinsics,
     classes,
     compiled,
@@ -17,19 +18,54 @@ from webref.cli.show import (
     tables,
     terms,
 )
+from webref.model.intrinsics.c_intrinsics import C_INTRINSIC
+from webref.queries.arguments import Arguments
+from webref.queries.builtins.page import builtin_page
+from webref.queries.c_intrinsics.page import c_intrinsic_page
+from webref.queries.compiled.ir import ir_page
+from webref.queries.encodings.formats import format_page
+from webref.queries.instructions.opcode import opcode_page
+from webref.queries.intrinsics.page import intrinsic_page
+from webref.queries.opencl.page import opencl_page
+from webref.queries.processors.feature import feature_page
+from webref.queries.processors.processor import processor_page
+from webref.queries.records.classes import class_page, multiclass_page
+from webref.queries.records.record import record_page
+from webref.queries.source.files import file_page
+from webref.queries.source.symbol import symbol_page
+from webref.queries.tables.page import table_page
+from webref.queries.terms.page import term_page
+from webref.store.snapshot import Snapshot
 
-_TABLES: tuple[Any, ...] = (
-    c_intrinsics.KINDS,
-    classes.KINDS,
-    compiled.KINDS,
-    encodings.KINDS,
-    instructions.KINDS,
-    intrinsics.KINDS,
-    opencl.KINDS,
-    processors.KINDS,
-    records.KINDS,
-    source.KINDS,
-    tables.KINDS,
-    terms.KINDS,
-)
-PRINTERS: dict[str, Shown[Any]] = {kind: shown for table in _TABLES for kind, shown in table.items()}
+P = TypeVar("P")
+
+
+@dataclass(frozen=True)
+class Shown(Generic[P]):
+    load: Callable[[Snapshot, str, str], P]  # takes the unit and the name
+    print: Callable[[P], None]
+
+
+PRINTERS: dict[str, Shown[Any]] = {
+    C_INTRINSIC: Shown(
+        lambda snapshot, _, name: c_intrinsic_page(snapshot, name), c_intrinsics.print_c_intrinsic
+    ),
+    "class": Shown(class_page, classes.print_class),
+    "multiclass": Shown(multiclass_page, classes.print_multiclass),
+    "ir": Shown(lambda snapshot, _, name: ir_page(snapshot, name), compiled.print_ir_instruction),
+    "encoding": Shown(format_page, encodings.print_format),
+    "opcode": Shown(opcode_page, instructions.print_opcode),
+    "intrinsic": Shown(lambda snapshot, _, name: intrinsic_page(snapshot, name), intrinsics.print_intrinsic),
+    "builtin": Shown(lambda snapshot, _, name: builtin_page(snapshot, name), intrinsics.print_builtin),
+    "opencl": Shown(lambda snapshot, _, name: opencl_page(snapshot, name), opencl.print_opencl),
+    "processor": Shown(processor_page, processors.print_processor),
+    "feature": Shown(feature_page, processors.print_feature),
+    "record": Shown(record_page, records.print_record),
+    "symbol": Shown(lambda snapshot, _, name: symbol_page(snapshot, name, Arguments()), source.print_symbol),
+    "file": Shown(lambda snapshot, _, path: file_page(snapshot, path, Arguments()), source.print_file),
+    "table": Shown(
+        lambda snapshot, unit, name: table_page(snapshot, unit, name, Arguments()),
+        tables.print_searchable_table,
+    ),
+    "term": Shown(lambda snapshot, _, name: term_page(snapshot, name), terms.print_term),
+}

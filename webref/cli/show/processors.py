@@ -1,12 +1,11 @@
-from webref.cli.show import Shown
 from webref.cli.show import instruction_parts as instruction
 from webref.cli.show.descriptions import print_hardware
 from webref.cli.terminal import print_heading, print_table, print_text
-from webref.queries.processors.feature import FeaturePage, feature_page
-from webref.queries.processors.processor import ProcessorPage, processor_page
+from webref.queries.processors.feature import FeaturePage
+from webref.queries.processors.processor import ProcessorPage
 
 
-def _print_processor(page: ProcessorPage) -> None:
+def print_processor(page: ProcessorPage) -> None:
     print_heading(f"{page.name}  ({page.unit} processor)")
     print_text(str(page.place))
     if page.hardware:
@@ -26,7 +25,7 @@ def _print_processor(page: ProcessorPage) -> None:
     instruction.print_facts({"\nIntrinsics": page.intrinsics, "\nClang builtins": page.builtins})
 
 
-def _print_feature(page: FeaturePage) -> None:
+def print_feature(page: FeaturePage) -> None:
     feature = page.feature
     print_heading(f"{page.name}  ({page.unit} feature)")
     print_text(str(feature.place))
@@ -45,9 +44,3 @@ def _print_feature(page: FeaturePage) -> None:
             "Clang builtins": page.builtins,
         }
     )
-
-
-KINDS = {
-    "processor": Shown(processor_page, _print_processor),
-    "feature": Shown(feature_page, _print_feature),
-}

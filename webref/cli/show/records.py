@@ -1,4 +1,3 @@
-from webref.cli.show import Shown
 from webref.cli.show import instruction_parts as instruction
 from webref.cli.show.encodings import print_record_encoding
 from webref.cli.show.intrinsics import print_selected_by
@@ -6,12 +5,12 @@ from webref.cli.show.scheduling import print_latencies
 from webref.cli.terminal import print_heading, print_table, print_text
 from webref.model.instructions.registers import RegisterClassFact
 from webref.queries.instructions.parts import width_in_words
-from webref.queries.records.record import FieldValue, RecordPage, record_page
+from webref.queries.records.record import FieldValue, RecordPage
 from webref.queries.records.roles import InstructionDetails
 from webref.queries.records.values import readable_value
 
 
-def _print(page: RecordPage) -> None:
+def print_record(page: RecordPage) -> None:
     print_heading(f"{page.label or page.name}  ({page.unit} record)")
     print_text(f"Classes: {', '.join(reversed(page.classes)) or 'none'}")
     if page.own_page:
@@ -66,6 +65,3 @@ def _print_instruction(page: RecordPage, details: InstructionDetails) -> None:
     print_record_encoding(details.encoding)
     print_latencies(details.latencies)
     print_selected_by(details.selected_by)
-
-
-KINDS = {"record": Shown(record_page, _print)}

@@ -1,12 +1,11 @@
-from webref.cli.show import Shown
+from webref.cli.show.code import print_uses
 from webref.cli.terminal import print_heading, print_table, print_text
-from webref.queries.arguments import Arguments
-from webref.queries.source.files import FilePage, file_page
-from webref.queries.source.symbol import SymbolPage, symbol_page
+from webref.queries.source.files import FilePage
+from webref.queries.source.symbol import SymbolPage
 from webref.queries.source.symbol_sections import Relative, Section
 
 
-def _print_symbol(page: SymbolPage) -> None:
+def print_symbol(page: SymbolPage) -> None:
     for section in page.symbols:
         _print_section(section)
     if page.total > len(page.references):
@@ -25,12 +24,7 @@ def _print_section(section: Section) -> None:
     ):
         print_table(((_qualified(r), r.path and f"{r.path}:{r.line}") for r in relatives), title=title)
     for group in section.groups:
-        rows = (
-            (f"{file.path}:{row.line}", row.before + row.match + row.after)
-            for file in group.files
-            for row in file.rows
-        )
-        print_table(rows, title=f"{group.role.capitalize()} ({group.total:,})")
+        print_uses(group.files, f"{group.role.capitalize()} ({group.total:,})")
     print_text()
 
 
@@ -38,7 +32,7 @@ def _qualified(symbol: Section | Relative) -> str:
     return f"{symbol.scope}::{symbol.name}" if symbol.scope else symbol.name
 
 
-def _print_file(page: FilePage) -> None:
+def print_file(page: FilePage) -> None:
     print_heading(f"{page.path}  ({page.total:,} lines)")
     for problem in page.diagnostics:
         print_text(f"{page.path}:{problem.line}:{problem.column}: {problem.message}")
@@ -46,9 +40,3 @@ def _print_file(page: FilePage) -> None:
         print_text(f"{line.line:>6}  {line.text}")
     if page.total > len(page.lines):
         print_text(f"These are the first {len(page.lines):,} lines; `webref serve` shows them all.")
-
-
-KINDS = {
-    "symbol": Shown(lambda snapshot, _, name: symbol_page(snapshot, name, Arguments()), _print_symbol),
-    "file": Shown(lambda snapshot, _, path: file_page(snapshot, path, Arguments()), _print_file),
-}

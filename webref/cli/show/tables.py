@@ -1,10 +1,8 @@
-from webref.cli.show import Shown
 from webref.cli.terminal import print_heading, print_table, print_text
-from webref.queries.arguments import Arguments
-from webref.queries.tables.page import TablePage, table_page
+from webref.queries.tables.page import TablePage
 
 
-def _print(page: TablePage) -> None:
+def print_searchable_table(page: TablePage) -> None:
     print_heading(f"{page.name}  ({page.unit} {'enum' if page.is_enum else 'searchable table'})")
     print_text(f"{page.total:,} records of {page.filter_class}, declared at {page.place}")
     if page.generated:
@@ -16,6 +14,3 @@ def _print(page: TablePage) -> None:
     print_table(lookups, title="Lookup functions")
     is_cut = len(page.rows) < page.total
     print_table(page.rows, page.columns, f"The first {len(page.rows)} rows" if is_cut else "Rows")
-
-
-KINDS = {"table": Shown(lambda snapshot, unit, name: table_page(snapshot, unit, name, Arguments()), _print)}
