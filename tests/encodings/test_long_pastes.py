@@ -2,7 +2,7 @@ from io import BytesIO
 
 import pytest
 
-from webref.pastes.reading import MAX_PASTED_SIZE
+from webref.pastes.text import MAX_PASTED_SIZE
 
 CODE = "0121\n" * 3
 

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from webref.model.errors import BadInputError
-from webref.pastes.reading import MAX_PASTED_SIZE, looks_like_bytes, read_pasted
+from webref.pastes.reading import looks_like_bytes, read_pasted
+from webref.pastes.text import MAX_PASTED_SIZE
 
 LISTING = """
 a.o:\tfile format elf64-littleriscv

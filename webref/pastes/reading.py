@@ -12,9 +12,7 @@ from webref.pastes.listings import read_listing
 from webref.pastes.messages import array_bodies, read_message, read_oops, read_python, read_values
 from webref.pastes.numbers import EXAMPLE, HEX, NotBytesError, Numbers
 from webref.pastes.pasted import Conventions, OtherWay, Pasted, in_memory_order
-from webref.pastes.text import MAX_PASTED_SIZE, clean_lines
-
-__all__ = ["MAX_PASTED_SIZE", "Pasted", "looks_like_bytes", "read_pasted"]
+from webref.pastes.text import clean_lines
 
 _USUAL = Conventions()
 _LABEL = re.compile(r"[\w.$]+:")

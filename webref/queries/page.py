@@ -28,11 +28,11 @@ def fields_of(fact: Struct, base: type[Struct]) -> dict[str, Any]:
     return {name: getattr(fact, name) for name in base.__struct_fields__}
 
 
-def nearest(name: str, candidates: Iterable[str], limit: int = 5) -> list[str]:
+def nearest(name: str, candidates: Iterable[str]) -> list[str]:
     """The likeliest meanings of a mistyped name."""
     wanted = name[:_MAX_COMPARED_LENGTH]
     found = process.extract(
-        wanted, list(candidates), scorer=fuzz.ratio, processor=str.lower, limit=limit, score_cutoff=60
+        wanted, list(candidates), scorer=fuzz.ratio, processor=str.lower, limit=5, score_cutoff=60
     )
     return [match[0] for match in found]
 

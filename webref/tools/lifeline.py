@@ -13,8 +13,6 @@ from typing import Any
 
 from webref.tools.interrupts import interrupt_once
 
-SPAWNING = multiprocessing.get_context("spawn")
-
 
 class Worker(SpawnProcess):
     """Starts with Ctrl-C held back, which would else end its imports with a traceback."""

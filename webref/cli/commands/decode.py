@@ -22,10 +22,10 @@ def command(
     cpu: str,
     mode: str,
     features: str,
+    syntax: str,
     snapshot_name: str,
     as_json: bool,
     index: "Index",
-    syntax: str = "",
 ) -> None:
     """Read machine code: bytes, words, a listing, a dump or a message. BYTES of `-` reads the input."""
     from webref.model.errors import BadInputError

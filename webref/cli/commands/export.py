@@ -24,12 +24,7 @@ if TYPE_CHECKING:
 @snapshot_option
 @index_option
 def command(
-    folder: Path,
-    targets: tuple[str, ...],
-    as_zip: bool,
-    snapshot_name: str,
-    index: "Index",
-    all_files: bool = False,
+    folder: Path, targets: tuple[str, ...], as_zip: bool, all_files: bool, snapshot_name: str, index: "Index"
 ) -> None:
     """Write a snapshot as a static site that needs no server and no network."""
     from webref.cli.progress import showing_steps

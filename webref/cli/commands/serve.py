@@ -18,9 +18,7 @@ if TYPE_CHECKING:
     "--no-tools", is_flag=True, help="Never run llvm-objdump or llvm-mc, so that nothing can be encoded."
 )
 @index_option
-def command(
-    host: str, port: int, behind_proxy: bool, workers: int, index: "Index", no_tools: bool = False
-) -> None:
+def command(host: str, port: int, behind_proxy: bool, workers: int, no_tools: bool, index: "Index") -> None:
     """Serve every snapshot in the index."""
     from webref.decode.llvm.tools import NO_TOOLS
     from webref.web.server import serve

@@ -25,10 +25,10 @@ if TYPE_CHECKING:
 def command(
     context: click.Context,
     only: tuple[str, ...],
+    strict: bool,
     as_json: bool,
     snapshot_name: str,
     index: "Index",
-    strict: bool = False,
 ) -> None:
     """Check a snapshot against LLVM's own tools. Exits 1 on a mismatch."""
     from webref.verify.result import Verdict

@@ -12,7 +12,8 @@ from webref.decode.machine import Machine
 from webref.decode.modes import Mode
 from webref.decode.reader import Reader
 from webref.pastes.numbers import NotBytesError
-from webref.pastes.reading import Pasted, read_pasted
+from webref.pastes.pasted import Pasted
+from webref.pastes.reading import read_pasted
 from webref.queries.arguments import Window
 from webref.queries.encodings.answers import DecodePage, RefusedPage, with_choices
 from webref.queries.encodings.clues import as_listed, listed_target, named_processor
