@@ -29,6 +29,9 @@ class KnownTarget(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     is_gpu: bool = False
     is_virtual: bool = False  # it has no machine encoding
     has_checked_latencies: bool = False  # they were found to agree with llvm-mca's
+    has_checked_assembler: bool = False  # `verify` encodes lines of its MC tests
+    # What keeps llvm-mc from printing aliases. Where nothing can, `verify` compares no decoded text.
+    plain_text_options: tuple[str, ...] | None = None
     verified_on: tuple[tuple[str, str], ...] = ()  # triples and processors that `verify` compiles objects for
 
     # Its names. The patterns are for the start of a name.
@@ -46,4 +49,5 @@ class KnownTarget(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     well_known_processors: tuple[str, ...] = ()  # the oldest first
     # Patterns for a C intrinsic's declaration and documentation that an opcode's page must not quote
     misleading_texts: tuple[str, ...] = ()
+    manual: str = ""  # the value of --manual that gives its vendor's descriptions
     glossary: Glossary | None = None

@@ -13,7 +13,7 @@ ARGUMENTS = ("--disable-output",)
 Assemble: TypeAlias = Callable[[str], str]
 
 _BATCH = 2000
-_CALLEE = re.compile(r"@(llvm\.[\w.]+)")
+CALLEE = re.compile(r"@(llvm\.[\w.]+)")
 _SYNTAX_ERROR = re.compile(r"<stdin>:(\d+):\d+: error: ")
 _MORE_THAN_THE_EXAMPLE = re.compile(r"\n(?:declare|[@!])")
 _WRONG_DECLARATION = re.compile(
@@ -52,9 +52,9 @@ def _split(batch: list[str], texts: list[str], message: str) -> list[list[str]]:
         ends = list(accumulate(text.count("\n") for text in texts))
         at = min(bisect_left(ends, int(syntax_error[1])), len(batch) - 1)
         return [batch[:at], [batch[at]], batch[at + 1 :]]
-    named = set(_CALLEE.findall(message))
+    named = set(CALLEE.findall(message))
     suspects = {
-        key for key, text in zip(batch, texts, strict=True) if named.intersection(_CALLEE.findall(text))
+        key for key, text in zip(batch, texts, strict=True) if named.intersection(CALLEE.findall(text))
     }
     if suspects:
         return [*([key] for key in sorted(suspects)), [key for key in batch if key not in suspects]]

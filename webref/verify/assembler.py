@@ -7,7 +7,7 @@ from webref.model.encodings.formats import Invocation
 from webref.model.source.corpus import Unit
 from webref.verify.bench import Bench
 
-_REFUSED = re.compile(r"^<stdin>:(\d+):\d+: error", re.MULTILINE)
+REFUSED_LINE = re.compile(r"^<stdin>:(\d+):\d+: error", re.MULTILINE)
 _ENCODING = re.compile(r"encoding: \[(.*)\]")
 
 
@@ -25,6 +25,6 @@ def why_not_comparable(bench: Bench, unit: Unit) -> str:
 def assemble(bench: Bench, invocation: Invocation, lines: Sequence[str]) -> list[str | None]:
     """Each line's bytes, as in `0a 00`, or None where it is refused. A line must be one instruction."""
     done = bench.run("llvm-mc", ["--show-encoding", *invocation.options()], "\n".join(lines))
-    refused = {int(line) - 1 for line in _REFUSED.findall(done.stderr)}
+    refused = {int(line) - 1 for line in REFUSED_LINE.findall(done.stderr)}
     encodings = (found.replace("0x", "").replace(",", " ") for found in _ENCODING.findall(done.stdout))
     return [None if at in refused else next(encodings, None) for at in range(len(lines))]

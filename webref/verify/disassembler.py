@@ -9,7 +9,7 @@ from webref.verify.bench import Bench
 
 TOOL = "llvm-mc"
 
-_RECORD = re.compile(r"<MCInst #\d+ (\w+)")
+RECORD = re.compile(r"<MCInst #\d+ (\w+)")
 _BUNDLED = re.compile(r"<MCOperand Inst:\(<MCInst (\d+)")
 _COMMENT = re.compile(r"\s*(?://|[#;@!])\s*(?:<MC|=|encoding:).*|/\*Invalid [^*]*\*/")
 _ENCODING = re.compile(r"encoding: \[(?:([0-9a-fx,]+)\]|)")
@@ -44,7 +44,7 @@ def _instructions(output: str) -> list[Disassembled]:
     found, text = [], ""
     for line in output.split("\n"):
         text = " ".join(_COMMENT.sub("", line).split()) or text
-        if record := _RECORD.search(line):
+        if record := RECORD.search(line):
             found.append(Disassembled(record[1], text))
         elif found and (member := _BUNDLED.search(line)):
             found[-1] = found[-1]._replace(bundled=(*found[-1].bundled, int(member[1])))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from webref.model.encodings.formats import Invocation
 from webref.verify.bench import Bench
+from webref.verify.disassembler import RECORD
 
 _SKIP = "--skip-unsupported-instructions"  # since LLVM 19
 _NO_INSTRUMENTS = "--disable-im"  # or a RISC-V vsetvli changes what the lines after it cost
@@ -16,7 +17,6 @@ _NO_MODEL = "scheduling information for target triple"
 
 _PRINTED = re.compile(r"^\t([^.\n][^\n]*)(?:\n +[^\n]*)*", re.MULTILINE)
 _COMMENT = re.compile(r"\s(?:;|#|//|@|!) .*")
-_RECORD = re.compile(r"<MCInst #\d+ (\w+)")
 
 
 class Figures(NamedTuple):
@@ -55,7 +55,7 @@ class Mca:
         return {
             _plain(printed[1]): record[1]
             for printed in _PRINTED.finditer(output)
-            if (record := _RECORD.search(printed[0]))
+            if (record := RECORD.search(printed[0]))
         }
 
     @cached_property

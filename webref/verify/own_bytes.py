@@ -14,13 +14,12 @@ from webref.model.encodings.formats import ByteSamples, Invocation, Row
 from webref.queries.instructions.target import target_of
 from webref.verify.assembler import assemble
 from webref.verify.bench import Bench
-from webref.verify.disassembler import TOOL
+from webref.verify.disassembler import RECORD, TOOL
 from webref.verify.made_up_words import word_of
 from webref.verify.result import Result
 
 # It follows every sample, so that what llvm-mc prints can be told apart.
 _SEPARATOR, _SEPARATOR_TEXT = bytes.fromhex("bc7a80bf"), re.compile(r"s_nop (?:0x7abc|31420)")
-_RECORD = re.compile(r"<MCInst #\d+ (\w+)")
 _DPP8 = {"fi": 0xE9}
 
 
@@ -87,7 +86,7 @@ def _first_records(bench: Bench, invocation: Invocation, samples: Sequence[bytes
     text = "".join(f"[{' '.join(map(hex, data))}]\n" for each in samples for data in (each, _SEPARATOR))
     output = bench.run(TOOL, ["--disassemble", "--show-inst", *invocation.options()], text).stdout
     found = [
-        _RECORD.search(part.partition("S_NOP")[2] if at else part)
+        RECORD.search(part.partition("S_NOP")[2] if at else part)
         for at, part in enumerate(_SEPARATOR_TEXT.split(output)[:-1])
     ]
     return [each[1] if each else None for each in found] + [None] * (len(samples) - len(found))

@@ -14,13 +14,13 @@ from webref.model.source.corpus import INTRINSICS, Unit
 from webref.queries.instructions.target import Target, target_of
 from webref.verify.assembler import why_not_comparable
 from webref.verify.bench import Bench
+from webref.verify.disassembler import RECORD
 from webref.verify.result import Result
 
 UNIT = "X86"
 _SAMPLED_INTRINSICS = 60
 _SAMPLED_PROCESSORS = 30
 _LONG_MODE = "64-bit"
-_RECORD = re.compile(r"<MCInst #\d+ (\w+)")
 
 # Each type, and how an intrinsic's name spells it.
 _INTEGERS = {"i32": "i32", "i64": "i64", "<16 x i8>": "v16i8", "<8 x i32>": "v8i32", "<8 x i64>": "v8i64"}
@@ -91,7 +91,7 @@ def _compiled(bench: Bench, target: Target, processor: str, module: str) -> set[
     """The records that llc emits; None where it fails."""
     triple = "x86_64" if _LONG_MODE in target.processors[processor].modes else "i686"
     done = bench.run("llc", [f"-mtriple={triple}", f"-mcpu={processor}", "-asm-show-inst", "-o", "-"], module)
-    return None if done.returncode else set(_RECORD.findall(done.stdout))
+    return None if done.returncode else set(RECORD.findall(done.stdout))
 
 
 def _sampled_intrinsics(bench: Bench, chance: random.Random, count: int) -> Iterator[tuple[str, str]]:

@@ -90,7 +90,3 @@ def short_name(product: str) -> str:
     """As people say it: `MI250X`, `RX 7900 XTX`."""
     short = re.sub(r"(?i)^(AMD )?(Radeon )?(Instinct )?| Accelerator$", "", product)
     return short if re.search(r"\d", short) else product
-
-
-# The value of `webref index --manual` that describes each unit's entries.
-MANUAL_OPTIONS = {"AMDGPU": "amd", "RISCV": "riscv", "OpenCL": "opencl"}

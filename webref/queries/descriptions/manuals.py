@@ -2,8 +2,12 @@
 
 from msgspec import Struct
 
-from webref.model.descriptions.passages import MANUAL_OPTIONS, ManualUse
+from webref.model.descriptions.passages import ManualUse
+from webref.model.source.corpus import OPENCL
 from webref.store.snapshot import Snapshot
+from webref.targets.known import TARGETS
+
+_OPTIONS = {name: known.manual for name, known in TARGETS.items() if known.manual} | {OPENCL: "opencl"}
 
 
 class ManualsPage(Struct):
@@ -18,4 +22,4 @@ def manuals_page(snapshot: Snapshot) -> ManualsPage:
 def _manuals_page(snapshot: Snapshot) -> ManualsPage:
     uses = snapshot.facts.all(ManualUse)
     lacking = {unit.name for unit in snapshot.manifest.units} - {use.unit for use in uses}
-    return ManualsPage(uses, {unit: option for unit, option in MANUAL_OPTIONS.items() if unit in lacking})
+    return ManualsPage(uses, {unit: option for unit, option in _OPTIONS.items() if unit in lacking})

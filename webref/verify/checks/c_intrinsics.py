@@ -10,6 +10,7 @@ from webref.model.intrinsics.compiled import Compiled
 from webref.model.source.corpus import Tree
 from webref.sources.locate import open_source
 from webref.sources.request import Request
+from webref.verify.assembler import REFUSED_LINE
 from webref.verify.bench import Bench
 from webref.verify.checks.compiled import check_alone
 from webref.verify.clang_tests import FOLDER, SUITES, Suite, Tested, tested_names
@@ -19,7 +20,6 @@ _TESTS = "Clang's tests"
 _TYPES_SAMPLED = 3_000
 # These only move values to and from the intrinsic that a test is about.
 _INCIDENTAL = re.compile(r"llvm\.(?:lifetime|memcpy|vector\.(?:insert|extract)|.*svbool)")
-_REFUSED_LINE = re.compile(r"^<stdin>:(\d+):\d+: error", re.MULTILINE)
 
 _Members = Mapping[str, CIntrinsic]
 
@@ -73,7 +73,7 @@ def check_types(bench: Bench, suite: Suite, members: _Members, tested: Mapping[s
     model = next((each for name in sample for each in members[name].compiled if not each.error), None)
     if model:
         checking = [*model.arguments, "-fsyntax-only", "-ferror-limit=0"]
-        refused = set(map(int, _REFUSED_LINE.findall(bench.run("clang", checking, "\n".join(lines)).stderr)))
+        refused = set(map(int, REFUSED_LINE.findall(bench.run("clang", checking, "\n".join(lines)).stderr)))
         for number, name in enumerate(sample, first):
             ours = members[name].declarations[0].text(name)
             result.expect(number not in refused, f"{ours}, but its test has {tested[name].function_type}")

@@ -17,8 +17,6 @@ from webref.verify.disassembler import TOOL, Disassembled, disassemble
 from webref.verify.known_mismatches import record_excuse, text_excuse
 from webref.verify.result import Result
 
-# Texts are compared only where llvm-mc can be kept from printing aliases, by these options.
-_PLAIN_TEXT = {"AMDGPU": (), "AArch64": ("-M", "no-aliases"), "RISCV": ("-M", "no-aliases")}
 _AMDGPU_REGISTER = re.compile(
     r"\b(?:(?:[vsa]|ttmp)(?:\d+(?:\.[lh])?\b|\[\d+:\d+\])|(?:vcc|exec|flat_scratch|xnack_mask|tba|tma)(?:_lo|_hi)?\b"
     r"|m0\b|null\b|src_\w+)"
@@ -37,14 +35,14 @@ def run(bench: Bench) -> Iterator[Result]:
 
 
 def _check(bench: Bench, machine: Machine, samples: ByteSamples) -> list[Result]:
-    unit, options = samples.unit, _PLAIN_TEXT.get(samples.unit, ())
+    unit, known = samples.unit, bench.snapshot.unit(samples.unit).known_target
+    options, compares_texts = known.plain_text_options or (), known.plain_text_options is not None
     mnemonics = {row.name: row.mnemonic for row in machine.table.rows}
     candidates, first, texts, registers = (
         Result(f"decoded {what}", unit, TOOL) for what in ("candidates", "mnemonic", "text", "registers")
     )
-    usual_triple = bench.snapshot.unit(unit).known_target.triple
     for invocation, strings in samples.groups:
-        invocation = replace(invocation, triple=invocation.triple or usual_triple)
+        invocation = replace(invocation, triple=invocation.triple or known.triple)
         reader = _reader(machine, invocation)
         for data, theirs in _unbundled(bench, unit, disassemble(bench, invocation, options, strings)):
             subject = f"{data.hex(' ')} ({invocation.cpu or invocation.triple} {invocation.attributes})"
@@ -57,7 +55,7 @@ def _check(bench: Bench, machine: Machine, samples: ByteSamples) -> list[Result]
             first.compare(
                 subject, ours and (ours.match.row.mnemonic, ours.size), wanted, record_excuse(*pair)
             )
-            if unit in _PLAIN_TEXT and ours and not any(part.is_raw for part in ours.parts):
+            if compares_texts and ours and not any(part.is_raw for part in ours.parts):
                 texts.compare(subject, ours.text, theirs.text, text_excuse(*pair))
             if unit == "AMDGPU":
                 printed = set(_AMDGPU_REGISTER.findall(theirs.text))

@@ -14,7 +14,6 @@ from webref.verify.result import Result
 _NAME = re.compile(r'^ *"(llvm\.[\w.]+)(?:\\0+)?"', re.MULTILINE)
 # LLVM 20 spells a long string as its characters.
 _SPELLED_NAME = re.compile(r"^ *('l', 'l', 'v', 'm', '\.', .*)'\\0',", re.MULTILINE)
-_CALLEE = re.compile(r"@(llvm\.[\w.]+)")
 
 
 def run(bench: Bench) -> Iterator[Result]:
@@ -65,7 +64,7 @@ def _examples(bench: Bench, intrinsics: list[Intrinsic]) -> Iterator[Result]:
 
 def _is_own(intrinsic: Intrinsic) -> bool:
     """llvm-as takes any unknown `llvm.` name, and checks a signature only at a call."""
-    callees = _CALLEE.findall(intrinsic.declaration)
+    callees = llvm_as.CALLEE.findall(intrinsic.declaration)
     is_named = len(callees) == 1 and f"{callees[0]}.".startswith(f"{intrinsic.name}.")
     rest = intrinsic.example.replace(intrinsic.declaration, "", 1)
     return is_named and rest != intrinsic.example and f"@{callees[0]}(" in rest

@@ -43,7 +43,6 @@ _LISTED = re.compile(r"^ *[0-9a-f]+:(.*)|^\t(.*)// [0-9A-F]+:", re.MULTILINE)
 _NOT_TEXT = re.compile(r"\s<\w+(\+0x[0-9a-f]+)?>|\s(//|[#@!] ).*")
 _TO_A_LABEL = re.compile(r"(s_\w*branch\w* )BB\d+_\d+")  # up to LLVM 13, AMDGPU's objects keep these
 
-_ENCODED = ("AArch64", "AMDGPU", "ARM", "RISCV", "X86")
 _SAMPLE_SIZE = 400
 # A test's line can lean on its triple's version or on a directive above it, which a paste does not have.
 _REQUIRED = 0.99
@@ -58,7 +57,7 @@ def run(bench: Bench) -> Iterator[Result]:
             continue
         machine = machine_of(bench.snapshot, unit.name)
         yield from _whole_functions(bench, machine)
-        if unit.name in _ENCODED:
+        if unit.known_target.has_checked_assembler:
             yield _test_lines(bench, machine)
 
 
