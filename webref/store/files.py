@@ -107,6 +107,11 @@ class Files:
             lines += own[max(start - offset, 0) : min(stop - offset, CHUNK_LINES)]
         return lines
 
+    def text(self, path: str, first: int, last: int = 0) -> str:
+        """Line `first`, or the lines up to `last`; empty where the snapshot does not hold the file."""
+        file = self.get(path)
+        return "\n".join(self.lines(file, first, max(first, last))) if file else ""
+
     def lines_at(self, file: SourceFile, numbers: Iterable[int]) -> list[str]:
         places = [divmod(number - 1, CHUNK_LINES) for number in numbers]
         chunks = {

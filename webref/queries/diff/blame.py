@@ -135,8 +135,7 @@ class Blame:
 
     def _quote(self, is_new: bool, place: Place, *, is_edited: bool) -> Cause:
         snapshot = self._snapshots[is_new]
-        file = snapshot.files.get(place.path)
-        text = "".join(snapshot.files.lines(file, place.line, place.line)) if file else ""
+        text = snapshot.files.text(place.path, place.line)
         return Cause(snapshot.name, place.path, place.line, text.strip()[:200], is_edited)
 
 

@@ -161,9 +161,8 @@ def _setting(machine: Machine, members: Sequence[Row], cpu: str, switches: Switc
     setting = machine.setting(cpu, mode, switches)
     if cpu or switches:
         return Setting(setting.mode, setting.features, True, True, setting.chosen)
-    return Setting(
-        setting.mode, setting.features, chosen=setting.mode.on | setting.mode.off
-    )  # any processor's
+    # Any processor's.
+    return Setting(setting.mode, setting.features, chosen=setting.mode.on | setting.mode.off)
 
 
 def _sharing_space(machine: Machine, fact: EncodingFormat, members: Sequence[Row]) -> Iterator[Row]:

@@ -30,10 +30,7 @@ def set_parts(snapshot: Snapshot, field: Field, number: int) -> Iterator[tuple[s
     """Each `let TSFlags{6-0} = FormBits` whose bits are not all zero, as `FormBits = 41`, or a bit's name."""
     for low, high, place in field.bit_lets:
         if value := number >> low & (1 << high - low + 1) - 1:
-            file = snapshot.files.get(place.path)
-            named = (
-                _PART.search("".join(snapshot.files.lines(file, place.line, place.line))) if file else None
-            )
+            named = _PART.search(snapshot.files.text(place.path, place.line))
             span = f"bit {low}" if low == high else f"bits {high}–{low}"
             name = named[1] if named and not named[1][0].isdigit() else span
             yield name if low == high else f"{name} = {value}", place

@@ -155,9 +155,8 @@ def _multiclass_names(snapshot: Snapshot) -> frozenset[str]:
 
 def _source(snapshot: Snapshot, statement: Step) -> str:
     """Without comments, on the same lines."""
-    file = snapshot.files.get(statement.path)
-    last = min(max(statement.last_line, statement.line), statement.line + _MOST_LINES)
-    text = "\n".join(snapshot.files.lines(file, statement.line, last)) if file else ""
+    last = min(statement.last_line, statement.line + _MOST_LINES)
+    text = snapshot.files.text(statement.path, statement.line, last)
     return _COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
 
 

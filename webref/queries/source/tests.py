@@ -84,6 +84,4 @@ def _vocabulary(snapshot: Snapshot, units: tuple[str, ...]) -> Vocabulary:
 
 
 def _line_at(snapshot: Snapshot, place: Place) -> str:
-    file = snapshot.files.get(place.path)
-    text = "".join(snapshot.files.lines(file, place.line, place.line)) if file else ""
-    return " ".join(text[:400].split())
+    return " ".join(snapshot.files.text(place.path, place.line)[:400].split())
