@@ -59,7 +59,7 @@ def scale(shop: Workshop) -> Iterator[Row]:
 def diff(shop: Workshop) -> Iterator[Row]:
     names = [shop.snapshot(name).name for name in ("old", "default")]
     cost = run([*WEBREF, "diff", *names, "--markdown", "--index", shop.index], status=1)
-    yield from _rows("diff LLVM 16 and 19", cost, shop.bare_amdgpu, 1, 1000)
+    yield from _rows("diff LLVM 19 and 22", cost, shop.bare_amdgpu, 1, 1000)
 
 
 def export(shop: Workshop) -> Iterator[Row]:

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from urllib.request import urlopen
 
 from bench.measuring import Row, serving
-from bench.workshop import Workshop, say
+from bench.workshop import MAJOR, Workshop, say
 from webref.sources.tools import find_tool
 
 _SINGLES, _MANY = 30, 10_000
@@ -31,7 +31,12 @@ def machine_code(shop: Workshop) -> Iterator[Row]:
 
 def _rows(base: str, unit: str) -> Iterator[Row]:
     triple, cpu, forms = _TARGETS[unit]
-    command = [str(find_tool("llvm-mc", 19, say)), f"--triple={triple}", f"--mcpu={cpu}", "--show-encoding"]
+    command = [
+        str(find_tool("llvm-mc", MAJOR, say)),
+        f"--triple={triple}",
+        f"--mcpu={cpu}",
+        "--show-encoding",
+    ]
     numbers = random.Random(unit).sample(range(30**3), _MANY + _SINGLES + 1)
     lines = [forms[n % 2].format(n % 30, n // 30 % 30, n // 900) for n in numbers]
 

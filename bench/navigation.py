@@ -11,7 +11,7 @@ from typing import Any
 from clang import cindex  # type: ignore[import-untyped]
 
 from bench.measuring import Row
-from bench.workshop import Workshop, say
+from bench.workshop import MAJOR, Workshop, say
 from webref.indexer import reuse
 from webref.indexer.build import Build
 from webref.indexer.passes.tblgen import generate_file
@@ -97,8 +97,8 @@ def resolved_names(corpus: Corpus, path: str) -> list[Resolved]:
     root = corpus.tree.root
     with tempfile.TemporaryDirectory() as generated:
         _generate(corpus, Path(generated))
-        configured = install_from_conda("llvmdev", "llvmdev", 19, None, say) / "include"
-        builtin = next(find_tool("clang", 19, say).parents[1].glob("lib/clang/*/include"))
+        configured = install_from_conda("llvmdev", "llvmdev", MAJOR, None, say) / "include"
+        builtin = next(find_tool("clang", MAJOR, say).parents[1].glob("lib/clang/*/include"))
         folders = (root / _FOLDER, root / "llvm/include", generated, configured)
         arguments = ["-xc++", "-std=c++17", "-isystem", str(builtin), *(f"-I{folder}" for folder in folders)]
         unit = cindex.Index.create().parse(root / path, arguments)

@@ -5,7 +5,7 @@ from statistics import median
 
 from bench.measuring import MB, Row, folder_size, p95, serving
 from bench.serving import Samples, ripgrep_milliseconds
-from bench.workshop import Workshop, say
+from bench.workshop import RELEASE, Workshop, say
 from webref.model.urls import Urls
 from webref.sources.locate import open_source
 from webref.sources.request import Request
@@ -20,7 +20,7 @@ def wider_rows(shop: Workshop) -> Iterator[Row]:
 
 
 def all_files(shop: Workshop) -> Iterator[Row]:
-    open_source(Request("19", all_files=True), say)  # so that the download is not measured
+    open_source(Request(RELEASE, all_files=True), say)  # so that the download is not measured
     cost, work = shop.indexing_cost("whole"), "index --all-files"
     added = cost.seconds - shop.indexing_cost("default").seconds
     yield Row(work, f"{added:.1f} s more, beside {shop.bare_amdgpu:.1f} s", added / shop.bare_amdgpu, "×", 25)
@@ -29,7 +29,7 @@ def all_files(shop: Workshop) -> Iterator[Row]:
 
 
 def whole_search(shop: Workshop) -> Iterator[Row]:
-    tree, urls = open_source(Request("19", all_files=True), say).tree.root, Urls("whole")
+    tree, urls = open_source(Request(RELEASE, all_files=True), say).tree.root, Urls("whole")
     samples = Samples(shop.snapshot("whole"))
     words = [word for word, _ in samples.words(_WORDS)]
     queries = [("", "refs:", "full:")[at % 3] + word for at, word in enumerate(words)]

@@ -19,14 +19,15 @@ from webref.store.snapshot import Snapshot
 from webref.tools.finding import cache_folder
 
 _RESULTS = ("units", "compiled.sqlite")  # in the cache
+MAJOR, RELEASE = 22, "22.1.8"
 SNAPSHOTS = {
-    "default": ("19",),
-    "quick": ("19", "--quick"),
-    "quick-cpus": ("19", "--quick", "--target", "X86,AArch64,RISCV"),
-    "quick-all": ("19", "--quick", "--target", "all"),
-    "all": ("19", "--target", "all"),
-    "old": ("16", "--quick"),
-    "whole": ("19", "--all-files"),
+    "default": (RELEASE,),
+    "quick": (RELEASE, "--quick"),
+    "quick-cpus": (RELEASE, "--quick", "--target", "X86,AArch64,RISCV"),
+    "quick-all": (RELEASE, "--quick", "--target", "all"),
+    "all": (RELEASE, "--target", "all"),
+    "old": ("19.1.7", "--quick"),
+    "whole": (RELEASE, "--all-files"),
 }
 
 
@@ -43,8 +44,8 @@ class Workshop:
 
     @cached_property
     def corpus(self) -> Corpus:
-        """Downloads LLVM 19 and its tools, so that no measurement includes that."""
-        request = Request("19", ("all",))
+        """Downloads the release and its tools, so that no measurement includes that."""
+        request = Request(RELEASE, ("all",))
         return plan_corpus(open_source(request, say), request, say)
 
     @cached_property
