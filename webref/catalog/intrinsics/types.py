@@ -40,7 +40,7 @@ class Instance(Struct, frozen=True):
 
 
 class TypeReader:
-    def __init__(self, records: RecordSet, typed_pointers: bool, major: int = 19) -> None:
+    def __init__(self, records: RecordSet, typed_pointers: bool, major: int) -> None:
         self._records = records
         self.typed_pointers = typed_pointers
         self._major = major

@@ -23,7 +23,7 @@ class _Branch(NamedTuple):
 
 
 class Scheduler:
-    def __init__(self, records: RecordSet, model: str, major: int = 0) -> None:
+    def __init__(self, records: RecordSet, model: str, major: int) -> None:
         """`major` is LLVM's version."""
         self._records = records
         self._resources = Resources(records, model, major)
