@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
 from webref.model.instructions.instruction import InstructionTable
-from webref.model.processors import Condition, FeatureFact, Subtarget, SubtargetTable
+from webref.model.processors import Condition, FeatureFact, Subtarget, SubtargetTable, passing
 from webref.model.source.corpus import Unit
 from webref.store.facts import Entries, Facts
 
@@ -26,7 +26,7 @@ class Machine:
         self.features_of = cache(self._features_of)
         self.flags = cache(self._flags)
         self.has = cache(self._has)
-        self._meeting = cache(self._processors_meeting)
+        self._meeting = cache(lambda condition: passing(self.processors, condition.holds))
         self.having = cache(self._having)
         # The others only tune the code.
         self.gating = frozenset(name for found in self._requirements.values() for name, _ in found.mentions())
@@ -93,11 +93,6 @@ class Machine:
         for gate, count in Counter(form.gate for form in self._forms.values()).items():
             counts.update(dict.fromkeys(self._table.gates[gate].processors if self._table else (), count))
         return counts
-
-    def _processors_meeting(self, condition: Condition) -> frozenset[str]:
-        return frozenset(
-            name for name, each in self.processors.items() if any(map(condition.holds, each.modes.values()))
-        )
 
     def _features_of(self, cpu: str, mode: str = "", added: tuple[str, ...] = ()) -> frozenset[str]:
         modes = self.processors[cpu].modes

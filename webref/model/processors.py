@@ -1,6 +1,6 @@
 """Processors, their features, and the predicates that test those."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import ClassVar, Literal
 
 from msgspec import Struct, field
@@ -121,6 +121,11 @@ class Subtarget(Struct, frozen=True):
 
     family: str  # its generation, where the target has such
     modes: dict[str, frozenset[str]]  # its features in each way that it can run; the default comes first
+
+
+def passing(processors: Mapping[str, Subtarget], test: Callable[[frozenset[str]], bool]) -> frozenset[str]:
+    """The processors whose features pass the test in any of their modes."""
+    return frozenset(name for name, each in processors.items() if any(map(test, each.modes.values())))
 
 
 class SubtargetTable(Fact, kw_only=True):

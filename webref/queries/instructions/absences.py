@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from itertools import product
 from typing import NamedTuple
 
-from webref.model.processors import Condition, Subtarget
+from webref.model.processors import Condition, Subtarget, passing
 
 Features = frozenset[str]
 
@@ -26,17 +26,13 @@ class Holders:
     """Which processors have each feature: in all their modes, and in any."""
 
     def __init__(self, processors: Mapping[str, Subtarget], implies: Mapping[str, Sequence[str]]) -> None:
-        self._processors, self.implies = processors, implies
+        self.implies = implies
         self.always = {name: frozenset.intersection(*p.modes.values()) for name, p in processors.items()}
         self.ever = {name: frozenset.union(*p.modes.values()) for name, p in processors.items()}
         self.always_having = cache(lambda f: frozenset(p for p in processors if f in self.always[p]))
         self.ever_having = cache(lambda f: frozenset(p for p in processors if f in self.ever[p]))
-        self.stand_in, self.meeting = cache(self._stand_in), cache(self._meeting)
-
-    def _meeting(self, requirement: Condition) -> frozenset[str]:
-        return frozenset(
-            n for n, p in self._processors.items() if any(map(requirement.holds, p.modes.values()))
-        )
+        self.meeting = cache(lambda requirement: passing(processors, requirement.holds))
+        self.stand_in = cache(self._stand_in)
 
     def _stand_in(self, feature: str) -> str:
         """For a feature that a mode turns on, the one that lets a processor enter that mode, if any does."""

@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from webref.model.instructions.instruction import Form, Gate, InstructionTable, Syntax
-from webref.model.processors import Condition, Predicate, SubtargetTable, all_of, any_of
+from webref.model.processors import Condition, Predicate, SubtargetTable, all_of, any_of, passing
 from webref.queries.instructions.absences import Holders
 from webref.store.snapshot import Snapshot
 
@@ -111,10 +111,7 @@ class Target:
         return all_of(self._requirements[name] for name in gate if name in self._requirements)
 
     def _sure_of(self, gate: tuple[str, ...]) -> frozenset[str]:
-        holds = self.requirement(gate).surely_holds
-        return frozenset(
-            name for name, each in self.processors.items() if any(map(holds, each.modes.values()))
-        )
+        return passing(self.processors, self.requirement(gate).surely_holds)
 
     def _by_family(self, processors: Collection[str]) -> dict[str, tuple[str, ...]]:
         ordered = (name for name in self.processors if name in processors)
