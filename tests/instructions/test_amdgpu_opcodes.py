@@ -34,7 +34,8 @@ def test_a_real_form_has_its_number_pseudo_and_twins(llvm, api):
     page = api(llvm, "record/AMDGPU/V_FMAC_F32_e64_gfx11")
     details = page["instruction"]
     assert page["mnemonic"] == "v_fmac_f32"
-    assert line_at(llvm, details["numbered_at"]).endswith(f"#{page['number']} = V_FMAC_F32_e64_gfx11")
+    assert line_at(llvm, details["numbered_at"]).endswith("// V_FMAC_F32_e64_gfx11")
+    assert line_at(llvm, details["numbered_at"]).split()[1] == f"{page['number']},"
     assert [pseudo["record"] for pseudo in details["pseudos"]] == ["V_FMAC_F32_e64"]
     twins = {twin["title"]: twin["record"] for twin in details["twins"]}
     assert twins == {"e32": "V_FMAC_F32_e32", "DPP": "V_FMAC_F32_e64_dpp"}

@@ -84,6 +84,12 @@ class _Opcodes:
 
     def _kin(self, members: list[Instruction]) -> list[Instruction]:
         pseudos = {name for member in members for name in member.pseudos}
+        # From LLVM 22 some generations have a pseudo of their own, as for `ds_read_b32` without m0.
+        mnemonics = {self._instructions[name].mnemonic for name in pseudos}
+        namesakes = (
+            each for name in mnemonics for each in self._instructions.by_mnemonic.get(name or "", ())
+        )
+        pseudos.update(each.name for each in namesakes if each.reals and self._hooks.is_stand_in(each.record))
         names = pseudos.union(*(self._instructions[name].reals for name in (*pseudos, *_names(members))))
         for base in {member.base for member in members if member.base}:
             names.update(_names(self._by_base[base]))
