@@ -39,6 +39,21 @@ OPERATORS = [
     "mov w0, w1",
     "barrier gfx902",
     "hwreg",
+    "wait for memory loads to finish",
+    "workgroup barrier",
+    "warp shuffle",
+    "__shfl_xor",
+    "wmma lane layout",
+    "how do I read a value from a specific lane",
+    "which intrinsic adds a float to global memory atomically on gfx942",
+    "opencl total number of work items",
+    "convert two 32 bit floats into packed halves with dot10-insts",
+    "mfma cpu:gfx1100",
+    "wmma MI300X",
+    "Cannot select: {{.+}}: f32,ch = BUFFER_ATOMIC_FADD",
+    "LLVM ERROR: Cannot select: intrinsic %llvm.amdgcn.fdot2 Stack dump: #0 0x5600aa01 llvm::sys::Run()",
+    "Stack dump: #1 0x00005600aa001234 llvm::SelectionDAGISel::CannotYetSelect(llvm::SDNode*) (llc+0x1)",
+    "k.cl:3:3: error: call to 'min' is ambiguous",
     "constructor tostring",
     "; RUN: llc -mtriple=amdgcn -mcpu=gfx90a < %s",
     "llc -mtriple=amdgpu9.42-amd-amdhsa",
@@ -67,7 +82,8 @@ def served(page):
     hits = [unquote(entry["url"]).split("/", 2)[2] for entry in entries]
     at = sum(entry["kind"] in kinds[:1] for entry in entries)
     hits[at:at] = (f"opcode/{own['unit']}/{own['choice']['mnemonic']}" for own in read["patterns"])
-    return {"hits": hits[:10], "notes": [own["filter"] for own in read["filters"]] + read["notes"]}
+    notes = read["notes"][: 1 if read["line"] else None]  # the rest is from llvm-mc
+    return {"hits": hits[:10], "notes": [own["filter"] for own in read["filters"]] + notes}
 
 
 def test_the_first_ten_hits_and_the_notes_are_the_servers(offline_search, llvm, api):

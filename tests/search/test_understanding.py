@@ -26,7 +26,6 @@ def test_a_processors_name_is_a_filter_that_can_be_removed(small, read, client_o
 @pytest.mark.parametrize(
     ("query", "first", "aside"),
     [
-        ("mul small", "mul", ["small"]),
         ("BothWidths opcode", "BothWidths", ["opcode"]),
         ("load xyzzy", "load", ["xyzzy"]),
         ("BothWidths sm", "BothWidths", ["sm"]),
@@ -57,8 +56,8 @@ def test_cpu_says_where_it_does_not_apply(small, read, query, note):
 
 
 def test_every_wider_query_has_results(small, api):
-    wider = api(small, "search", q="xyzzy mul plugh qwfp")["alternatives"]
-    assert [own["query"] for own in wider] == ["mul"]
+    wider = api(small, "search", q="xyzzy BothWidths plugh qwfp")["alternatives"]
+    assert [own["query"] for own in wider] == ["BothWidths"]
     assert api(small, "search", q="xyzzy kind:opcode")["alternatives"] == []
 
 

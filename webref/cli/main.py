@@ -3,6 +3,7 @@
 import io
 import sys
 import traceback
+from pathlib import Path
 
 import click
 
@@ -64,7 +65,7 @@ def main(arguments: list[str] | None = None) -> None:
     except click.UsageError as error:
         _fail(_explain_usage(error))
     except WebrefError as error:
-        _fail(str(error))
+        _fail(f"{error}{_found_elsewhere(*error.lack) if error.lack else ''}")
     except OSError as error:
         place = f" at {error.filename}" if error.filename else ""
         _fail(f"{error.strerror or error}{place}; check the path and its permissions")
@@ -75,6 +76,14 @@ def main(arguments: list[str] | None = None) -> None:
     except Exception:  # Python's own status is 1, which `diff` and `verify` give as an answer
         traceback.print_exc()
         sys.exit(2)
+
+
+def _found_elsewhere(folder: Path, name: str) -> str:
+    from webref.queries.search.elsewhere import snapshots_having
+    from webref.store.index import Index
+
+    having = snapshots_having(Index(folder.parent), folder.name, name)
+    return f". Snapshot {having[0]} has it: add --snapshot {having[0]}" if having else ""
 
 
 def _explain_usage(error: click.UsageError) -> str:

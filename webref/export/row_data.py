@@ -5,8 +5,9 @@ from collections import defaultdict
 from webref.export import packs
 from webref.export.pages import PageWriter
 from webref.queries.arguments import MAX_COUNT
-from webref.queries.listing import ListPage, filter_text, listed_entries
+from webref.queries.listing import ListPage, filter_text, listed_entries, meaning_text
 from webref.queries.tables.page import TablePage, load_table, row_texts
+from webref.search.rules import ENDING
 from webref.store.snapshot import Snapshot
 
 
@@ -30,7 +31,8 @@ def _of_list(snapshot: Snapshot, page: ListPage) -> dict[str, object]:
         for facet, values in entry.facets.items():
             for value in dict.fromkeys(values):
                 facets[facet][value].append(position)
-    return {"texts": list(map(filter_text, entries)), "facets": facets}
+    texts, meanings = list(map(filter_text, entries)), list(map(meaning_text, entries))
+    return {"texts": texts, "meanings": meanings, "ending": ENDING.pattern, "facets": facets}
 
 
 def _of_table(snapshot: Snapshot, page: TablePage) -> dict[str, object]:

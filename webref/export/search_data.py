@@ -10,6 +10,7 @@ from webref.export.selection import ExportedPart, exported_symbols
 from webref.model.facts import Entry
 from webref.model.instructions.node_patterns import NodePatterns
 from webref.model.kinds import ENTRY_KINDS
+from webref.queries.matrices.links import has_layout
 from webref.search.index.name_rows import name_rows, reading_of
 from webref.search.rules import PROSE_CHARACTERS
 from webref.store.snapshot import Snapshot
@@ -42,6 +43,7 @@ def write_names(writer: PageWriter) -> None:
         "registers": list(built.registers.items()),
     }
     details = {
+        "layouts": [row for row, entry in enumerate(firsts) if has_layout(snapshot, entry)],
         "summaries": [entry.summary[:_SUMMARY_CHARACTERS] for entry in firsts],
         "descriptions": {
             row: entry.description[:PROSE_CHARACTERS] for row, entry in enumerate(firsts) if entry.description

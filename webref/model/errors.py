@@ -1,10 +1,19 @@
 """Failures that a user can act on. Each message is one line that names the cause and the cure."""
 
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
 
 
 class WebrefError(Exception):
     """Ends a command with exit status 2."""
+
+    lack: tuple[Path, str] | None = None
+
+    def lacked_by(self, snapshot_folder: Path, name: str) -> Self:
+        """Notes the missing entry or target, so that a command can look in the other snapshots."""
+        self.lack = snapshot_folder, name
+        return self
 
 
 class BadInputError(WebrefError):

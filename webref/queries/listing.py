@@ -8,6 +8,9 @@ from webref.model.errors import BadInputError
 from webref.model.facts import Entry
 from webref.model.intrinsics.c_intrinsics import C_INTRINSIC
 from webref.queries.arguments import Arguments, Window
+from webref.search.index.name_rows import reading_of
+from webref.search.vocabulary import PHRASES_OF_PARTS
+from webref.search.words import name_parts, stem, typed_words
 from webref.store.snapshot import Snapshot
 from webref.text.lines import natural_key
 
@@ -44,6 +47,7 @@ class _Listing:
     def __init__(self, snapshot: Snapshot, kind: str, unit: str) -> None:
         self.entries = listed_entries(snapshot, kind, unit)
         self.texts = [filter_text(entry) for entry in self.entries]
+        self.meanings = [meaning_text(entry) for entry in self.entries]
         self.members: dict[str, dict[str, set[int]]] = {}
         for position, entry in enumerate(self.entries):
             for facet, values in entry.facets.items():
@@ -53,7 +57,10 @@ class _Listing:
     def matching(self, text: str) -> set[int]:
         positions: Sequence[int] = range(len(self.entries))
         for word in set(text.lower().split()):
-            positions = [at for at in positions if word in self.texts[at]]
+            whole = f" {stem(word)} "
+            # A whole word of a meaning, so that `add` is not `address`; or its start, while it is typed.
+            meant = whole if any(whole in meaning for meaning in self.meanings) else f" {word}"
+            positions = [at for at in positions if word in self.texts[at] or meant in self.meanings[at]]
         return set(positions)
 
     def having(self, facet: str, chosen: Sequence[str]) -> set[int]:
@@ -69,6 +76,14 @@ def filter_text(entry: Entry) -> str:
     """What the words of a filter are looked for in."""
     parts = entry.variants if entry.kind == C_INTRINSIC else ()
     return " ".join((entry.name, *entry.aliases[:8], *parts, entry.description[:200])).lower()
+
+
+def meaning_text(entry: Entry) -> str:
+    """The stems of what search takes its name to say, between spaces."""
+    reading = reading_of(entry)
+    synonyms = (phrase for part in name_parts(entry.name) for phrase in PHRASES_OF_PARTS.get(part, ()))
+    words = typed_words(" ".join((reading.text if reading else "", *synonyms)))
+    return " ".join(("", *dict.fromkeys(map(stem, words)), ""))
 
 
 def list_page(snapshot: Snapshot, kind: str, unit: str, arguments: Arguments) -> ListPage:

@@ -39,7 +39,8 @@ def entries_called(snapshot: Snapshot, name: str, kind: str | None, unit: str | 
     cure = f"the nearest names are {', '.join(nearest)}" if nearest else "try `webref search`"
     if hint := target_hint(snapshot, name):
         cure = hint.sentence
-    raise NotFoundError(f"{place} has no {kind or 'entry'} called {name[:_LONGEST_QUOTED]!r}; {cure}")
+    message = f"{place} has no {kind or 'entry'} called {name[:_LONGEST_QUOTED]!r}; {cure}"
+    raise NotFoundError(message).lacked_by(snapshot.folder, name)
 
 
 def _stored_as(snapshot: Snapshot, name: str) -> list[Entry]:
@@ -53,9 +54,13 @@ def _spelled(snapshot: Snapshot, name: str) -> list[Entry]:
     table = name_table(snapshot)
     ranker = Ranker(snapshot, table.all)
     meant = pasted.subjects(name, table.intrinsics) if _DECORATED.fullmatch(name) else ()
-    rows = ranker.called(name) or next(filter(None, map(ranker.spelled, meant)), [])
+    rows = ranker.worded(name) or next(filter(None, map(ranker.spelled, meant)), [])
     copies = [ranker.entry(row, unit) for row in rows for unit in table.units(row)]
-    return sorted(copies, key=lambda entry: not (entry.unit and f"{entry.unit}::" in name))  # `X86::ADD`
+    # Of `ret`, which many targets have, no one target's is meant; of `X86::ADD`, one is.
+    is_shared = sum(entry.kind == "opcode" for entry in copies) > 1
+    return sorted(
+        copies, key=lambda e: (not (e.unit and f"{e.unit}::" in name), not (is_shared and e.kind == "ir"))
+    )
 
 
 def nearest_names(snapshot: Snapshot, name: str, kind: str | None) -> list[str]:

@@ -31,7 +31,7 @@ class Filter:
     kinds: ClassVar[Sequence[str]] = ENTRY_KINDS  # of the entries that it can judge
     judges_files: ClassVar[bool] = False  # if not, wanting a value asks for entries alone
     doubted: ClassVar[Selection] = NO_ROWS  # rows that it keeps without being sure
-    # What the page says of `unknown` rows, of `doubted` rows, of `other_kinds`, and of `lines`.
+    # What the page says of `lacking`, `unknown` and `doubted` rows, of `other_kinds`, and of `lines`.
     notes: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, snapshot: Snapshot, wanted: Sequence[str] = (), unwanted: Sequence[str] = ()) -> None:
@@ -63,7 +63,9 @@ class Filter:
         known = self.snapshot.cached(_spellings, type(self))
         for text in filter(None, typed.split(",")):
             if not (values := known.get(text.lower()) or known.get(name_key(text))):
-                raise BadInputError(self.refusal(text[:_LONGEST_QUOTED], known))
+                raise BadInputError(self.refusal(text[:_LONGEST_QUOTED], known)).lacked_by(
+                    self.snapshot.folder, text
+                )
             yield from values
 
     def refusal(self, typed: str, known: Spellings) -> str:
@@ -75,7 +77,10 @@ class Filter:
         wanted = [*map(self.having, self.wanted), *map(self.unknown, self.wanted if or_unknown else ())]
         failing = [*map(self.having, self.unwanted), *map(self.unknown, () if or_unknown else self.unwanted)]
         parts: list[Selection] = [("any", *wanted)] if wanted else []
-        return ("all", *parts, *([_of_kinds(self.kinds), ("none", *failing)] if failing else []))
+        return ("all", *parts, *([self.judged(), ("none", *failing)] if failing else []))
+
+    def judged(self) -> Selection:
+        return _of_kinds(self.kinds)
 
     def files_passing(self, files: Iterable[int]) -> Iterable[int]:
         wanted, unwanted = (list(map(self.file_test, values)) for values in (self.wanted, self.unwanted))
@@ -146,6 +151,7 @@ class CpuFilter(Filter):
     kinds = ("opcode", "feature", *_COMPILED)
     doubted = "undecided"
     notes: ClassVar = {
+        "lacking": "Entries that match: {own}. None of them is known to be on {values}.",
         "unknown": "Left out as unknown: {own}, which {values} may or may not have.",
         "doubted": "For {own} of these opcodes, some processors are not known. Their rows say so.",
         "other_kinds": "cpu: applies to opcodes, features, intrinsics, builtins and IR, "

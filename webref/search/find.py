@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from webref.model.places import Place
 from webref.search.entries.matching import EntrySearch, FoundEntries
+from webref.search.rules import DIAGNOSIS, FAIR, FILLERS
+from webref.search.text.emitters import emitters
 from webref.search.text.files import FileSearch, FoundFiles, files_by_path
 from webref.search.understand import Question
 from webref.store.snapshot import Snapshot
@@ -22,6 +25,7 @@ class Extent:
 class Answer:
     entries: FoundEntries = field(default_factory=FoundEntries)
     files: FoundFiles = field(default_factory=FoundFiles)
+    emitters: list[Place] = field(default_factory=list)  # the source lines that print a pasted message
     is_listing: bool = False  # the entries are a window of all, not the best few of each kind
     is_glance: bool = False  # only the first files were read, as the entries are the answer
 
@@ -32,10 +36,16 @@ def find(snapshot: Snapshot, question: Question, extent: Extent) -> Answer:
         is_of_paths = bool(filters["path"]) and not question.query.groups
         answer.is_listing = extent.is_paged or len(filters["kind"].wanted) == 1 or is_of_paths
         answer.entries = find_entries(snapshot, question, extent.window if answer.is_listing else None)
-    if question.asks_for_lines:
+    if _may_be_message(answer.entries, question):
+        answer.emitters = emitters(snapshot, question.query.text)
+    if answer.emitters and not extent.is_paged and DIAGNOSIS.search(question.query.text):
+        # Beside them, whatever shares a few words is only noise.
+        answer.entries = answer.entries if answer.entries.ranking.subject else FoundEntries()
+    elif question.asks_for_lines:
         answer.is_glance = not extent.is_paged and not filters["path"] and _suffice(answer.entries, question)
         search = FileSearch(snapshot, question, is_glance=answer.is_glance, counts_lines=extent.counts_lines)
-        answer.files = search.find(extent.window, extent.group)
+        is_spared = answer.is_glance and _answer_a_question(answer.entries, question)
+        answer.files = FoundFiles(truncated=True) if is_spared else search.find(extent.window, extent.group)
     elif question.asks_for_paths:
         answer.files = files_by_path(snapshot, question, extent.window, extent.group)
     return answer
@@ -52,6 +62,20 @@ def finds_any(snapshot: Snapshot, question: Question) -> bool:
         return True
     lines = FileSearch(snapshot, question, is_glance=True, counts_lines=False)
     return question.asks_for_lines and bool(lines.find(slice(0, 1), None).total_files)
+
+
+def _may_be_message(entries: FoundEntries, question: Question) -> bool:
+    query, ranking = question.query, entries.ranking
+    if query.filters or any(term.field for term in query.terms):
+        return False
+    is_prose = question.is_words and not ranking.subject and (ranking.set_aside or ranking.grade > FAIR)
+    return bool(is_prose or DIAGNOSIS.search(query.text))
+
+
+def _answer_a_question(entries: FoundEntries, question: Question) -> bool:
+    """Then no line is read: those with its small words are slow to find, and are mostly licences."""
+    has_filler = any(term.text.lower() in FILLERS for term in question.query.terms)
+    return has_filler and not (entries.ranking.subject or entries.ranking.set_aside)
 
 
 def _suffice(entries: FoundEntries, question: Question) -> bool:

@@ -9,6 +9,7 @@ import re
 # The query language
 
 MAX_LENGTH = 4_000
+MAX_PASTED = 200 * 1024  # of a tool's output, of which only the diagnosis counts as the query
 MAX_TERMS = 400
 MAX_EXCLUDED = 50
 MAX_PATTERNS = 10  # regexes and wildcards
@@ -17,6 +18,21 @@ WILDCARD = re.compile(r"^(?=.*\*)(?=.*\w)[\w.*]+$")
 NAME = re.compile(r"^[\w.@:-]+$")
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 ODD_SPACE = re.compile(r"[\n-\r\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
+
+# All that a tool prints when it fails
+
+DIAGNOSIS_CHARACTERS = 1_000
+DIAGNOSIS = re.compile(
+    r"\*\*\* Bad machine code|LLVM ERROR:"
+    r"|(?<!\S)(?:\S{1,300}:[0-9]+:(?:[0-9]+:)? (?:.{0,400}?: (?=Assertion))?)?"
+    r"(?:(?:fatal |[A-Za-z]{1,30})?[Ee]rror:|Assertion [`'‘])"
+)
+STACK_DUMP = re.compile(r"PLEASE submit a bug report|Stack dump:|(?<!\S)#[0-9]+ +0x[0-9a-f]{6}")
+# The first frame that is not the handling of the crash.
+TELLING_FRAME = re.compile(
+    r"#[0-9]+ +0x[0-9a-f]+ (?:in )?(?!llvm::(?:sys::|report\w*[Ee]rror|llvm_unreachable|CrashRecovery))"
+    r"(?=llvm::|clang::|\(anonymous namespace\)::)[^#]{1,600}"
+)
 
 # Places in the source, as compilers, debuggers and GitHub write them
 
@@ -49,6 +65,9 @@ WRAPPING = " \t\r\n\"'`“”‘’,;:.()"  # what gets copied along with a name
 MAX_ALTERNATIVES = 32  # ways to choose one term of each OR
 MAX_PATTERN_ROWS = 20_000  # names that one wildcard or regex finds
 MAX_WORDS = 16  # more are no name, though they can be a pasted line
+MAX_QUESTION_WORDS = 30
+ENOUGH_ENTRIES = 5  # that have all the words; after fewer come some that have only a part of them
+LEADING_ENTRIES = 2  # that have all the words of a question, and stay before those that overlap it best
 MAX_EXPANSION = 40  # name parts that one unfinished or mistyped word stands for; the commonest win
 MAX_CONTAINING = 300
 MOST_COMPLETIONS = 6  # the same, for the words of readings and descriptions
@@ -107,6 +126,45 @@ MOST_UNSAID = 6  # each word by which the reading is longer than the text costs 
 LARGEST_SIZE = 15  # words of a reading that are counted
 GRADE_COSTS = ((2, 3), (4, 2))  # the most that GOOD and FAIR may cost: for each word, and besides
 
+# What search/entries/overlap.py charges. For a word that an entry has, this share of the word's weight:
+SHARES = {
+    "part": 0.0,
+    "reading": 0.1,
+    "confirmed": 0.0,  # a synonym, where a linked entry or the description has it or another
+    "synonym": 0.2,  # a part of the name
+    "read_synonym": 0.3,
+    "lead": 0.25,
+    "facet": 0.3,  # a feature that it needs, or its section of a manual
+    "linked": 0.4,  # see index/associations.py
+    "far_synonym": 0.5,
+    "related": 0.35,  # see vocabulary.RELATED
+    "short": 0.5,  # a part of the name is the word's start
+    "inside": 0.5,
+    "target": 0.5,  # the word is a feature of the entry's target
+    "prose": 0.6,
+    "detail": 0.7,
+}
+OVERLAP = {
+    "scale": 4,  # a word's weight is this times its rarity, which is -log(its share of the entries)
+    "type": 0.6,  # times as much for a TYPE_WORD
+    "least_rarity": 1.5,
+    "most_rarity": 5,
+    "size": 0.5,  # for each word of its reading
+    "alike": 5,  # for each earlier entry of the same kind and cost
+    "most_lacking": 0.8,  # of the weight of all the words
+    "other_kind": 4,  # than the question names
+    "spread": 24,  # between the costs of the first entry and the last
+    "most_rows": 40,
+}
+OVERLAP_SET_COSTS = {
+    "kind:builtin": 2,
+    **{f"kind:{kind}": 3 for kind in ("opencl", "c-intrinsic")},
+    **{f"kind:{kind}": 6 for kind in ("feature", "term", "encoding", "table", "processor")},
+    "special": 2,
+    "minor": 6,
+    "foreign": 14,
+}
+
 # Results
 
 ROWS_ON_A_PAGE = 50  # files, or the entries of one kind
@@ -119,10 +177,12 @@ MOST_PROCESSORS_SHOWN = 24
 # What a page of results says about how it read the query.
 NOTES = {
     "corrected": "Nothing matches as typed, so this was corrected to {own}.",
-    "set_aside": "Set aside, to find these: {own}.",
+    "set_aside": "No entry has all the words. Set aside, to find the first: {own}.",
     "respelled": "On {values}, {own} is spelled {first}.",
     "subject": "This reads as {shape}, about {own}.",
     "unknown_subject": "This reads as {shape}, about {own}, which has no such entry in this snapshot.",
+    "no_entry": "No entry matches. These are only source lines that have the words.",
+    "needs": "{own} needs {values}.",
     "no_subject": "This reads as {shape}, but it names no instruction, intrinsic or other entry.",
     "other_registers": "Its registers are not {own}'s, so it may be for a target that this snapshot lacks.",
     "no_patterns_listed": "This snapshot does not list the patterns of nodes; index its source again.",

@@ -61,8 +61,13 @@ class Query:
 
 
 def parse(text: str) -> Query:
+    if len(text) <= rules.MAX_PASTED:
+        text = _diagnosis(_tidy(text)) or text
     if len(text) > MAX_LENGTH:
-        raise BadInputError(f"a query can have {MAX_LENGTH:,} characters, not {len(text):,}; search for less")
+        raise BadInputError(
+            f"a query can have {MAX_LENGTH:,} characters, and a tool's output with an error in it "
+            f"{rules.MAX_PASTED:,}, not {len(text):,}; search for less"
+        )
     query = Query(_tidy(text))
     scanned = list(_scan(query.text))
     _check_limits([term for _, term in scanned], sum(is_negated for is_negated, _ in scanned))
@@ -110,7 +115,22 @@ def _prefixed(name: str, word: str) -> str:
 def _tidy(text: str) -> str:
     """Drops what copying leaves behind and nobody sees: colour codes, zero-width and control characters."""
     text = rules.ODD_SPACE.sub(" ", rules.COLOUR_CODE.sub("", text))
+    if text.isprintable():
+        return text.strip()
     return "".join(c for c in text if c == "\t" or unicodedata.category(c) not in ("Cc", "Cf", "Cs")).strip()
+
+
+def _diagnosis(text: str) -> str:
+    """The part that matters, if the text is all that a tool printed as it failed."""
+    dump, most = rules.STACK_DUMP.search(text), rules.DIAGNOSIS_CHARACTERS
+    if not dump and len(text) <= most:
+        return ""
+    if start := rules.DIAGNOSIS.search(text):
+        kept = rules.STACK_DUMP.split(text[start.start() : start.start() + most + 1], 1)[0]
+        return (kept if len(kept) <= most else kept.rpartition(" ")[0]).strip()
+    if dump and "UNREACHABLE" in (before := text[: dump.start()][-most:]):
+        return before.strip()
+    return frame[0].strip() if dump and (frame := rules.TELLING_FRAME.search(text)) else ""
 
 
 def _scan(text: str) -> Iterator[tuple[bool, Term]]:

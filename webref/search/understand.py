@@ -30,7 +30,8 @@ class Question:
 
     @property
     def asks_for_paths(self) -> bool:
-        return bool(self.filters["path"].wanted) and not self.query.groups
+        is_for_entries = any(own and not own.judges_files for own in self.filters.values())
+        return bool(self.filters["path"].wanted) and not (self.query.groups or is_for_entries)
 
     @property
     def is_words(self) -> bool:

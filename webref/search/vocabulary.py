@@ -2,6 +2,7 @@
 
 import re
 
+from webref.search.rules import FILLERS
 from webref.search.words import stem, typed_words
 from webref.targets.known import TARGETS
 
@@ -168,10 +169,90 @@ zen 4, zen4: znver4
 zen 5, zen5: znver5
 """
 
+# Everyday words, and the terms that LLVM and the manuals use for such things.
+_RELATED = """
+choose, pick, select: sel cndmask
+make, build, create, construct, generate, form, produce:
+get, obtain, query, read, return, retrieve, current:
+set, write, change, assign, modify, update:
+check, test, classify, detect, determine: class
+find, locate, search, scan, position, first, index:
+extract, pull, take, isolate, range, field:
+insert, put, place, deposit, replace:
+combine, merge, join, concatenate, pack:
+split, separate, unpack, deinterleave, decompose:
+reverse, flip, mirror, swap, backward:
+clear, zero, reset, erase, fill:
+stop, end, halt, finish, terminate, abort, trap, crash:
+prevent, stop, forbid, barrier, reorder, ordering, fence:
+wait, finish, complete, outstanding, pending, drain, stall:
+idle, nothing, padding, hazard: nop
+hint, likely, unlikely, probable, expect, predict:
+assume, promise, optimizer:
+all, every, each, whole, entire:
+many, multiple, several, number, count:
+highest, leading, top, most significant, msb: high
+lowest, trailing, bottom, least significant, lsb: low
+below, lower, preceding, previous, before, prefix:
+larger, bigger, largest, greater, biggest: max
+smaller, smallest, lesser: min
+narrow, shrink, truncate, narrowing:
+widen, extend, expand, promote, widening:
+reinterpret, bit pattern, bitcast:
+limit, bound, restrict, clamp, maximum:
+not a number, nan, infinity, infinite, denormal, subnormal, finite: class fpclass
+mantissa, significand, fraction: mant frexp
+element, lane, component, item:
+simd, vector, packed:
+thread, lane, invocation:
+shuffle, exchange, rearrange, permute, reorder:
+condition, predicate, flag, boolean, true:
+active, enabled, live, masked, predicated: exec mask
+memory, ram, global, flat:
+constant, uniform, scalar:
+descriptor, resource, handle: rsrc
+evict, flush, discard, invalidate, clean:
+bypass, non temporal, nontemporal, streaming, uncached: nt
+contiguous, consecutive, sequential, unit stride:
+indexed, indices, gather, scatter, indirect:
+pair, two registers, double, dual:
+atomic, atomically, lock, exclusive, reserved:
+asynchronous, async, background:
+call, invoke, subroutine, link:
+system call, syscall, supervisor call, environment call:
+exception, throw, unwind, catch:
+allocate, reserve, stack, local variable: alloca
+size, length, width, dimension:
+grid, global, total, launch, dispatch:
+offset, field, member, subelement, address:
+control register, status register, system register, special register, hardware register, mode: csr hwreg
+encrypt, encryption, cipher: aes enc
+decrypt, decryption: aes dec
+hash, digest: sha
+pixel, fragment: ps
+output, export, emit:
+derivative, gradient:
+accumulator, agpr, accumulation: acc accvgpr
+layout, mapping: mfma wmma
+sparse, sparsity: smfmac swmmac
+processor, cpu, core, hardware:
+disable, off, never, without, no:
+inlining, inline, inlined:
+half, halves, 16 bit, halfword:
+32 bit, doubleword, word, single:
+64 bit, quadword, doubleword, double:
+8 bit, int8, byte:
+integer, doubleword, quadword:
+avx, avx2: vex
+avx512, avx 512: evex
+truncate, truncation, toward zero:
+warp, wave, subgroup, lane:
+"""
 
-def _synonyms() -> dict[str, list[str]]:
+
+def _synonyms(lines: str) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for line in _SYNONYMS.strip().splitlines():
+    for line in lines.strip().splitlines():
         phrases, _, parts = line.partition(":")
         for phrase in phrases.split(", "):
             others = [other for other in phrases.split(", ") if other != phrase] + parts.split()
@@ -179,7 +260,16 @@ def _synonyms() -> dict[str, list[str]]:
     return found
 
 
-SYNONYMS = _synonyms()  # by the stems of a phrase
+SYNONYMS = _synonyms(_SYNONYMS)  # by the stems of a phrase
+# Looser than synonyms, so only search/entries/overlap.py takes them, and at a higher cost.
+RELATED = _synonyms(_RELATED)
+_LINES = [
+    (own.split(", "), parts.split())
+    for own, _, parts in (line.partition(":") for line in _SYNONYMS.splitlines())
+]
+PHRASES_OF_PARTS = {part: phrases for phrases, parts in reversed(_LINES) for part in parts}
+# By a part of a name, which another target may spell otherwise: all the rest of its line.
+SIBLINGS = {part: [*phrases, *parts] for phrases, parts in _LINES for part in parts}
 SYNONYM_WORDS = sorted(set(filter(str.isalpha, typed_words(_SYNONYMS))))
 LONGEST_PHRASE = 4  # words
 
@@ -187,7 +277,7 @@ LONGEST_PHRASE = 4  # words
 FORMS = tuple(
     (re.compile(rf"(?<=[a-z]{{3}}){ending}$"), other)
     for ending, other in (
-        *(("ation", ""), ("ion", ""), ("", "ion"), ("", "ation"), ("ly", "")),
+        *(("ation", ""), ("ion", ""), ("", "ion"), ("", "ation"), ("ly", ""), ("", "al"), ("al", "")),
         *(("i", "y"), ("y", "i"), (r"(?<=([a-z]))\1", "")),
     )
 )
@@ -239,4 +329,23 @@ QUESTION_WORDS = frozenset(
     used using mean means meaning explain show find get please help about doc docs documentation manual
     reference definition defined description example examples usage syntax semantics signature operands
     latency throughput work works support supports supported available llvm""".split()  # noqa: SIM905
+)
+# It says what an operation works on, which matters less than what it does.
+TYPE_WORD = re.compile(
+    r"^(?:\d+|one|two|three|four|(?:bit|integer|int|float|element|register|number|vector)s?)$"
+)
+# Words of a question that say nothing about its answer.
+IDLE_WORDS = (
+    (
+        FILLERS
+        | QUESTION_WORDS
+        | {word for word in KIND_WORDS if word.startswith(("instr", "opcode", "intrin"))}
+    )
+    - {"find", "get", "work", "mean"}
+).union(
+    """be been was were will would should could may might must we you they them their your our these those
+    some any such at or so than but also only just very once way want need like given specific particular
+    certain another other different whether while until out up over through via per s t let lets make makes
+    give gives tell tells take takes put thing something function operation op builtin data
+    gpu""".split()  # noqa: SIM905
 )

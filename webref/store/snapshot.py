@@ -56,7 +56,8 @@ class Snapshot:
         )
         if not matches:
             known = ", ".join(unit.name for unit in units)
-            raise NotFoundError(f"snapshot {self.name} has no unit or target {name!r}; it has {known}")
+            message = f"snapshot {self.name} has no unit or target {name!r}; it has {known}"
+            raise NotFoundError(message).lacked_by(self.folder, name)
         return matches[0]
 
     def cached(

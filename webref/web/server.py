@@ -12,9 +12,11 @@ import socket
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from pathlib import Path
+from threading import Thread
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
@@ -30,6 +32,7 @@ from webref.web.process import prepare_for_threads
 # A page makes thousands of objects that die with it, so Python's default of 700 collects for nothing.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _THREADS = 8
+_WARMING_SECONDS = 3
 _LARGEST_ANSWER = 1 << 30
 
 
@@ -106,6 +109,14 @@ class _Supervisor(BaseApplication):  # type: ignore[misc]
         return app
 
 
+def _warm_up(app: Flask) -> None:
+    """Loads the latest snapshot's names and the templates, which would hold up the first key typed."""
+    search = partial(app.test_client().get, "/latest/search?q=add", follow_redirects=True)
+    thread = Thread(target=search, daemon=True)
+    thread.start()
+    thread.join(_WARMING_SECONDS)
+
+
 class _Waitress(GunicornWorker):  # type: ignore[misc]
     def init_signals(self) -> None:
         """A worker has nothing to save, and Python's orderly exit aborts a thread that is inside RE2."""
@@ -128,5 +139,6 @@ class _Waitress(GunicornWorker):  # type: ignore[misc]
             inbuf_overflow=2 * MAX_BODY_SIZE,
             outbuf_overflow=_LARGEST_ANSWER,
         )
+        _warm_up(self.wsgi)
         site.started.send(None)
         follow(site.line, server.run)

@@ -1,4 +1,5 @@
 import shlex
+import sys
 from difflib import get_close_matches
 from itertools import takewhile
 from typing import TYPE_CHECKING
@@ -63,14 +64,18 @@ def command(
     defs:X              where X is defined
     path: kind: target: cpu:        filters
     "text"  x*  /regex/  a OR b  -a
+    -                   a tool's output, from standard input
     """
     from webref.model.urls import Urls
     from webref.queries.arguments import Arguments
     from webref.queries.search.elsewhere import answers_elsewhere
     from webref.queries.search.results import search_page
+    from webref.search.rules import MAX_PASTED
+    from webref.text.lines import decode_text
 
     snapshot = index.open(snapshot_name)
-    given = {"q": " ".join(query), "start": start, "n": limit, "group": group}
+    text = decode_text(sys.stdin.buffer.read(4 * MAX_PASTED + 1)) if query == ("-",) else " ".join(query)
+    given = {"q": text, "start": start, "n": limit, "group": group}
     arguments = Arguments({key: [str(value)] for key, value in given.items() if value is not None})
     page = search_page(snapshot, Urls(snapshot.name), arguments)
     if not page.is_answered:
@@ -81,7 +86,7 @@ def command(
 def _print(page: "SearchPage") -> None:
     width = max((len(entry.name) for entry in page.entries), default=0)
     unit_width = max((len(entry.unit) for entry in page.entries), default=0)
-    for place in page.location.places if page.location else ():
+    for place in (*(page.location.places if page.location else ()), *page.emitters):
         print_text(f"{place.path}:{place.line}:{place.text}")
     if page.location and page.location.note and (page.location.places or not page.total):
         click.echo(printable(page.location.note), err=True)
@@ -109,7 +114,11 @@ def _print(page: "SearchPage") -> None:
 def _print_understanding(page: "SearchPage") -> None:
     read = page.understood
     if read.processors is not None:
-        print_text(f"{read.subject} is on {', '.join(read.processors) or 'no processor'}")
+        having = f"llvm-mc takes {read.line}" if read.line else f"{read.subject} is"
+        print_text(f"{having} on {', '.join(read.processors) or 'no processor'}")
+    for operand in read.operands:
+        printed = (f"; {text} in assembly for {', '.join(cpus)}" for text, cpus in operand.printed.items())
+        print_text(f"  {operand.name} = {operand.value}{''.join(printed)}")
     for choice in (pattern.choice for pattern in read.patterns):
         cpus = ", ".join(choice.processors) or "no processor"
         having = f"not ruled out on {cpus}" if choice.is_undecided else f"on {cpus}"
@@ -122,7 +131,7 @@ def _print_understanding(page: "SearchPage") -> None:
         for other in page.elsewhere
     )
     notes += (f"Try {shlex.quote(wider.query)}: {wider.finds}" for wider in page.alternatives)
-    for note in notes:
+    for note in filter(None, (page.lines_only_note, *notes)):
         click.echo(printable(note), err=True)
 
 
@@ -139,8 +148,8 @@ def _print_file(file: "FoundFile") -> None:
 
 
 def _totals(page: "SearchPage") -> str:
-    if page.location and page.location.places and not page.total:
-        return f"Places: {len(page.location.places)}."
+    if not page.total and (places := len(page.emitters) + len(page.location.places if page.location else ())):
+        return f"Places: {places}."
     if not page.total and not page.decoders:
         return f"Nothing matches {page.query}" + (" in what was read; narrow the query" * page.truncated)
     totals = f"Entries: {page.total_entries:,}. Lines: {page.total_lines:,}. Files: {page.total_files:,}."

@@ -29,6 +29,13 @@ def command(
 
     snapshot = index.open(snapshot_name)
     best, *others = entries_called(snapshot, name, kind, target)
+    if best.kind == "opcode" and (
+        rivals := [own.unit for own in others if own.kind == "opcode" and own.unit != best.unit]
+    ):
+        click.echo(
+            printable(f"This is {best.unit}'s {best.name}. For that of {' or '.join(rivals)}, add --target."),
+            err=True,
+        )
     shown = PRINTERS[best.kind]
     page = shown.load(snapshot, best.unit, best.name)
     (print_json if as_json else shown.print)(page)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from msgspec import Struct
 
+from webref.model.facts import Entry
 from webref.model.instructions.instruction import OpcodeFact
 from webref.queries.instructions.target import target_of
 from webref.queries.intrinsics.selection import Opcode
@@ -60,6 +61,12 @@ def opcode_links(snapshot: Snapshot, fact: OpcodeFact) -> list[MatrixLink]:
     if not shape_of(fact.name):
         return []
     return [MatrixLink(fact.unit, fact.name, bool(choices_for(spellings(snapshot, fact))))]
+
+
+def has_layout(snapshot: Snapshot, entry: Entry) -> bool:
+    is_matrix = entry.kind == "opcode" and shape_of(entry.name)
+    fact = snapshot.facts.get(OpcodeFact, entry.unit, entry.name) if is_matrix else None
+    return bool(fact and choices_for(spellings(snapshot, fact)))
 
 
 def selected_links(

@@ -17,24 +17,43 @@ MOST_SEARCHED = 2
 
 
 def answers_elsewhere(index: Index, snapshot: Snapshot, urls: Urls, page: SearchPage) -> list[OtherAnswer]:
-    """The newest are asked first, and only one of those that have the same version and units."""
-    others: dict[object, str] = {}
-    for summary in (listed.summary for listed in index.listing()[0]):
-        if summary.name != snapshot.name:
-            others.setdefault((summary.provenance.llvm_version, *summary.units), summary.name)
-    names = list(others.values())[:MOST_ASKED]
-    wanted = page.understood.subject or page.query.strip(WRAPPING)
-    answering = [name for name in names if _has_entry(index, name, wanted)]
+    names, wanted = _others(index, snapshot.name), page.understood.subject or page.query.strip(WRAPPING)
+    held = _entries(index, snapshot.name, wanted)
+    answering = [name for name in names if _entries(index, name, wanted) - held]
     may_be_unfinished = page.total and " " not in page.query  # so the other indexes are not worth loading
-    if not (answering or may_be_unfinished):
+    if not (answering or held or may_be_unfinished):
         answering = [name for name in names[:MOST_SEARCHED] if _answers(index, name, urls, page)]
     return [OtherAnswer(name, urls.of(name).search(page.query)) for name in answering]
 
 
-def _has_entry(index: Index, name: str, wanted: str) -> bool:
+def snapshots_having(index: Index, other_than: str, name: str) -> list[str]:
+    """An entry or a target of that name."""
+
+    def has_target(other: str) -> bool:
+        with suppress(WebrefError):
+            return bool(index.peek(other).unit(name))
+        return False
+
+    return [
+        other for other in _others(index, other_than) if _entries(index, other, name) or has_target(other)
+    ]
+
+
+def _others(index: Index, name: str) -> list[str]:
+    """The newest first, and only one of those that have the same version and units."""
+    others: dict[object, str] = {}
+    for summary in (listed.summary for listed in index.listing()[0]):
+        if summary.name != name:
+            others.setdefault((summary.provenance.llvm_version, *summary.units), summary.name)
+    return list(others.values())[:MOST_ASKED]
+
+
+def _entries(index: Index, name: str, wanted: str) -> set[tuple[str, str, bool]]:
     with suppress(WebrefError):
-        return bool(index.peek(name).entries.named(wanted))
-    return False
+        return {
+            (entry.kind, entry.unit, entry.is_foreign) for entry in index.peek(name).entries.named(wanted)
+        }
+    return set()
 
 
 def _answers(index: Index, name: str, urls: Urls, page: SearchPage) -> bool:
@@ -42,8 +61,10 @@ def _answers(index: Index, name: str, urls: Urls, page: SearchPage) -> bool:
     with suppress(WebrefError):  # it is damaged, or lacks what a filter names
         other = index.open(name)
         if not page.total:
-            answer = search_page(other, urls.of(name), Arguments({"q": [page.query]}))
-            return answer.is_answered or bool(answer.total_files and not answer.understood.notes)
+            answer = search_page(other, urls.of(name), Arguments({"q": [page.query]}), is_hurried=True)
+            return answer.is_answered or bool(
+                answer.total_files and not answer.understood.shape and not answer.total_entries
+            )
         found = find_entries(other, understand(other, page.query), slice(0, 0))
         ranking = found.ranking
         is_as_typed = ranking.grade <= GOOD and not (ranking.corrected or ranking.set_aside)

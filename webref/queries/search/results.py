@@ -1,5 +1,7 @@
 """The third step of a search: its page, with entries and then files with their first matching lines."""
 
+import re
+
 from msgspec import Struct, field
 
 from webref.model.errors import BadInputError
@@ -8,20 +10,24 @@ from webref.model.source.extent import GROUPS
 from webref.model.urls import Urls
 from webref.queries.arguments import Arguments, Window
 from webref.queries.home import Example
+from webref.queries.matrices.links import has_layout
 from webref.queries.other_targets import TargetHint, hint_for_search
+from webref.queries.search.assembled import Assembled, assembled
 from webref.queries.search.decoding import DecoderOffer, decoder_offers
 from webref.queries.search.lines import query_text
 from webref.queries.search.understanding import Understanding, understanding
-from webref.queries.source.locations import Location, left_out_by_path, location_in
+from webref.queries.source.locations import FoundPlace, Location, left_out_by_path, location_in, place_in
 from webref.search.entries.matching import Hit
 from webref.search.find import Answer, Extent, find, find_entries, finds_any
-from webref.search.rules import DESCRIPTION_CHARACTERS, EXACT, ROWS_ON_A_PAGE
+from webref.search.rules import DESCRIPTION_CHARACTERS, EXACT, NOTES, ROWS_ON_A_PAGE
 from webref.search.syntax import quoted, without_fields
 from webref.search.text.files import FoundFile, FoundGroup
 from webref.search.understand import Question, understand
 from webref.store.snapshot import Snapshot
 
 _DEFINITIONS = "definitions"  # the group of the entries
+_ABOUT_LAYOUT = re.compile("layout|lane|register|mapping", re.IGNORECASE)  # finding one loads a whole target
+_FUNCTIONS = ("builtin", "c-intrinsic", "opencl")
 _MOST_ALTERNATIVES = 5
 
 
@@ -34,6 +40,7 @@ class FoundEntry(Struct):
     description: str | None  # its start
     other_units: list[str]  # that have a class or a record of the same name
     reading: str | None = None  # its name, spelled out; for a record, that of its opcode
+    layout: str | None = None  # the page of a matrix opcode's lanes and registers, if asked about
 
 
 class OtherAnswer(Struct):
@@ -53,6 +60,7 @@ class SearchPage(Struct, kw_only=True):
     groups: list[FoundGroup] = []
     counts_files: bool = False  # `total_files` is exact, but only the lines of some files were counted
     location: Location | None = None
+    emitters: list[FoundPlace] = []  # the source lines that print a pasted message
     group: str | None = None  # the one that is chosen
     lists_paths: bool = False  # the files were found by their paths alone
     total: int = 0  # of the longer list; `start` and `n` page through both
@@ -69,9 +77,19 @@ class SearchPage(Struct, kw_only=True):
     elsewhere: list[OtherAnswer] = []  # see elsewhere.py
 
     @property
+    def has_other_answer(self) -> bool:
+        """Than entries and files."""
+        return bool(self.decoders or self.emitters or (self.location and self.location.places))
+
+    @property
+    def lines_only_note(self) -> str | None:
+        is_unexplained = not (self.total_entries or self.understood.notes or self.has_other_answer)
+        return NOTES["no_entry"] if self.wants_entries and self.files and is_unexplained else None
+
+    @property
     def is_answered(self) -> bool:
         """As it was typed. Lines that only share words with a query for entries are no answer to it."""
-        if not self.query or self.decoders or (self.location and self.location.places):
+        if not self.query or self.has_other_answer or self.understood.lacking:
             return True
         read = self.understood
         is_found = self.total_entries if self.wants_entries else self.total
@@ -82,9 +100,16 @@ class SearchPage(Struct, kw_only=True):
         return f"{without_fields(self.query, 'kind')} kind:{kind}".strip()
 
 
-def search_page(snapshot: Snapshot, urls: Urls, arguments: Arguments) -> SearchPage:
+def search_page(
+    snapshot: Snapshot, urls: Urls, arguments: Arguments, *, is_hurried: bool = False
+) -> SearchPage:
+    """With `is_hurried`, a line of assembly is not tried on every processor, unless an error quotes it."""
     question, extent = understand(snapshot, query_text(arguments)), _extent(arguments)
-    return _present(snapshot, urls, question, extent, find(snapshot, question, extent))
+    answer = find(snapshot, question, extent)
+    line = assembled(snapshot, answer.entries, compares_any=not is_hurried)
+    if line and line.meant:
+        answer.entries.replace_best(line.meant)
+    return _present(snapshot, urls, question, extent, answer, line)
 
 
 def suggestions(snapshot: Snapshot, arguments: Arguments, count: int) -> list[str]:
@@ -105,13 +130,14 @@ def _extent(arguments: Arguments) -> Extent:
 
 
 def _present(
-    snapshot: Snapshot, urls: Urls, question: Question, extent: Extent, answer: Answer
+    snapshot: Snapshot, urls: Urls, question: Question, extent: Extent, answer: Answer, line: Assembled | None
 ) -> SearchPage:
     query, entries, files = question.query, answer.entries, answer.files
     shows_entries, total_entries = extent.group in (None, _DEFINITIONS), sum(entries.counts.values())
+    is_about_a_call = bool(entries.ranking.subject and entries.best and entries.best.entry.kind in _FUNCTIONS)
     page = SearchPage(
         query=query.text,
-        entries=[_row(hit, urls) for hit in entries.hits if shows_entries],
+        entries=[_row(snapshot, urls, hit, query.text) for hit in entries.hits if shows_entries],
         counts=entries.counts,
         total_entries=total_entries,
         decoders=decoder_offers(snapshot, urls, question, entries.ranking.subject),
@@ -120,7 +146,8 @@ def _present(
         total_lines=files.total_lines,
         groups=files.groups,
         counts_files=files.counts_files,
-        location=location_in(snapshot, query.text),
+        location=location_in(snapshot, query.text, is_about_a_call=is_about_a_call),
+        emitters=[place_in(snapshot, place.path, place.line) for place in answer.emitters],
         group=extent.group,
         lists_paths=question.asks_for_paths,
         total=max(total_entries * shows_entries, files.total_files),
@@ -131,26 +158,31 @@ def _present(
         is_foreign=bool(entries.best and entries.best.entry.is_foreign and entries.ranking.grade != EXACT),
     )
     if entries.hits or not page.decoders:
-        page.understood = understanding(snapshot, question, entries)
+        page.understood = understanding(snapshot, question, entries, line)
     page.wants_entries = question.asks_for_entries and bool(page.understood.subject or question.is_words)
+    if page.emitters and not (page.understood.subject or total_entries):
+        page.understood.notes = []
     if not (page.location or page.total):
         page.location = left_out_by_path(snapshot, question.filters["path"].wanted)
     if len(query.groups) > 1 and not query.filters and not any(term.field for term in query.terms):
         is_code = any(term.form == "plain" and not term.is_name for term in query.terms)
         page.as_phrase = quoted(query.text) if is_code else None
     page.target_hint = hint_for_search(snapshot, query.text, [(row.kind, row.name) for row in page.entries])
-    if not (page.total or page.decoders):
+    if not (page.total or page.decoders or page.emitters):
         wider = _wider_queries(question, page.understood.subject)
         page.alternatives = [own for own in wider if finds_any(snapshot, understand(snapshot, own.query))]
     return page
 
 
-def _row(hit: Hit, urls: Urls) -> FoundEntry:
+def _row(snapshot: Snapshot, urls: Urls, hit: Hit, text: str) -> FoundEntry:
     entry, description = hit.entry, _start_of(hit.entry.description) or None
     url = urls.entry(entry.kind, entry.unit, entry.name)
-    return FoundEntry(
+    row = FoundEntry(
         entry.kind, entry.name, entry.unit, url, entry.summary, description, hit.other_units, hit.reading
     )
+    if _ABOUT_LAYOUT.search(text) and has_layout(snapshot, entry):
+        row.layout = urls.page("matrix", entry.unit, entry.name)
+    return row
 
 
 def _wider_queries(question: Question, subject: str | None) -> list[Example]:

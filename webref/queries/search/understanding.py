@@ -7,8 +7,10 @@ from msgspec import Struct
 
 from webref.model.instructions.node_patterns import NodeChoice, NodePatterns
 from webref.queries.home import Example
+from webref.queries.search.assembled import Assembled
+from webref.queries.search.operands import NamedOperand, named_operands
 from webref.search.entries.matching import FoundEntries, Hit
-from webref.search.pasted.shapes import ASSEMBLY, MESSAGE, REGISTER
+from webref.search.pasted.shapes import ASSEMBLY, MESSAGE, MIR, REGISTER
 from webref.search.pasted.subject import Subject
 from webref.search.rules import MOST_PATTERNS_SHOWN, MOST_PROCESSORS_SHOWN, NOTES
 from webref.search.syntax import without_fields
@@ -36,17 +38,22 @@ class Understanding(Struct, kw_only=True):
     shape: str | None = None  # of pasted text
     subject: str | None = None  # the name that it is about
     has_other_registers: bool = False  # than the target of that name has
-    processors: list[str] | None = None  # that have the subject of an error message
+    line: str | None = None  # of assembly, which llvm-mc was asked about
+    processors: list[str] | None = None  # that take that line; without one, that have the subject of an error
+    operands: list[NamedOperand] = []  # of a line of MIR
+    lacking: int = 0  # entries that match, where `cpu:` lets none of them pass
     patterns: list[FoundPattern] = []  # that select a pasted node, for its type
     unknown: int = 0  # entries that `cpu:` left out because it is not known whether they pass
     undecided: int = 0  # opcodes that it kept although some of their processors are not decided
     wider: Example | None = None  # a query that has what a note says is missing
 
 
-def understanding(snapshot: Snapshot, question: Question, entries: FoundEntries) -> Understanding:
+def understanding(
+    snapshot: Snapshot, question: Question, entries: FoundEntries, line: Assembled | None
+) -> Understanding:
     ranking, best, text = entries.ranking, entries.best, question.query.text
-    found = Understanding(unknown=entries.unknown, undecided=entries.doubted)
-    if best:
+    found = Understanding(unknown=entries.unknown, undecided=entries.doubted, lacking=entries.lacking)
+    if best or entries.lacking:
         found.corrected, found.set_aside = ranking.corrected or None, ranking.set_aside
         found.filters = [
             ImpliedFilter(own.text, f"{own.field}:{','.join(own.values)}", _without(text, own.text))
@@ -54,20 +61,29 @@ def understanding(snapshot: Snapshot, question: Question, entries: FoundEntries)
         ]
         said = {"corrected": found.corrected, "set_aside": ", ".join(found.set_aside)}
         cpus = " or ".join(entries.filters["cpu"].wanted)
-        found.notes = _sentences(NOTES, said | {"respelled": ranking.respelled}, cpus, best.entry.name)
+        found.notes = _sentences(
+            NOTES, said | {"respelled": ranking.respelled}, cpus, best.entry.name if best else ""
+        )
     for own in filter(None, entries.filters.values()):
         is_typed = bool(question.filters[own.name])
         other_kinds = (kind for kind in question.filters["kind"].wanted if is_typed and kind not in own.kinds)
         said = {
+            "lacking": f"{found.lacking:,}" if found.lacking else None,
             "unknown": f"{found.unknown:,}" if found.unknown else None,
             "doubted": f"{found.undecided:,}" if found.undecided else None,
             "other_kinds": ",".join(other_kinds),
         }
         found.notes += _sentences(own.notes, said, " or ".join([*own.wanted, *own.unwanted]))
-        if found.unknown and is_typed and "unknown" in own.notes:
+        if (found.unknown or found.lacking) and is_typed and "unknown" in own.notes:
             found.wider = Example(without_fields(text, own.name), f"without {own.name}:")
     if ranking.subject and ranking.subject.is_sure:
         _add_subject(found, snapshot, ranking.subject, text, best)
+    if line and line.processors is not None:
+        found.line, found.processors = line.line, line.processors
+        if line.refusal:
+            found.notes.append(f"llvm-mc refuses {line.line} on every processor: {line.refusal}.")
+        elif line.needs:
+            found.notes.append(NOTES["needs"].format(own="That line", values=line.needs))
     if question.asks_for_lines:
         found.notes += [
             own.notes["lines"] for own in question.filters.values() if own and "lines" in own.notes
@@ -97,6 +113,10 @@ def _add_subject(
     entry, other_units = best.entry, best.other_units
     if subject.what == MESSAGE and "cpu" in entry.facets:
         found.processors = list(entry.facets["cpu"])
+    if subject.what == MESSAGE and entry.kind == "c-intrinsic" and (features := entry.facets.get("feature")):
+        found.notes.append(NOTES["needs"].format(own=entry.name, values=", ".join(features)))
+    if subject.what == MIR and entry.kind == "record":
+        found.operands = named_operands(snapshot, entry, subject.line)
     is_foreign = subject.what == ASSEMBLY and not subject.votes[entry.unit] and REGISTER.search(text)
     if is_foreign and entry.unit:
         found.has_other_registers = True

@@ -26,8 +26,8 @@ class Location(Struct):
     upstream: str | None = None  # of a file that is left out
 
 
-def location_in(snapshot: Snapshot, text: str) -> Location | None:
-    """None where the text names no place."""
+def location_in(snapshot: Snapshot, text: str, *, is_about_a_call: bool = False) -> Location | None:
+    """None where the text names no place. A message about a call names a file of the user's."""
     pasted = FILE_URL.search(text) or FILE_AND_LINE.search(text)
     if pasted is None:
         return None
@@ -35,10 +35,12 @@ def location_in(snapshot: Snapshot, text: str) -> Location | None:
     typed = posixpath.normpath((unquote(pasted["path"]) if is_url else pasted["path"]).replace("\\", "/"))
     line, last_line = int(pasted["line"] or 0), int(pasted["last"] or 0)
     rooted = PROJECT_ROOT.match(typed)
+    if is_about_a_call and not rooted:
+        return None
     paths = _nearest_files(snapshot, typed, rooted[1] if rooted else "")
     if not paths:
         return _left_out(snapshot, rooted[1] if rooted else typed, line, is_rooted=rooted is not None)
-    found = Location([_place(snapshot, path, line, last_line) for path in paths[:MOST_PLACES]])
+    found = Location([place_in(snapshot, path, line, last_line) for path in paths[:MOST_PLACES]])
     if found.places[0].line < line:
         found.note = f"This snapshot's file ends at line {found.places[0].line:,}."
     elif is_url and line and not _is_own_revision(snapshot, pasted["revision"]):
@@ -70,7 +72,7 @@ def _nearest_files(snapshot: Snapshot, typed: str, from_root: str) -> list[str]:
     return []
 
 
-def _place(snapshot: Snapshot, path: str, line: int, last_line: int) -> FoundPlace:
+def place_in(snapshot: Snapshot, path: str, line: int, last_line: int = 0) -> FoundPlace:
     file = snapshot.files.get(path)
     assert file is not None
     line = min(line, file.line_count)

@@ -1,7 +1,7 @@
 """The entries that a whole query finds: its words, patterns, alternatives, exclusions and filters."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import reduce
 from itertools import islice, product, zip_longest
 
@@ -9,7 +9,8 @@ from webref.model.facts import Entry
 from webref.model.kinds import EntryKind
 from webref.search.entries import scopes
 from webref.search.entries.ranking import Ranker, Ranking, as_set, in_order
-from webref.search.filters import FILTERS, Filter, Filters, rows_passing
+from webref.search.entries.wording import Wording, with_implied
+from webref.search.filters import Filters, rows_passing
 from webref.search.index.folder import name_table
 from webref.search.index.name_rows import reading_of
 from webref.search.pasted.subject import looks_like_code
@@ -19,7 +20,6 @@ from webref.search.rules import (
     EXACT,
     MAX_ALTERNATIVES,
     MAX_PATTERN_ROWS,
-    MAX_WORDS,
     NOTHING,
     OF_OTHER_KINDS,
     OF_THE_BEST_KIND,
@@ -46,8 +46,13 @@ class FoundEntries:
     implied: list[scopes.Piece] = field(default_factory=list)  # the words that were taken for filters
     filters: Filters = field(default_factory=dict)  # the typed and the implied together
     unknown: int = 0  # entries that were left out, as a filter could not tell whether they pass
+    lacking: int = 0  # entries that match, where a filter lets none of them pass
     doubted: int = 0  # entries that a filter kept without being sure
     is_cut: bool = False
+
+    def replace_best(self, hit: Hit) -> None:
+        """With another of its kind."""
+        self.hits, self.best = [hit if own == self.best else own for own in self.hits], hit
 
 
 class EntrySearch:
@@ -65,7 +70,7 @@ class EntrySearch:
         found.ranking = self._rank(table.select(rows_passing(typed, or_unknown=True)))
         ranked = union(map(as_set, filter(None, found.ranking.tiers)))
         rows = ranked & table.select(rows_passing(typed))
-        found.filters = {own.name: self._with_implied(own, found.implied) for own in typed}
+        found.filters = with_implied(self._question.filters, found.implied)
         found.unknown += (ranked & ~rows).bit_count()
         doubted = union(table.select(own.doubted) for own in found.filters.values() if own)
         found.doubted = (rows & doubted).bit_count()
@@ -131,39 +136,12 @@ class EntrySearch:
         if not words or not allowed:
             return Ranking([allowed], EXACT if allowed else NOTHING)
         text, ranker = " ".join(words), self._ranker.among(allowed, self._cpus)
-        if is_alone and 1 < len(words) <= MAX_WORDS and not ranker.is_pasted(text):
-            return self._best_reading(text, allowed)
-        return ranker.any_way(text)
-
-    def _best_reading(self, text: str, allowed: RowSet) -> Ranking:
-        pieces = scopes.pieces_of(text, self._table, self._snapshot.manifest.units)
-        attempts = [(Ranker.strict, reading) for reading in scopes.readings(pieces)]
-        attempts += ((Ranker.forgiving, reading) for reading in scopes.last_resorts(pieces))
-        best, taken = Ranking(), attempts[0][1]
-        for rank, reading in attempts:
-            if best.grade > reading.enough:
-                ranking = rank(self._ranker_for(reading, allowed), reading.text)
-                if ranking.grade < best.grade:
-                    best = replace(ranking, set_aside=reading.set_aside + ranking.set_aside)
-                    self._found.implied, taken = reading.scopes, reading
-        implied = self._implied(self._found.implied)
-        possible, passing = (self._table.select(rows_passing(implied, or_unknown=b)) for b in (True, False))
-        if unknown := allowed & possible & ~passing:
-            tiers = self._ranker.among(unknown, self._cpus).strict(taken.text).tiers
-            self._found.unknown = union(map(as_set, tiers)).bit_count()
-        return best
-
-    def _ranker_for(self, reading: scopes.Reading, allowed: RowSet) -> Ranker:
-        cpus = self._with_implied(self._question.filters["cpu"], reading.scopes).wanted
-        passing = self._table.select(rows_passing(self._implied(reading.scopes)))
-        return self._ranker.among(allowed & passing, cpus)
-
-    def _implied(self, pieces: Sequence[scopes.Piece]) -> list[Filter]:
-        return [self._with_implied(kind(self._snapshot), pieces) for kind in FILTERS.values()]
-
-    def _with_implied(self, typed: Filter, pieces: Sequence[scopes.Piece]) -> Filter:
-        implied = (value for piece in pieces if piece.field == typed.name for value in piece.values)
-        return type(typed)(self._snapshot, [*typed.wanted, *implied], typed.unwanted)
+        if not is_alone or ranker.is_pasted(text):
+            return ranker.any_way(text)
+        worded = Wording(self._snapshot, ranker, self._question.filters, allowed).rank(text)
+        self._found.implied, self._found.unknown = worded.implied, worded.unknown
+        self._found.lacking = worded.lacking
+        return worded.ranking
 
     def _having(self, term: Term) -> RowSet:
         if term not in self._matched:

@@ -5,7 +5,7 @@ rules.COSTS. Whatever else the name says costs too, so the plainest entry that s
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import reduce
 from typing import TypeAlias
 
@@ -26,21 +26,21 @@ class Meaning:
     def costs(self, words: Sequence[str], among: RowSet, *, is_loose: bool = False) -> Costs:
         """With `is_loose`, a word may be any piece of a name's part. The last may always be unfinished."""
         table, costs, start = self._table, {0: among & self._table.reference}, 0
-        for phrase in _phrases(words):
+        for phrase in phrases(words, SYNONYMS):
             end = start + len(phrase)
             unfinished = phrase[-1] if end == len(words) and len(phrase[-1]) > 1 else ""
             each = (self._word(word, is_loose or word == unfinished, is_loose) for word in phrase)
             synonyms = SYNONYMS.get(" ".join(map(stem, phrase)), ())
-            costs = _both(costs, _either([reduce(_both, each), *map(self._synonym, synonyms)]))
+            costs = both(costs, either([reduce(both, each), *map(self._synonym, synonyms)]))
             if not costs:
                 return costs
             if start and words[start - 1] in ("to", "into"):
                 terms = (f">{term}" for name in (*phrase, *synonyms) for term in (name, stem(name)))
-                costs = _both(costs, {0: self.having("reading", terms), COSTS["direction"]: table.all})
+                costs = both(costs, {0: self.having("reading", terms), COSTS["direction"]: table.all})
             start = end
         for name, cost in SET_COSTS.items():
-            costs = _both(costs, {0: ~table.members(name), cost: table.members(name)})
-        return _both(costs, self._unsaid(len(words)))
+            costs = both(costs, {0: ~table.members(name), cost: table.members(name)})
+        return both(costs, self._unsaid(len(words)))
 
     def knows(self, word: str) -> bool:
         return self.least_cost(word) is not None
@@ -52,13 +52,13 @@ class Meaning:
         return min((cost for cost, rows in self._word(word, False, False).items() if rows), default=None)
 
     def _word(self, word: str, may_start: bool, may_be_inside: bool) -> Costs:
-        table, forms = self._table, _forms(word)
+        table, forms = self._table, forms_of(word)
         if word in FILLERS:
             return {0: self.having("part", [word]), COSTS["filler"]: table.all}
         started = table.parts_starting(word) if may_start else []
         completed = [stem(whole) for whole in table.words_starting(word)] if may_start else []
         inside = table.parts_containing(word) if may_be_inside and len(word) > 2 else []
-        return _either(
+        return either(
             [
                 {0: self.having("part", [word])},
                 {COSTS["reading"]: self.having("part", forms) | self.having("reading", forms)},
@@ -81,7 +81,7 @@ class Meaning:
     def _unsaid(self, word_count: int) -> Costs:
         sizes = [self._table.members(f"size:{size}") for size in range(LARGEST_SIZE + 1)]
         costs = ({min(max(size - word_count, 0), MOST_UNSAID): rows} for size, rows in enumerate(sizes))
-        return _either([*costs, {MOST_UNSAID: ~union(sizes)}])
+        return either([*costs, {MOST_UNSAID: ~union(sizes)}])
 
     def having(self, field: str, terms: Iterable[str]) -> RowSet:
         """Any of the terms. Each is read once for a search, however many readings it tries."""
@@ -93,21 +93,21 @@ class Meaning:
         return self._found[field, term]
 
 
-def _phrases(words: Sequence[str]) -> Iterator[Sequence[str]]:
+def phrases(words: Sequence[str], known: Container[str]) -> Iterator[Sequence[str]]:
     """The longest runs that have synonyms, and single words."""
     while words:
         lengths = range(min(len(words), LONGEST_PHRASE), 1, -1)
-        length = next((n for n in lengths if " ".join(map(stem, words[:n])) in SYNONYMS), 1)
+        length = next((n for n in lengths if " ".join(map(stem, words[:n])) in known), 1)
         yield words[:length]
         words = words[length:]
 
 
-def _forms(word: str) -> set[str]:
+def forms_of(word: str) -> set[str]:
     root = stem(word)
     return {root, *(pattern.sub(ending, root, 1) for pattern, ending in FORMS)}
 
 
-def _either(alternatives: Iterable[Costs]) -> Costs:
+def either(alternatives: Iterable[Costs]) -> Costs:
     merged: Costs = defaultdict(int)
     for costs in alternatives:
         for cost, rows in costs.items():
@@ -115,9 +115,9 @@ def _either(alternatives: Iterable[Costs]) -> Costs:
     return merged
 
 
-def _both(first: Costs, second: Costs) -> Costs:
+def both(first: Costs, second: Costs) -> Costs:
     """Each row only at its lowest cost."""
-    merged = _either({a + b: rows & others for b, others in second.items()} for a, rows in first.items())
+    merged = either({a + b: rows & others for b, others in second.items()} for a, rows in first.items())
     costs, seen = {}, 0
     for cost in sorted(merged):
         if rows := merged[cost] & ~seen:

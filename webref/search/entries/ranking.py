@@ -17,6 +17,7 @@ from webref.model.kinds import REFERENCE_KINDS
 from webref.search import rules
 from webref.search.entries import slips
 from webref.search.entries.meaning import Meaning
+from webref.search.entries.overlap import Overlap
 from webref.search.index.folder import name_table
 from webref.search.pasted import subject as pasted
 from webref.search.pasted.shapes import FOREIGN_NAMES
@@ -37,6 +38,10 @@ class Ranking:
     corrected: str = ""  # the text that was searched for instead
     set_aside: list[str] = field(default_factory=list)
     respelled: str = ""  # the name that the wanted processors spell as the first row does
+    close: RowSet = 0  # the rows of the tiers that are FAIR or better
+
+    def first(self, count: int) -> list[int]:
+        return [row for *_, row in islice(in_order(self.tiers, -1), count)]
 
 
 class Ranker:
@@ -85,10 +90,21 @@ class Ranker:
         *_, in_llvm = pasted.spellings(text.rpartition("::")[2], FOREIGN_NAMES)
         if in_llvm != text and (ranking := self.strict(in_llvm)).grade != NOTHING:
             return ranking
-        attempts = (self._mended, self._by_pieces, self._without_a_word)
+        attempts = (self._mended, self._by_pieces, self._without_a_word, self._as_foreign_builtin)
         return next(
             (found for attempt in attempts if (found := attempt(in_llvm)).grade != NOTHING), Ranking()
         )
+
+    def by_overlap(self, text: str) -> Ranking:
+        """By the words that each entry has, whatever it lacks."""
+        words = typed_words(text)[: rules.MAX_QUESTION_WORDS]
+        overlap = Overlap(self._table, self._meaning, words, self._allowed)
+        rows = overlap.rows()
+        return Ranking([rows], FAIR, set_aside=overlap.lacked_by(rows[0])) if rows else Ranking()
+
+    def named_by(self, text: str) -> RowSet:
+        """The rows whose own name has all the words."""
+        return union(self._by_name(words)) if (words := typed_words(text)) else 0
 
     def is_pasted(self, text: str) -> bool:
         subject = self._recognise(text)
@@ -101,6 +117,13 @@ class Ranker:
     def spelled(self, name: str) -> list[int]:
         """The rows that have this name or alias, in any case."""
         return self._kept(self._spelled_anywhere(name))
+
+    def worded(self, name: str) -> list[int]:
+        """Those that have the same words: `v_sub_u32` is not `vsub_u32`, though `navi31` is Navi 31."""
+        called = self.called(name)
+        return [
+            row for row in called if self._likeness(row, name)[0] < 3 or self._table.kind(row) == "processor"
+        ]
 
     def subject(self, line: str) -> list[int]:
         """The rows that a pasted line is about."""
@@ -174,9 +197,9 @@ class Ranker:
 
     def _ranking(self, graded: Graded) -> Ranking:
         tiers = [self._kept(tier) if isinstance(tier, list) else tier & self._allowed for _, tier in graded]
-        return Ranking(
-            tiers, next((own[0] for own, tier in zip(graded, tiers, strict=True) if tier), NOTHING)
-        )
+        filled = [(own[0], tier) for own, tier in zip(graded, tiers, strict=True) if tier]
+        close = union(as_set(tier) for grade, tier in filled if grade <= FAIR)
+        return Ranking(tiers, filled[0][0] if filled else NOTHING, close=close)
 
     def _kept(self, rows: Iterable[int]) -> list[int]:
         is_unfiltered = self._allowed == self._table.all
@@ -256,6 +279,13 @@ class Ranker:
                 if (ranking := self.strict(meant)).grade <= FAIR:
                     return replace(ranking, tiers=[*ranking.tiers, near], corrected=meant)
         return Ranking([near], FAIR, corrected=table.names[near[0]]) if near else Ranking()
+
+    def _as_foreign_builtin(self, text: str) -> Ranking:
+        """Such as HIP's `__shfl_xor`, whose first word says what it does."""
+        if not text.startswith("__") or not (whole := self.by_overlap(text)).tiers:
+            return Ranking()
+        leading = whole.first(rules.LEADING_ENTRIES)
+        return replace(whole, tiers=[leading, *self.by_overlap(typed_words(text)[0]).tiers])
 
     def _by_pieces(self, text: str) -> Ranking:
         return self._ranking(

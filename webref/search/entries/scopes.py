@@ -11,8 +11,8 @@ from webref.model.kinds import ENTRY_KINDS
 from webref.model.source.corpus import Unit
 from webref.search import vocabulary
 from webref.search.index.name_table import NameTable
-from webref.search.rules import FILLERS, LAST_RESORTS, READINGS, SPELLED_NAME
-from webref.search.words import name_key
+from webref.search.rules import EXACT, FILLERS, LAST_RESORTS, READINGS, SPELLED_NAME
+from webref.search.words import name_key, typed_words
 
 _USES = ("word", "filter", "aside")
 
@@ -63,6 +63,21 @@ def readings(pieces: Sequence[Piece]) -> list[Reading]:
 def last_resorts(pieces: Sequence[Piece]) -> list[Reading]:
     """Those in which a slip is mended, or another word set aside."""
     return _distinct(pieces, LAST_RESORTS)
+
+
+def is_sentence(text: str) -> bool:
+    """And no list of keywords."""
+    words = typed_words(text)
+    return len(words) > 3 and not vocabulary.IDLE_WORDS.isdisjoint(words)
+
+
+def are_idle(pieces: Sequence[str]) -> bool:
+    words = typed_words(" ".join(pieces))
+    return all(word in vocabulary.IDLE_WORDS or word in vocabulary.KIND_WORDS for word in words)
+
+
+def places_only(pieces: Sequence[Piece]) -> Reading:
+    return _distinct(pieces, [("filter", "word", "word", EXACT)])[0]
 
 
 def _distinct(pieces: Sequence[Piece], ways: Sequence[tuple[str, str, str, int]]) -> list[Reading]:

@@ -98,6 +98,10 @@ class TextIndex:
             (term.partition(" ")[0] for term in self._postings.terms_starting(FIELD, prefix, 1)), None
         )
 
+    def frequency(self, word: str) -> int:
+        """About how many chunks have the whole word."""
+        return sum(self._postings.count(FIELD, term) for term in self._spellings(word))
+
     def narrow(
         self, fragments: Sequence[Fragment], most_words: int, most_chunks: int = sys.maxsize
     ) -> dict[int, list[int]] | None:

@@ -34,6 +34,7 @@ class Shape:
     needs: Need
     rewrites: tuple[Rewrite, ...]  # each is applied for as long as it changes a name that is not known
     after: re.Pattern[str] | None  # it applies only to what follows this
+    within: re.Pattern[str] | None  # and only where the text has this, wrappers included
 
 
 LISTS = ("node", "keyword")  # that hold entries under a name that is not theirs: see clues.py
@@ -106,6 +107,8 @@ CODE = _compiled(r"[,=()\[\]<>%$@#;:'`‘’]|\bllvm\.|^\S+\s+-?(?:\d+|0x[0-9a-f
 WANTED_FEATURES = _compiled(r"(?:needs|requires) target feature ['‘]?(?P<names>[\w.,|()+-]+)")
 PROCESSOR_OPTION = _compiled(r'-m(?:cpu|arch|tune)=|-target-cpu[ =]|-offload-arch=|"target-cpu"="')
 TRIPLE = _compiled(r"(?<![\w.])(?P<name>amdgpu\d[\w.]*)(?=[-\s\"']|$)")  # that names its processor
+# Where a quoted instruction ends: at a caret, a closing quote, or the next message or item.
+LINE_END = _compiled(r"\s*(?:~*\^|[`'’\"]| \S+:\d+:| (?:note|error|warning):| - operand | \*\*\*|$)")
 FEATURE = _compiled(r"\w[\w.-]*")
 
 _ERROR = _compiled(r"\b(?:[Ee]rror|ERROR|[Ww]arning):")
@@ -132,7 +135,8 @@ _PUNCTUATED = _compiled(rf"^(?=.*(?:{CODE.pattern}))")
 _FUNCTIONS = ("kind:builtin", "kind:c-intrinsic", "kind:opencl", "kind:intrinsic")
 _OPCODE = ("kind:opcode",)
 ASSEMBLY, MESSAGE = "a line of assembly", "an error message"
-_IR, _MIR, _NODE = "a line of LLVM IR", "a line of MIR", "a SelectionDAG node"
+MIR = "a line of MIR"
+_IR, _NODE = "a line of LLVM IR", "a SelectionDAG node"
 _OPTION = "a compiler's option"
 
 
@@ -144,15 +148,24 @@ def _shape(
     needs: Need = "",
     rewrites: tuple[Rewrite, ...] = (),
     after: re.Pattern[str] | None = None,
+    within: re.Pattern[str] | None = None,
 ) -> Shape:
-    return Shape(what, _compiled(names), finds, trust, needs, rewrites, after)
+    return Shape(what, _compiled(names), finds, trust, needs, rewrites, after, within)
 
 
+def _about_call(
+    names: str, *finds: str, within: re.Pattern[str] | None = None, trust: Trust = "final"
+) -> Shape:
+    return _shape(MESSAGE, names, *(finds or _FUNCTIONS), trust=trust, rewrites=FOREIGN_NAMES, within=within)
+
+
+_CALLED = rf"(?:call to|function|builtin|identifier|argument to|declaration of) {_QUOTE}(?P<name>\w+)"
 _MESSAGES_ABOUT_CALLS = (
-    _shape(MESSAGE, r"['‘](?P<name>\w+)['’] (?:needs|requires) target feature", *_FUNCTIONS, trust="final"),
-    _shape(  # GCC's
-        MESSAGE, r"call to .?always_inline.? ['‘](?:[^'’(]* )?(?P<name>\w+)", *_FUNCTIONS, trust="final"
-    ),
+    _about_call(r"['‘](?P<name>\w+)['’] (?:needs|requires) target feature"),
+    _about_call(r"call to .?always_inline.? ['‘](?:[^'’(]* )?(?P<name>\w+)"),  # GCC's
+    # The file's suffix tells the language.
+    _about_call(_CALLED, "kind:opencl", "kind:builtin", within=_compiled(r"\.cl(?:cpp)?:\d"), trust="sure"),
+    _about_call(_CALLED, within=_ERROR, trust="sure"),
     _shape(
         MESSAGE,
         r"[Cc]annot select: intrinsic %(?P<name>llvm\.[\w.]+)",
@@ -172,12 +185,13 @@ _INTERMEDIATE_CODE = (
     ),
     _shape(
         _NODE,
-        rf"(?:^|[Cc]annot select: +(?:\w+: )?){_VALUE_TYPE}(?:,\w+)* = (?P<name>[A-Za-z][\w:.]*)",
+        rf"(?:^|[Cc]annot select: +(?:\S*: ?)?)(?:{_VALUE_TYPE}(?:,\w+)* |(?<=[: ]))"
+        r"= (?P<name>[A-Za-z][\w:.]*)",
         *("node", "kind:intrinsic", "kind:record"),
         trust="final",
     ),
-    _shape(_MIR, rf"[%$]\w[^=]{{0,200}} = {_FLAGS}{_RECORD}", "kind:record", trust="final", needs="case"),
-    _shape(_MIR, rf"instruction: (?:\d+B )?{_FLAGS}{_RECORD}", "kind:record", needs="case"),
+    _shape(MIR, rf"[%$]\w[^=]{{0,200}} = {_FLAGS}{_RECORD}", "kind:record", trust="final", needs="case"),
+    _shape(MIR, rf"instruction: (?:\d+B )?{_FLAGS}{_RECORD}", "kind:record", needs="case"),
     _shape(_IR, r"@(?P<name>_Z\w+)\(", "kind:opencl"),
     _shape(
         "an operation of MLIR",
@@ -209,6 +223,14 @@ _INTERMEDIATE_CODE = (
 )
 
 _PRINTED_NAMES = (
+    _shape(  # LLVM's own, a sanitizer's, gdb's or lldb's; a template's name follows its return type
+        "a stack frame",
+        r"^(?:\* )?(?:frame )?#\d+:? (?=0x|\w+::)(?:0x[0-9a-f]+ )?(?:in |\S+`)?(?:[\w:*&]+ )??"
+        r"(?:\(anonymous namespace\)::)?(?P<name>[A-Za-z_]\w*(?:::~?\w+)*)(?=[(<]| \()",
+        "kind:symbol",
+        trust="final",
+        rewrites=_rewrites((r"^(?:llvm|clang)::", ""), (r"^\w+::(?=\w+::)", "")),
+    ),
     _shape(
         "an address of webref's",
         r"^\S*/(?:opcode|record|intrinsic|builtin|opencl|ir|c-intrinsic|class|multiclass|feature|processor|table"
@@ -276,6 +298,7 @@ _OPTIONS = (
 )
 
 _OTHER_MESSAGES = (
+    _shape(MESSAGE, r"\*\*\* Bad machine code", trust="final"),
     # The line above the caret, whose mnemonic no target has.
     _shape(
         MESSAGE, rf"(?<!\S){_WORD} %?[a-z]+\d\S*,[^:]*\^", *_OPCODE, trust="final", after=_ASSEMBLER_ERROR
@@ -298,12 +321,12 @@ _OTHER_MESSAGES = (
 
 _INSTRUCTIONS = (
     _shape(
-        _MIR,
+        MIR,
         rf"^{_FLAGS}{_RECORD}(?= -?\d+(?:,|$| /\*)|.* (?:[%$@&!]\S|implicit|::))",
         "kind:record",
         needs="case",
     ),
-    _shape(_MIR, rf"^{_FLAGS}{_RECORD}", "kind:record", needs="wrapper"),
+    _shape(MIR, rf"^{_FLAGS}{_RECORD}", "kind:record", needs="wrapper"),
     _shape(
         ASSEMBLY,
         rf"{_PREFIXES}{_WORD}\s+(?:[%$#\[{{(*]|\.L|[\w.:/+|-]+(?:\s*,|[\[(@])|\w+ (?:ptr |PTR |[<{{]))",

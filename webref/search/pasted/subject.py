@@ -25,6 +25,9 @@ class Subject:
     is_sure: bool = True
     value_type: str = ""  # of a SelectionDAG node
     votes: Counter[str] = field(default_factory=Counter)  # for each unit, the signs that the text is its own
+    line: str = ""  # from the name to the end of its instruction; for MIR, with its results
+    is_verbatim: bool = False  # the text has that line as it is, with no pattern of FileCheck's
+    spellings: list[str] = field(default_factory=list)  # what else the name may stand for
 
 
 def looks_like_code(text: str) -> bool:
@@ -44,14 +47,17 @@ def recognise(text: str, table: NameTable, spelled: Callable[[str], list[int]]) 
     """By the first shape that fits. `spelled` gives the rows of a name."""
     for shape, matches in _fitting(text):
         names = list(filter(None, map(_name_in, matches)))
-        for name in names:
+        for match in filter(_name_in, matches):
+            name = _name_in(match)
             # A node's operands t0 and t1 are no registers.
             votes = Counter() if "node" in shape.finds else _votes(text, matches[0].string, name, table)
             if rows := _rows(shape, name, table, spelled, votes):
                 value_type = matches[0].groupdict().get("type") or ""
                 rows += _features(text, table, spelled)
                 is_sure = shape.trust != "guess"
-                return Subject(shape.what, demangled(name), rows, True, is_sure, value_type, votes)
+                line = _line(match, shape)
+                quoted = line, line in " ".join(text.split()), list(spellings(name, shape.rewrites))[1:]
+                return Subject(shape.what, demangled(name), rows, True, is_sure, value_type, votes, *quoted)
         if shape.trust == "final":
             return Subject(shape.what, demangled(names[0]) if names else "", _features(text, table, spelled))
     return Subject(shapes.CHECK_LINE) if shapes.CHECK_PREFIX.match(text) else None
@@ -85,10 +91,19 @@ def _fitting(text: str) -> Iterator[tuple[Shape, list[re.Match[str]]]]:
     is_wrapped, line = line != text, " ".join(line.split())
     for shape in shapes.SHAPES:
         start = shape.after.search(line) if shape.after else None
-        if (shape.after and not start) or (shape.needs == "wrapper" and not is_wrapped):
+        is_out_of_place = (shape.after and not start) or (shape.within and not shape.within.search(text))
+        if is_out_of_place or (shape.needs == "wrapper" and not is_wrapped):
             continue
         if matches := list(islice(shape.names.finditer(line[start.end() if start else 0 :]), MOST_NAMES)):
             yield shape, matches
+
+
+def _line(match: re.Match[str], shape: Shape) -> str:
+    text, start = match.string, match.start("name")
+    end = shapes.LINE_END.search(text, start)
+    if shape.what == shapes.MIR:
+        start = len(text[:start]) - len(text[:start].rpartition("instruction: ")[2])
+    return text[start : end.start() if end else None]
 
 
 def _name_in(match: re.Match[str]) -> str:

@@ -3,6 +3,7 @@
 "use strict";
 (() => {
   const TYPING_PAUSE = 40;
+  const LONGEST_IN_A_URL = 3000;
   const box = document.getElementById("search");
   const main = document.getElementById("main");
   const isResultsPage = document.getElementById("found") !== null;
@@ -74,6 +75,13 @@
     else if (isCovering()) {
       box.defaultValue = "";
       history.back();
+    }
+  });
+
+  box.addEventListener("htmx:configRequest", ({ detail }) => {
+    if (String(new URLSearchParams({ q: box.value })).length > LONGEST_IN_A_URL) {
+      Object.assign(detail, { verb: "post", useUrlParams: false });
+      detail.headers["Content-Type"] = "application/x-www-form-urlencoded";
     }
   });
 

@@ -4,8 +4,8 @@ offline.useSearch = async () => {
   // export/search_rules.py writes them. Each regex is global, so match with `search`, not `test`.
   const revive = (_, value) => (typeof value?.flags === "string" ? new RegExp(value.source, `${value.flags}g`) : value);
   offline.rules ??= JSON.parse(new TextDecoder().decode(await offline.bytes("rules")), revive);
-  await offline.use("query", "rowsets", "names", "filters", "pasted", "meaning", "slips", "ranking", "scopes", "entries");
-  await offline.use("understanding", "text", "results", "file_views");
+  await offline.use("query", "rowsets", "names", "filters", "pasted", "meaning", "overlap", "slips", "ranking", "scopes");
+  await offline.use("wording", "entries", "understanding", "text", "results", "file_views");
 };
 
 // search.js asks through htmx, and this answers as htmx would.

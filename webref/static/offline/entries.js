@@ -1,7 +1,7 @@
 // The entries that a whole query finds, best first. It follows search/entries/matching.py.
 "use strict";
 offline.findEntries = (table, query, filters, units) => {
-  const { Ranker, rules, scopes, filters: { inUse, rowsPassing, withImplied }, rules: { NOTHING }, rowSets: { intersection, rowSet, rowsOf, union } } = offline;
+  const { Ranker, rules, filters: { inUse, rowsPassing, withImplied }, rules: { NOTHING }, rowSets: { intersection, rowSet, rowsIn, rowsOf, union } } = offline;
   const unfiltered = new Ranker(table, table.all);
   const matched = new Map();
   const passing = (own, orUnknown) => table.select(rowsPassing(own, orUnknown));
@@ -22,35 +22,13 @@ offline.findEntries = (table, query, filters, units) => {
     return matched.get(term);
   }
 
-  const rowsIn = (tiers) => offline.words.distinct(tiers.flatMap((tier) => (Array.isArray(tier) ? tier : rowsOf(tier))));
-
-  const rankerFor = (pieces, allowed) =>
-    new Ranker(table, allowed & passing(withImplied(filters, pieces, true)), withImplied(filters, pieces).cpu.wanted);
-
-  function bestReading(text, allowed) {
-    const pieces = scopes.piecesOf(text, table, units);
-    let best = { ...Ranker.nothing, scopes: [] };
-    const attempt = (method) => (reading) => {
-      const ranking = best.grade > reading.enough ? rankerFor(reading.scopes, allowed)[method](reading.text) : Ranker.nothing;
-      if (ranking.grade < best.grade) best = { ...ranking, ...reading, setAside: [...reading.setAside, ...ranking.setAside ?? []] };
-    };
-    scopes.readings(pieces).forEach(attempt("strict"));
-    scopes.lastResorts(pieces).forEach(attempt("forgiving"));
-    const implied = withImplied(filters, best.scopes, true);
-    const unknown = allowed & passing(implied, true) & ~passing(implied);
-    return unknown ? { ...best, unknownCount: rowsIn(new Ranker(table, unknown, filters.cpu.wanted).strict(best.text).tiers).length } : best;
-  }
-
   function rankTerms(terms, kept, isAlone) {
     const required = terms.filter((term) => term.form !== "plain" || term.field);
     const words = terms.filter((term) => term.form === "plain" || term.form === "quoted").map((term) => term.text);
     const [allowed, text] = [intersection([kept, ...required.map(having)]), words.join(" ")];
     if (!words.length || !allowed) return { tiers: [allowed], grade: allowed ? rules.EXACT : NOTHING };
     const ranker = new Ranker(table, allowed, filters.cpu.wanted);
-    const mayHaveScopes = isAlone && !required.length && words.length > 1 && words.length <= rules.MAX_WORDS;
-    if (mayHaveScopes && !ranker.isPasted(text)) return bestReading(text, allowed);
-    const ranking = ranker.strict(text);
-    return ranking.grade === NOTHING ? ranker.forgiving(text) : ranking;
+    return isAlone && !required.length && !ranker.isPasted(text) ? offline.rankWords(table, text, filters, allowed, units) : ranker.anyWay(text);
   }
 
   function asPasted(allowed) {

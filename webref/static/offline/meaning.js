@@ -18,10 +18,21 @@ offline.meaning = (() => {
     });
   }
 
+  const formsOf = (word) => [stem(word), ...rules.FORMS.map(([pattern, ending]) => stem(word).replace(new RegExp(pattern, "u"), ending))];
+
+  // The longest runs whose stems are known, and single words.
+  function* phrases(words, isKnown) {
+    for (let start = 0, end; start < words.length; start = end) {
+      end = Math.min(words.length, start + rules.LONGEST_PHRASE);
+      while (end > start + 1 && !isKnown(words.slice(start, end).map(stem).join(" "))) end--;
+      yield words.slice(start, end);
+    }
+  }
+
   function ofWord(table, word, mayStart, mayBeInside) {
     const having = (field, terms) => table.membersOf(field, terms);
     if (isFiller(word)) return [[0, having("part", [word])], [COSTS.filler, table.all]];
-    const forms = [stem(word), ...rules.FORMS.map(([pattern, ending]) => stem(word).replace(new RegExp(pattern, "u"), ending))];
+    const forms = formsOf(word);
     const [started, completed] = mayStart ? [table.partsStarting(word), table.wordsStarting(word).map(stem)] : [[], []];
     return [
       [0, having("part", [word])],
@@ -48,10 +59,11 @@ offline.meaning = (() => {
 
   function costs(table, words, among, isLoose) {
     let found = [[0, among & table.reference]];
-    for (let start = 0, end; start < words.length && found.length; start = end) {
-      end = Math.min(words.length, start + rules.LONGEST_PHRASE);
-      while (end > start + 1 && !synonymsOf(words.slice(start, end))) end--;
-      const phrase = words.slice(start, end);
+    let end = 0;
+    for (const phrase of phrases(words, (key) => SYNONYMS.has(key))) {
+      if (!found.length) break;
+      const start = end;
+      end += phrase.length;
       const unfinished = end === words.length && phrase.at(-1).length > 1 && phrase.at(-1);
       const literal = phrase.map((word) => ofWord(table, word, isLoose || word === unfinished, isLoose)).reduce(both);
       const synonyms = synonymsOf(phrase) ?? [];
@@ -68,5 +80,5 @@ offline.meaning = (() => {
   const leastCost = (table, word) => (isFiller(word) || SYNONYMS.has(stem(word))
     ? 0 : Math.min(...ofWord(table, word).filter(([, rows]) => rows).map(([cost]) => cost)));
   const knows = (table, word) => leastCost(table, word) < Infinity;
-  return { costs, knows, leastCost };
+  return { both, costs, formsOf, knows, leastCost, phrases };
 })();

@@ -32,7 +32,7 @@ offline.pasted = (() => {
     const line = unwrapped.trim().replace(/ +/g, " ");
     for (const shape of rules.SHAPES) {
       const start = shape.after && firstMatch(line, shape.after);
-      if ((shape.after && !start) || (shape.needs === "wrapper" && unwrapped === text)) continue;
+      if ((shape.after && !start) || (shape.within && !text.match(shape.within)) || (shape.needs === "wrapper" && unwrapped === text)) continue;
       const matches = [...line.slice(start ? start.index + start[0].length : 0).matchAll(shape.names)];
       if (matches.length) yield [shape, matches.slice(0, MOST_NAMES)];
     }

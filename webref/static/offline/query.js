@@ -25,10 +25,23 @@ offline.query = (() => {
     if (count > limit) throw new Refusal(`a query can have ${offline.number(limit)} ${what}; search for less`);
   }
 
+  // The part that matters, if the text is all that a tool printed as it failed.
+  function diagnosis(text) {
+    const [dump, start, most] = [text.search(rules.STACK_DUMP), text.search(rules.DIAGNOSIS), rules.DIAGNOSIS_CHARACTERS];
+    if (dump < 0 && text.length <= most) return "";
+    if (start >= 0) {
+      const [kept] = text.slice(start, start + most + 1).split(rules.STACK_DUMP);
+      return kept.length <= most ? kept : kept.slice(0, Math.max(kept.lastIndexOf(" "), 0));
+    }
+    const before = text.slice(0, dump).slice(-most);
+    return dump < 0 ? "" : before.includes("UNREACHABLE") ? before : text.match(rules.TELLING_FRAME)?.[0] ?? "";
+  }
+
   function parse(typed) {
-    checkLimit([...typed].length, rules.MAX_LENGTH, "characters");
-    const text = typed.replace(rules.COLOUR_CODE, "").replace(rules.ODD_SPACE, " ")
+    const tidied = typed.replace(rules.COLOUR_CODE, "").replace(rules.ODD_SPACE, " ")
       .replace(/(?!\t)[\p{Cc}\p{Cf}\p{Cs}]/gu, "").trim();
+    const text = (typed.length <= rules.MAX_PASTED && diagnosis(tidied).trim()) || tidied;
+    checkLimit([...text].length, rules.MAX_LENGTH, "characters");
     const terms = [...scan(text)];
     checkLimit(terms.filter((term) => term.isNegated).length, rules.MAX_EXCLUDED, "excluded terms");
     checkLimit(terms.length, rules.MAX_TERMS, "terms");

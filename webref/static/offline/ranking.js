@@ -34,13 +34,24 @@ offline.Ranker = (() => {
     forgiving(text) {
       if (!isName(text) || text.match(rules.HEX_BYTES)) return Ranker.nothing;
       const inLlvm = pasted.spellings(text.split("::").pop(), rules.FOREIGN_NAMES).pop();
-      for (const attempt of [...(inLlvm === text ? [] : [this.strict]), this.#mended, this.#byPieces, this.#withoutAWord]) {
+      for (const attempt of [...(inLlvm === text ? [] : [this.strict]), this.#mended, this.#byPieces, this.#withoutAWord, this.#asForeignBuiltin]) {
         const ranking = attempt.call(this, inLlvm);
         if (ranking.grade !== NOTHING) return ranking;
       }
       return Ranker.nothing;
     }
 
+    anyWay(text) {
+      const ranking = this.strict(text);
+      return ranking.grade === NOTHING ? this.forgiving(text) : ranking;
+    }
+
+    byOverlap(text) {
+      const { rows, lacked } = offline.overlap(this.table, typed(text).slice(0, rules.MAX_QUESTION_WORDS), this.allowed);
+      return rows.length ? { tiers: [rows], grade: FAIR, setAside: lacked } : Ranker.nothing;
+    }
+
+    namedBy = (text) => (typed(text).length ? offline.rowSets.union(this.#byName(typed(text))) : 0n);
     isPasted = (text) => this.#recognise(text)?.isSure;
     called = (name) => this.#kept(this.#calledAnywhere(name));
     spelled = (name) => this.#kept(this.#spelledAnywhere(name));
@@ -97,7 +108,8 @@ offline.Ranker = (() => {
 
     #ranking(pairs) {
       const tiers = pairs.map(([, tier]) => (Array.isArray(tier) ? this.#kept(tier) : tier & this.allowed));
-      return { tiers, grade: pairs[tiers.findIndex(isFilled)]?.[0] ?? NOTHING };
+      const close = () => offline.rowSets.rowSet(offline.rowSets.rowsIn(tiers.filter((_, at) => pairs[at][0] <= FAIR)));
+      return { tiers, grade: pairs[tiers.findIndex(isFilled)]?.[0] ?? NOTHING, close };
     }
 
     #recognise = (text) => pasted.recognise(text, this.table, this.#spelledAnywhere);
@@ -165,6 +177,12 @@ offline.Ranker = (() => {
         if (ranking.grade <= FAIR) return { ...ranking, tiers: [...ranking.tiers, near], corrected };
       }
       return near.length ? { tiers: [near], grade: FAIR, corrected: table.names[near[0]] } : Ranker.nothing;
+    }
+
+    #asForeignBuiltin(text) {
+      const whole = text.startsWith("__") ? this.byOverlap(text) : Ranker.nothing;
+      if (!whole.tiers.length) return whole;
+      return { ...whole, tiers: [whole.tiers[0].slice(0, rules.LEADING_ENTRIES), ...this.byOverlap(typed(text)[0]).tiers] };
     }
 
     #byPieces(text) {

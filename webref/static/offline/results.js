@@ -33,6 +33,7 @@ offline.results = (() => {
       showsUnit && [" ", element("span.unit", {}, unit)],
       kind.has_unit && others.map((own) => [" ", element("a.unit", { href: href(own) }, own)]),
       summary && [" ", element("code.summary", {}, summary)],
+      table.layouts.includes(row) && [" ", element("a", { href: addressOf(`matrix/${unit}/${name}`) }, "lanes and registers")],
       description && [" ", element("span.description", {}, description)]);
   }
 
@@ -142,6 +143,7 @@ offline.results = (() => {
     return [
       query.text.match(offline.rules.HEX_BYTES) && element("p.notice", {}, "To decode instruction bytes, use ", needsServer("the decoder"), "."),
       targetHint(rows, context),
+      !rows.length && found.files.length > 0 && !understood.above && terms.every(isName) && element("p.muted", {}, offline.rules.NOTES.no_entry),
       understood.above, firstKind, understood.below, otherKinds,
       wantsLines && isGlance && element("h2", {}, "Source lines ", element("a.all", { href: pageAt(0) }, "search every file")),
       (found.files.length > 0 || found.isCut) && fileSections(found, context),

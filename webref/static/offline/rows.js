@@ -26,8 +26,12 @@ offline.startLiveForm = (() => {
   }
 
   function showList(list, parameters) {
-    const words = (parameters.get("q") ?? "").toLowerCase().split(/\s+/);
-    const matching = [...list.texts.keys()].filter((row) => words.every((word) => list.texts[row].includes(word)));
+    const tests = (parameters.get("q") ?? "").toLowerCase().split(/\s+/).map((word) => {
+      const whole = ` ${word.replace(new RegExp(list.ending), "")} `;
+      const meant = list.meanings.some((meaning) => meaning.includes(whole)) ? whole : ` ${word}`;
+      return (row) => list.texts[row].includes(word) || list.meanings[row].includes(meant);
+    });
+    const matching = [...list.texts.keys()].filter((row) => tests.every((test) => test(row)));
     const boxes = [...results().querySelectorAll(".facets input")];
     const members = (box) => list.facets[box.name][box.value];
     const chosen = new Map();

@@ -22,5 +22,8 @@ offline.rowSets = (() => {
   const has = (set, row) => Boolean(set >> BigInt(row) & 1n);
   const union = (sets) => sets.reduce((all, set) => all | set, 0n);
   const intersection = (sets) => sets.reduce((all, set) => all & set);
-  return { has, intersection, rowSet, rowsOf, union };
+  const count = (set) => set.toString(2).replaceAll("0", "").length;
+  // Of tiers, each a set or a list: each row once, in order.
+  const rowsIn = (tiers) => [...new Set(tiers.flatMap((tier) => (Array.isArray(tier) ? tier : rowsOf(tier))))];
+  return { count, has, intersection, rowSet, rowsIn, rowsOf, union };
 })();

@@ -1,7 +1,7 @@
 // Words that say where to look, and the ways to read them. It follows search/entries/scopes.py.
 "use strict";
 offline.scopes = (() => {
-  const { rules, words: { isFiller, key: keyOf } } = offline;
+  const { rules, words: { isFiller, key: keyOf, typed } } = offline;
   const valueOf = (object, key) => (Object.hasOwn(object, key) ? object[key] : undefined);
   const isLink = (word) => isFiller(word.toLowerCase()) && word.toLowerCase() !== "and";
 
@@ -59,5 +59,9 @@ offline.scopes = (() => {
 
   const readings = (pieces) => distinct(pieces, rules.READINGS.slice(pieces.at(-1).role === "kind" ? 0 : 1));
   const lastResorts = (pieces) => distinct(pieces, rules.LAST_RESORTS);
-  return { lastResorts, piecesOf, readings };
+  const placesOnly = (pieces) => distinct(pieces, [["filter", "word", "word", rules.EXACT]])[0];
+  const isIdle = (word) => rules.IDLE_WORDS.includes(word);
+  const isSentence = (text) => typed(text).length > 3 && typed(text).some(isIdle);
+  const areIdle = (pieces) => typed(pieces.join(" ")).every((word) => isIdle(word) || valueOf(rules.KIND_WORDS, word));
+  return { areIdle, isSentence, lastResorts, piecesOf, placesOnly, readings };
 })();

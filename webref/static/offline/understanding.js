@@ -41,7 +41,8 @@ offline.understanding = (() => {
       return { said: [...said, found.said], below: found.below };
     }
     const cpus = subject.what === rules.MESSAGE ? table.cpus.filter((cpu) => table.listed(`cpu:${cpu}`).includes(first)) : [];
-    return { said, below: cpus.length > 0 && element("p.having", {}, `${table.names[first]} is on ${processorNames(cpus)}`) };
+    return { said, below: cpus.length > 0 && element("p.having", {}, `${table.names[first]} is on ${processorNames(cpus)}`,
+      table.kind(first) === "opcode" && ". With the quoted operands, fewer may take it: the server asks llvm-mc.") };
   }
 
   // What goes above the results, and what goes below their first section.
@@ -56,6 +57,7 @@ offline.understanding = (() => {
     const sentences = [
       hasRows && due(rules.NOTES, { corrected: found.corrected, set_aside: found.setAside.join(", "), respelled: found.respelled }, found.filters.cpu.wanted),
       used.map((filter) => due(filter.notes, {
+        lacking: found.lackingCount && number(found.lackingCount),
         unknown: found.unknownCount && number(found.unknownCount),
         doubted: found.doubtedCount && number(found.doubtedCount),
         other_kinds: isTyped(filter) && filters.kind.wanted.filter((kind) => !filter.kinds.includes(kind)).join(),
@@ -63,11 +65,11 @@ offline.understanding = (() => {
       said,
       wantsLines && typed.map(({ notes }) => notes.lines),
     ].flat(2).filter(Boolean);
-    const chips = (hasRows ? found.scopes : []).map(({ text, field, values: wanted }) => {
+    const chips = (hasRows || found.lackingCount ? found.scopes : []).map(({ text, field, values: wanted }) => {
       const href = searchLink(` ${query.text.replace(/\s+/g, " ")} `.replace(` ${text} `, " ").trim());
       return element("span.chip", {}, `${field}:${wanted} `, element("a", { href, ariaLabel: `Remove the filter ${text}` }, "×"));
     });
-    const wider = typed.filter(({ notes }) => found.unknownCount && notes.unknown).map(({ name }) =>
+    const wider = typed.filter(({ notes }) => (found.unknownCount || found.lackingCount) && notes.unknown).map(({ name }) =>
       element("a", { href: searchLink(offline.query.without(query.text, name)) }, `Search without ${name}:`));
     const above = element("div.understood", { role: "status" }, chips, sentences.map((text) => [element("span", {}, text), " "]), wider);
     return { above: above.hasChildNodes() && above, below };

@@ -3,27 +3,36 @@
 from contextlib import suppress
 
 import msgspec
-from flask import after_this_request, request
+from flask import abort, after_this_request, redirect, request
 from werkzeug.wrappers import Response
 
 from webref.model.errors import BadInputError, NotFoundError
+from webref.queries.arguments import Arguments
 from webref.queries.search.elsewhere import answers_elsewhere
 from webref.queries.search.help import HelpPage, help_page
-from webref.queries.search.lines import LinesPage, lines_page
+from webref.queries.search.lines import LinesPage, lines_page, query_text
 from webref.queries.search.results import SearchPage, search_page, suggestions
+from webref.search.syntax import parse
 from webref.store.index import LATEST
+from webref.web.forms import posted_fields
 from webref.web.routing import Pages
 from webref.web.templating import render
-from webref.web.visit import Visit, current_arguments, current_index
+from webref.web.visit import Visit, current_arguments, current_index, wants_json
 
 pages = Pages(__name__)
 
 _SUGGESTIONS = 10
 
 
-@pages.page("/search", "pages/search.html")
+@pages.page("/search", "pages/search.html", takes_posts=True)
 def search(visit: Visit) -> SearchPage:
-    page = search_page(visit.snapshot, visit.urls, visit.arguments)
+    """A tool's whole output is too long for a URL. Its diagnosis is not, so the page is sent on to that."""
+    arguments = visit.arguments
+    if request.method == "POST":
+        arguments = Arguments(posted_fields() | request.args.to_dict(flat=False))
+        if not wants_json():
+            abort(redirect(visit.urls.search(parse(query_text(arguments)).text), 303))
+    page = search_page(visit.snapshot, visit.urls, arguments, is_hurried=not wants_json())
     if not page.is_answered:
         page.elsewhere = answers_elsewhere(visit.index, visit.snapshot, visit.urls, page)
         after_this_request(_never_kept)

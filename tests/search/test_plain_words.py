@@ -1,0 +1,116 @@
+"""Questions in plain words, processors that lack what is asked for, and names that another snapshot has."""
+
+import shutil
+
+import pytest
+
+from webref.store.index import Index
+
+
+def names(page):
+    return [entry["name"] for entry in page["entries"]]
+
+
+@pytest.mark.llvm
+@pytest.mark.parametrize(
+    ("query", "wanted"),
+    [
+        ("wait for memory loads to finish", "s_wait_loadcnt"),
+        ("workgroup barrier", "s_barrier"),
+        ("warp shuffle", "bpermute"),
+        ("which instruction ends a kernel", "s_endpgm"),
+        ("avx2 add 32 bit integers", "vpaddd"),
+    ],
+)
+def test_the_answer_is_among_the_first_five(llvm, cpus, api, query, wanted):
+    page = api(cpus if "avx2" in query else llvm, "search", q=query)
+    assert any(wanted in name for name in names(page)[:5]), names(page)
+
+
+@pytest.mark.llvm
+def test_another_languages_builtin_finds_its_kin(llvm, api):
+    assert {"sub_group_shuffle_xor", "ds_bpermute_b32"} <= set(names(api(llvm, "search", q="__shfl_xor")))
+
+
+@pytest.mark.llvm
+def test_a_matrix_opcode_leads_to_its_layout(llvm, api, client_of):
+    layout = next(
+        filter(None, (own["layout"] for own in api(llvm, "search", q="wmma lane layout")["entries"]))
+    )
+    assert client_of(llvm).get(layout, follow_redirects=True).status_code == 200
+
+
+def test_the_words_that_the_first_entry_lacks_are_named(small, api):
+    page = api(small, "search", q="please load my xyzzy from the plugh")
+    assert (names(page)[0], page["understood"]["set_aside"]) == ("load", ["xyzzy", "plugh"])
+
+
+def test_lines_alone_say_that_no_entry_matches(small, client_of):
+    assert "No entry matches" in client_of(small).get("/small/search?q=needle").text
+    assert "No entry matches" not in client_of(small).get("/small/search?q=refs:needle").text
+
+
+@pytest.mark.parametrize("query", ["mul cpu:small", "mul on small"])
+def test_a_processor_that_lacks_it(small, api, query):
+    page = api(small, "search", q=query)
+    assert (names(page), page["elsewhere"]) == ([], [])
+    assert "None of them is known to be on small" in page["understood"]["notes"][0]
+
+
+@pytest.mark.llvm
+@pytest.mark.parametrize("query", ["mfma cpu:gfx1100", "wmma MI300X", "vpaddd cpu:nehalem"])
+def test_nothing_stands_in_for_what_a_processor_lacks(llvm, cpus, api, query):
+    page = api(cpus if "nehalem" in query else llvm, "search", q=query)
+    assert (names(page), page["understood"]["corrected"]) == ([], None)
+    assert page["understood"]["lacking"] > 0
+
+
+@pytest.mark.llvm
+def test_a_lists_filter_knows_what_names_stand_for(llvm, api):
+    def listed(text):
+        return {item["name"] for item in api(llvm, "opcode/AMDGPU/", q=text, n=1000)["items"]}
+
+    assert "v_sqrt_f32" in listed("square root") & listed("square ro")
+    assert "v_bcnt_u32_b32" in listed("popcount")
+    assert "v_add_f32" not in listed("square root")
+
+
+def test_filters_alone_show_their_entries(small, client_of):
+    html = client_of(small).get("/small/search?q=kind:opcode path:Mini.td cpu:large").text
+    assert all(f"/opcode/Mini/{name}" in html for name in ("add", "mul", "load"))
+
+
+@pytest.mark.llvm
+def test_show_prefers_what_no_one_target_owns(llvm, cpus, webref):
+    for snapshot, name in ((llvm, "fneg"), (cpus, "ret")):
+        shown = webref("show", name, "--index", snapshot.folder.parent, "--snapshot", snapshot.name)
+        assert f"{name} --kind opcode" in shown.stderr and f"{name} --kind ir" not in shown.stderr
+
+
+@pytest.fixture(scope="module")
+def two(small, build, fixtures, tmp_path_factory):
+    index = tmp_path_factory.mktemp("two")
+    shutil.copytree(small.folder, index / "small")
+    return build(fixtures / "tables", "--td", "Fruit.td", name="fruit", index=index)
+
+
+def test_show_never_substitutes(small, webref):
+    done = webref("show", "lo_ad", "--index", small.folder.parent)
+    assert (done.returncode, done.stdout, "the nearest names are load" in done.stderr) == (2, "", True)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [("show", "BothWidths"), ("search", "add target:Mini"), ("decode", "21 40", "--target", "Mini")],
+)
+def test_a_command_names_the_snapshot_that_has_it(two, webref, command):
+    done = webref(*command, "--index", two.folder.parent, "--snapshot", "fruit")
+    assert (done.returncode, "add --snapshot small" in done.stderr) == (2, True)
+
+
+def test_no_snapshot_is_offered_for_an_entry_that_is_shown(small, tmp_path, api, client_of):
+    shutil.copytree(small.folder, tmp_path / "small")
+    shutil.copytree(small.folder, tmp_path / "more")
+    more = Index(tmp_path).open("more")
+    page = api(more, "search", q="load x7, x8")
+    assert (names(page), page["understood"]["has_other_registers"], page["elsewhere"]) == (["load"], True, [])
