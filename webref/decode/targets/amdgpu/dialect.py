@@ -71,8 +71,9 @@ class Amdgpu(Dialect):
         return amdgpu_sources.are_known(match)
 
     def refine(self, match: Match, rivals: Sequence[Row]) -> Row:
-        module = amdgpu_images if "VDataDwords" in match.traits else amdgpu_matrices
-        return module.sized_variant(match, rivals)
+        if "VDataDwords" in match.traits:
+            return amdgpu_images.sized_variant(match, rivals)
+        return amdgpu_matrices.sized_variant(match, rivals)
 
     def trailing_size(self, match: Match) -> int:
         if amdgpu_sources.has_trailing_literal(match):
