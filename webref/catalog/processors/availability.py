@@ -68,7 +68,7 @@ class Availability:
             record = self._records[name]
             dag = record.dag("AssemblerCondDag") if record.flag("AssemblerMatcherPredicate") else None
             condition, cpp = (
-                self._condition(dag) if dag else None,
+                self._hooks.completed_condition(self._condition(dag)) if dag else None,
                 " ".join(record.string("CondString").split()),
             )
             resolved = self._getters.requirement(cpp) if self._getters and not condition else None

@@ -9,7 +9,7 @@ from webref.model.facts import Notice
 from webref.model.instructions.instruction import Operand
 from webref.model.instructions.operand_syntax import LabelledText, SyntaxLine
 from webref.model.places import Place
-from webref.model.processors import Predicate
+from webref.model.processors import Condition, Predicate
 from webref.model.records.record import Record, RecordSet
 
 
@@ -125,6 +125,10 @@ class TargetHooks:
     def hardware(self, context: Context, processors: Iterable[str]) -> Iterable[Hardware | Notice]:
         """The products and documents of the processors."""
         return ()
+
+    def completed_condition(self, stated: Condition) -> Condition:
+        """A predicate's, with the other features from which C++ infers those that it names."""
+        return stated
 
     def implicit_predicates(self, record: Record) -> tuple[str, ...]:
         """Those that C++ applies to an instruction, besides those that it lists."""

@@ -5,12 +5,18 @@ from collections.abc import Iterator, Mapping
 from webref.catalog.instructions.assembly_strings import syntax_of, with_operands
 from webref.catalog.targets.hooks import TargetHooks
 from webref.model.instructions.instruction import Operand, operands_of
+from webref.model.processors import Condition, all_of, any_of, has
 from webref.model.records.record import Record
 
 _DYNAMIC_ROUNDING = 7
 _BARE_ADDRESS = "GPRMemZeroOffset"
 # By an operand's type, what its printer writes around it.
 _PRINTED = {_BARE_ADDRESS: "(${})", "rtzarg": ", ${}"}
+# From LLVM 23 the compressed loads and stores of floats ask only for these, which no record implies.
+_INFERRED = {
+    has("zcd"): all_of([has("c"), has("d")]),
+    has("zcf"): all_of([has("f"), any_of([has("c"), has("zce")])]),
+}
 
 
 class Riscv(TargetHooks):
@@ -31,6 +37,10 @@ class Riscv(TargetHooks):
     def optional_words(self, name: str, kind: Record) -> str:
         """Their printers write the comma."""
         return {"vm": ", v0.t", "frm": ", frm"}.get(name, name)
+
+    def completed_condition(self, stated: Condition) -> Condition:
+        inferred = _INFERRED.get(stated.simplified())
+        return any_of([stated, inferred]) if inferred else stated
 
     def is_source_modifier(self, complex_pattern: Record) -> bool:
         return complex_pattern.name == "VLOp"
