@@ -39,7 +39,8 @@ def broken(llvm, machine_tools, tmp_path, monkeypatch):
     before = set(threading.enumerate())
     yield install
     for thread in set(threading.enumerate()) - before:  # a comparison can outlast its request
-        thread.join()
+        if not thread.daemon:
+            thread.join(30)
 
 
 @pytest.mark.parametrize(("script", "reason"), FAULTS)
