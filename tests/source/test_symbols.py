@@ -167,7 +167,7 @@ def test_a_records_generated_rows_are_those_that_spell_it(llvm, api):
 def test_a_generated_row_links_each_name_to_its_record(llvm, api, client_of):
     rows = api(llvm, "symbol/Intrinsic::amdgcn_image_sample_d_cl_o_1d")["references"]
     assert any(row["path"].endswith("IntrinsicsAMDGPU.h") for row in rows)
-    line = next(row["line"] for row in rows if row["path"] == TABLES)
+    _, line, _ = (row["line"] for row in rows if row["path"] == TABLES)  # in ImageDimIntrinsicTable
     (drawn,) = drawn_lines(client_of(llvm), llvm, TABLES, f"?start={line - 1}&n=1")
     assert {text: href.split("/record/")[1] for text, (_, href) in links(drawn).items()} == {
         "Intrinsic::amdgcn_image_sample_d_cl_o_1d": "Intrinsics/int_amdgcn_image_sample_d_cl_o_1d",
@@ -212,7 +212,7 @@ def test_a_record_its_rows_and_its_source_link_to_one_another(llvm, api, client_
     row = int(re.search(rf'{TABLES}#L(\d+)"', page)[1])
     (drawn,) = drawn_lines(client, llvm, TABLES, f"?start={row - 1}&n=1")
     assert links(drawn)[name] == ("ref", record_url)
-    for line in (1699, 1369):
+    for line in (1725, 1373):
         assert f"{source}#L{line}" in page
         made = api(llvm, f"made/{source}", line=line, n=10_000)["records"]
         assert name in [record["name"] for record in made]
