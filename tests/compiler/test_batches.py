@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from webref.compiler.assembly import loops, read_function, without_frame
+from webref.compiler.assembly import add_listed_records, loops, read_function, without_frame
 from webref.compiler.llc import Llc, needed_to_fail
 from webref.sources.tools import Compiler
 from webref.store.results import ResultCache
@@ -117,6 +117,20 @@ def test_a_statement_can_span_lines(llc):
         ["-mtriple=nvptx64"], ["declare float @f(float)\n" + function("%r = call float @f(float %a)")]
     )
     assert "call.uni (retval0), f, ( param0 );" in [each.text for each in read_function(output.assembly, ";")]
+
+
+def test_lines_get_their_records_where_llc_crashes_on_annotating_them(llc):
+    source = "declare float @llvm.ceil.f32(float)\n" + function("%r = call float @llvm.ceil.f32(float %a)")
+    ceiling, sum_ = llc.compile(["-mtriple=nvptx64", "-mcpu=sm_90"], [source, adding(1)])
+    statements = read_function(ceiling.assembly, ";")
+    add_listed_records(statements, ceiling.assembly, {"Return": "ret"}.get)
+    assert [(each.text.split()[0], each.record) for each in statements] == [
+        ("ld.param.b32", "LD_i32"),
+        ("cvt.rpi.f32.f32", "CVT_f32_f32"),
+        ("st.param.b32", "ST_i32"),
+        ("ret;", "Return"),
+    ]
+    assert sum_.error is None
 
 
 def test_an_unknown_processor_is_an_error_though_llc_goes_on(llc):

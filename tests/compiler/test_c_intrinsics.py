@@ -39,7 +39,20 @@ CASES = {
     "__riscv_vrol_vv_u32m1": ("riscv_vector.h", "zvkb", "llvm.riscv.vrol", "vrol.vv"),
 }
 SETTING_UP = ("vsetvli", "mov")
-COMPILED = {*CASES, "_mm_add_ps", "_mm256_extractf128_ps", "vld1q_lane_u8", "__riscv_vmv_v_x_i32m1"}
+# With the instruction that the vendor's guide gives.
+ONCE_HIDDEN = {
+    "_mm_insert_ps": "insertps",
+    "_mm_extract_ps": "extractps",
+    "__tile_dpbssd": "tdpbssd",
+    "__arm_mte_exclude_tag": "gmi",
+    "__arm_mops_memset_tag": "setgm",
+}
+COMPILED = {
+    *CASES,
+    *ONCE_HIDDEN,
+    *("_mm_add_ps", "_mm256_extractf128_ps", "vld1q_lane_u8", "__riscv_vmv_v_x_i32m1"),
+    *("__riscv_vreinterpret_v_b8_i8m1", "__riscv_vreinterpret_v_i8m1_i16m1"),
+}
 BUILTINS = {
     "__builtin_ia32_pshufb256",
     "__builtin_ia32_addps512",
@@ -65,8 +78,10 @@ def workshop_for(cpus, clang, tool, named, llvm_build, tmp_path_factory):
     cache = ResultCache(tmp_path_factory.mktemp("cache") / "results.sqlite")
     llc = Compiler(tool("llc"), tool_version(tool("llc")))
     lowerings, likely_names = members.Lowerings, riscv_vector._likely_names
-    operations = ("__riscv_vadd_", "__riscv_vrol_", "__riscv_vmv_v_x")
-    arm_headers = [each for each in arm.AArch64.headers if each.name in ("arm_neon.h", "arm_sve.h")]
+    operations = ("__riscv_vadd_", "__riscv_vrol_", "__riscv_vmv_v_x", "__riscv_vreinterpret_")
+    arm_headers = [
+        each for each in arm.AArch64.headers if each.name in ("arm_neon.h", "arm_sve.h", "arm_acle.h")
+    ]
 
     def chosen_lowerings(reader, declared, included_for):
         return lowerings(reader, [each for each in declared if each.name in COMPILED], included_for)
@@ -134,6 +149,27 @@ def test_a_name_leads_to_its_instruction_and_back(full, api, client_of, tool, na
     assert name in api(full, f"intrinsic/{intrinsic}")["c_intrinsics"]
     opcode = client_of(full).get(f"/{full.name}/opcode/{page['unit']}/{mnemonic}")
     assert f"/c-intrinsic/{name}" in opcode.text
+
+
+@pytest.mark.parametrize("name", ONCE_HIDDEN)
+def test_the_example_does_not_hide_the_instruction(full, api, name):
+    code = api(full, f"c-intrinsic/{name}")["compiled"][0]
+    assert ONCE_HIDDEN[name] in code["operations"]
+    assert len(code["instructions"]) < 30
+
+
+def test_a_name_borrows_the_code_of_one_with_like_types(full, api):
+    page = api(full, "c-intrinsic/__riscv_vreinterpret_v_i8m2_i16m2")
+    assert page["compiled_as"] == "__riscv_vreinterpret_v_i8m1_i16m1"
+
+
+@pytest.mark.parametrize(
+    ("name", "having", "lacking"), [("_encls_u32", "skylake", "haswell"), ("_mm_empty", "amdfam10", "i486")]
+)
+def test_clang_says_which_processors_have_the_features(full, api, name, having, lacking):
+    page = api(full, f"c-intrinsic/{name}")
+    assert having in page["processors"]
+    assert lacking in page["compiles_to"]["units"][0]["absences"][0]["processors"]
 
 
 def test_the_page_has_the_headers_words_the_processors_and_the_family(full, api, client_of, llvm_build):

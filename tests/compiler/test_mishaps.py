@@ -80,6 +80,13 @@ def test_nor_is_trouble_on_the_way_from_c(wrapped, cache, name):
     assert clang.errors(["-xc"], [], ["int a = b;"]) == [["use of undeclared identifier 'b'"]]
 
 
+def test_a_warning_is_not_taken_for_the_reason(wrapped, cache):
+    llc = wrapped("llc")
+    llc.fail_with("echo 'warning: codegen with no subarch in the target triple is deprecated' >&2")
+    source = FUNCTION.replace("  ret", "  call void @llvm.amdgcn.s.sleep(i32 %a)\n  ret")
+    assert Llc(llc.compiler, cache).compile([], [source])[0].error.startswith("immarg operand")
+
+
 def test_a_diagnosis_is_kept(wrapped, cache):
     llc = wrapped("llc")
     for _ in range(2):

@@ -19,6 +19,7 @@ _DECLARATION = re.compile(r"^declare .*\n", re.MULTILINE)
 _CALLED_INTRINSIC = re.compile(r"^\t[a-z][^;#\n]*\b(llvm\.[a-z][\w.]+)", re.MULTILINE)
 _POSITION = re.compile(r"<stdin>:(\d+):\d+: error")
 _CALLEE = re.compile(r"@llvm\.[\w.]+\(")
+_NOT_ENCODED = re.compile(r"Not supported instr|Unsupported instruction :")
 _IN_PRINTER = re.compile(r"Running pass '.*Printer' on function")
 _LISTED_FUNCTION = re.compile(
     r"^# \*\*\* IR Dump.*\n# Machine code for function (\S+):((?s:.*?))^# End .*\n", re.MULTILINE
@@ -68,7 +69,7 @@ class Llc(Batcher):
 
 def needed_to_fail(output: Output) -> tuple[str, ...]:
     """The further option without which llc would print the code, as only its bytes cannot be made."""
-    return (_ENCODING,) if "Not supported instr" in (output.error or "") else ()
+    return (_ENCODING,) if _NOT_ENCODED.search(output.error or "") else ()
 
 
 def _crashed_in_printer(run: Run) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from webref.catalog.builtins.signatures import split_prototype
 from webref.compiler.clang.c_types import c_type, prototype_of, standard_includes
 from webref.compiler.clang.calls import C, Call
@@ -14,7 +16,7 @@ from webref.compiler.findings import compiled_findings
 from webref.compiler.workshop import Workshop
 from webref.model.facts import Finding
 from webref.model.intrinsics.calls import BuiltinCall, Declaration, Parameter
-from webref.model.intrinsics.compiled import subject
+from webref.model.intrinsics.compiled import Compiled, subject
 from webref.model.intrinsics.intrinsic import Builtin
 from webref.model.intrinsics.requirements import parse_requirement
 from webref.store.facts import Facts
@@ -34,7 +36,8 @@ def compile_builtins(workshop: Workshop) -> Iterator[Finding]:
     for call, own in zip(calls, outcomes, strict=True):
         compilations = [outcome.compilation for outcome in own]
         lacking, having = _ruled_out(processors, call), _meeting(workshop, processors, own)
-        yield from compiled_findings(workshop, KIND, call.name, compilations, lacking, having)
+        for finding in compiled_findings(workshop, KIND, call.name, compilations, lacking, having):
+            yield _for_clang(finding, processors) if isinstance(finding, Compiled) else finding
         if accepted := [outcome for outcome in own if outcome.ir]:
             best = min(accepted, key=lambda outcome: outcome.shortfall)
             yield BuiltinCall(
@@ -42,6 +45,11 @@ def compile_builtins(workshop: Workshop) -> Iterator[Finding]:
             )
             intrinsics = (name for outcome in accepted for name in outcome.intrinsics)
             yield from intrinsic_links(workshop.unit.name, subject(KIND, call.name), intrinsics)
+
+
+def _for_clang(fact: Compiled, processors: ClangProcessors) -> Compiled:
+    """Some names of processors are llc's alone."""
+    return replace(fact, processors=tuple(filter(processors.features.__contains__, fact.processors)))
 
 
 def _share(workshop: Workshop) -> list[Builtin]:

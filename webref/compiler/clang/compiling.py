@@ -18,7 +18,7 @@ from webref.compiler.targets.backend import Setup
 from webref.model.facts import Link
 from webref.model.intrinsics.calls import CALLS
 from webref.model.intrinsics.compiled import Compilation
-from webref.model.intrinsics.intrinsic import without_suffix
+from webref.model.intrinsics.intrinsic import feature_names, without_suffix
 from webref.model.intrinsics.requirements import parse_requirement, to_add, together
 from webref.model.source.corpus import INTRINSICS
 from webref.store.facts import Entries
@@ -109,7 +109,8 @@ class CallCompiler:
     def _attempt(self, calls: dict[int, Call], base: Setup) -> Iterator[tuple[int, Outcome]]:
         groups: dict[tuple[Setup, tuple[str, ...]], dict[int, Call]] = defaultdict(dict)
         for at, call in calls.items():
-            if setup := self.with_features(base, call.requires):
+            setup = self.with_features(base, call.requires)
+            if setup and self.language.is_worth_trying(call, setup):
                 groups[setup, call.options][at] = call
         for (setup, options), group in groups.items():
             arguments = (*self.arguments(setup, options), *_TO_ASSEMBLY)
@@ -134,7 +135,8 @@ class CallCompiler:
     def _add_features(self, setup: Setup, requires: str) -> Setup | None:
         """Where features are never added, clang is left to say what the processor lacks."""
         if not self.workshop.backend.adds_features:
-            return setup
+            forgotten = self.language.forgotten_features & self.workshop.features(setup)
+            return replace(setup, features=tuple(sorted(forgotten.intersection(feature_names(requires)))))
         added = to_add(
             parse_requirement(requires), self.workshop.features(setup), self.language.fixed_features
         )

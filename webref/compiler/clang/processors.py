@@ -53,9 +53,9 @@ class ClangProcessors:
         for cpu in self._workshop.machine.processors:
             usual = backend.setup(cpu)
             narrower = (each for each in self._compiler.language.other_setups(usual) if each.cpu == cpu)
-            answers = (self._ask(each, source) for each in (usual, *backend.other_modes(usual), *narrower))
-            if own := list(filter(None, answers)):
-                found[cpu] = own
+            if first := next(filter(None, (self._ask(each, source) for each in (usual, *narrower))), None):
+                others = (self._ask(each, source) for each in backend.other_modes(usual))
+                found[cpu] = [first, *filter(None, others)]
         return found
 
     def _ask(self, setup: Setup, source: str) -> _Answer | None:

@@ -52,6 +52,8 @@ class AArch64(Backend):
         """SME's instructions, and some that are filed under SVE, exist only in streaming mode."""
         if re.search(r"\.while\w+\.c\d+$", name):  # the counter stands for two vectors, or four
             rule = replace(rule, arguments={-1: "2"})
+        if re.search(r"\.prf.\.gather\.scalar\.offset$", name):  # with a variable offset, each becomes prfb
+            rule = replace(rule, arguments={2: "8"})
         streaming = replace(rule, function_suffix=' "aarch64_pstate_sm_enabled"')
         return [streaming] if ".sme." in name else [rule, streaming] if ".sve." in name else [rule]
 

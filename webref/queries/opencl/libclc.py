@@ -117,14 +117,14 @@ def _intrinsics(snapshot: Snapshot, text: str, types: Collection[str]) -> Iterat
         )
     known = snapshot.cached(_intrinsic_names)
     for name in dict.fromkeys(filter(None, (without_suffix(spelling, known) for spelling in written))):
-        opcodes = _opcodes(snapshot, name, types)
+        opcodes = called_opcodes(snapshot, name, types)
         named = [(opcode.unit, opcode.mnemonic) for opcode in opcodes if opcode.mnemonic]
         # libclc is built for GPUs, so their code matters most.
         on_gpus = [(unit, mnemonic) for unit, mnemonic in named if snapshot.unit(unit).known_target.is_gpu]
         yield CalledIntrinsic(name, (on_gpus or named)[:_MOST_OPCODES])
 
 
-def _opcodes(snapshot: Snapshot, intrinsic: str, types: Collection[str]) -> list[Opcode]:
+def called_opcodes(snapshot: Snapshot, intrinsic: str, types: Collection[str]) -> list[Opcode]:
     """Of an overloaded intrinsic, only what was compiled for one of the builtin's own types."""
     facts = compiled_facts(snapshot, "intrinsic", intrinsic)
     stored = snapshot.facts.get(Intrinsic, INTRINSICS, intrinsic)

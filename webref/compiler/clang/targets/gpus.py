@@ -49,6 +49,7 @@ _UNIFORM_ARGUMENTS = {
 
 class Amdgpu(CLanguage):
     headers = (Hip(), GpuIntrin())
+    forgotten_features = frozenset({"extended-image-insts"})
     first_constant = "0"  # most of them are modifiers
     values: ClassVar[Mapping[str, Mapping[int, str]]] = {
         r"_fence$": {0: "__ATOMIC_SEQ_CST", 1: '"agent"'},
@@ -74,12 +75,18 @@ class Amdgpu(CLanguage):
         r"_s_barrier_(?:signal|signal_isfirst|wait)$": {0: "-1"},  # the workgroup's
         r"_image_store_.*_v4": {1: "15", -2: "0", -1: "0"},
         r"_image_store_": {1: "1", -2: "0", -1: "0"},
-        r"_image_(?:load|sample)_.*_v4": {0: "15", -2: "0", -1: "0"},
-        r"_image_(?:load|sample|gather4)_": {0: "1", -2: "0", -1: "0"},
+        r"_image_load_.*_v4": {0: "15", -2: "0", -1: "0"},
+        r"_image_load_": {0: "1", -2: "0", -1: "0"},
+        r"_image_sample_.*_v4": {0: "15", -3: "0", -2: "0", -1: "0"},
+        r"_image_(?:sample|gather4)_": {0: "1", -3: "0", -2: "0", -1: "0"},
     }
 
     def processor_options(self, setup: Setup) -> list[str]:
         return [*super().processor_options(setup), "-nogpulib"]
+
+    def is_worth_trying(self, call: Call, setup: Setup) -> bool:
+        """Without 16-bit types, llc never ends on an image of halves."""
+        return not re.search(r"_image_.*f16", call.name) or "16-bit-insts" in self.workshop.features(setup)
 
     def prepared(self, call: Call) -> Call:
         call = super().prepared(call)

@@ -17,6 +17,7 @@ class CLanguage:
     # Features that come with the triple or the processor, and that no flag adds.
     fixed_features: frozenset[str] = frozenset({"32bit", "64bit"})
     permissions: frozenset[str] = frozenset()  # features that are flags only, and no part of a processor
+    forgotten_features: frozenset[str] = frozenset()  # that GPUs have, though clang gives them to none
     first_constant = "1"  # 0 would turn many shifts and shuffles into no code at all
     general_constants: Sequence[str] = ()  # to try where the first gives another instruction than its own
     # By a pattern for names, arguments that Clang's own checks would not lead to; -1 is the last.
@@ -41,6 +42,9 @@ class CLanguage:
 
     def can_add(self, setup: Setup, features: Collection[str]) -> bool:
         """False where clang would take the features for this processor, and then not use them."""
+        return True
+
+    def is_worth_trying(self, call: Call, setup: Setup) -> bool:
         return True
 
     def other_setups(self, setup: Setup) -> list[Setup]:

@@ -150,7 +150,8 @@ class Vector(Header):
 def _likenesses(returns: str, parameters: tuple[str, ...]) -> tuple[str, str]:
     """The same elements in other registers; then any types, with masks in the same places."""
     types = (returns, *parameters)
-    return _GROUPING.sub("", ",".join(types)), "".join("-m"["bool" in each] for each in types)
+    masks = [at for at, each in enumerate(types) if "bool" in each]
+    return _GROUPING.sub("", ",".join(types)), str(masks)
 
 
 @cache
