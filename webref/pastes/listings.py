@@ -25,12 +25,13 @@ def read_listing(lines: Sequence[str], conventions: Conventions) -> Pasted | Non
     listing, passed_over = _Listing(conventions), 0
     # Where lines have no address, or no text, the rest of a long line can stand below it.
     is_wrapped = first.shape is Shape.PLAIN or not any(listed.text for listed in found.values())
+    longest = max(len(listed.numbers) for listed in found.values())
     for at, line in enumerate(lines):
         if at in found:
             listing.add(found[at])
-        elif is_wrapped and at - 1 in found and _continues(line, found[at - 1]):
-            found[at] = found[at - 1]
-            listing.add(Listed(first.shape, "", line.strip(" \t|"), ""))
+        elif is_wrapped and at - 1 in found and _continues(line, found[at - 1], longest):
+            found[at] = Listed(first.shape, "", line.strip(" \t|"), "")
+            listing.add(found[at])
         elif line and not FILLER.match(line):
             passed_over += 1
     return listing.pasted(first.shape, passed_over)
@@ -48,7 +49,10 @@ def listed_assembly(lines: Sequence[str]) -> dict[int, Listed]:
     return {at: each for at, each in found.items() if int(each.digits, 16) >> 8 in near} if is_listing else {}
 
 
-def _continues(line: str, above: Listed) -> bool:
+def _continues(line: str, above: Listed, longest: int) -> bool:
+    """Only a full line is continued; below another, a number is a line of source."""
+    if len(above.numbers) < longest:
+        return False
     words, width = line.strip(" \t|").split(), len(above.numbers.split()[0])
     return bool(words) and all(
         len(word) == width and HEX.fullmatch(word.removeprefix("0x")) for word in words
