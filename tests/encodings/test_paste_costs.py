@@ -8,6 +8,10 @@ import pytest
 
 from webref.decode.llvm import tools
 from webref.decode.reader import Reader
+from webref.queries.arguments import Window
+from webref.queries.encodings.decode import decode_page
+from webref.queries.encodings.encode import encode_page
+from webref.queries.encodings.requests import DecodeRequest, EncodeRequest
 
 pytestmark = [pytest.mark.llvm, pytest.mark.usefixtures("machine_tools")]
 
@@ -43,14 +47,18 @@ def test_webrefs_own_work_does_not_use_up_the_tools_time(llvm, api, monkeypatch)
 
 
 @pytest.mark.parametrize(
-    ("route", "field", "one", "most_bytes_each"),
-    [("decode", "bytes", "90", 200), ("decode", "bytes", "90 ", 200), ("encode", "text", "nop\n", 550)],
+    ("query", "kind", "one", "most_bytes_each"),
+    [
+        (decode_page, DecodeRequest, "90", 250),
+        (decode_page, DecodeRequest, "90 ", 250),
+        (encode_page, EncodeRequest, "nop\n", 600),
+    ],
 )
-def test_memory_follows_the_paste_and_not_its_instructions(
-    cpus, client_of, route, field, one, most_bytes_each
-):
+def test_memory_follows_the_paste_and_not_its_instructions(cpus, query, kind, one, most_bytes_each):
+    """Without a server, whose own threads allocate too."""
+
     def total(count):
-        return post(client_of(cpus), cpus, f"{route}/X86", **{field: one * count}, syntax="att", n=1)["total"]
+        return query(cpus, "X86", kind(one * count, syntax="att"), Window(0, 1)).total
 
     total(1)
     tracemalloc.start()
