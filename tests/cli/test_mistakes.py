@@ -69,7 +69,7 @@ def test_dashes_in_a_query_are_text(run):
 
 @pytest.mark.parametrize(("error", "said"), [(MemoryError, "out of memory"), (KeyError, "Traceback")])
 def test_a_crash_is_not_taken_for_a_difference(run, monkeypatch, error, said):
-    def crash(*_):
+    def crash(*_, **__):
         raise error
 
     monkeypatch.setattr("webref.queries.diff.page.diff_page", crash)

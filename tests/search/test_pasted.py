@@ -186,9 +186,10 @@ def test_cannot_select_lists_the_patterns_of_its_type(llvm, api, client_of):
     assert page["entries"][0]["name"] == "SIbuffer_atomic_fadd"
     best = page["understood"]["patterns"][0]["choice"]
     assert best["mnemonic"].startswith("buffer_atomic_pk_add_bf16")
-    assert best["processors"] == ["gfx1200", "gfx1201", "gfx12-generic"]  # BUFInstructions.td: isGFX12Plus
+    # AMDGPU.td gives FeatureAtomicBufferPkAddBF16Inst to 9.5, 12 and 12.5.
+    assert set(best["processors"]) == {"gfx950", "gfx1200", "gfx1201", "gfx12-generic", "gfx1250", "gfx1251"}
     drawn = client_of(llvm).get(f"/{llvm.name}/search", query_string={"q": page["query"]}).text
-    assert "On gfx1200, gfx1201" in drawn
+    assert "On gfx950, gfx1200" in drawn
     lacking = api(llvm, "search", q=CANNOT_SELECT.format("v4f64"))["understood"]
     assert not lacking["patterns"] and "v2bf16" in lacking["notes"][-1]
 

@@ -158,9 +158,9 @@ def test_a_search_that_is_cut_says_so(small, api, client_of, monkeypatch):
         ("refs:IMAGE_SAMPLE_D_CL_O", "gen/lib/Target/AMDGPU/AMDGPUGenSearchableTables.inc", 286),
     ],
 )
-def test_known_counts(llvm, api, query, path, count):
-    assert len(api(llvm, f"more/{path}", q=query)["lines"]) == count
-    assert {file["path"]: file["count"] for file in api(llvm, "search", q=query)["files"]}[path] == count
+def test_known_counts(older, api, query, path, count):
+    assert len(api(older, f"more/{path}", q=query)["lines"]) == count
+    assert {file["path"]: file["count"] for file in api(older, "search", q=query)["files"]}[path] == count
 
 
 @pytest.mark.llvm
@@ -178,5 +178,5 @@ def test_sampled_words_equal_grep(llvm, found_lines, grep, tmp_path):
 
 @pytest.mark.llvm
 def test_defs_finds_a_name_that_only_expansion_spells(llvm, found_lines):
-    assert found_lines(llvm, "defs:int_amdgcn_image_sample_d_cl_o_2d") == {(INTRINSICS_TD, 967)}
-    assert found_lines(llvm, "defs:IMAGE_SAMPLE_D_CL_O_V1_V3_gfx10") == {(MIMG_TD, 1369)}
+    assert found_lines(llvm, "defs:int_amdgcn_image_sample_d_cl_o_2d") == {(INTRINSICS_TD, 1292)}
+    assert found_lines(llvm, "defs:IMAGE_SAMPLE_D_CL_O_V1_V3_gfx10") == {(MIMG_TD, 1373)}

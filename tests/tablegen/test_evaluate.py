@@ -257,12 +257,12 @@ def test_amdgpu(llvm):
     sample = llvm.records.get("AMDGPU", "IMAGE_SAMPLE_D_CL_O_V1_V3_gfx10")
     assert {step.path for step in sample.origin} == {f"{folder}/MIMGInstructions.td"}
     assert [(step.kind, step.line) for step in sample.origin] == [
-        ("defm", 1699),
-        ("defm", 1483),
-        ("def", 1369),
+        ("defm", 1725),
+        ("defm", 1488),
+        ("def", 1373),
     ]
     read = llvm.records.get("AMDGPU", "DS_READ_B32_vi")
-    assert read.field("mayLoad").via == (Place(f"{folder}/DSInstructions.td", 70),)
+    assert read.field("mayLoad").via == (Place(f"{folder}/DSInstructions.td", 71),)
     assert read.field("mayLoad").place == Place(f"{folder}/DSInstructions.td", 20)
     assert read.field("Predicates").path == f"{folder}/AMDGPUPredicateControl.td"
     assert llvm.manifest.incomplete_chains == ()
@@ -292,5 +292,5 @@ def test_an_inline_record_is_made_at_the_line_that_uses_its_class(tblgen, tmp_pa
 def test_an_inline_record_whose_use_cannot_be_told_says_so(tool, tmp_path):
     uses = "def A { int V = Box<!add(1, 1)>.N; }\ndef B { int V = Box<!add(1, 2)>.N; }\n"
     (tmp_path / "Boxes.td").write_text("class Box<int n> { int N = n; }\n" + uses)
-    records = evaluated(tool("llvm-tblgen"), tmp_path, "Boxes.td")
+    records = evaluated(tool("llvm-tblgen", 19), tmp_path, "Boxes.td")
     assert [step.kind for record in records if record.is_inline for step in record.origin] == ["class"] * 2
