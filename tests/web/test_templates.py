@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,13 @@ def test_no_template_has_a_line_too_long_to_read():
     ]
     assert len(templates) > 40
     assert [(name, line) for name, line in lines if len(line) > LONGEST_LINE] == []
+
+
+def test_drawing_leaves_the_store_to_the_queries():
+    package = Path(webref.__file__).parent
+    files = [*(package / "templates").rglob("*.html"), *(package / "web/fragments").glob("*.py")]
+    used = {name for path in files for name in re.findall(r"(?<![.\w])snapshot\.(\w+)", path.read_text())}
+    assert used == {"name", "manifest", "cached"}
 
 
 def test_no_file_of_macros_keeps_the_first_snapshot_that_it_meets(tmp_path):

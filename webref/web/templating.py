@@ -20,9 +20,10 @@ from webref.model.urls import Parameter, Urls
 from webref.queries.compiled.code import commands_by_source
 from webref.queries.compiled.opcodes import destinations
 from webref.queries.instructions.target import target_of
+from webref.queries.processors.feature import has_feature_page
 from webref.queries.processors.strip import processor_strip
 from webref.queries.records.values import value_parts
-from webref.queries.source.files import upstream_url
+from webref.queries.source.files import is_stored, upstream_url
 from webref.queries.source.tests import SHOWN_TESTS
 from webref.store.cache import CACHE
 from webref.store.snapshot import Snapshot
@@ -36,6 +37,8 @@ _FUNCTIONS: tuple[Callable[..., object], ...] = (
     bits.marked_syntax,
     commands_by_source,
     destinations,
+    has_feature_page,
+    is_stored,
     processor_strip,
     source.draw_excerpt,
     source.draw_lines,

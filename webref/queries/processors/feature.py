@@ -29,6 +29,15 @@ def feature_page(snapshot: Snapshot, unit: str, name: str) -> FeaturePage:
     )
 
 
+def has_feature_page(snapshot: Snapshot, unit: str, name: str) -> bool:
+    """A feature that -mattr has no name for goes by its record's name, and has only that record's page."""
+    return name in snapshot.cached(_feature_names, unit)
+
+
+def _feature_names(snapshot: Snapshot, unit: str) -> frozenset[str]:
+    return frozenset(snapshot.entries.names("feature", unit))
+
+
 def _loosely_named(snapshot: Snapshot, unit: str, name: str) -> FeatureFact:
     """In another case, with -mattr's sign, or by its record."""
     wanted = name.strip().lstrip("+-").lower()

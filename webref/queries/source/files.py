@@ -75,6 +75,10 @@ def _neighbours(snapshot: Snapshot, path: str) -> list[str]:
     return next(filter(None, map(snapshot.files.walk, folders)), [])[:_MOST_NEIGHBOURS]
 
 
+def is_stored(snapshot: Snapshot, path: str) -> bool:
+    return snapshot.files.get(path) is not None
+
+
 def upstream_url(snapshot: Snapshot, path: str) -> str | None:
     """Where the same file can be read upstream; also for a test that is quoted and not stored."""
     base = snapshot.manifest.provenance.upstream

@@ -29,6 +29,7 @@ class Marks(Struct):
     symbols: dict[int, StoredSymbol]  # the targets of the links
     units: list[str]  # the file's, the nearest first
     subjects: list[Subject] = []  # the targets of the spans of style SUBJECT_STYLE, by position
+    included: dict[int, str] = {}  # the paths that the spans of style `include` lead to
 
 
 def marks(snapshot: Snapshot, path: str, lines: Sequence[SourceLine]) -> Marks:
@@ -41,7 +42,9 @@ def marks(snapshot: Snapshot, path: str, lines: Sequence[SourceLine]) -> Marks:
     if not symbols.has_outline(file.id):
         return _lexed_marks(snapshot, file, lines, units)
     spans = symbols.spans(file.id, (line.line for line in lines))
-    return Marks(spans, symbols.with_ids({span[4] for span in spans if span[3] in LINK_STYLES}), units)
+    linked = symbols.with_ids({span[4] for span in spans if span[3] in LINK_STYLES})
+    included = {span[4]: snapshot.files.with_id(span[4]).path for span in spans if span[3] == "include"}
+    return Marks(spans, linked, units, included=included)
 
 
 def _units(snapshot: Snapshot, path: str) -> list[str]:

@@ -40,7 +40,6 @@ class _Drawing:
     def __init__(
         self, snapshot: Snapshot, urls: Urls, path: str, lines: Sequence[SourceLine], anchored: bool
     ) -> None:
-        self._files = snapshot.files
         self._urls = urls
         self._path = path
         self._lines = lines
@@ -111,7 +110,7 @@ class _Drawing:
 
     def _opening_tag(self, style: str, target: int) -> str:
         if style == "include":
-            return f'<a class="include" href="{escape(self._urls.source(self._files.with_id(target).path))}">'
+            return f'<a class="include" href="{escape(self._urls.source(self._marks.included[target]))}">'
         if style == SUBJECT_STYLE:
             return f'<a class="include" href="{escape(self._urls.entry(*self._marks.subjects[target]))}">'
         if style not in LINK_STYLES:
