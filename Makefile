@@ -10,6 +10,7 @@ override PORT := $(call given,PORT,8000)
 override BENCH := $(call given,BENCH,)
 
 BIN := .venv/bin
+TYPESCRIPT := .venv/typescript
 # A file's tests stay together, as they share fixtures.
 PYTEST := $(BIN)/pytest --dist loadfile
 
@@ -27,11 +28,12 @@ test: lint
 check: lint
 	$(PYTEST) --numprocesses 3 -m "not llvm and not browser"
 
-lint: .venv/has-dev-tools
+lint: .venv/has-dev-tools .venv/has-typescript
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	NODE_PATH=$(TYPESCRIPT)/lib/node_modules $(TYPESCRIPT)/bin/node tests/javascript/check.js
 
 bench: .venv/has-dev-tools
 	tests/get-chromium $(BIN)/python
@@ -47,3 +49,8 @@ $(BIN)/python:
 .venv/has-dev-tools: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	touch $@ .venv/has-webref
+
+# With Node.js, from conda-forge, in the way that LLVM's tools are installed.
+.venv/has-typescript: | .venv/has-dev-tools
+	$(BIN)/python webref/sources/conda.py .venv/conda install $(TYPESCRIPT) 'typescript=5.9'
+	touch $@

@@ -11,6 +11,7 @@ from_file = pytest.mark.parametrize("base", ["file"], indirect=True)
 QUERIES = [
     *("full:dim", "refs:Dim", "full:row -dim", "dim first", "Wide OR narrow", '"let Inst{8}"', "*_wide"),
     *("defs:ADD_wide", "defs:MiniLowering::pick", "GPR:$dst", "!cast<Instruction>(NAME)", '"', "path:case"),
+    *("defs:add_WIDE", "defs:BothWid", "defs:Mini::ADD_wide", "defs:nothing_of_the_kind"),
     *("LOAD", "load", "BothWitdhs", "widths both", "a multiplier", "Mini::ADD_wide", "con", "Con"),
     *("kind:opcode cpu:small", "kind:processor -target:mini", "@llvm.toy.fetch.i32", "int_toy_fetch"),
 ]
@@ -185,3 +186,57 @@ def test_text_stays_text(page, base, name):
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text(name)
     expect(page.locator("main img, main script")).to_have_count(0)
+
+
+@from_file
+def test_a_pasted_place_leads_to_its_line(page, base):
+    page.goto(f"{base}/index.html")
+    search(page, "Absent.td:3")
+    expect(page.locator("#found")).to_contain_text("This copy has no file Absent.td")
+    for text in ("../x/Mini.td:37:5: error: no", "https://github.com/a/b/blob/main/mini/Mini.td#L37-L38"):
+        search(page, text)
+        expect(page.locator("#found .hit").first).to_have_text("mini/Mini.td:37")
+    page.keyboard.press("Enter")
+    expect(page.locator(".line.selected .number")).to_have_text(["37", "38"])
+
+
+@from_file
+def test_back_after_a_jump_within_a_packed_page_returns_to_the_place(page, base):
+    page.set_viewport_size({"width": 1000, "height": 300})
+    page.goto(f"{base}/page/view.html?p=record/Mini/LOAD")
+    page.locator("#origin .anchor").click()
+    place = page.evaluate("scrollY")
+    page.locator("#references").evaluate("(heading) => { heading.click(); location.hash = heading.id; }")
+    page.wait_for_function(f"() => scrollY > {place}")
+    page.go_back()
+    page.wait_for_function(f"() => scrollY === {place}")
+
+
+@from_file
+def test_the_slash_key_and_escape_keep_the_place(page, base):
+    page.goto(f"{base}/table/Mini-NumberTable.html")
+    page.locator("h1").click()
+    page.evaluate("scrollTo(0, 900)")
+    page.keyboard.press("/")
+    assert page.evaluate("scrollY") == 900
+    page.keyboard.type("load")
+    expect(page.locator("#found .hit").first).to_have_text("load")
+    page.keyboard.press("Escape")
+    page.wait_for_function("() => scrollY === 900")
+
+
+@from_file
+def test_a_tables_filter_reads_as_the_servers(page, base, client_of, sample):
+    page.goto(f"{base}/table/Mini-NumberTable.html")
+    status = page.locator("#results [role=status]")
+    for text in (
+        "Number=4,5",
+        "number != 4, 0x5 <b>4",
+        "IsOdd=1,Number<9",
+        ">12",
+        "Number=4-5",
+        "Number>4,5",
+    ):
+        served = client_of(sample).get("/api/v1/sample/table/Mini/NumberTable", query_string={"q": text}).json
+        page.fill("#filter", text)
+        expect(status).to_contain_text(served.get("error") or f"{served['total']:,} of 2,100 rows")

@@ -10,7 +10,7 @@ import pytest
 
 from webref.export.pages import PageWriter
 from webref.export.plan import Plan
-from webref.export.search_data import write_names
+from webref.export.search_data import write_definitions, write_names
 from webref.export.search_rules import write_rules
 from webref.export.selection import select
 from webref.export.site import write_frame
@@ -103,7 +103,7 @@ def exported(tmp_path_factory):
         plan = Plan(select(snapshot, []), files={"": "index.html"}, packed=[], folded={})
         write_frame(root, plan)
         writer = PageWriter(snapshot, plan, root)
-        for write in (PageWriter.write_fixed_pages, write_rules, write_text):
+        for write in (PageWriter.write_fixed_pages, write_rules, write_text, write_definitions):
             write(writer)
         # The server also has the names of the common code, which an export has only with --all-files.
         write_names(PageWriter(snapshot, replace(plan, selection=select(snapshot, [], all_files=True)), root))

@@ -82,3 +82,17 @@ def test_it_works_without_script(browser, site):
         page.locator("#search").fill("both widths")
         page.keyboard.press("Enter")
         expect(first_hit(page)).to_have_text("BothWidths")
+
+
+def test_arrows_choose_after_back(page, site):
+    page.goto(f"{site}/search?q=ADD")
+    first_hit(page).click()
+    page.wait_for_url(lambda url: "/search" not in url)
+    page.go_back()
+    for _ in range(2):
+        page.keyboard.press("ArrowDown")
+    second = page.locator("#found a.hit").nth(1)
+    expect(second).to_have_class(re.compile("selected"))
+    address = second.evaluate("(hit) => hit.href")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(address)

@@ -39,6 +39,10 @@ def test_an_enum_without_values_numbers_its_members_by_name(fruit, api):
         ({"q": "RED"}, ["apple", "Cherry"]),
         ({"q": "Weight=2"}, ["Cherry", "lime"]),
         ({"q": "weight == 0x02, green"}, ["lime"]),
+        ({"q": "Weight=9,0x10"}, ["plum", "apple"]),
+        ({"q": "Weight = 9, 16 red"}, ["apple"]),
+        ({"q": "Skin!=red,green"}, ["plum"]),
+        ({"q": "Skin=red,Weight=2"}, ["Cherry"]),
         ({"q": "200"}, ["melon"]),
         ({"q": 'Name="lime"'}, ["lime"]),
         ({"q": "IsHeavy=1"}, ["melon"]),
@@ -64,7 +68,14 @@ def test_an_unknown_column_is_named(fruit, api, query):
 
 @pytest.mark.parametrize(
     ("text", "reason"),
-    [("Skin>1", "not hold numbers"), ("Weight<big", "needs a number"), ("Size>1", "no column")],
+    [
+        ("Skin>1", "not hold numbers"),
+        ("Weight<big", "needs a number"),
+        ("Size>1", "no column"),
+        (">12", "needs a column"),
+        ("Weight>4,5", "one number"),
+        ("Weight=4-5", "needs a number"),
+    ],
 )
 def test_a_comparison_that_cannot_be_made_says_why(fruit, api, text, reason):
     assert reason in api(fruit, "table/Fruit/Basket", 400, q=text)["error"]

@@ -80,3 +80,13 @@ def test_one_patterns_line_is_not_cited_for_anothers_instruction(llvm, client_of
 def test_the_width_of_a_register_class(widths, types, words):
     registers = RegisterClassFact(unit="U", name="R", widths=widths, value_types=types, members=None)
     assert width_in_words(registers) == words
+
+
+@pytest.mark.llvm
+def test_each_count_of_builtins_on_the_home_page_opens_a_list_of_that_many(llvm, client_of):
+    client = client_of(llvm)
+    counts = re.findall(
+        r'href="([^"]*/builtin/[^"]*)">[^<]*<small>([\d,]+)', client.get(f"/{llvm.name}/").text
+    )
+    assert len(counts) == 3
+    assert [f"{client.get(f'/api/v1{link}').json['total']:,}" for link, _ in counts] == [n for _, n in counts]

@@ -63,3 +63,13 @@ def test_no_column_is_squeezed_and_nothing_overflows(page, site, cpus, serve):
             if squeezed or width > 375:
                 faults[path] = squeezed, width
     assert not faults, "\n".join(f"{path}: {fault}" for path, fault in faults.items())
+
+
+def test_a_diagram_shows_all_its_bits(page, site):
+    page.set_viewport_size({"width": 375, "height": 800})
+    page.goto(f"{site}/record/AMDGPU/V_FMAC_F32_e64_gfx11")
+    edges = page.locator(".bits").evaluate_all(
+        "(rows) => rows.map((row) => row.getBoundingClientRect().right)"
+    )
+    assert len(edges) == 2
+    assert max(edges) <= 375

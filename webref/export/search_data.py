@@ -58,14 +58,15 @@ def write_names(writer: PageWriter) -> None:
 
 
 def write_definitions(writer: PageWriter) -> None:
-    """By a symbol's name, and by that of an entry that stands for records."""
+    """By a symbol's name, and by the kind, unit and name of an entry that stands for records."""
     symbols: defaultdict[str, list[Definition]] = defaultdict(list)
     for name, definition in _definitions(writer.snapshot, writer.plan.selection):
         symbols[name].append(definition)
     entries: defaultdict[str, set[Definition]] = defaultdict(set)
     for kind in ("intrinsic", "opcode"):
         for entry in writer.snapshot.entries.all(kind):
-            entries[entry.name].update(place for name in entry.variants for place in symbols.get(name, ()))
+            places = (place for name in entry.variants for place in symbols.get(name, ()))
+            entries[f"{kind}/{entry.unit}/{entry.name}"].update(places)
     definitions = {
         "symbols": sorted(symbols.items()),
         "entries": sorted((name, sorted(places)) for name, places in entries.items()),

@@ -9,13 +9,14 @@ from msgspec import Struct
 from webref.export import packs
 from webref.export.pages import PageWriter
 from webref.export.plan import entry_path
+from webref.export.selection import ExportedPart
 from webref.model.kinds import KINDS, Kind
 from webref.model.source.corpus import Unit
-from webref.model.source.extent import group_of
 from webref.queries.other_targets import hints_by_pattern
 from webref.search.file_table import FileTable
 from webref.search.filters import FILTERS, Filter
 from webref.search.words import IDENTIFIER
+from webref.store.snapshot import Snapshot
 from webref.text.lines import decode_text
 
 # A search loads whole blocks: smaller ones waste less, and compress worse.
@@ -71,7 +72,6 @@ def write_text(writer: PageWriter) -> None:
         {
             "id": file.id,
             "path": file.path,
-            "group": group_of(file.path),
             "pieces": list(blocks.add(snapshot.files.read(file.path) or b"")),
         }
         for file in map(by_id.__getitem__, snapshot.cached(FileTable).in_order(exported))
@@ -82,6 +82,7 @@ def write_text(writer: PageWriter) -> None:
     site = {
         "files": files,
         "upstream": snapshot.manifest.provenance.upstream,
+        "left_out": _left_out(snapshot, selection),
         "block_sizes": blocks.sizes,
         "units": [{"name": unit.name, "target": unit.target} for unit in units],
         "kinds": [_kind(name, kind) for name, kind in KINDS.items()],
@@ -105,6 +106,17 @@ def _filter(own: Filter, units: list[Unit], files: list[int]) -> dict[str, objec
     }
     said = ("name", "noun", "kinds", "judges_files", "doubted", "notes")
     return {name: getattr(own, name) for name in said} | {"spellings": spellings, "values": values}
+
+
+def _left_out(snapshot: Snapshot, selection: ExportedPart) -> str:
+    """For a search that finds nothing. Empty where the export has all of the snapshot."""
+    manifest, notes = snapshot.manifest, []
+    if others := [unit.name for unit in manifest.units if unit.name not in selection.units]:
+        notes.append(f"This copy leaves out {', '.join(others)}.")
+    held = (file for file in snapshot.files if file.path in selection.paths)
+    if manifest.wider_files and not any(manifest.is_wider(file.id) for file in held):
+        notes.append("LLVM's common code and the tests were left out; exporting with --all-files adds them.")
+    return " ".join(notes)
 
 
 def _kind(name: str, kind: Kind) -> dict[str, object]:

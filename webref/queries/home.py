@@ -7,6 +7,9 @@ from msgspec import Struct
 
 from webref.model.errors import WebrefError
 from webref.model.facts import Notice
+from webref.model.intrinsics.c_intrinsics import C_INTRINSIC
+from webref.model.intrinsics.intrinsic import GENERIC
+from webref.model.source.corpus import INTRINSICS
 from webref.queries.encodings.requests import is_decodable
 from webref.search.index.folder import looks_whole
 from webref.store.database import damaged_search, forbidden
@@ -55,6 +58,12 @@ class UnitSummary(Struct):
     root: str
     counts: dict[str, int]
     is_decodable: bool
+
+    def target_facet(self, kind: str) -> str:
+        """What picks this unit's part of a list that all units share; empty for any other list."""
+        if kind not in ("builtin", C_INTRINSIC):
+            return ""
+        return GENERIC if self.name == INTRINSICS else self.name
 
 
 class HomePage(Struct):

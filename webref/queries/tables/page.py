@@ -107,23 +107,47 @@ def _column(table: Table, name: str) -> Column:
 
 
 def _matching(snapshot: Snapshot, table: Table, text: str) -> Sequence[int]:
-    """Every word must hold. `Column=value` asks for a whole cell, `Column>10` compares numbers, and any other
-    word asks for a part of any cell."""
-    words = dict.fromkeys(_SPACED_OPERATOR.sub(r"\1", " ".join(text.replace(",", " ").split())).split())
-    if len(words) > _MAX_FILTER_WORDS:
+    """Every word must hold. `Column=4,5` asks for a whole cell with one of the values, `Column>10` compares
+    numbers, and any other word asks for a part of any cell."""
+    words = _filter_words(text)
+    if sum(map(len, words)) > _MAX_FILTER_WORDS:
         raise BadInputError(f"a filter can have at most {_MAX_FILTER_WORDS} words; shorten it")
     indexes: Sequence[int] = range(len(table.records))
-    for word in words:
-        name, sign, value = (*re.split(f"({_OPERATOR})", word, maxsplit=1), "", "")[:3]
+    for word, *others in words:
+        name, sign, value = _parted(word)
         is_column = any(column.name.lower() == name.lower() for column in table.columns)
-        if not (sign.endswith("=") or (sign and (is_column or (name and _NUMBER.fullmatch(value))))):
-            texts, part = snapshot.cached(row_texts, table.unit, table.name), word.lower()
-            indexes = [at for at in indexes if part in texts[at]]
+        if not (sign.endswith("=") or (sign and (is_column or _is_number(value)))):
+            texts = snapshot.cached(row_texts, table.unit, table.name)
+            indexes = [at for at in indexes if all(part.lower() in texts[at] for part in (word, *others))]
         elif value:
+            if not name:
+                raise BadInputError(f"{word[:60]} needs a column's name before it, as in Column{word[:60]}")
             column = _column(table, name)
-            wanted = _chosen_values(column, sign, value.lower().strip('"'))
+            wanted = _chosen_values(column, sign, [own.lower().strip('"') for own in (value, *others)])
             indexes = [at for at in indexes if column.cells[at] in wanted]
     return indexes
+
+
+def _filter_words(text: str) -> list[list[str]]:
+    """Each with the further values that commas add to it. Any other comma only parts words."""
+    words: list[list[str]] = []
+    for gap, word in re.findall("([ ,]*)([^ ,]+)", _SPACED_OPERATOR.sub(r"\1", " ".join(text.split()))):
+        earlier = _parted(words[-1][0])[2] if words else ""
+        is_alike = _is_number(word) if _is_number(earlier) else gap == "," and not _parted(word)[1]
+        if earlier and "," in gap and is_alike:
+            words[-1].append(word)
+        else:
+            words.append([word])
+    return words
+
+
+def _parted(word: str) -> tuple[str, str, str]:
+    name, sign, value = (*re.split(f"({_OPERATOR})", word, maxsplit=1), "", "")[:3]
+    return name, sign, value
+
+
+def _is_number(word: str) -> bool:
+    return bool(_NUMBER.fullmatch(word.lower()))
 
 
 def row_texts(snapshot: Snapshot, unit: str, name: str) -> list[str]:
@@ -139,16 +163,18 @@ def row_texts(snapshot: Snapshot, unit: str, name: str) -> list[str]:
     return [" ".join(row).lower() for row in zip(*by_column, strict=True)]
 
 
-def _chosen_values(column: Column, sign: str, word: str) -> set[int]:
+def _chosen_values(column: Column, sign: str, words: list[str]) -> set[int]:
+    if column.kind == "number" and (word := next((own for own in words if not _is_number(own)), None)):
+        raise BadInputError(f"{column.name} needs a number, such as 10 or 0x1f, not {word[:60]!r}")
     if sign not in _COMPARISONS:
-        equal = _equal_values(column, word)
+        equal = {at for word in words for at in _equal_values(column, word)}
         return set(range(len(column.values))) - equal if sign == "!=" else equal
     if column.kind != "number":
         raise BadInputError(f"{column.name} does not hold numbers, so {sign} cannot compare it; use = or !=")
-    if not _NUMBER.fullmatch(word):
-        raise BadInputError(f"{sign} needs a number, such as 10 or 0x1f, not {word[:60]!r}")
+    if words[1:] or not words[0]:
+        raise BadInputError(f"{sign} compares with one number; only = and != take several")
     cells = enumerate(column.values)
-    return {at for at, cell in cells if _COMPARISONS[sign](int(cell.text, 0), _number(word))}
+    return {at for at, cell in cells if _COMPARISONS[sign](int(cell.text, 0), _number(words[0]))}
 
 
 def _number(word: str) -> int:

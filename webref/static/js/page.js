@@ -2,67 +2,74 @@
 "use strict";
 document.documentElement.classList.add("has-script");
 
-const webref = {
-  title: document.title, // the page's own; search results that cover it have another
-  isCovered: () => document.getElementById("main").classList.contains("searching"),
+const webref = {}; // other scripts add to it
 
-  // For text that a script draws. The set is text/invisible.py's.
-  withEscapes: (text) => text.replace(/(?![\ufe00-\ufe0f])[\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, (found) => {
-    const digits = found.codePointAt(0).toString(16);
-    return digits.length > 4 ? `\\U${digits.padStart(8, "0")}` : digits.length > 2 ? `\\u${digits.padStart(4, "0")}` : `\\x${digits}`;
-  }),
+// Only a page that loads lines.js, share.js or processors.js has these.
+webref.selectedLines = undefined;
+webref.linesToQuote = undefined;
+webref.anchorOf = undefined;
+webref.chosenProcessor = undefined;
 
-  // Keeps what `read` gives as `history.state.place`, for a page whose place the browser cannot restore.
-  keepPlace(read) {
-    const SCROLLING_PAUSE_MS = 150;
-    let timer;
-    const save = () => webref.isCovered() || history.replaceState({ ...history.state, place: read() }, "");
-    history.scrollRestoration = "manual";
-    for (const type of ["click", "submit", "focusin"]) addEventListener(type, save, { capture: true });
-    addEventListener("popstate", () => clearTimeout(timer));
-    addEventListener("scroll", () => {
-      clearTimeout(timer);
-      timer = setTimeout(save, SCROLLING_PAUSE_MS);
-    }, { passive: true });
-  },
+webref.title = document.title; // the page's own; search results that cover it have another
+webref.isCovered = () => document.getElementById("main").classList.contains("searching");
 
-  say(text) {
-    const toast = document.getElementById("toast");
-    toast.textContent = text;
-    clearTimeout(this.toastTimer);
-    this.toastTimer = setTimeout(() => toast.replaceChildren(), 4000);
-  },
+// For text that a script draws. The set is text/invisible.py's.
+webref.withEscapes = (text) => text.replace(/(?![\ufe00-\ufe0f])[\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, (found) => {
+  const digits = found.codePointAt(0).toString(16);
+  return digits.length > 4 ? `\\U${digits.padStart(8, "0")}` : digits.length > 2 ? `\\u${digits.padStart(4, "0")}` : `\\x${digits}`;
+});
 
-  async copy(text, what = "Copied") {
-    try {
-      await navigator.clipboard.writeText(text);
-      this.say(what);
-    } catch {
-      // Browsers give the clipboard only to HTTPS and localhost.
-      prompt("Copy this:", text);
-    }
-  },
+// Keeps what `read` gives as `history.state.place`, for a page whose place the browser cannot restore.
+webref.keepPlace = (read) => {
+  const SCROLLING_PAUSE_MS = 150;
+  let timer;
+  const save = () => webref.isCovered() || history.replaceState({ ...history.state, place: read() }, "");
+  history.scrollRestoration = "manual";
+  for (const type of ["click", "submit", "focusin"]) addEventListener(type, save, { capture: true });
+  addEventListener("popstate", () => clearTimeout(timer));
+  addEventListener("scroll", () => {
+    clearTimeout(timer);
+    timer = setTimeout(save, SCROLLING_PAUSE_MS);
+  }, { passive: true });
+};
 
-  // Another page, to cut a part from. htmx runs one request for each element, so each gets its own.
-  async fetchPage(address) {
-    const source = document.body.appendChild(document.createElement("template"));
-    let answer;
-    const handler = (_, { xhr }) => (answer = xhr);
-    await htmx.ajax("GET", address, { source, target: source, handler }).catch(() => {});
-    source.remove();
-    if (answer?.status !== 200) throw new Error(answer ? `status ${answer.status}` : "the server cannot be reached");
-    return new DOMParser().parseFromString(answer.response, "text/html");
-  },
+let toastTimer;
+webref.say = (text) => {
+  const toast = document.getElementById("toast");
+  toast.textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => toast.replaceChildren(), 4000);
+};
 
-  // Calls `action` for a key that is pressed outside any text field.
-  onKey(key, action) {
-    document.addEventListener("keydown", (event) => {
-      const isTyping = event.target.closest("input:not([type=checkbox]), textarea, select");
-      if (event.key !== key || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      action(event);
-    });
-  },
+webref.copy = async (text, what = "Copied") => {
+  try {
+    await navigator.clipboard.writeText(text);
+    webref.say(what);
+  } catch {
+    // Browsers give the clipboard only to HTTPS and localhost.
+    prompt("Copy this:", text);
+  }
+};
+
+// Another page, to cut a part from. htmx runs one request for each element, so each gets its own.
+webref.fetchPage = async (address) => {
+  const source = document.body.appendChild(document.createElement("template"));
+  let answer = { status: 0, response: "" };
+  const handler = (_, { xhr }) => (answer = xhr);
+  await htmx.ajax("GET", address, { source, target: source, handler }).catch(() => {});
+  source.remove();
+  if (answer.status !== 200) throw new Error(answer.status ? `status ${answer.status}` : "the server cannot be reached");
+  return new DOMParser().parseFromString(answer.response, "text/html");
+};
+
+// Calls `action` for a key that is pressed outside any text field.
+webref.onKey = (key, action) => {
+  document.addEventListener("keydown", (event) => {
+    const isTyping = event.target.closest("input:not([type=checkbox]), textarea, select");
+    if (event.key !== key || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action(event);
+  });
 };
 
 for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {

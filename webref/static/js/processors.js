@@ -55,7 +55,7 @@
       element.classList.toggle("mine", element.dataset.for.split(" ").includes(name));
     }
     for (const button of document.querySelectorAll("button[data-for]")) {
-      button.ariaPressed = button.classList.contains("mine");
+      button.ariaPressed = String(button.classList.contains("mine"));
     }
   }
 

@@ -58,7 +58,8 @@
 
   function move(step) {
     const all = hits();
-    const hit = all[Math.min(Math.max(all.indexOf(selected()) + step, 0), all.length - 1)];
+    const firstInView = () => all.findIndex((own) => own.getBoundingClientRect().top > box.getBoundingClientRect().bottom);
+    const hit = all[Math.min(Math.max(selected() ? all.indexOf(selected()) + step : firstInView(), 0), all.length - 1)];
     select(hit);
     hit?.scrollIntoView({ block: "nearest" });
   }
@@ -121,7 +122,17 @@
   });
 
   webref.onKey("/", () => {
-    box.focus();
+    box.focus({ preventScroll: true });
     box.select();
+  });
+
+  // After Back the results are there, and the box lacks the focus.
+  document.addEventListener("keydown", (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const isPlain = event.target === document.body && !(event.ctrlKey || event.metaKey || event.altKey || event.shiftKey);
+    if (!step || !isPlain || !isAnswered() || !hits().length) return;
+    event.preventDefault();
+    box.focus({ preventScroll: true });
+    move(step);
   });
 })();

@@ -1,15 +1,16 @@
 // The controls that the server would answer: the search box, Download, and the forms that redraw #results.
 "use strict";
+offline.rules = undefined;
 offline.useSearch = async () => {
   // export/search_rules.py writes them. Each regex is global, so match with `search`, not `test`.
   const revive = (_, value) => (typeof value?.flags === "string" ? new RegExp(value.source, `${value.flags}g`) : value);
   offline.rules ??= JSON.parse(new TextDecoder().decode(await offline.bytes("rules")), revive);
   await offline.use("query", "rowsets", "names", "filters", "pasted", "meaning", "overlap", "slips", "ranking", "scopes");
-  await offline.use("wording", "entries", "understanding", "text", "results", "file_views");
+  await offline.use("wording", "entries", "understanding", "text", "places", "results", "file_views");
 };
 
 // search.js asks through htmx, and this answers as htmx would.
-const htmx = (() => {
+window.htmx = (() => {
   const parameters = new URLSearchParams(location.search);
   const isResultsPage = document.getElementById("found") !== null;
   let latest;
@@ -55,7 +56,7 @@ document.addEventListener("click", (event) => {
   const [, path] = (link && unfoldAddress(link.href).searchParams.get("p")?.match(/^download\/(.*)/s)) ?? [];
   if (!path || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  offline.useSearch().then(() => offline.download(path)).catch((error) => webref.say(`${error.message}.`));
+  offline.useSearch().then(() => offline.fileViews.save(path)).catch((error) => webref.say(`${error.message}.`));
 });
 
 for (const form of document.querySelectorAll("form[data-live]")) {

@@ -29,15 +29,15 @@ offline.fileViews = (() => {
   }
 
   async function download(main, path) {
-    await offline.download(path);
+    await save(path);
     main.prepend(await heading(path), element("p", {}, `Your browser has been handed ${baseName(path)} to save.`));
     return baseName(path);
   }
 
-  offline.download = async (path) => {
+  async function save(path) {
     const blob = new Blob(await offline.text.contents(await fileAt(path)), { type: "application/octet-stream" });
     element("a", { href: URL.createObjectURL(blob), download: baseName(path) }).click();
-  };
+  }
 
   async function more(main, path, parameters) {
     const query = offline.query.parse(offline.query.textOf(parameters));
@@ -56,5 +56,5 @@ offline.fileViews = (() => {
     return `${query.text.slice(0, 80)} in ${baseName(path)}`;
   }
 
-  return { download, more, raw };
+  return { pages: { download, more, raw }, save };
 })();

@@ -16,7 +16,7 @@ offline.words = (() => {
     for (let i = 1; i <= one.length; i++) {
       const row = [i];
       for (let j = 1; j <= other.length; j++) {
-        row[j] = Math.min(last[j] + 1, row[j - 1] + 1, last[j - 1] + (one[i - 1] !== other[j - 1]));
+        row[j] = Math.min(last[j] + 1, row[j - 1] + 1, last[j - 1] + Number(one[i - 1] !== other[j - 1]));
         const isSwap = i > 1 && j > 1 && one[i - 1] === other[j - 2] && one[i - 2] === other[j - 1];
         if (isSwap) row[j] = Math.min(row[j], before[j - 2] + 1);
       }
@@ -36,6 +36,11 @@ offline.words = (() => {
 })();
 
 offline.NameTable = class {
+  // From the packs that export/search_data.py writes.
+  aliases; descriptions; document_count; homes; kinds; kindsByNumber; names; owner_rows; readings; unit_lists; words;
+  // From the names of its lists.
+  cpus; parts; paths;
+
   static async load() {
     const [site, table, details] = await Promise.all([
       offline.json("site"), offline.json("names", (data) => new this(data)), offline.json("details"),

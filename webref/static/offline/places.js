@@ -1,9 +1,7 @@
-// A pasted `file:line` or GitHub URL, and the groups of results. It follows queries/source/locations.py and
-// templates/parts/search_files.html.
+// A pasted `file:line` or GitHub URL. It follows queries/source/locations.py, and draws as parts/search_files.html.
 "use strict";
 offline.places = (() => {
-  const { element, number, rules } = offline;
-  const TITLES = { definitions: "Definitions", source: "Source", docs: "Docs", tests: "Tests", generated: "Generated files" };
+  const { element, rules } = offline;
 
   // Those that share the longest end with the path. Of one that starts at the root, all must agree.
   function nearestFiles(files, typed, fromRoot) {
@@ -15,33 +13,42 @@ offline.places = (() => {
     return [];
   }
 
-  function location(text, site, addressOf) {
-    const pasted = text.match(rules.FILE_URL) ?? text.match(rules.FILE_AND_LINE);
+  // Without `.` and `..`, and with a URL's escapes undone.
+  function plainPath(path, isUrl) {
+    const text = isUrl ? new URLSearchParams(`p=${path.replace(/[+&]/g, encodeURIComponent)}`).get("p") : path;
+    const step = (parts, part) => (part === ".." ? parts.slice(0, -1) : part && part !== "." ? [...parts, part] : parts);
+    return text.split(/[\\/]/).reduce(step, []).join("/");
+  }
+
+  const lineCount = ({ pieces }) => pieces.reduce((sum, piece) => sum + piece[4], 0);
+  const anchorOf = (line, last) => (last > line ? `#L${line}-L${last}` : line ? `#L${line}` : "");
+
+  // Its section, and whether that leads anywhere. Undefined where the text names no place.
+  function find(text, site, addressOf) {
+    const [inUrl] = text.matchAll(rules.FILE_URL);
+    const [pasted] = inUrl ? [inUrl] : text.matchAll(rules.FILE_AND_LINE);
     if (!pasted) return undefined;
-    const { path, line, last } = pasted.groups;
-    const typed = path.replaceAll("\\", "/");
-    const fromRoot = typed.match(rules.PROJECT_ROOT)?.[1] ?? "";
-    const anchor = line ? `#L${line}${last ? `-L${last}` : ""}` : "";
-    const links = nearestFiles(site.files, typed, fromRoot).slice(0, rules.MOST_PLACES).map((file) =>
-      element("a.name.hit", { href: addressOf(`xref/${file.path}`) + anchor }, file.path + (line ? `:${line}` : "")));
-    const note = !links.length && element("p.notice", {}, `This copy has no file ${fromRoot || typed}. `,
-      "An export has the common code and the tests only with --all-files.");
-    if (note && fromRoot && site.upstream) {
-      links.push(element("a.hit", { href: `${site.upstream}${fromRoot}?plain=1${anchor}`, rel: "external" }, "Open it upstream"));
+    const { path, revision } = pasted.groups;
+    const [line, last] = [Number(pasted.groups.line ?? 0), Number(pasted.groups.last ?? 0)];
+    const typed = plainPath(path, inUrl);
+    const fromRoot = [...typed.matchAll(rules.PROJECT_ROOT)][0]?.[1] ?? "";
+    const files = nearestFiles(site.files, typed, fromRoot).slice(0, rules.MOST_PLACES);
+    const links = files.map((file) => {
+      const [first, end] = [line, last].map((own) => Math.min(own, lineCount(file)));
+      return element("a.name.hit", { href: addressOf(`xref/${file.path}`) + anchorOf(first, end) }, file.path + (first ? `:${first}` : ""));
+    });
+    if (!files.length && fromRoot && site.upstream) {
+      links.push(element("a.hit", { href: `${site.upstream}${encodeURI(fromRoot)}?plain=1${anchorOf(line, last)}`, rel: "external" }, "Open it upstream"));
     }
-    return element("section.found-kind", {},
-      element("h2", {}, "Source location"), element("ul.entries", {}, links.map((link) => element("li", {}, link))), note);
+    const note = !files.length ? `This copy has no file ${fromRoot || typed}. ${site.left_out}`
+      : lineCount(files[0]) < line ? `This snapshot's file ends at line ${offline.number(lineCount(files[0]))}.`
+      : inUrl && line && !site.upstream?.includes(`/blob/${revision}`) && `The address is of ${revision.slice(0, 40)}, so its line may stand elsewhere in this snapshot.`;
+    const section = element("section.found-kind", {},
+      element("h2", {}, "Source location"),
+      element("ul.entries", {}, links.map((link) => element("li", {}, link))),
+      note && element("p.notice", {}, note));
+    return { section, leadsOn: links.length > 0 };
   }
 
-  // `counts` is by group, and `linkTo(group)` the address of one, or of all.
-  function chooser(counts, chosen, isCut, linkTo) {
-    const present = Object.keys(TITLES).filter((group) => counts[group]);
-    if (present.length < 2 && !chosen) return undefined;
-    const choice = (group, count) => element("a", { href: linkTo(group), ...(group === chosen && { "aria-current": "true" }) },
-      TITLES[group] ?? "All", " ", element("small", {}, count));
-    return element("nav.groups", { "aria-label": "Groups of results" }, choice(null, ""),
-      present.map((group) => choice(group, number(counts[group]) + (isCut && group !== "definitions" ? "+" : ""))));
-  }
-
-  return { chooser, location };
+  return { find };
 })();

@@ -1,6 +1,7 @@
 // Which entries a text finds, in tiers. It follows search/entries/ranking.py, method by method.
 // A tier is a set of rows or a list of them.
 "use strict";
+/** @typedef {{ tiers: any[], grade: number, [finding: string]: any }} Ranking */
 offline.Ranker = (() => {
   const { meaning, pasted, rules, slips, rules: { EXACT, FAIR, GOOD, NOTHING, WEAK } } = offline;
   const { rowSets: { has, intersection, rowsOf }, words: { distinct, isFiller, key: keyOf, sortedBy, stem, typed } } = offline;
@@ -11,12 +12,17 @@ offline.Ranker = (() => {
   const isName = (text) => typed(text).length > 0 && typed(text).length <= rules.MAX_WORDS && !text.match(rules.NO_NAME);
 
   return class Ranker {
+    /** @type {Ranking} */
     static nothing = { tiers: [], grade: NOTHING };
 
+    /** @param {any} table @param {any} allowed a set of rows */
     constructor(table, allowed, cpus = []) {
-      Object.assign(this, { table, allowed, cpus });
+      this.table = table;
+      this.allowed = allowed;
+      this.cpus = cpus;
     }
 
+    /** @returns {Ranking} */
     strict(text) {
       const subject = this.#recognise(text);
       const [isPasted, about] = [subject?.isSure, subject?.rows ?? []];
@@ -31,6 +37,7 @@ offline.Ranker = (() => {
       return isPasted ? { ...ranking, grade: EXACT } : ranking;
     }
 
+    /** @returns {Ranking} */
     forgiving(text) {
       if (!isName(text) || text.match(rules.HEX_BYTES)) return Ranker.nothing;
       const inLlvm = pasted.spellings(text.split("::").pop(), rules.FOREIGN_NAMES).pop();
@@ -106,6 +113,7 @@ offline.Ranker = (() => {
       ];
     }
 
+    /** @returns {Ranking} */
     #ranking(pairs) {
       const tiers = pairs.map(([, tier]) => (Array.isArray(tier) ? this.#kept(tier) : tier & this.allowed));
       const close = () => offline.rowSets.rowSet(offline.rowSets.rowsIn(tiers.filter((_, at) => pairs[at][0] <= FAIR)));

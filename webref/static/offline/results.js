@@ -106,9 +106,9 @@ offline.results = (() => {
     return hint && element("p.notice", {}, hint.text, " ", element("code", {}, hint.command));
   }
 
-  const nothing = (text) => [
+  const nothing = (text, leftOut) => [
     text
-      ? [element("h2", {}, "Nothing matches ", element("code", {}, text.slice(0, 200))), element("p", {}, "Try fewer words, or a part of the name.")]
+      ? [element("h2", {}, "Nothing matches ", element("code", {}, text.slice(0, 200))), element("p", {}, `Try fewer words, or a part of the name. ${leftOut}`)]
       : element("p", {}, "Type a name or parts of one, say what it does, or paste a line of code."),
     element("p", {}, "See ", element("a", { href: offline.link("help/index.html") }, "how to search"), ", or ",
       element("a", { href: offline.link("index.html") }, "browse what is indexed"), "."),
@@ -138,17 +138,20 @@ offline.results = (() => {
     const usesAllIndexes = new Set([...terms, ...query.excluded].map(({ field }) => field === "defs")).size > 1;
     const firstBytes = FIRST_BYTES[usesAllIndexes ? "besideAllIndexes" : table ? "besideEntries" : "alone"];
     const budget = parameters.has("lines") || start ? Infinity : firstBytes;
-    const found = wantsLines && !isGlance ? await offline.text.search(query, offline.filters.filesPassing(filters, site.files), budget, isCurrent) : { files: [] };
+    const found = wantsLines && !isGlance ? await offline.text.search(query, offline.filters.filesPassing(filters, site.files), budget, isCurrent) : { files: [], isCut: false, regexes: [] };
     const pageAt = (to) => searchLink(query.text, { lines: "all", ...(to && { start: to }) });
+    const place = offline.places.find(query.text, site, addressOf);
+    const isEmpty = !rows.length && !found.files.length && !found.isCut;
     return [
       query.text.match(offline.rules.HEX_BYTES) && element("p.notice", {}, "To decode instruction bytes, use ", needsServer("the decoder"), "."),
       targetHint(rows, context),
+      (place?.leadsOn || isEmpty) && place?.section,
       !rows.length && found.files.length > 0 && !understood.above && terms.every(isName) && element("p.muted", {}, offline.rules.NOTES.no_entry),
       understood.above, firstKind, understood.below, otherKinds,
       wantsLines && isGlance && element("h2", {}, "Source lines ", element("a.all", { href: pageAt(0) }, "search every file")),
       (found.files.length > 0 || found.isCut) && fileSections(found, context),
       offline.pager(start, ROWS_ON_A_PAGE, Math.max(isListing ? rows.length : 0, found.files.length), pageAt),
-      !rows.length && !found.files.length && !found.isCut && nothing(query.text),
+      isEmpty && !place && nothing(query.text, site.left_out),
     ];
   }
 

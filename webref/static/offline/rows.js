@@ -69,29 +69,48 @@ offline.startLiveForm = (() => {
     return [word, sign + value, `${sign}0x${value.toString(16)}`, { 0: "false", 1: "true" }[sign + value]];
   }
 
-  // For each of a column's values, whether `Column=word` or `Column>word` holds.
-  function chosenValues({ name, values }, sign, word) {
+  const isNumber = (word) => spellings(word.toLowerCase()).length > 1;
+  const parted = (word) => word.match(/^(.*?)([<>!]=|[<>]|=+)(.*)/)?.slice(1) ?? [word, "", ""];
+
+  // For each of a column's values, whether `Column=word,word` or `Column>word` holds.
+  function chosenValues({ name, values }, sign, words) {
+    const holdsNumbers = values.every(([own]) => isNumber(own));
+    const odd = holdsNumbers && words.find((word) => !isNumber(word));
+    if (odd) throw new Error(`${name} needs a number, such as 10 or 0x1f, not '${odd}'`);
     if (!/[<>]/.test(sign)) {
-      const wanted = spellings(word);
-      return values.map(([own, entry]) => Boolean(wanted.includes(own) || (entry && entry === word)) !== (sign === "!="));
+      const wanted = words.flatMap(spellings);
+      return values.map(([own, entry]) => Boolean(wanted.includes(own) || (entry && words.includes(entry))) !== (sign === "!="));
     }
-    const numberOf = (text) => spellings(text)[1] && BigInt(spellings(text)[1]);
-    if (values.some(([own]) => numberOf(own) === undefined)) throw new Error(`${name} does not hold numbers, so ${sign} cannot compare it; use = or !=`);
-    const limit = numberOf(word);
-    if (limit === undefined) throw new Error(`${sign} needs a number, such as 10 or 0x1f, not '${word}'`);
+    if (!holdsNumbers) throw new Error(`${name} does not hold numbers, so ${sign} cannot compare it; use = or !=`);
+    if (words.length > 1 || !words[0]) throw new Error(`${sign} compares with one number; only = and != take several`);
+    const numberOf = (text) => BigInt(spellings(text)[1]);
+    const limit = numberOf(words[0]);
     return values.map(([own]) => sign.includes(numberOf(own) < limit ? "<" : numberOf(own) > limit ? ">" : "="));
+  }
+
+  // Each with the further values that commas add to it. Any other comma only parts words.
+  function filterWords(text) {
+    const words = [];
+    for (const [, gap, word] of text.replace(/\s*([<>!]=|=+|[<>](?=[\s\d-]))\s*/g, "$1").matchAll(/([\s,]*)([^\s,]+)/g)) {
+      const earlier = parted(words.at(-1)?.[0] ?? "")[2];
+      const isAlike = isNumber(earlier) ? isNumber(word) : gap === "," && !parted(word)[1];
+      if (earlier && gap.includes(",") && isAlike) words.at(-1).push(word);
+      else words.push([word]);
+    }
+    return words;
   }
 
   function matchingRows(table, text) {
     let rows = [...table.html.keys()];
-    for (const word of text.replaceAll(",", " ").replace(/\s*([<>!]=|=+|[<>](?=[\s\d-]))\s*/g, "$1").split(/\s+/)) {
-      const [, name = "", sign = "", value = ""] = word.match(/^(.*?)([<>!]=|[<>]|=+)(.*)/) ?? [];
+    for (const [word, ...others] of filterWords(text)) {
+      const [name, sign, value] = parted(word);
       const isColumn = table.columns.some((column) => column.name.toLowerCase() === name.toLowerCase());
-      if (!(sign.endsWith("=") || (sign && (isColumn || (name && spellings(value)[1]))))) {
-        rows = rows.filter((row) => table.texts[row].includes(word.toLowerCase()));
+      if (!(sign.endsWith("=") || (sign && (isColumn || isNumber(value))))) {
+        rows = rows.filter((row) => [word, ...others].every((part) => table.texts[row].includes(part.toLowerCase())));
       } else if (value) {
+        if (!name) throw new Error(`${word} needs a column's name before it, as in Column${word}`);
         const column = columnOf(table, name);
-        const isChosen = chosenValues(column, sign, value.toLowerCase().replace(/^"+|"+$/g, ""));
+        const isChosen = chosenValues(column, sign, [value, ...others].map((own) => own.toLowerCase().replace(/^"+|"+$/g, "")));
         rows = rows.filter((row) => isChosen[column.cells[row]]);
       }
     }
@@ -103,7 +122,7 @@ offline.startLiveForm = (() => {
     const sign = sort.startsWith("-") ? -1 : 1;
     const by = sort && columnOf(table, sort.replace(/^-/, ""));
     const key = (row) => (by.is_numeric ? by.cells[row] : by.values[by.cells[row]][0]);
-    if (by) rows.sort((one, other) => sign * ((key(one) > key(other)) - (key(one) < key(other))));
+    if (by) rows.sort((one, other) => (key(one) > key(other) ? sign : key(one) < key(other) ? -sign : 0));
     const [first, ...headings] = results().querySelectorAll("thead th");
     first.replaceChildren(by ? offline.element("a", { href: changed(parameters, { sort: "", start: 0 }), title: "The generated order" }, "#") : "#");
     table.columns.forEach((column, at) => {

@@ -31,7 +31,8 @@ offline.scopes = (() => {
   function piecesOf(text, table, units) {
     const pieces = [];
     for (const tokens = text.match(/\S+/g); tokens.length;) {
-      let [length, piece] = [Math.min(tokens.length, rules.LONGEST_PHRASE)];
+      let length = Math.min(tokens.length, rules.LONGEST_PHRASE);
+      let piece;
       while (!(piece = scope(tokens.slice(0, length), table, units)) && length > 1) length--;
       pieces.push(piece ?? { text: tokens[0], role: "word" });
       tokens.splice(0, length);

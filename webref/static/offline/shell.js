@@ -24,7 +24,7 @@
     document.getElementById("waiting")?.remove();
     main.prepend(...content.childNodes);
     main.querySelectorAll("form[data-filter]").forEach(startFilter);
-    await offline.run([...page.head.querySelectorAll("script")].map((script) => script.getAttribute("src")));
+    await offline.loader.run([...page.head.querySelectorAll("script")].map((script) => script.getAttribute("src")));
   }
 
   function explain(title, notice) {
@@ -43,7 +43,7 @@
     const [, family, file] = path.match(/^(raw|download|more)\/(.*)/s) ?? [];
     if (family) {
       await offline.useSearch();
-      return setTitle(await offline.fileViews[family](main, file, parameters));
+      return setTitle(await offline.fileViews.pages[family](main, file, parameters));
     }
     const page = await offline.packedPage(path, parameters);
     if (page) return show(page);
@@ -57,6 +57,7 @@
   function settle() {
     if (webref.selectedLines) return; // a source file keeps its own place
     webref.keepPlace(() => scrollY);
+    addEventListener("popstate", ({ state }) => state?.place === undefined || scrollTo(0, state.place));
     if (webref.isCovered()) return;
     if (location.hash) location.replace(location.hash);
     if (place !== undefined) scrollTo(0, place);

@@ -1,9 +1,10 @@
 // The export's stand-in for the server. export/packs.py specifies the data, and export/keys.py the keys.
 "use strict";
-const offline = (() => {
+const offline = {}; // each script of this folder adds its part
+
+offline.loader = (() => {
   const KEPT_PACKS = 64;
   const PAUSES_BEFORE_RETRIES_MS = [200, 1000];
-  const CHOOSERS = new Map([["symbol", ["id"]], ["made", ["line"]], ["encoding", ["cpu"]], ["matrix", ["cpu", "mode", "format"]]]);
   const root = new URL("../../", document.currentScript.src);
   const delivered = new Map();
   const packs = new Map();
@@ -18,7 +19,7 @@ const offline = (() => {
       target.remove();
       resolve(type === "load");
     };
-    document.head.append(element("script", { src, onload: finish, onerror: finish }));
+    document.head.append(offline.element("script", { src, onload: finish, onerror: finish }));
   });
 
   async function runScript(address) {
@@ -35,7 +36,7 @@ const offline = (() => {
   async function run(given) {
     const addresses = given.map((address) => new URL(address, location).href);
     const fresh = root.protocol === "file:" ? [] : addresses.filter((address) => !programs.has(address));
-    document.head.append(...fresh.map((href) => element("link", { rel: "preload", as: "script", href })));
+    document.head.append(...fresh.map((href) => offline.element("link", { rel: "preload", as: "script", href })));
     for (const address of addresses) {
       if (!programs.has(address)) programs.set(address, runScript(address));
       await programs.get(address).catch((error) => {
@@ -46,7 +47,7 @@ const offline = (() => {
   }
 
   async function unpack(name) {
-    await runScript(link(`data/${name}.js`));
+    await runScript(offline.link(`data/${name}.js`));
     if (!delivered.has(name)) throw new LoadFailure(`data/${name}.js is damaged`);
     const text = atob(delivered.get(name));
     delivered.delete(name);
@@ -65,75 +66,86 @@ const offline = (() => {
     return pack;
   }
 
-  const json = (name, prepare = (data) => data) => kept(name, async (pack) => prepare(await pack.json()));
-  const bytes = (name) => kept(name, async (pack) => new Uint8Array(await pack.arrayBuffer()));
-
-  // The position of the first item for which `isBefore` does not hold.
-  function bisect(items, isBefore) {
-    let [low, high] = [0, items.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (isBefore(items[middle])) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  }
-
-  async function packedPage(path, parameters) {
-    const chosen = (CHOOSERS.get(path.split("/")[0]) ?? []).map((name) => parameters.get(name) ?? "").join(" ").trim();
-    const key = [path, chosen, Number(parameters.get("start")) || ""].join("\0");
-    const sortText = chosen && path.startsWith("symbol/") ? `symbol\0${chosen.padStart(9, "0")}${key}` : key;
-    const shards = await json("shards");
-    const [, name] = shards[bisect(shards, ([first]) => first <= sortText) - 1] ?? [];
-    const shard = name && await json(name, ({ lines, pages }) => ({ lines, pages: new Map(pages) }));
-    const numbers = shard?.pages.get(key);
-    return numbers && new DOMParser().parseFromString(numbers.map((at) => shard.lines[at]).join("\n"), "text/html");
-  }
-
-  // In the form that address.js describes.
-  function link(file, parameters = {}) {
-    const search = new URLSearchParams(parameters).toString().replaceAll("%2F", "/");
-    return new URL(file + (search && `#?${search}`), root).href;
-  }
-
-  // A function from the path of a page, as the server has it below /S/, to its address here.
-  const addresses = () => json("files", (pairs) => {
-    const files = new Map(pairs);
-    return (path) => (files.has(path) ? link(files.get(path)) : link("page/view.html", { p: path }));
-  });
-
-  const use = (...names) => run(names.map((name) => link(`static/offline/${name}.js`)));
-
-  // element("a.name", { href }, "text"). Children are nodes or text, in any nesting; false ones are left out.
-  function element(selector, properties = {}, ...children) {
-    const [tag, ...classes] = selector.split(".");
-    const made = Object.assign(document.createElement(tag), properties);
-    if (classes.length) made.className = classes.join(" ");
-    const given = children.flat(Infinity).filter((child) => child);
-    made.append(...given.map((child) => (typeof child === "string" ? webref.withEscapes(child) : child)));
-    return made;
-  }
-
-  const failure = (error, onclick) => element("p.notice", { role: "alert" }, `${error.message}. `,
-    error instanceof LoadFailure && element("button", { type: "button", onclick }, "Try again"));
-
-  const number = (count) => count.toLocaleString("en-US");
-  const counted = (count, noun, plural = `${noun}s`) => `${number(count)} ${count === 1 ? noun : plural}`;
-
-  // As _parts.html's. `addressOf` takes the start of a part.
-  function pager(start, size, total, addressOf) {
-    if (!start && total <= size) return undefined;
-    const turn = (rel, to, text) => element("a", { rel, href: addressOf(to) }, text);
-    const shown = `${number(Math.min(start + 1, total))}–${number(Math.min(start + size, total))}`;
-    return element("nav.pager", { ariaLabel: "Pages" },
-      start > 0 && turn("prev", Math.max(Math.min(start, total) - size, 0), "← Previous"),
-      element("span", {}, `${shown} of ${number(total)}`),
-      start + size < total && turn("next", start + size, "Next →"));
-  }
-
-  const receive = (name, packed) => delivered.set(name, packed);
-  return { addresses, bisect, bytes, counted, element, failure, json, link, number, packedPage, pager, receive, run, use };
+  return { LoadFailure, delivered, kept, root, run };
 })();
+
+// Each pack calls this.
+offline.receive = (name, packed) => offline.loader.delivered.set(name, packed);
+offline.json = (name, prepare = (data) => data) => offline.loader.kept(name, async (pack) => prepare(await pack.json()));
+offline.bytes = (name) => offline.loader.kept(name, async (pack) => new Uint8Array(await pack.arrayBuffer()));
+
+// The position of the first item for which `isBefore` does not hold.
+offline.bisect = (items, isBefore) => {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (isBefore(items[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+};
+
+offline.packedPage = async (path, parameters) => {
+  const CHOOSERS = new Map([["symbol", ["id"]], ["made", ["line"]], ["encoding", ["cpu"]], ["matrix", ["cpu", "mode", "format"]]]);
+  const given = (CHOOSERS.get(path.split("/")[0]) ?? []).map((name) => parameters.get(name) ?? "");
+  const chosen = given.join(" ").trim();
+  const key = [path, chosen, Number(parameters.get("start")) || ""].join("\0");
+  const sortText = chosen && path.startsWith("symbol/") ? `symbol\0${chosen.padStart(9, "0")}${key}` : key;
+  const shards = await offline.json("shards");
+  const upTo = (text) => offline.bisect(shards, ([first]) => first <= text);
+  // A matrix's address may leave some choices open, and then stands for the first page that has the others.
+  const isOpen = path.startsWith("matrix/") && chosen;
+  const fits = (other) => other.startsWith(`${path}\0`) &&
+    given.every((value, at) => !value || other.split("\0")[1].split(" ")[at] === value.toLowerCase());
+  const [first, last] = isOpen ? [upTo(path), upTo(`${path}\x01`)] : [upTo(sortText), upTo(sortText)];
+  for (const [, name] of shards.slice(Math.max(first - 1, 0), last)) {
+    const shard = await offline.json(name, ({ lines, pages }) => ({ lines, pages: new Map(pages) }));
+    const numbers = shard.pages.get(isOpen ? [...shard.pages.keys()].find(fits) : key);
+    if (numbers) return new DOMParser().parseFromString(numbers.map((at) => shard.lines[at]).join("\n"), "text/html");
+  }
+  return undefined;
+};
+
+// In the form that address.js describes.
+offline.link = (file, parameters = {}) => {
+  const search = new URLSearchParams(parameters).toString().replaceAll("%2F", "/");
+  return new URL(file + (search && `#?${search}`), offline.loader.root).href;
+};
+
+// A function from the path of a page, as the server has it below /S/, to its address here.
+offline.addresses = () => offline.json("files", (pairs) => {
+  const files = new Map(pairs);
+  return (path) => (files.has(path) ? offline.link(files.get(path)) : offline.link("page/view.html", { p: path }));
+});
+
+offline.use = (...names) => offline.loader.run(names.map((name) => offline.link(`static/offline/${name}.js`)));
+
+// element("a.name", { href }, "text"). Children are nodes or text, in any nesting; false ones are left out.
+offline.element = (selector, properties = {}, ...children) => {
+  const [tag, ...classes] = selector.split(".");
+  const made = Object.assign(document.createElement(tag), properties);
+  if (classes.length) made.className = classes.join(" ");
+  const given = children.flat(Infinity).filter((child) => child);
+  made.append(...given.map((child) => (typeof child === "string" ? webref.withEscapes(child) : child)));
+  return made;
+};
+
+offline.failure = (error, onclick) => offline.element("p.notice", { role: "alert" }, `${error.message}. `,
+  error instanceof offline.loader.LoadFailure && offline.element("button", { type: "button", onclick }, "Try again"));
+
+offline.number = (count) => count.toLocaleString("en-US");
+offline.counted = (count, noun, plural = `${noun}s`) => `${offline.number(count)} ${count === 1 ? noun : plural}`;
+
+// As _parts.html's. `addressOf` takes the start of a part.
+offline.pager = (start, size, total, addressOf) => {
+  if (!start && total <= size) return undefined;
+  const turn = (rel, to, text) => offline.element("a", { rel, href: addressOf(to) }, text);
+  const shown = `${offline.number(Math.min(start + 1, total))}–${offline.number(Math.min(start + size, total))}`;
+  return offline.element("nav.pager", { ariaLabel: "Pages" },
+    start > 0 && turn("prev", Math.max(Math.min(start, total) - size, 0), "← Previous"),
+    offline.element("span", {}, `${shown} of ${offline.number(total)}`),
+    start + size < total && turn("next", start + size, "Next →"));
+};
 
 webref.fetchPage = async (address) => {
   const { searchParams } = unfoldAddress(address);

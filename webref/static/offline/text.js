@@ -62,10 +62,9 @@ offline.text = (() => {
     }
     if (named(term.text).length) return named(term.text);
     const table = await offline.NameTable.load();
-    const ranker = new offline.Ranker(table);
-    const spelled = ranker.spelled(term.text);
-    const meant = (spelled.length ? spelled : ranker.subject(term.text)).map((row) => table.names[row]);
-    return meant.flatMap((name) => entries.get(name) ?? named(name));
+    const { spelled } = new offline.Ranker(table, table.all);
+    const rows = spelled(term.text).length ? spelled(term.text) : offline.pasted.recognise(term.text, table, spelled)?.rows ?? [];
+    return rows.flatMap((row) => entries.get([table.kind(row), table.units(row)[0], table.names[row]].join("/")) ?? named(table.names[row]));
   }
 
   async function definitionFinder(term) {
