@@ -10,7 +10,14 @@ from_file = pytest.mark.parametrize("base", ["file"], indirect=True)
 
 QUERIES = [
     *("full:dim", "refs:Dim", "full:row -dim", "dim first", "Wide OR narrow", '"let Inst{8}"', "*_wide"),
-    *("defs:ADD_wide", "defs:MiniLowering::pick", "GPR:$dst", "!cast<Instruction>(NAME)", '"', "path:case"),
+    *(
+        "defs:ADD_wide",
+        "defs:MiniLowering::pick",
+        "GPR:$dst",
+        "!cast<Instruction>(NAME)",
+        '"',
+        "path:mini kind:opcode",
+    ),
     *("defs:add_WIDE", "defs:BothWid", "defs:Mini::ADD_wide", "defs:nothing_of_the_kind"),
     *("LOAD", "load", "BothWitdhs", "widths both", "a multiplier", "Mini::ADD_wide", "con", "Con"),
     *("kind:opcode cpu:small", "kind:processor -target:mini", "@llvm.toy.fetch.i32", "int_toy_fetch"),

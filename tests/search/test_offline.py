@@ -27,7 +27,7 @@ OPERATORS = [
     "rcp OR rsq target:amdgpu",
     "image_sam* kind:intrinsic",
     '"funnel shift"',
-    "path:AMDGPU/*.td",
+    "path:AMDGPU/*.td kind:opcode",
     "mfma kind:intrinsic -cpu:gfx942",
     "fdot2 cpu:gfx902,CDNA3",
     "dot2 path:VOP3P -path:gen/",

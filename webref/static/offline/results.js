@@ -114,6 +114,17 @@ offline.results = (() => {
       element("a", { href: offline.link("index.html") }, "browse what is indexed"), "."),
   ];
 
+  // A query that has only a path asks for the files.
+  function fileList(files, { site, addressOf, query, start }) {
+    if (!files.length) return nothing(query.text, site.left_out);
+    const row = ({ path }) => element("li", {}, element("a.name.hit", { href: addressOf(`xref/${path}`) }, path));
+    return [
+      element("h2", {}, "Files ", element("small", {}, number(files.length))),
+      element("ul.entries", {}, files.slice(start, start + ROWS_ON_A_PAGE).map(row)),
+      offline.pager(start, ROWS_ON_A_PAGE, files.length, (to) => searchLink(query.text, { start: to })),
+    ];
+  }
+
   const isName = ({ text, form, field }) => form === "plain" && !field && text.match(offline.rules.NAME);
 
   async function sections(parameters, isCurrent) {
@@ -124,6 +135,9 @@ offline.results = (() => {
     const hasPaths = typed.includes(filters.path);
     const { groups, terms } = query;
     const start = Math.max(Number.parseInt(parameters.get("start"), 10) || 0, 0);
+    if (filters.path.wanted.length && !groups.length && typed.every((filter) => filter.judges_files)) {
+      return fileList(offline.filters.filesPassing(filters, site.files), { site, addressOf, query, start });
+    }
     const wantsEntries = groups.length ? terms.some(({ field }) => !field || field === "defs") : query.filters.length > 0;
     const wantsLines = groups.length > 0 && (terms.some(({ field }) => field) || typed.every((filter) => filter.judges_files || !filter.wanted.length));
     const isListing = start > 0 || filters.kind.wanted.length === 1 || (!groups.length && hasPaths);
