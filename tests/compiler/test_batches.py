@@ -112,8 +112,8 @@ def test_lines_have_their_records_and_bytes_and_no_frame(llc):
     assert not loops(sum_)
 
 
-def test_a_statement_can_span_lines(llc):
-    (output,) = llc.compile(
+def test_a_statement_can_span_lines(tool, cache):
+    (output,) = Llc(Compiler(tool("llc", 19), "19.1.7"), cache).compile(
         ["-mtriple=nvptx64"], ["declare float @f(float)\n" + function("%r = call float @f(float %a)")]
     )
     assert "call.uni (retval0), f, ( param0 );" in [each.text for each in read_function(output.assembly, ";")]

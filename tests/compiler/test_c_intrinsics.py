@@ -36,6 +36,7 @@ CASES = {
     "svmax_s16_x2": ("arm_sve.h", "sme2", "llvm.aarch64.sve.smax.x2", "smax"),
     "svst1_s8_x4": ("arm_sve.h", "sve2p1", "llvm.aarch64.sve.st1.pn.x4", "st1b"),
     "__riscv_vadd_vv_i32m1": ("riscv_vector.h", "v", "llvm.riscv.vadd", "vadd.vv"),
+    "__riscv_vlseg2e32_v_i32m1x2": ("riscv_vector.h", "v", "llvm.riscv.vlseg2", "vlseg2e32.v"),
     "__riscv_vrol_vv_u32m1": ("riscv_vector.h", "zvkb", "llvm.riscv.vrol", "vrol.vv"),
 }
 SETTING_UP = ("vsetvli", "mov")
@@ -78,7 +79,13 @@ def workshop_for(cpus, clang, tool, named, llvm_build, tmp_path_factory):
     cache = ResultCache(tmp_path_factory.mktemp("cache") / "results.sqlite")
     llc = Compiler(tool("llc"), tool_version(tool("llc")))
     lowerings, likely_names = members.Lowerings, riscv_vector._likely_names
-    operations = ("__riscv_vadd_", "__riscv_vrol_", "__riscv_vmv_v_x", "__riscv_vreinterpret_")
+    operations = (
+        "__riscv_vadd_",
+        "__riscv_vrol_",
+        "__riscv_vmv_v_x",
+        "__riscv_vreinterpret_",
+        "__riscv_vlseg2e32_",
+    )
     arm_headers = [
         each for each in arm.AArch64.headers if each.name in ("arm_neon.h", "arm_sve.h", "arm_acle.h")
     ]
@@ -214,7 +221,7 @@ def test_a_generated_name_leads_to_its_record(full, api, llvm_build, name, text)
 
 def test_a_name_of_a_shared_page_answers_with_its_own_values(full, api, client_of):
     page = api(full, "c-intrinsic/__riscv_vmv_v_x_i16mf4")
-    assert page["declarations"] == [{"returns": "vint16mf4_t", "parameters": ["short", "unsigned long"]}]
+    assert page["declarations"] == [{"returns": "vint16mf4_t", "parameters": ["short", "size_t"]}]
     assert (page["compiled"], page["compiled_as"]) == ([], "__riscv_vmv_v_x_i32m1")
     assert page["intrinsics"] == ["llvm.riscv.vmv.v.x"]
     assert page["compiles_to"]["units"][0]["absences"][0]["summary"].startswith("any processor except sifive")

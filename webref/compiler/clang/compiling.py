@@ -25,6 +25,7 @@ from webref.store.facts import Entries
 
 _TO_ASSEMBLY = ("-O2", "-fomit-frame-pointer", "-S", "-o", "-", "-")
 _LACKING = re.compile(r"(?:needs|requires) target feature '?([\w.,|()-]+)")
+_TUPLE_TYPE = re.compile(r"\.triscv\.vector\.tuple_\w+")  # the one type whose name has dots
 _MOST_ROUNDS = 6  # clang names an inline function's missing features one at a time
 
 
@@ -159,7 +160,8 @@ class CallCompiler:
         return frozenset(Entries(self.workshop.intrinsics).names("intrinsic", INTRINSICS))
 
     def _intrinsics(self, output: Output) -> tuple[str, ...]:
-        names = (without_suffix(callee, self._intrinsic_names) for callee in output.callees)
+        callees = (_TUPLE_TYPE.sub("", callee) for callee in output.callees)
+        names = (without_suffix(callee, self._intrinsic_names) for callee in callees)
         return tuple(dict.fromkeys(filter(None, names)))
 
 

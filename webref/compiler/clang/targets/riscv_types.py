@@ -36,6 +36,7 @@ def suffixes(record: Record) -> Iterator[tuple[str, str]]:
 def _spelled(kind: str, bits: int, group: int, change: str, amount: str, modifiers: str, base: str) -> str:
     """Such as `i32m1`; empty where no such type exists. `group` is LMUL as a power of two."""
     bits, group = bits << _WIDENING.get(base, 0), group + _WIDENING.get(base, 0)
+    kind = "f" if kind == "bf" and base in _WIDENING else kind
     if change == "Log2EEW":
         kind, bits, group = "i", 1 << int(amount), group + int(amount) - (bits.bit_length() - 1)
     elif change == "FixedSEW":

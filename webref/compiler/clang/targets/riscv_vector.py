@@ -40,9 +40,10 @@ _TYPE = r"(?:[iufe]|bf)\d+(?:mf?\d(?:x\d)?)?|b\d+"
 _SHAPE = re.compile(r"([a-z]+\d+)(mf?\d)?(x\d)?")
 _USUAL_TYPES = re.compile(r"(?<!mf\d)_[iuf]32m1(?:x\d)?(?:_|$)")
 _POLICY = re.compile(r"(?:_rm)?_(?:m|tu|tum|tumu|mu)$|_rm$")
-_IN_ONE_REGISTER = re.compile(r"(?<!mf\d)_[a-z]+\d+m1(?:_b\d+)?$")
+_IN_ONE_REGISTER = re.compile(r"(?<!mf\d)_[a-z]+\d+m1(?:_b\d+)?$|_v(?:create_v|undefined)_i32m1x\d$")
 _INDEXED = re.compile(rf"{_PREFIX}v[gs]et_v_")  # the range of their index differs from name to name
 _GROUPING = re.compile(r"(?<=\d)mf?\d|(?<=bool)\d+")
+_MASK_OR_TUPLE = re.compile(r"bool|\dx\d_t")
 _SETTING = re.compile(r"vseti?vli .*\be(\d+), (mf?\d)")
 
 
@@ -148,10 +149,10 @@ class Vector(Header):
 
 @cache
 def _likenesses(returns: str, parameters: tuple[str, ...]) -> tuple[str, str]:
-    """The same elements in other registers; then any types, with masks in the same places."""
+    """The same elements in other registers; then any types, with masks and tuples in the same places."""
     types = (returns, *parameters)
-    masks = [at for at, each in enumerate(types) if "bool" in each]
-    return _GROUPING.sub("", ",".join(types)), str(masks)
+    marked = [(at, "bool" in each) for at, each in enumerate(types) if _MASK_OR_TUPLE.search(each)]
+    return _GROUPING.sub("", ",".join(types)), str(marked)
 
 
 @cache
