@@ -21,7 +21,7 @@ DRAWN = """async (q) => {
   };
 }"""
 OPERATORS = [
-    "kind: path:MIMG",
+    "dot2 kind: path:VOP3P",
     "dot2 cpu:gfx942 -kind:record",
     "mfma -f32 kind:opcode,intrinsic",
     "rcp OR rsq target:amdgpu",
