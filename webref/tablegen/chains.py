@@ -63,4 +63,8 @@ def trace_unmarked(records: RecordSet, sites: Sites) -> None:
 
 
 def _could_make(definition: Site, record: Record) -> bool:
-    return all(parent.name.text in record.parents for parent in definition.statement.parents)
+    """Only a defm can add parents, or make a named def's record anonymous."""
+    parents = {parent.name.text for parent in definition.statement.parents}
+    if len(record.origin) > 1:
+        return parents <= set(record.parents)
+    return definition.statement.name is None and parents == set(record.parents)
