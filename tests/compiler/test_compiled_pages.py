@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from msgspec.structs import replace
 
-from webref.model.intrinsics.compiled import Compiled, Support
+from webref.model.intrinsics.compiled import Compiled, CompilerUse, Support
 from webref.queries.intrinsics.page import intrinsic_page
 from webref.store.snapshot import Snapshot
 
@@ -103,9 +103,9 @@ def test_a_builtin_is_lacking_where_its_intrinsic_is(api, llvm):
 def test_lines_link_to_their_opcode_and_to_the_decoder(client_of, llvm):
     html = client_of(llvm).get(f"/{llvm.name}/intrinsic/llvm.amdgcn.rcp").text
     assert f'<a href="/{llvm.name}/opcode/AMDGPU/v_rcp_f32">v_rcp_f32_e32</a> v0, v0' in html
-    assert f"/{llvm.name}/decode/AMDGPU?bytes=00+55+00+7e&amp;cpu=gfx1200" in html
-    assert "llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1200" in html
-    assert "Compiled by llc 19.1.7" in html
+    assert f"/{llvm.name}/decode/AMDGPU?bytes=00+55+00+7e&amp;cpu=gfx1250" in html
+    assert "llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1250" in html
+    assert "Compiled by llc 22.1." in html
 
 
 def test_compiled_code_replaces_guessed_links(api, llvm):
@@ -127,7 +127,7 @@ def test_a_generic_intrinsic_leads_to_its_nodes_and_their_patterns(api, llvm):
 
 def test_a_processor_lists_what_it_has(api, llvm):
     mfma = "llvm.amdgcn.mfma.f32.32x32x8f16"
-    assert mfma in api(llvm, "processor/AMDGPU/gfx941")["intrinsics"]
+    assert mfma in api(llvm, "processor/AMDGPU/gfx9-4-generic")["intrinsics"]
     assert mfma not in api(llvm, "processor/AMDGPU/gfx1100")["intrinsics"]
     assert mfma in names(api(llvm, "intrinsic/", q="mfma", cpu="gfx942", n=500)["items"])
     assert "gfx1100" in llvm.entries.get("intrinsic", "Intrinsics", mfma).lacking
@@ -151,7 +151,7 @@ def test_only_opcodes_are_named_as_what_something_compiles_to(llvm, unit):
 
 def test_the_terminal_shows_it(webref, llvm):
     shown = webref("show", "atomicrmw", "--index", llvm.folder.parent, "--snapshot", llvm.name).stdout
-    assert "gfx942\n      global_atomic_add_f32 v0, v[0:1], v2, off sc0\n" in shown
+    assert "gfx942, gfx950\n      global_atomic_add_f32 v0, v[0:1], v2, off sc0\n" in shown
     assert "(loops)" in shown
 
 
@@ -161,9 +161,9 @@ def test_a_tree_that_the_compiler_was_not_built_from_gets_a_caveat(llvm):
         snapshot.manifest = replace(llvm.manifest, provenance=replace(llvm.manifest.provenance, **changes))
         return intrinsic_page(snapshot, "llvm.fma").compiles_to.units[0].caveat
 
-    assert caveat() == ""
+    assert caveat(llvm_version=llvm.facts.get(CompilerUse, "AMDGPU", "llc").version, is_release=True) == ""
     assert "--build-dir" in caveat(is_release=False)
-    assert "19.1.0" in caveat(llvm_version="19.1.0")
+    assert "19.1.0" in caveat(llvm_version="19.1.0", is_release=True)
 
 
 def test_a_quick_snapshot_says_how_to_get_the_code(api, cpus):

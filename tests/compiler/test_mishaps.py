@@ -8,6 +8,7 @@ import pytest
 from webref.compiler.clang.driver import Clang
 from webref.compiler.llc import Llc
 from webref.model.intrinsics.compiled import Compiled
+from webref.sources.tool_digest import tool_digest
 from webref.sources.tools import Compiler
 from webref.store.index import Index
 
@@ -94,12 +95,12 @@ def test_a_diagnosis_is_kept(wrapped, cache):
     assert llc.runs == 1
 
 
-@pytest.mark.parametrize("rebuilt", ["bin/clang", "bin/llc", "lib/libclangSema.so.19", "own/include/a.h"])
+@pytest.mark.parametrize("rebuilt", ["bin/clang", "bin/llc", "own/include/a.h"])
 def test_clang_s_results_go_with_any_part_that_is_rebuilt(tool, cache, tmp_path, rebuilt):
-    for folder in ("bin", "lib", "own/include"):
+    for folder in ("bin", "own/include"):
         (tmp_path / folder).mkdir(parents=True)
     clang, llc = (Wrapped(tool(name), tmp_path / "bin" / name) for name in ("clang", "llc"))
-    own = f"""# libclangFrontend.so.19\n[ "$1" = -print-resource-dir ] && exec echo '{tmp_path}/own'\ncase"""
+    own = f"""[ "$1" = -print-resource-dir ] && exec echo '{tmp_path}/own'\ncase"""
     clang.path.write_text(clang.path.read_text().replace("case", own, 1))
     changed = tmp_path / rebuilt
     with changed.open("a") as file:
@@ -114,6 +115,18 @@ def test_clang_s_results_go_with_any_part_that_is_rebuilt(tool, cache, tmp_path,
     if rebuilt.startswith("bin"):  # as a reproducible build leaves it
         os.utime(changed, (1, 1))
     assert runs_after_compiling() == 2
+
+
+def test_a_library_counts_though_only_another_library_loads_it(tmp_path):
+    clang, frontend, sema = (
+        tmp_path / name for name in ("bin/clang", "lib/libclangFrontend.so", "lib/libclangSema.so")
+    )
+    for file, loaded in ((clang, frontend), (frontend, sema), (sema, frontend)):
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(f"ELF {loaded.name}")
+    before = tool_digest(clang)
+    sema.write_text("built again")
+    assert tool_digest(clang) != before
 
 
 @pytest.fixture
@@ -144,7 +157,7 @@ def small_llvm(fixtures, toy_tblgen, tool, webref, tmp_path):
             [each.error for each in code.compilations] if code else [],
         )
 
-    return Wrapped(tool("llc"), tools / "llc"), index
+    return Wrapped(tool("llc", 19), tools / "llc"), index
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 _LIBRARY = re.compile(rb"lib(?:LLVM|clang)[\w.+-]*\.(?:so|dylib)[\w.]*")
+_COMPONENT = re.compile(r"lib(?:LLVM|clang)[A-Z]")  # with BUILD_SHARED_LIBS, these load one another
 _ABSOLUTE_PATH = re.compile(rb"/[\w./+@~-]+")
 
 
@@ -24,5 +25,10 @@ def _named_files(program: Path, code: bytes) -> set[Path]:
     if code.startswith(b"#!"):
         named = (Path(path.decode()) for path in _ABSOLUTE_PATH.findall(code))
         return {path for path in named if os.access(path, os.X_OK)}
-    patterns = {f"lib*/{name.decode()}" for name in _LIBRARY.findall(code)}
-    return {library for pattern in patterns for library in program.parent.parent.glob(pattern)}
+    found, pending = set[Path](), {name.decode() for name in _LIBRARY.findall(code)}
+    while pending:
+        for library in set(program.parent.parent.glob(f"lib*/{pending.pop()}")) - found:
+            found.add(library)
+            if _COMPONENT.match(library.name) and library.is_file():
+                pending.update(name.decode() for name in _LIBRARY.findall(library.read_bytes()))
+    return found

@@ -26,6 +26,7 @@ from webref.store.facts import Entries
 _TO_ASSEMBLY = ("-O2", "-fomit-frame-pointer", "-S", "-o", "-", "-")
 _LACKING = re.compile(r"(?:needs|requires) target feature '?([\w.,|()-]+)")
 _TUPLE_TYPE = re.compile(r"\.triscv\.vector\.tuple_\w+")  # the one type whose name has dots
+_REFUSED_OPTION = "cannot be specified on this target"
 _MOST_ROUNDS = 6  # clang names an inline function's missing features one at a time
 
 
@@ -90,7 +91,8 @@ class CallCompiler:
                 own += filter(None, [outcome])
             for mode in self.workshop.backend.other_modes(setup):
                 for own, first, other in zip(found, usual, self.compile(calls, [mode]), strict=True):
-                    if first and other and first.answer != other.answer:
+                    is_mode_refused = other and _REFUSED_OPTION in (other.compilation.error or "")
+                    if first and other and first.answer != other.answer and not is_mode_refused:
                         own.append(other)
         return found
 
