@@ -50,9 +50,9 @@ def test_a_crash_is_told_from_a_refusal():
 
 
 def test_only_a_tool_of_the_wanted_version_is_found(tool, monkeypatch, tmp_path):
-    monkeypatch.setenv("PATH", str(tool("llvm-mc").parent))
+    monkeypatch.setenv("PATH", str(tool("llvm-mc", 22).parent))
     monkeypatch.setenv("WEBREF_CACHE", str(tmp_path))
-    assert tool_major(installed_tool("llvm-mc", 19)) == 19
+    assert tool_major(installed_tool("llvm-mc", 22)) == 22
     assert installed_tool("llvm-mc", 7) is None
 
 
