@@ -72,7 +72,7 @@ def test_a_write_that_fails_leaves_the_earlier_export(
     export(mini, tmp_path / "site", *arguments)
     before = contents(tmp_path)
     done = export(mini, tmp_path / "site", *arguments, status=2, preexec_fn=limit)
-    assert "free space" in done.stderr.splitlines()[-1]
+    assert "free some space" in done.stderr.splitlines()[-1]
     assert "Traceback" not in done.stderr
     assert contents(tmp_path) == before
 

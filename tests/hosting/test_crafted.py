@@ -100,7 +100,8 @@ def test_an_export_stays_in_its_folder_whatever_a_file_or_an_entry_is_called(
 ):
     index = crafted(
         mini,
-        f"""INSERT INTO files VALUES (90, '../../out.td', '', 0, 0), (91, '..', '', 0, 0);
+        f"""INSERT INTO files SELECT count(*), '../../out.td', '', 0, 0 FROM files;
+        INSERT INTO files SELECT count(*), '..', '', 0, 0 FROM files;
         INSERT INTO records SELECT unit, '../../../out{MARKUP}', shape, origin, is_inline, label, digest,
             class_digest, field_ids FROM records WHERE name = 'R0'""",
     )

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 import pytest
 
 from webref.parsing import unit_syntax, value_parser
-from webref.pastes import reading as pasted_bytes
+from webref.pastes import text as pasted_text
 from webref.queries import arguments
 from webref.queries.source import files as source
 from webref.search import patterns, syntax
@@ -73,7 +73,7 @@ def test_a_deeply_nested_file_is_indexed_with_a_notice(webref, tmp_path):
         f"finds at most {matching.MAX_PATTERN_ROWS:,} names",
         f"asked for | {arguments.MAX_COUNT:,} |",
         f"in a URL | {arguments.MAX_NUMBER:,} |",
-        f"| {pasted_bytes.MAX_PASTED_SIZE:,} characters",
+        f"| {pasted_text.MAX_PASTED_SIZE:,} characters",
         f"{search_lines.TEXT_CHARACTERS:,} in JSON",
         f"whole up to {source.WHOLE_FILE_LINES:,} lines, else {source.WINDOW_LINES}",
         f"includes | {unit_syntax.MAX_INCLUDE_DEPTH} deep, and {unit_syntax.MAX_INCLUSIONS:,}",
