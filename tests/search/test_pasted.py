@@ -184,12 +184,15 @@ def test_an_error_lists_who_has_the_opcode(llvm, api, tool):
 def test_cannot_select_lists_the_patterns_of_its_type(llvm, api, client_of):
     page = api(llvm, "search", q=CANNOT_SELECT.format("v2bf16"))
     assert page["entries"][0]["name"] == "SIbuffer_atomic_fadd"
-    best = page["understood"]["patterns"][0]["choice"]
-    assert best["mnemonic"].startswith("buffer_atomic_pk_add_bf16")
-    # AMDGPU.td gives FeatureAtomicBufferPkAddBF16Inst to 9.5, 12 and 12.5.
-    assert set(best["processors"]) == {"gfx950", "gfx1200", "gfx1201", "gfx12-generic", "gfx1250", "gfx1251"}
+    choices = [pattern["choice"] for pattern in page["understood"]["patterns"]]
+    # AMDGPU.td gives FeatureAtomicBufferPkAddBF16Inst to 9.5, 12 and 12.5. The last two restrict soffset,
+    # which leaves them only the VBUFFER patterns of SIBufferAtomicPat.
+    assert {choice["mnemonic"]: choice["processors"] for choice in choices} == {
+        "buffer_atomic_pk_add_bf16": ["gfx950"],
+        "buffer_atomic_pk_add_bf16_vbuffer": ["gfx1200", "gfx1201", "gfx1250", "gfx1251", "gfx12-generic"],
+    }
     drawn = client_of(llvm).get(f"/{llvm.name}/search", query_string={"q": page["query"]}).text
-    assert "On gfx950, gfx1200" in drawn
+    assert "On gfx950" in drawn and "On gfx1200, gfx1201" in drawn
     lacking = api(llvm, "search", q=CANNOT_SELECT.format("v4f64"))["understood"]
     assert not lacking["patterns"] and "v2bf16" in lacking["notes"][-1]
 
