@@ -109,6 +109,7 @@ checksum: crc crc32
 carryless multiply, carry less multiply, polynomial multiply: clmul pclmulqdq pmull
 shared memory, local memory, local data share, lds, shared: ds
 lds atomic, shared atomic, shared memory atomic, local atomic: ds
+global to lds: global_load_lds
 private memory, stack, spill: scratch
 texture, image: tex
 interpolate, interpolation: interp
