@@ -25,7 +25,7 @@ _FILES = {
     "SGPR": "sgpr",
     "SReg": "sgpr",
 }
-_CLASS = re.compile(r"([A-Za-z]+)_(\d+)")
+_CLASS = re.compile(r"([A-Za-z]+)(?:_LdSt)?_(\d+)")  # VReg_64, AV_LdSt_64_AlignTarget
 _PROFILE_FIELDS = {"vdst": "DstVT", "src0": "Src0VT", "src1": "Src1VT", "src2": "Src2VT"}
 
 
