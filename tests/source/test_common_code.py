@@ -112,9 +112,14 @@ def test_an_mfma_leads_to_the_hazard_recognizer_and_its_tests(api, llvm):
 @pytest.mark.llvm
 def test_an_opencl_builtin_leads_through_libclc_to_its_instruction(api, llvm):
     found = api(llvm, "opencl/native_sin")
-    assert [path for path, _ in places(found["implementations"])] == ["libclc/generic/lib/math/native_sin.cl"]
-    (called,) = found["libclc"][0]["intrinsics"]
+    assert [path for path, _ in places(found["implementations"])] == [
+        "libclc/opencl/lib/generic/math/native_sin.cl",
+        "libclc/clc/lib/generic/math/clc_native_sin.cl",
+    ]
+    (called,) = found["libclc"][1]["intrinsics"]  # through __builtin_elementwise_sin
     assert (called["name"], ["AMDGPU", "v_sin_f32"] in called["opcodes"]) == ("llvm.sin", True)
+    of_abs = [each["name"] for own in api(llvm, "opencl/abs")["libclc"] for each in own["intrinsics"]]
+    assert of_abs == ["llvm.abs"]  # its builtin can emit llvm.fabs too
     by_variant = {own["variant"]: own for own in api(llvm, "opencl/get_local_id")["libclc"]}
     assert sorted(by_variant) == ["amdgcn", "r600"]
     assert "__builtin_amdgcn_workitem_id_x" in by_variant["amdgcn"]["builtins"]

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from webref.model.intrinsics.intrinsic import Intrinsic, without_suffix
 from webref.model.places import Place
 from webref.model.source.corpus import INTRINSICS, OPENCL
 from webref.model.source.extent import LIBCLC, names_target
+from webref.queries.builtins.emission import links_from
 from webref.queries.compiled.code import compiled_facts
 from webref.queries.intrinsics.selection import Opcode, compiled_opcodes, known_opcodes, selections
 from webref.store.snapshot import Snapshot
@@ -25,8 +26,10 @@ _INCLUDED = re.compile(r'^# *(?:include|define __CLC_BODY) +[<"]([^>"]+\.inc)[>"
 _INTRINSIC = re.compile(r'["@](llvm(?:\.\w+)+)|"llvm\." *__CLC_XSTR\((\w+)\)')
 _BUILTIN = re.compile(r"\b__builtin_\w+")
 _FORM = re.compile(r"(?:a?_half)?\d*(?:_rt[enpz])?$")  # as vload.cl makes vload4 and vloada_half2
+_STRICT = "llvm.experimental.constrained."
 _MOST_OPCODES = 6
 _IR_TYPES = {"char": "i8", "short": "i16", "int": "i32", "long": "i64"}
+_FLOATS = frozenset({"half", "float", "double"})
 _SCALAR = re.compile(r"\b(?:i\d+|half|bfloat|float|double)\b")
 
 
@@ -48,9 +51,15 @@ def implementations(snapshot: Snapshot, name: str, elements: Collection[str]) ->
     found = []
     for place in snapshot.cached(_places).get(name, ()):
         text = _with_bodies(snapshot, place.path)
-        builtins = dict.fromkeys(_BUILTIN.findall(text))
-        listed = [b for b in builtins if any(entry.kind == "builtin" for entry in snapshot.entries.named(b))]
-        called = list(_intrinsics(snapshot, text, types))
+        builtins = [
+            (entry.unit, builtin)
+            for builtin in dict.fromkeys(_BUILTIN.findall(text))
+            for entry in snapshot.entries.named(builtin)
+            if entry.kind == "builtin"
+        ]
+        listed = list(dict.fromkeys(builtin for _, builtin in builtins))
+        emitted = (each for each in _emitted(snapshot, builtins) if _can_take(snapshot, each, types))
+        called = list(_intrinsics(snapshot, [*_spelled(text), *emitted], types))
         found.append(Implementation(place, _variant(place.path), listed, called))
     return sorted(found, key=lambda own: own.variant != _GENERIC)
 
@@ -109,12 +118,30 @@ def _with_bodies(snapshot: Snapshot, path: str) -> str:
     return "\n".join(texts)
 
 
-def _intrinsics(snapshot: Snapshot, text: str, types: Collection[str]) -> Iterator[CalledIntrinsic]:
+def _spelled(text: str) -> list[str]:
+    """The intrinsics that the code names."""
     written: list[str] = []
     for whole, macro in _INTRINSIC.findall(text):
         written += (
             [whole] if whole else (f"llvm.{end}" for end in re.findall(rf"# *define {macro} +(\w+)", text))
         )
+    return written
+
+
+def _emitted(snapshot: Snapshot, builtins: Iterable[tuple[str, str]]) -> list[str]:
+    """The intrinsics of the builtins, each given with its unit. libclc is not built for strict floats."""
+    names = (link.target for unit, builtin in builtins for link in links_from(snapshot, unit, builtin))
+    return [name for name in names if not name.startswith(_STRICT)]
+
+
+def _can_take(snapshot: Snapshot, intrinsic: str, types: Collection[str]) -> bool:
+    """A builtin picks its intrinsic by the type, so `abs`, which is for integers, is no llvm.fabs."""
+    stored = snapshot.facts.get(Intrinsic, INTRINSICS, intrinsic)
+    is_for_floats = stored and any(first.instance in _FLOATS for first in stored.type_parameters[:1])
+    return not is_for_floats or not _FLOATS.isdisjoint(types)
+
+
+def _intrinsics(snapshot: Snapshot, written: list[str], types: Collection[str]) -> Iterator[CalledIntrinsic]:
     known = snapshot.cached(_intrinsic_names)
     for name in dict.fromkeys(filter(None, (without_suffix(spelling, known) for spelling in written))):
         opcodes = called_opcodes(snapshot, name, types)
