@@ -1,5 +1,7 @@
 """What an instruction's page leads with, in LLVM 22. Expected values are read from the source."""
 
+import re
+
 import pytest
 
 pytestmark = pytest.mark.llvm
@@ -64,14 +66,15 @@ def test_an_mfma_shows_its_vgpr_form(llvm, api):
     page = api(llvm, "opcode/AMDGPU/v_mfma_f32_32x32x8_f16")
     assert sorted(text.split()[1] for text in forms(page)) == ["vdst:agpr<v16f32>,", "vdst:vgpr<v16f32>,"]
     result = page["signature"]["operands"][0]
-    assert result["register_class"] == "AReg_512"
-    assert [other["register_class"] for other in result["other_classes"]] == ["VReg_512"]
+    assert result["register_class"] == "AReg_512_AlignTarget"
+    assert [other["register_class"] for other in result["other_classes"]] == ["VReg_512_AlignTarget"]
 
 
 def test_generations_with_one_syntax_share_a_row(llvm, client_of):
     html = client_of(llvm).get(f"/{llvm.name}/opcode/AMDGPU/s_waitcnt").text
     table, _, notes = html.partition('id="operand-syntax"')[2].partition('class="operand-note')
-    assert table.count("popovertarget") == 1
+    # The docs call the operand `simm16` on GFX12, and `waitcnt` on all eight others.
+    assert re.findall(r"popovertarget[^>]*>(\w+)<", table) == ["simm16", "waitcnt"]
     assert "on GFX11" in notes and "GFX7" in notes  # each generation's bits are still told
 
 

@@ -95,7 +95,7 @@ def test_the_overloads_filter_in_the_browser(kernel, serve, page):
         ("lgamma_r", 7537),
         ("vstore16", 11170),
         ("vload_half4", 11738),
-        ("read_imageui", 15085),
+        ("read_imageui", 15086),
         ("get_enqueued_local_size", None),
         ("work_group_barrier", None),
         ("atom_add", None),

@@ -67,7 +67,8 @@ def test_every_reason_holds(llvm, cpus):
 @pytest.mark.llvm
 def test_the_check_finds_an_absence_that_no_feature_explains(llvm, monkeypatch):
     fact = llvm.facts.get(OpcodeFact, "AMDGPU", "v_pk_add_f16")
-    damaged = replace(fact, processors=tuple(name for name in fact.processors if name != "gfx941"))
+    # gfx1031 has just the features of gfx1032, which keeps the instruction.
+    damaged = replace(fact, processors=tuple(name for name in fact.processors if name != "gfx1031"))
     stored = llvm.facts.all
     monkeypatch.setattr(
         llvm.facts, "all", lambda kind, unit: [damaged] if kind is OpcodeFact else stored(kind, unit)
@@ -80,8 +81,8 @@ def test_aarch64_names_real_features_and_each_form_its_own(cpus, api, client_of)
     assert reason(api(cpus, "opcode/AArch64/casal"), "cortex-a53") == (["lse"], [])
     assert "/feature/AArch64/all" not in client_of(cpus).get(f"/{cpus.name}/opcode/AArch64/casal").text
     assert "casal" in api(cpus, "feature/AArch64/lse")["feature"]["opcodes"]
-    needs = {".1q" in row["text"]: row["needs"] for row in api(cpus, "opcode/AArch64/pmull")["syntaxes"]}
-    assert (needs[True]["feature"], needs[False]["feature"]) == ("aes", "neon")
+    needs = {row["text"].split()[1]: row["needs"] for row in api(cpus, "opcode/AArch64/pmull")["syntaxes"]}
+    assert (needs["$Rd.1q,"]["feature"], needs["$Rd.8h,"]["feature"]) == ("aes", "neon")
 
 
 @pytest.mark.llvm

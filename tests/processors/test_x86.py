@@ -27,12 +27,12 @@ pytestmark = pytest.mark.llvm
         ("fisttp", "prescott", "pentium4", ["sse3"]),
         ("fucomip", "pentiumpro", "i486", ["cmov", "sse", "64bit"]),
         ("cmov", "pentiumpro", "i486", ["cmov", "sse", "64bit"]),
-        ("push2", None, "i386", ["push2pop2"]),
+        ("push2", "diamondrapids", "i386", ["push2pop2"]),
     ],
 )
 def test_an_opcode_is_on_the_processors_with_its_feature(cpus, api, opcode, having, lacking, needs):
     page = api(cpus, f"opcode/X86/{opcode}")
-    assert having in page["processors"] if having else not page["processors"]
+    assert having in page["processors"]
     assert [row["needs"] for row in page["missing"] if lacking in row["processors"]] == [needs]
     assert not page["unknown_processors"]
     found = api(cpus, "search", q=f"{opcode} kind:opcode cpu:{lacking}")["entries"]
@@ -40,10 +40,10 @@ def test_an_opcode_is_on_the_processors_with_its_feature(cpus, api, opcode, havi
 
 
 def test_what_llvm_does_not_say_is_marked_as_not_known(cpus, api):
-    assert len(api(cpus, "opcode/X86/vmcall")["unknown_processors"]) == 128
+    assert len(api(cpus, "opcode/X86/vmcall")["unknown_processors"]) == 131
     unsure = api(cpus, "opcode/X86/cpuid")["unknown_processors"]
     assert "i386" in unsure and "haswell" not in unsure
-    assert len(api(cpus, "opcode/X86/add")["processors"]) == 128
+    assert len(api(cpus, "opcode/X86/add")["processors"]) == 131
     assert "processors not known" in api(cpus, "search", q="vmcall cpu:i386")["entries"][0]["summary"]
     listed = api(cpus, "opcode/X86/", availability="not known", n=1000)
     assert all("not known" in item["summary"] for item in listed["items"])

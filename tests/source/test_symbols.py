@@ -85,7 +85,7 @@ def test_what_stands_at_a_place(toy, api, path, line, column, name, definitions,
         ("definition/Toy.td", {"line": 3, "column": 2}, 404, "no linked name"),
         ("definition/Toy.td", {"line": 999, "column": 2}, 404, "no linked name"),
         ("symbol/Field::area", {}, 404, "toy::Shape::area"),
-        ("symbol/::", {}, 404, "defines or uses"),
+        ("symbol/::", {}, 404, "no definition or use"),
         ("made/Toy.td", {}, 400, "give the line"),
     ],
 )

@@ -57,7 +57,8 @@ def test_a_record_is_drawn_the_same_after_its_siblings_as_alone(llvm, client_of)
 
 @pytest.mark.llvm
 def test_the_decoders_page_draws_a_bounded_number_of_instructions(llvm, client_of):
-    page = client_of(llvm).get(f"/{llvm.name}/decode/AMDGPU?cpu=gfx900&n=10000&bytes={'000080bf' * 201}")
+    move = "0103007e"  # no s_nop, as padding is folded into one row
+    page = client_of(llvm).get(f"/{llvm.name}/decode/AMDGPU?cpu=gfx900&n=10000&bytes={move * 201}")
     assert page.text.count('class="decoded') == 200
 
 
