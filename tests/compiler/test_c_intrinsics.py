@@ -13,6 +13,7 @@ from webref.compiler.llc import Llc
 from webref.compiler.workshop import Workshop
 from webref.indexer.passes.tblgen import evaluate_root
 from webref.model.intrinsics.c_intrinsics import CIntrinsics
+from webref.queries.compiled.code import _after_not
 from webref.sources.tools import Compiler
 from webref.sources.tree import FolderTree
 from webref.store.database import DATABASE_FILE, writing
@@ -224,12 +225,20 @@ def test_a_name_of_a_shared_page_answers_with_its_own_values(full, api, client_o
     assert page["declarations"] == [{"returns": "vint16mf4_t", "parameters": ["short", "size_t"]}]
     assert (page["compiled"], page["compiled_as"]) == ([], "__riscv_vmv_v_x_i32m1")
     assert page["intrinsics"] == ["llvm.riscv.vmv.v.x"]
-    assert page["compiles_to"]["units"][0]["absences"][0]["summary"].startswith("any processor except sifive")
+    (absence,) = page["compiles_to"]["units"][0]["absences"]
+    # RISCVProcessors.td has 36 processors without V, beside the generic and generic-ooo tunings.
+    assert (absence["summary"], absence["reason"]) == ("generic-rv32, generic-rv64 and 36 more", "it needs v")
+    assert {"sifive-u74", "sifive-p550", "xiangshan-nanhu"} <= set(absence["processors"])
+    assert {"sifive-x280", "sifive-p870", "xiangshan-kunminghu"} <= set(page["processors"])
     assert (
         client_of(full).get(f"/{full.name}/c-intrinsic/__riscv_vadd_vx_u8m2_tu").text.count('"chosen"') == 1
     )
     listed = api(full, "c-intrinsic/", q="vadd_vx_u8m2_tu")
     assert [item["name"] for item in listed["items"]] == ["__riscv_vadd"]
+
+
+def test_an_absence_from_nearly_all_is_worded_to_follow_not_on():
+    assert _after_not("all except sifive-x280") == "any processor except sifive-x280"
 
 
 def test_the_list_filters_by_its_facets(full, api):
