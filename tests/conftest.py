@@ -32,6 +32,7 @@ LEAN_CHROMIUM = [
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # A shell's background job ignores SIGINT, and so would every process that a test wants to interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)  # likewise under nohup
 logging.getLogger("werkzeug").setLevel(logging.ERROR)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

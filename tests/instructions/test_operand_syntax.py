@@ -65,7 +65,7 @@ def test_the_newest_generation_comes_first():
 def test_an_operands_text_opens_from_its_line(llvm, serve, page):
     page.goto(f"{serve(llvm)}/opcode/AMDGPU/image_sample")
     line = page.locator(".generations tr").first
-    assert line.locator("a").get_attribute("href").endswith("/AMDGPUAsmGFX11.rst#L521")
+    assert line.locator("a").get_attribute("href").endswith("/AMDGPUAsmGFX12.rst#L1793")
     assert page.locator(".operand-note:visible").count() == 0
-    line.get_by_role("button", name="vdst").click()
-    assert "gfx11_vdst_eae4c8.rst" in page.locator(".operand-note:visible").inner_text()
+    line.get_by_role("button", name="vdata").click()
+    assert "gfx12_vdata_69a144.rst" in page.locator(".operand-note:visible").inner_text()

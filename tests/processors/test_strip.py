@@ -14,7 +14,13 @@ def test_only_a_generation_whose_processors_differ_is_spelled_out(llvm, api):
     runs = processor_strip(target_of(llvm, "AMDGPU"), having, (), {}).runs
     assert [run.title for run in runs if run.state != "absent"] == ["GFX9"]
     (cells,) = (run.cells for run in runs if run.state is None)
-    assert [cell.name for cell in cells if cell.state == "present"] == having
+    assert [cell.name for cell in cells if cell.state == "present"] == [
+        "gfx908",
+        "gfx90a",
+        "gfx942",
+        "gfx950",
+    ]
+    assert "gfx9-4-generic" in having
     assert "gfx9-generic" not in [cell.name for cell in cells]
 
 

@@ -103,7 +103,7 @@ def test_the_first_ten_hits_and_the_notes_are_the_servers(offline_search, llvm, 
     [
         ("image_sample_d_cl_o", "image_sample_d_cl_o"),
         ("v_add_f32 v0, v1, v2", "v_add_f32"),
-        ("full:dim path:IntrinsicsAMDGPU.td", "48 in 1 file"),
+        ("full:dim path:IntrinsicsAMDGPU.td", "45 in 1 file"),
         ("full:0", "at least"),
     ],
 )

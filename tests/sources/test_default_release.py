@@ -114,7 +114,7 @@ def run(release, project, fixtures, tblgen, tmp_path, monkeypatch):
             list(map(str, ("run", *arguments, *units, "--quick", "--index", index))), standalone_mode=False
         )
         snapshot = Index(index).open("latest")
-        notices = [notice.text for notice in snapshot.manifest.notices if "manual" in notice.text]
+        notices = [notice.text for notice in snapshot.manifest.notices if "downloaded" in notice.text]
         return {manual.unit for manual in snapshot.facts.all(VendorManual)}, notices
 
     index = tmp_path / "index"

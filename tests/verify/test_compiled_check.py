@@ -18,7 +18,7 @@ def test_each_check_tells_a_sound_fact_from_a_damaged_one(llvm, tmp_path):
     good = next(each for each in fact.compilations if each.cpu == "gfx942")
     other = replace(good.instructions[0], text="v_perm_b32 v0, v0, v0, v0", mnemonic="v_perm_b32", record="")
 
-    def failed(compilation=good, processors=("gfx941",)):
+    def failed(compilation=good, processors=("gfx9-4-generic",)):
         facts = [replace(fact, compilations=(compilation,), processors=processors)]
         results = (
             compiled.check_opcodes(bench, target, facts),

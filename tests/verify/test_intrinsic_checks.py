@@ -8,8 +8,10 @@ from webref.verify.runner import verify
 
 
 @pytest.fixture(scope="module")
-def toy(build, fixtures):
-    return build(fixtures / "intrinsics", "--td", "llvm/include/llvm/IR/Intrinsics.td", "-I", "llvm/include")
+def toy(build, fixtures, tool):
+    """The fixture's classes are those that LLVM 19's back end for intrinsics expects."""
+    unit = ("--td", "llvm/include/llvm/IR/Intrinsics.td", "-I", "llvm/include")
+    return build(fixtures / "intrinsics", *unit, "--tblgen", tool("llvm-tblgen", 19))
 
 
 def test_a_sound_snapshot_agrees(toy):

@@ -72,7 +72,9 @@ def test_an_unlisted_processor_counts_only_if_llvm_mc_takes_it(llvm, tmp_path, m
 
 
 def test_a_target_that_llvm_mc_lists_nothing_for_is_not_run(llvm, tmp_path):
-    results = processors.check_unit(Bench(llvm, tmp_path, print), replace(llvm.unit("R600"), name="Lanai"))
+    results = processors.check_unit(
+        Bench(llvm, tmp_path, print), replace(llvm.unit("R600"), name="Lanai", known_as="Lanai")
+    )
     assert [result.not_run for result in results] == ["llvm-mc prints no lists for Lanai"] * 2
 
 

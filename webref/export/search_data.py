@@ -35,7 +35,7 @@ def write_names(writer: PageWriter) -> None:
         "homes": homes,
         "unit_lists": unit_lists,
         "document_count": built.document_count,
-        "aliases": {row: entry.aliases for row, entry in enumerate(firsts) if entry.aliases},
+        "aliases": list(map(_aliases, firsts)),
         "terms": _gaps((f"{field}:{term}", rows) for field in terms for term, rows in terms[field].items()),
         "lists": _gaps(sorted((built.sets | built.lists).items())),
         "owner_rows": built.owners,
@@ -86,6 +86,14 @@ def _definitions(snapshot: Snapshot, selection: ExportedPart) -> Iterator[tuple[
         places = {(use.file, use.line) for use in repeated.get(symbol.id, ()) if use.role == "definition"}
         places.update([(ids[symbol.path], symbol.line)] if symbol.path else [])
         yield from ((symbol.name, (*place, symbol.scope)) for place in sorted(places))
+
+
+def _aliases(entry: Entry) -> list[str | int]:
+    """Most are the name's end, as a method's or a file's own name is, and then only their length is sent."""
+    return [
+        len(alias) if alias and alias.isascii() and entry.name.endswith(alias) else alias
+        for alias in entry.aliases
+    ]
 
 
 def _gaps(postings: Iterable[tuple[str, list[int]]]) -> list[tuple[str, list[int]]]:

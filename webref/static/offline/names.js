@@ -84,7 +84,8 @@ offline.NameTable = class {
   wordsNear = (word) => this.#near(word, this.words);
 
   spellings(row) {
-    return [this.names[row], ...(this.aliases[row] ?? [])];
+    const name = this.names[row];
+    return [name, ...this.aliases[row].map((alias) => (typeof alias === "number" ? name.slice(-alias) : alias))];
   }
 
   // Stored as the gaps between rows.
