@@ -72,8 +72,12 @@ def test_no_request_is_a_server_error(client, rule, data, query):
 
 def test_no_route_writes_or_reads_outside_a_snapshot(client):
     rules = client.application.url_map.iter_rules()
-    posted = {rule.rule.split("/")[-2] for rule in rules if rule.methods - {"GET", "HEAD", "OPTIONS"}}
-    assert posted == {"decode", "encode"}  # which take a form that is too long for a URL
+    posted = {
+        rule.rule.removeprefix("/api/v1").split("/")[2]
+        for rule in rules
+        if rule.methods - {"GET", "HEAD", "OPTIONS"}
+    }
+    assert posted == {"decode", "encode", "search"}  # which take a form that is too long for a URL
     assert client.post("/mini/").status_code == 405
     for path in (
         "/mini/raw/../snapshot.sqlite",
