@@ -36,11 +36,14 @@ def check(bench: Bench, machine: Machine, samples: ByteSamples) -> Iterator[Resu
             rows = [row for own in gates for row in own.values() if _belongs(reader, row, cpu)]
             invocation = Invocation(mode.triple, cpu, ",".join(f"+{name}" for name in mode.on))
             words = [_own_bytes(reader, row) for row in rows]
-            for row, data, theirs in zip(rows, words, _first_records(bench, invocation, words), strict=True):
-                named = machine.rows[theirs].mnemonic if theirs in machine.rows else theirs
-                if named and named != row.mnemonic and _assembles_to(bench, reader, invocation, row, data):
-                    named = row.mnemonic  # an older name, as gfx1170's `v_max3_f16` is
-                result.compare(f"{row.name} on {cpu}, as {data.hex(' ')}", row.mnemonic, named)
+            records = _first_records(bench, invocation, words)
+            names = [machine.rows[each].mnemonic if each in machine.rows else each for each in records]
+            found = list(zip(rows, words, names, strict=True))
+            others = [(row, data) for row, data, named in found if named and named != row.mnemonic]
+            older = _assembling(bench, reader, invocation, others)  # as gfx1170's `v_max3_f16` is
+            for row, data, named in found:
+                theirs = row.mnemonic if row.name in older else named
+                result.compare(f"{row.name} on {cpu}, as {data.hex(' ')}", row.mnemonic, theirs)
     yield result
 
 
@@ -73,12 +76,20 @@ def _own_bytes(reader: Reader, row: Row) -> bytes:
     return word + bytes(machine.dialect.trailing_size(match))
 
 
-def _assembles_to(bench: Bench, reader: Reader, invocation: Invocation, row: Row, data: bytes) -> bool:
-    """Whether llvm-mc writes the record's fixed bits for the record's own text."""
-    reading = reader.reading_as(data, reader.step(data, 0, ()).spot, row, reader.setting)
-    (theirs,) = assemble(bench, invocation, [reading.text if reading else ""])
-    word = int.from_bytes(bytes.fromhex(theirs or ""), "little")
-    return bool(theirs) and word & int(row.mask, 16) == int(row.bits, 16)
+def _assembling(
+    bench: Bench, reader: Reader, invocation: Invocation, samples: Sequence[tuple[Row, bytes]]
+) -> set[str]:
+    """The records for whose own text llvm-mc writes their fixed bits, so that theirs is an older name."""
+    readings = [
+        reader.reading_as(data, reader.step(data, 0, ()).spot, row, reader.setting) for row, data in samples
+    ]
+    texts = [(row, reading.text) for (row, _), reading in zip(samples, readings, strict=True) if reading]
+    encodings = assemble(bench, invocation, [text for _, text in texts]) if texts else []
+    return {
+        row.name
+        for (row, _), theirs in zip(texts, encodings, strict=True)
+        if theirs and int.from_bytes(bytes.fromhex(theirs), "little") & int(row.mask, 16) == int(row.bits, 16)
+    }
 
 
 def _first_records(bench: Bench, invocation: Invocation, samples: Sequence[bytes]) -> list[str | None]:
