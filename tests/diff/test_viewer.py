@@ -57,6 +57,7 @@ def test_back_and_reload_keep_the_place_in_a_huge_file(page, host):
     page.go_back()
     expect(page.locator("#L10700")).to_be_in_viewport()
     page.get_by_role("link", name="webref").click()
+    page.wait_for_url(lambda url: "/xref/" not in url)
     page.go_back()
     expect(page.locator("#L10700")).to_be_in_viewport()
     page.reload()
