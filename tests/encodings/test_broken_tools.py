@@ -39,7 +39,7 @@ def broken(llvm, machine_tools, tmp_path, monkeypatch):
     before = set(threading.enumerate())
     yield install
     for thread in set(threading.enumerate()) - before:  # a comparison can outlast its request
-        if not thread.daemon:
+        if thread.is_alive() and not thread.daemon:  # one that is only starting cannot be joined
             thread.join(30)
 
 
