@@ -3,15 +3,12 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import click
 import msgspec
 
+from webref.cli.transcript import Heading, Note, Rows, Words, current_transcript
 from webref.text.invisible import INVISIBLE, escape_of
-
-if TYPE_CHECKING:
-    from rich.table import Table
 
 _CONTROL = re.compile(rf"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]|{INVISIBLE.pattern}")
 _PIPED_WIDTH = 10_000  # a script reads each row as one line
@@ -27,23 +24,65 @@ def print_json(data: object) -> None:
     click.echo(text if text.isascii() else _CONTROL.sub(lambda found: json.dumps(found[0])[1:-1], text))
 
 
-def print_heading(text: str) -> None:
-    click.secho(printable(text), bold=True)
+def start_section(name: str, title: str = "") -> None:
+    """What follows is what `show --section NAME` prints, or `--section` with words of the title."""
+    if transcript := current_transcript():
+        transcript.start(name, title)
+
+
+def print_heading(text: str, section: str = "") -> None:
+    """One that starts with an empty line begins a section, which is named after it unless `section` is."""
+    if transcript := current_transcript():
+        if section or text.startswith("\n"):
+            transcript.start(section, text.strip())
+        transcript.add(Heading(printable(text)))
+    else:
+        click.secho(printable(text), bold=True)
 
 
 def print_text(text: str = "") -> None:
-    click.echo(printable(text))
+    if transcript := current_transcript():
+        transcript.add(Words(printable(text)))
+    else:
+        click.echo(printable(text))
 
 
-def print_table(rows: Iterable[Sequence[object]], headers: Sequence[str] = (), title: str = "") -> None:
-    """Prints nothing where there are no rows."""
-    from rich.console import Console
+def print_note(text: str) -> None:
+    """A remark beside the answer, which a terminal gets on standard error."""
+    if transcript := current_transcript():
+        transcript.add(Note(printable(text)))
+    else:
+        click.echo(printable(text), err=True)
 
-    table = _table(rows, headers)
-    if not table.row_count:
+
+def print_table(
+    rows: Iterable[Sequence[object]], headers: Sequence[str] = (), title: str = "", section: str = ""
+) -> None:
+    """Prints nothing where there are no rows. A title begins a section."""
+    cells = [tuple(printable("" if cell is None else str(cell)) for cell in row) for row in rows]
+    if not cells:
         return
     if title:
-        print_heading(f"\n{title}")
+        print_heading(f"\n{title}", section)
+    table = Rows(cells, tuple(map(printable, headers)))
+    if transcript := current_transcript():
+        transcript.add(table)
+    else:
+        _draw(table)
+
+
+def _draw(rows: Rows) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, show_header=bool(rows.headers), header_style="dim", pad_edge=False)
+    for header in rows.headers:
+        table.add_column(Text(header))
+    for row in rows.cells:
+        table.add_row(*map(Text, row))
+    for column in table.columns:
+        column.overflow = "fold"
     console = Console()
     if not console.is_terminal:
         console.width = _PIPED_WIDTH
@@ -51,17 +90,3 @@ def print_table(rows: Iterable[Sequence[object]], headers: Sequence[str] = (), t
         console.print(table)
     for line in capture.get().split("\n")[:-1]:
         click.echo(line.rstrip())
-
-
-def _table(rows: Iterable[Sequence[object]], headers: Sequence[str]) -> "Table":
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table(box=None, show_header=bool(headers), header_style="dim", pad_edge=False)
-    for header in headers:
-        table.add_column(Text(printable(header)))
-    for row in rows:
-        table.add_row(*(Text(printable("" if cell is None else str(cell))) for cell in row))
-    for column in table.columns:
-        column.overflow = "fold"
-    return table

@@ -44,6 +44,8 @@ P = TypeVar("P")
 class Shown(Generic[P]):
     load: Callable[[Snapshot, str, str], P]  # takes the unit and the name
     print: Callable[[P], None]
+    # The page with only what holds for one processor. None where nothing of it depends on the processor.
+    narrow: Callable[[Snapshot, P, str], P] | None = None
 
 
 PRINTERS: dict[str, Shown[Any]] = {
