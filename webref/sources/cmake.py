@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from webref.model.places import GENERATED_FOLDER
-from webref.model.source.corpus import Generated, Tree
+from webref.model.source.corpus import Generated, Tree, Unit
 from webref.text.lines import decode_text
 
 _COMMAND = re.compile(r"\bset\s*\(\s*LLVM_TARGET_DEFINITIONS\s+([^\s)]+)|\btablegen\s*\(\s*LLVM\s+([^)]+)\)")
@@ -24,3 +24,11 @@ def tblgen_runs(tree: Tree, folder: str) -> dict[str, list[Generated]]:
             path = f"{GENERATED_FOLDER}{folder.removeprefix('llvm/')}/{output}"
             runs.setdefault(root, []).append(Generated(path, root, flags))
     return runs
+
+
+def back_end_of(tree: Tree, unit: Unit, flag: str) -> Generated | None:
+    """How the CMakeLists.txt beside the unit runs a back end such as `--gen-dag-isel` on it, if it does."""
+    runs = tblgen_runs(tree, posixpath.dirname(unit.root) or ".")
+    # AMDGPU's folder also builds R600, whose root the unit AMDGPU does not include.
+    own = (output for root, outputs in runs.items() if root in unit.files for output in outputs)
+    return next((output for output in own if flag in output.flags), None)

@@ -9,6 +9,8 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
+from msgspec import Struct
+
 from webref.model.errors import WebrefError
 from webref.model.source.corpus import Generated, Tree, Unit
 from webref.sources.corpus import Corpus
@@ -19,6 +21,7 @@ from webref.tools.runner import started
 
 _BUFFER_BYTES = 1 << 20
 _MESSAGE_LENGTH = 300
+_KILLS = (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGINT, -signal.SIGXFSZ)
 _ERROR = re.compile(r"^(?:(.+?:\d+):\d+: )?error: *(.*)", re.MULTILINE)
 _NOTE = re.compile(r"^(.+?:\d+):\d+: note: (instantiated from multiclass|.*)", re.MULTILINE)
 
@@ -27,18 +30,23 @@ class TblgenError(WebrefError):
     """tblgen refused its input, or crashed."""
 
 
+class BackEndRun(Struct, frozen=True):
+    """What a back end said. Its paths are from the tree's root."""
+
+    status: int  # negative for a signal
+    stdout: bytes
+    stderr: str
+
+    @property
+    def failure(self) -> str:
+        """Why it failed, in one line; empty where it did not."""
+        return _explain("llvm-tblgen", self.status, self.stderr)[0] if self.status else ""
+
+
 @contextmanager
 def stream_tblgen(tblgen: Tblgen, folder: Path, arguments: Sequence[str]) -> Iterator[IO[bytes]]:
     """The standard output of a run in `folder`. tblgen's own failure outranks the reader's that it causes."""
-    with tempfile.TemporaryFile() as errors, ExitStack() as running:
-        try:
-            process = running.enter_context(
-                started(tblgen.path, arguments, subprocess.DEVNULL, errors, folder)
-            )
-        except OSError as error:
-            raise WebrefError(
-                f"cannot run {tblgen.path}: {error.strerror}; name another with --tblgen"
-            ) from error
+    with tempfile.TemporaryFile() as errors, _started(tblgen, folder, arguments, errors) as process:
         assert process.stdout is not None
         try:
             yield process.stdout
@@ -59,20 +67,59 @@ def dump_records(tblgen: Tblgen, folder: Path, root: str) -> AbstractContextMana
 def stream_unit(
     tblgen: Tblgen, tree: Tree, unit: Unit, root: str, flags: Sequence[str]
 ) -> Iterator[IO[bytes]]:
-    """Runs a back end on the unit's files under their own paths, without BOMs and CRs, and nothing else."""
-    with scratch_folder() as folder:
-        for path in unit.files:
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            # tblgen refuses an `#endif` that no line break follows.
-            (folder / path).write_bytes(decode_text(tree.read(path) or b"").encode() + b"\n")
-        includes = [f"-I={include}" for include in unit.include_folders]
-        with stream_tblgen(tblgen, folder, [*flags, *includes, "--", root]) as output:
-            yield output
+    with (
+        _copy_of(tree, unit) as folder,
+        stream_tblgen(tblgen, folder, _arguments(unit, root, flags)) as output,
+    ):
+        yield output
+
+
+def run_back_end(tblgen: Tblgen, tree: Tree, unit: Unit, root: str, flags: Sequence[str]) -> BackEndRun:
+    """Its exit status is the caller's to judge. A kill is no answer of tblgen's, and raises."""
+    with _copy_of(tree, unit) as folder, tempfile.TemporaryFile() as errors:
+        with _started(tblgen, folder, _arguments(unit, root, flags), errors) as process:
+            assert process.stdout is not None
+            output, status = process.stdout.read(), process.wait()
+        if status in _KILLS:
+            _check(tblgen, status, errors)
+        errors.seek(0)
+        return BackEndRun(status, output, errors.read().decode(errors="replace"))
 
 
 def run_generator(corpus: Corpus, unit: Unit, generated: Generated) -> bytes:
     with stream_unit(corpus.tblgen, corpus.tree, unit, generated.root, generated.flags) as output:
         return output.read()
+
+
+@contextmanager
+def _copy_of(tree: Tree, unit: Unit) -> Iterator[Path]:
+    """A folder with the unit's files under their own paths, without BOMs and CRs, and nothing else."""
+    with scratch_folder() as folder:
+        for path in unit.files:
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            # tblgen refuses an `#endif` that no line break follows.
+            (folder / path).write_bytes(decode_text(tree.read(path) or b"").encode() + b"\n")
+        yield folder
+
+
+def _arguments(unit: Unit, root: str, flags: Sequence[str]) -> list[str]:
+    return [*flags, *(f"-I={include}" for include in unit.include_folders), "--", root]
+
+
+@contextmanager
+def _started(
+    tblgen: Tblgen, folder: Path, arguments: Sequence[str], errors: IO[bytes]
+) -> Iterator["subprocess.Popen[bytes]"]:
+    with ExitStack() as running:
+        try:
+            process = running.enter_context(
+                started(tblgen.path, arguments, subprocess.DEVNULL, errors, folder)
+            )
+        except OSError as error:
+            raise WebrefError(
+                f"cannot run {tblgen.path}: {error.strerror}; name another with --tblgen"
+            ) from error
+        yield process
 
 
 def _check(tblgen: Tblgen, status: int, errors: IO[bytes]) -> None:
