@@ -1,0 +1,1 @@
+"""Instruction selection, from the records and from llvm-tblgen's selector back ends."""

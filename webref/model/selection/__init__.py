@@ -1,0 +1,1 @@
+"""Instruction selection: DAG nodes, generic opcodes and their patterns."""
