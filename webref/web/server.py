@@ -103,6 +103,9 @@ class _Supervisor(BaseApplication):  # type: ignore[misc]
     def load(self) -> Flask:
         site = self.site
         app = create_app(site.index, behind_proxy=site.behind_proxy, threads=_THREADS, names=[site.host])
+        # Once for all workers. Otherwise the first page to use each template waits for it to compile.
+        for name in app.jinja_env.list_templates(["html"]):
+            app.jinja_env.get_template(name)
         prepare_for_threads()
         gc.freeze()
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
@@ -110,7 +113,7 @@ class _Supervisor(BaseApplication):  # type: ignore[misc]
 
 
 def _warm_up(app: Flask) -> None:
-    """Loads the latest snapshot's names and the templates, which would hold up the first key typed."""
+    """Loads the latest snapshot's names, which would hold up the first key typed."""
     search = partial(app.test_client().get, "/latest/search?q=add", follow_redirects=True)
     thread = Thread(target=search, daemon=True)
     thread.start()
