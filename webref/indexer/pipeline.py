@@ -21,7 +21,9 @@ from webref.store.snapshot import Snapshot
 from webref.tools.finding import cache_folder
 
 # A change to any other file of webref's, code or data, puts a snapshot out of date.
-NOT_INDEXING = frozenset({"cli", "export", "queries", "static", "templates", "tracing", "verify", "web"})
+NOT_INDEXING = frozenset(
+    {"cli", "driver", "export", "queries", "static", "templates", "tracing", "verify", "web"}
+)
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,10 @@ def on_path(name: str, major: int) -> Iterator[Path]:
 
 
 def candidates(name: str, major: int) -> list[Path]:
-    return [*on_path(name, major), *sorted(cache_folder().glob(f"tools/[!.]*-{major}/bin/{name}"))]
+    """conda-forge's clang has only the name with its version."""
+    folders = sorted(cache_folder().glob(f"tools/[!.]*-{major}/bin"))
+    cached = (path for folder in folders for path in (folder / name, folder / f"{name}-{major}"))
+    return [*on_path(name, major), *filter(Path.exists, cached)]
 
 
 def installed_tool(name: str, major: int) -> Path | None:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from webref.tools import kernel_limits
+from webref.tools.confinement import Confinement
 
 _CHUNK_BYTES = 1 << 16
 _BUFFER_BYTES = 1 << 20
@@ -54,17 +55,19 @@ def run_tool(
     data: str | bytes = b"",
     limits: Limits = DEFAULT_LIMITS,
     cwd: Path | None = None,
+    confinement: Confinement | None = None,
 ) -> Run:
     """`data` is its input. Its status is the caller's to judge. Raises OSError if it cannot start."""
     # The deadline below dies with this process, so the kernel must end a tool that spins on after that.
     cpu = limits.cpu_seconds or math.ceil(limits.seconds) + 1
-    with started(path, arguments, subprocess.PIPE, subprocess.PIPE, cwd, limits.memory, cpu) as process:
+    pipe = subprocess.PIPE
+    with started(path, arguments, pipe, pipe, cwd, limits.memory, cpu, confinement) as process:
         deadline = time.monotonic() + limits.seconds
         outputs = bytearray(), bytearray()
         stopped = ""
         try:
             for stream, chunk in _exchange(
-                process, data.encode() if isinstance(data, str) else data, deadline
+                process, data.encode() if isinstance(data, str) else data, deadline, confinement
             ):
                 outputs[stream].extend(chunk)
                 if sum(map(len, outputs)) > limits.output:
@@ -87,6 +90,7 @@ def started(
     cwd: Path | None = None,
     memory: int | None = None,
     cpu_seconds: int | None = None,
+    confinement: Confinement | None = None,
 ) -> Iterator["subprocess.Popen[bytes]"]:
     """A running tool, for output too large to hold. It is killed, if need be, when the block ends."""
     with subprocess.Popen(
@@ -96,8 +100,8 @@ def started(
         stdout=subprocess.PIPE,
         stderr=stderr,
         cwd=cwd,
-        env=os.environ | _QUIET_CRASHES,
-        preexec_fn=kernel_limits.before_start(memory, cpu_seconds),
+        env=(confinement.environment if confinement else os.environ) | _QUIET_CRASHES,
+        preexec_fn=confinement.enter if confinement else kernel_limits.before_start(memory, cpu_seconds),
     ) as process:
         try:
             kernel_limits.after_start(process.pid, memory, cpu_seconds)
@@ -107,7 +111,7 @@ def started(
 
 
 def _exchange(
-    process: "subprocess.Popen[bytes]", data: bytes, deadline: float
+    process: "subprocess.Popen[bytes]", data: bytes, deadline: float, confinement: Confinement | None
 ) -> Iterator[tuple[int, bytes]]:
     """Feeds the input, and yields what comes: 0 for standard output, 1 for standard error."""
     assert process.stdin and process.stdout and process.stderr
@@ -125,6 +129,8 @@ def _exchange(
                     unsent = _feed(key.fd, unsent)
                     if not unsent:
                         selector.unregister(process.stdin)
+                        if confinement:
+                            confinement.seal(process, deadline)
                         process.stdin.close()
                 elif chunk := os.read(key.fd, _CHUNK_BYTES):
                     yield key.data, chunk

@@ -1,0 +1,26 @@
+"""What is to be compiled, for one processor."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+LANGUAGES = {"ir": "LLVM IR", "c": "C", "cpp": "C++", "opencl": "OpenCL C", "hip": "HIP"}
+LEVELS = ("0", "1", "2", "3", "s")
+SELECTORS = {"dag": "SelectionDAG", "global": "GlobalISel"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    source: str
+    language: str
+    triple: str
+    cpu: str
+    processor_options: tuple[str, ...]  # how clang is told the processor
+    mode: str = ""  # such as wave64, also where it is the processor's own
+    features: tuple[str, ...] = ()  # each after its + or -
+    level: str = "2"
+    fast_math: bool = False
+    selector: str = ""  # empty for the target's own choice
+    library: Path | None = None  # bitcode to link
+    include_folders: tuple[Path, ...] = ()
+    shows_ir: bool = False  # for IR, which is otherwise not printed again
+    traces_lines: bool = False  # likewise, as that takes a second run

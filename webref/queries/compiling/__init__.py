@@ -1,0 +1,1 @@
+"""The page that compiles a reader's own code."""
