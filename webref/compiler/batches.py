@@ -13,13 +13,14 @@ from functools import cached_property
 
 from msgspec import Struct, msgpack
 
-from webref.compiler.answers import NoAnswerError, Tally
+from webref.compiler.answers import NoAnswerError, Tally, answer_of
 from webref.sources.tool_digest import tool_digest
 from webref.sources.tools import Compiler
 from webref.store.results import ResultCache
 from webref.tools.runner import Limits, Run
 
 FUNCTION = "example"
+ASKING = Limits(seconds=600, cpu_seconds=120)
 
 _READING = 3  # part of each result's key; raise it when a change outdates the results that were kept
 _SECONDS = 120
@@ -104,6 +105,18 @@ class Batcher(ABC):
         outputs |= fresh
         self._count([output.error or "" for output in outputs.values()])
         return [outputs[source] for source in sources]
+
+    def ask(self, arguments: Sequence[str], source: str = "", *, is_kept: bool = True) -> Run:
+        """One run, or NoAnswerError. Do not keep an answer that depends on files beside the tool's own."""
+        key = hashlib.blake2b(msgpack.encode((self.identity, arguments, source))).digest()
+        if is_kept and (cached := self._cache.get([key])):
+            return msgpack.decode(cached[key], type=Run)
+        run = answer_of(self.tool, arguments, source, ASKING)
+        if run.stopped or run.ran_out_of_cpu:
+            raise NoAnswerError(run.stopped or f"{self.tool.path.name} did not finish")
+        if is_kept:
+            self._cache.put({key: msgpack.encode(run)})
+        return run
 
     def _count(self, errors: Sequence[str]) -> None:
         self.tally.asked += len(errors)

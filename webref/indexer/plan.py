@@ -4,7 +4,17 @@ from functools import partial
 
 from webref.indexer.build import Build
 from webref.indexer.jobs import Job
-from webref.indexer.passes import c_intrinsics, catalog, citing, compiling, files, merging, navigation, tblgen
+from webref.indexer.passes import (
+    c_intrinsics,
+    catalog,
+    citing,
+    compiling,
+    files,
+    merging,
+    navigation,
+    probing,
+    tblgen,
+)
 from webref.model.source.corpus import Unit
 
 
@@ -15,13 +25,24 @@ def plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
     cpp, symbols = navigation.cpp_job(build), navigation.linking_job(build)
     stored_files, text_indexes = files.jobs(build)
     headers = c_intrinsics.jobs(build)
+    probes = probing.jobs(build)
     code = compiling.shares(build)
-    code_summary = compiling.summary(build, code, headers)
+    code_summary = compiling.summary(build, code, [*headers, *probes])
     tests = citing.jobs(build) if is_full else []
 
     # Of two rows with one key the later stays, so the summary's entries replace the catalog's.
     # Links and notices are shown in this order.
-    merged = [*headers, *code, cpp, *stored_files, symbols, *tests, *catalogs.values(), *code_summary]
+    merged = [
+        *headers,
+        *code,
+        *probes,
+        cpp,
+        *stored_files,
+        symbols,
+        *tests,
+        *catalogs.values(),
+        *code_summary,
+    ]
     merge_and_names = merging.jobs(build, [job.part for job in merged if job.part], name, fingerprint)
 
     # The longest chains start first. With the common code, parsing C++ is the longest job.
@@ -30,7 +51,7 @@ def plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
         first += tblgen.jobs(build, unit)
         first += [catalogs[unit]] if unit.target else []  # the others wait until the symbols are linked
         first.append(navigation.tablegen_job(build, unit))
-    compiled = [*compiling.checks(build), *headers, *code, *code_summary]
+    compiled = [*compiling.checks(build), *headers, *code, *probes, *code_summary]
     # Nothing waits for the text index, so it fills the other core while the names are indexed.
     last = [cpp, symbols, *catalogs.values(), *compiled, *tests, *text_indexes, *stored_files]
     return list(dict.fromkeys([*first, *last, *merge_and_names]))

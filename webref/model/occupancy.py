@@ -18,6 +18,7 @@ class Sharing(Struct, frozen=True, kw_only=True):
     """What the work-groups on one compute unit, or on one work-group processor, divide among themselves."""
 
     simds: int
+    slots: int  # for waves, on each SIMD
     lds: int  # in bytes
     lds_granule: int  # a group's LDS counts as a multiple of this; 1 where llc does not round
     barriers: int  # each group of several waves takes one
@@ -64,7 +65,7 @@ class Limits(Struct, frozen=True, kw_only=True):
         if sharing is None:
             return None
         sizes = (_ceiling(size, self.wave_size) for size in (smallest, largest))
-        return waves_of_groups(sharing, self.most_waves, lds, *sizes)
+        return min(waves_of_groups(sharing, lds, *sizes), self.most_waves)
 
 
 class GpuLimits(Fact, kw_only=True):
@@ -74,9 +75,9 @@ class GpuLimits(Fact, kw_only=True):
     modes: tuple[Limits, ...]  # the default first
 
 
-def waves_of_groups(sharing: Sharing, most_waves: int, lds: int, fewest: int, most: int) -> int:
+def waves_of_groups(sharing: Sharing, lds: int, fewest: int, most: int) -> int:
     """Where a group has from `fewest` to `most` waves. Like llc, it takes the size that fits best."""
-    slots, fitting = most_waves * sharing.simds, sharing.lds // max(_rounded(lds, sharing.lds_granule), 1)
+    slots, fitting = sharing.slots * sharing.simds, sharing.lds // max(_rounded(lds, sharing.lds_granule), 1)
 
     def groups(waves: int) -> int:
         return min(fitting, slots if waves == 1 else min(slots // waves, sharing.barriers))
@@ -84,7 +85,7 @@ def waves_of_groups(sharing: Sharing, most_waves: int, lds: int, fewest: int, mo
     held = groups(most) * most
     if sharing.tries_smaller_groups and groups(fewest) * fewest > held:
         held = groups(fewest) * min(slots // groups(fewest), most)
-    return min(max(_ceiling(held, sharing.simds), 1), most_waves)
+    return min(max(_ceiling(held, sharing.simds), 1), sharing.slots)
 
 
 def _waves(ladder: tuple[Rung, ...], registers: int) -> int:

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from msgspec import msgpack, structs
 
-from webref.compiler.answers import NoAnswerError, answer_of
-from webref.compiler.batches import FUNCTION, Batcher, Output
+from webref.compiler.answers import answer_of
+from webref.compiler.batches import ASKING, FUNCTION, Batcher, Output
 from webref.compiler.clang.ir import Module
 from webref.compiler.llc import Llc
 from webref.sources.tool_digest import tool_digest
@@ -35,7 +35,6 @@ _TO_IR = ("-w", "-emit-llvm", "-fno-discard-value-names", "-mllvm", "-print-befo
 _ERROR = re.compile(r"^<stdin>:(\d+):\d+: (?:fatal )?error: (.*)", re.MULTILINE)
 _SUBTARGET = re.compile(r'"target-(cpu|features)"="([^"]+)"')
 _LLC_OPTIONS = {"cpu": "-mcpu", "features": "-mattr"}
-_ASKING = Limits(seconds=600, cpu_seconds=120)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,16 +80,7 @@ class Clang(Batcher):
         return header_folder(self.tool)
 
     def ask(self, arguments: Sequence[str], source: str = "", *, is_kept: bool = True) -> Run:
-        """One run, or NoAnswerError. Do not keep an answer that depends on other files than clang's own."""
-        key = hashlib.blake2b(msgpack.encode((self.identity, _ALL_ERRORS, arguments, source))).digest()
-        if is_kept and (cached := self._cache.get([key])):
-            return msgpack.decode(cached[key], type=Run)
-        run = answer_of(self.tool, [*_ALL_ERRORS, *arguments], source, _ASKING)
-        if run.stopped or run.ran_out_of_cpu:
-            raise NoAnswerError(run.stopped or f"{self.tool.path.name} did not finish")
-        if is_kept:
-            self._cache.put({key: msgpack.encode(run)})
-        return run
+        return super().ask([*_ALL_ERRORS, *arguments], source, is_kept=is_kept)
 
     def errors(self, arguments: Sequence[str], head: Sequence[str], lines: Sequence[str]) -> list[list[str]]:
         """What clang's checks say of each line."""
@@ -140,7 +130,7 @@ class Clang(Batcher):
 @cache
 def header_folder(clang: Compiler) -> Path:
     """Where this clang keeps the headers that come with it."""
-    return Path(answer_of(clang, ["-print-resource-dir"], "", _ASKING).stdout.strip(), "include").resolve()
+    return Path(answer_of(clang, ["-print-resource-dir"], "", ASKING).stdout.strip(), "include").resolve()
 
 
 def clang_identity(clang: Compiler) -> str:

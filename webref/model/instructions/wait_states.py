@@ -23,6 +23,8 @@ class Wait(Struct, frozen=True, gc=False):
     cpu: str
     use: str  # one of USES
     count: int  # `s_nop N` counts N + 1, and `v_nop` 1
+    filler: str = ""  # what LLVM inserts: s_nop, or v_nop where only VALU instructions count
+    fewest: int | None = None  # where some of the opcode's forms get fewer than `count`
 
 
 class WaitStates(Fact, kw_only=True):
