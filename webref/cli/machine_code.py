@@ -51,6 +51,8 @@ def print_machine_code(page: "DecodePage") -> None:
     print_text(f"Read as {page.read_as}{f' ({setting})' if setting else ''}.")
     for notice in page.notices:
         print_text(notice)
+    if page.fits_explain:
+        print_text("This is a compiler's output. `webref explain` reads its directives too.")
     if page.enabled:
         print_text(f"Turned on {', '.join(page.enabled)}, which the text needs.")
     runs = [list(own) for _, own in groupby(page.instructions, key=lambda decoded: decoded.run)]

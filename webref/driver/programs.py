@@ -38,7 +38,7 @@ class Programs:
 
     def run_llc(self, arguments: Sequence[str], module: str) -> Run:
         """Sealed, so that `.include` and `.incbin` fail alike for every path."""
-        rules = replace(_own_files(self.llc), is_sealed=True) if self.is_confined else None
+        rules = replace(own_files(self.llc), is_sealed=True) if self.is_confined else None
         return self._run(self.llc, "llc", arguments, module, rules)
 
     def run_clang(self, arguments: Sequence[str], source: str, readable: Sequence[Path]) -> Run:
@@ -50,7 +50,7 @@ class Programs:
             overlay, rules = folder / "overlay.json", None
             overlay.write_text(_overlay(visible), errors="surrogateescape")
             if self.is_confined:
-                own = _own_files(self.clang)
+                own = own_files(self.clang)
                 rules = replace(own, readable=(*own.readable, *visible, overlay))
             hiding = ["--no-default-config", "-Xclang", "-ivfsoverlay", "-Xclang", str(overlay)]
             return self._run(self.clang, "clang", [*hiding, *arguments], source, rules)
@@ -76,7 +76,7 @@ class Programs:
 
 
 def programs_for(llc: Path, clang: Path | None, seconds: float, *, must_confine: bool) -> Programs:
-    why = next(filter(None, (_why_unconfined(tool) for tool in (llc, clang) if tool)), "")
+    why = next(filter(None, (why_unconfined(tool) for tool in (llc, clang) if tool)), "")
     if why and must_confine:
         raise UnconfinedError(
             f"this server compiles only what it can confine, and {why}. `webref compile` works without that"
@@ -90,18 +90,18 @@ def header_folder(clang: Path) -> Path:
 
 
 @_remembered()
-def _own_files(tool: Path) -> confinement.Confinement:
+def own_files(tool: Path) -> confinement.Confinement:
     return confinement.own_files(tool)
 
 
-def _why_unconfined(tool: Path) -> str:
+def why_unconfined(tool: Path) -> str:
     return confinement.why_unavailable() or _failed_trial(tool)
 
 
 @_remembered()
 def _failed_trial(tool: Path) -> str:
     try:
-        trial = run_tool(tool, ["--version"], limits=_ASKING, confinement=_own_files(tool))
+        trial = run_tool(tool, ["--version"], limits=_ASKING, confinement=own_files(tool))
     except (OSError, subprocess.SubprocessError) as error:
         return f"{tool.name} could not be started so: {_cause(error)}"
     if trial.status:

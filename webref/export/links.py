@@ -42,7 +42,7 @@ class Linker:
             return "/".join(segments)
         path = "/".join(segments[1:])
         family = family_of(path)
-        if not segments or segments[0] != self._snapshot_name or family in ("decode", "encode"):
+        if not segments or segments[0] != self._snapshot_name or family in ("decode", "encode", "explain"):
             return NEEDS_SERVER
         if family == "record" and not parameters and page_key(path) in self.packed:  # most links
             return f"{SHELL}#?p={_quoted(path)}"

@@ -17,7 +17,13 @@ _MAX_FIELDS = 20
 
 
 def posted_fields() -> dict[str, list[str]]:
-    """All in memory, uploaded files too."""
+    """An uploaded file counts as text."""
+    fields, files = posted_form()
+    return {name: [decode_text(data)] for name, data in files.items()} | fields
+
+
+def posted_form() -> tuple[dict[str, list[str]], dict[str, bytes]]:
+    """Its fields and its files, all in memory."""
     try:
         _, form, files = parse_form_data(
             request.environ,
@@ -28,5 +34,4 @@ def posted_fields() -> dict[str, list[str]]:
         )
     except RequestEntityTooLarge:
         raise BadInputError(TOO_LARGE) from None
-    uploaded = {name: [decode_text(file.read())] for name, file in files.items()}
-    return uploaded | form.to_dict(flat=False)
+    return form.to_dict(flat=False), {name: file.read() for name, file in files.items()}

@@ -14,6 +14,7 @@ from typing import NamedTuple, TypeVar
 
 from webref.model.errors import ToolError
 from webref.store import pacing
+from webref.tools.confinement import Confinement
 from webref.tools.finding import candidates, installed_tool, tool_version
 from webref.tools.runner import Limits, Run, run_tool
 
@@ -90,11 +91,13 @@ class Tools:
         tool = self.find(name)
         return " ".join([name, tool.version if tool else "", *options])
 
-    def run(self, name: str, arguments: Sequence[str], data: str | bytes) -> Run:
+    def run(
+        self, name: str, arguments: Sequence[str], data: str | bytes, rules: Confinement | None = None
+    ) -> Run:
         """Only for a tool that `find` has found. It has ended with 0 or 1, crashed, or met a limit."""
-        return in_background(partial(self._run, name, arguments, data))()
+        return in_background(partial(self._run, name, arguments, data, rules))()
 
-    def _run(self, name: str, arguments: Sequence[str], data: str | bytes) -> Run:
+    def _run(self, name: str, arguments: Sequence[str], data: str | bytes, rules: Confinement | None) -> Run:
         tool, stopped = self.find(name), f"{name} did not finish within the limit of {_SECONDS} seconds"
         with self._allowance.spending() as deadline:
             if tool and (left := deadline - time.monotonic()) > 0 and _slots.acquire(timeout=left):
@@ -102,7 +105,7 @@ class Tools:
                     if self._ended.is_set():
                         raise CancelledError
                     limits = Limits(max(deadline - time.monotonic(), 0), _MEMORY, _OUTPUT)
-                    done = _attempt(tool.path, arguments, data, limits)
+                    done = _attempt(tool.path, arguments, data, limits, rules)
                 finally:
                     _slots.release()
                 if done.status in (0, 1) or done.status in _CRASHES:
@@ -131,9 +134,11 @@ def failure(name: str, done: Run) -> ToolError:
     return ToolError(done.stopped or f"{name} does not work: it {ended}: {said or 'it gave no reason'}")
 
 
-def _attempt(path: Path, arguments: Sequence[str], data: str | bytes, limits: Limits) -> Run:
+def _attempt(
+    path: Path, arguments: Sequence[str], data: str | bytes, limits: Limits, rules: Confinement | None = None
+) -> Run:
     try:
-        return run_tool(path, arguments, data, limits)
+        return run_tool(path, arguments, data, limits, confinement=rules)
     except OSError as error:
         return Run(126, "", error.strerror or "")  # as a shell has it
 

@@ -140,6 +140,7 @@ class DecodePage(DecoderForm, kw_only=True):
     enabled: list[str] = []  # features that were turned on because a line needs them
     compared: list[Compared] = []
     awaits_comparison: bool = False  # it was left out for the sake of a quick first answer
+    fits_explain: bool = False  # the text is a compiler's whole output, whose directives `explain` reads
 
 
 class RefusedPage(DecoderForm, kw_only=True):

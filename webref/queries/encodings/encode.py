@@ -32,6 +32,7 @@ from webref.queries.encodings.requests import (
     machine_of,
     tools_for,
 )
+from webref.queries.explain.leads import is_compiler_output
 from webref.queries.instructions.target import target_of
 from webref.store import pacing
 from webref.store.snapshot import Snapshot
@@ -75,6 +76,7 @@ def encode_page(
         LineError(each.line, outcome.error, each.written[:200]) for each, outcome in pairs if outcome.error
     )
     errors = sorted([*source.errors, *refused])
+    page.fits_explain = is_compiler_output(request.text)
     page.errors, page.error_count = errors[: max(window.n, Window().n)], len(errors)
     page.read_as = f"{len(outcomes):,} line{'s' * (len(outcomes) != 1)} of assembly"
     shown = list(

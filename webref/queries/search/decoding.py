@@ -15,6 +15,7 @@ from webref.queries.encodings.decode import decode_page
 from webref.queries.encodings.encode import encode_page
 from webref.queries.encodings.layouts import Formats
 from webref.queries.encodings.requests import DecodeRequest, EncodeRequest, is_decodable
+from webref.queries.explain.leads import explaining_unit
 from webref.search.filters import processors
 from webref.search.pasted.subject import Subject
 from webref.search.understand import Question
@@ -22,6 +23,7 @@ from webref.store.snapshot import Snapshot
 
 _LINKING_WORDS = ("on", "for")
 _PREVIEWED = 3
+_LONGEST_IN_A_LINK = 20_000
 # A word, then something that only operands have, unlike the further words of a search.
 _WITH_OPERANDS = re.compile(
     r"(?:\{\w+\} ?)?[a-z][\w.]*\s.*?(?:[,(\[%$#]|\b[a-z]{0,3}\d+\b|\b0x|\b[re][a-ds][xpi]\b)", re.IGNORECASE
@@ -34,7 +36,15 @@ class DecoderOffer(Struct):
     text: str  # the query without the processor's name and the filters
     url: str
     preview: list[str]  # the first instructions or their bytes, where a processor is named
-    command: str = "decode"  # or encode
+    command: str = "decode"  # or encode, or explain
+
+
+def explainer_offer(snapshot: Snapshot, urls: Urls, text: str) -> DecoderOffer | None:
+    """For a compiler's whole assembly. The link holds it, if it is short and still has its line breaks."""
+    if not (unit := explaining_unit(snapshot, text)):
+        return None
+    linked = text if "\n" in text and len(text) <= _LONGEST_IN_A_LINK else ""
+    return DecoderOffer(unit, None, linked, urls.page("explain", unit, text=linked), [], "explain")
 
 
 def decoder_offers(

@@ -13,13 +13,13 @@ from webref.queries.home import Example
 from webref.queries.matrices.links import has_layout
 from webref.queries.other_targets import TargetHint, hint_for_search
 from webref.queries.search.assembled import Assembled, assembled
-from webref.queries.search.decoding import DecoderOffer, decoder_offers
+from webref.queries.search.decoding import DecoderOffer, decoder_offers, explainer_offer
 from webref.queries.search.lines import query_text
 from webref.queries.search.understanding import Understanding, understanding
 from webref.queries.source.locations import FoundPlace, Location, left_out_by_path, location_in, place_in
 from webref.search.entries.matching import Hit
 from webref.search.find import Answer, Extent, find, find_entries, finds_any
-from webref.search.rules import DESCRIPTION_CHARACTERS, EXACT, NOTES, ROWS_ON_A_PAGE
+from webref.search.rules import DESCRIPTION_CHARACTERS, EXACT, MAX_LENGTH, NOTES, ROWS_ON_A_PAGE
 from webref.search.syntax import quoted, without_fields
 from webref.search.text.files import FoundFile, FoundGroup
 from webref.search.understand import Question, understand
@@ -104,6 +104,12 @@ def search_page(
     snapshot: Snapshot, urls: Urls, arguments: Arguments, *, is_hurried: bool = False
 ) -> SearchPage:
     """With `is_hurried`, a line of assembly is not tried on every processor, unless an error quotes it."""
+    if offer := explainer_offer(snapshot, urls, query_text(arguments)):
+        return SearchPage(
+            query=" ".join(query_text(arguments).split())[:MAX_LENGTH],
+            decoders=[offer],
+            window=arguments.window(),
+        )
     question, extent = understand(snapshot, query_text(arguments)), _extent(arguments)
     answer = find(snapshot, question, extent)
     line = assembled(snapshot, answer.entries, compares_any=not is_hurried)

@@ -79,6 +79,18 @@
     }
   });
 
+  // The box would drop the line breaks of a compiler's assembly, so that is posted as it is. The server sends it
+  // on to be explained, by the rule in queries/explain/leads.py.
+  box.addEventListener("paste", (event) => {
+    const text = event.clipboardData.getData("text/plain");
+    const declarations = text.match(/^[ \t]*\.(?:globl|type|p2align|section|amdgcn_target|amdhsa_kernel|visible|address_size)\s/gm) ?? [];
+    if (declarations.length < 2 || !box.hasAttribute("hx-get")) return;
+    event.preventDefault();
+    const form = Object.assign(document.createElement("form"), { method: "post", action: box.form.action, hidden: true });
+    form.append(Object.assign(document.createElement("textarea"), { name: "q", value: text }));
+    document.body.appendChild(form).submit();
+  });
+
   box.addEventListener("htmx:configRequest", ({ detail }) => {
     if (String(new URLSearchParams({ q: box.value })).length > LONGEST_IN_A_URL) {
       Object.assign(detail, { verb: "post", useUrlParams: false });

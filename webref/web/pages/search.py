@@ -8,6 +8,7 @@ from werkzeug.wrappers import Response
 
 from webref.model.errors import BadInputError, NotFoundError
 from webref.queries.arguments import Arguments
+from webref.queries.explain.leads import explaining_unit
 from webref.queries.search.elsewhere import answers_elsewhere
 from webref.queries.search.help import HelpPage, help_page
 from webref.queries.search.lines import LinesPage, lines_page, query_text
@@ -30,8 +31,12 @@ def search(visit: Visit) -> SearchPage:
     arguments = visit.arguments
     if request.method == "POST":
         arguments = Arguments(posted_fields() | request.args.to_dict(flat=False))
-        if not wants_json():
-            abort(redirect(visit.urls.search(parse(query_text(arguments)).text), 303))
+        text = query_text(arguments)
+        unit = "" if wants_json() else explaining_unit(visit.snapshot, text)
+        if unit and "\n" in text:
+            abort(redirect(visit.urls.page("explain", unit), 307))  # which keeps the form
+        if not (unit or wants_json()):
+            abort(redirect(visit.urls.search(parse(text).text), 303))
     page = search_page(visit.snapshot, visit.urls, arguments, is_hurried=not wants_json())
     if not page.is_answered:
         page.elsewhere = answers_elsewhere(visit.index, visit.snapshot, visit.urls, page)

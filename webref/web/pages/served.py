@@ -1,5 +1,13 @@
 """The modules whose pages are served and exported."""
 
-from webref.web.pages import diff, encodings, entries, home, search, source
+from webref.web.pages import diff, encodings, entries, explain, home, search, source
 
-ALL_PAGES = (diff.pages, encodings.pages, entries.pages, home.pages, search.pages, source.pages)
+ALL_PAGES = (
+    diff.pages,
+    encodings.pages,
+    entries.pages,
+    explain.pages,
+    home.pages,
+    search.pages,
+    source.pages,
+)

@@ -1,0 +1,1 @@
+"""What only AMDGPU's listings have: kernel descriptors, occupancy, wait counters and wait states."""

@@ -1,0 +1,1 @@
+"""The annotated listing of a reader's own assembly or object file."""
