@@ -28,7 +28,7 @@ class Lowering:
     def __init__(self, context: Context) -> None:
         self._dispatch = Dispatch()
         self.mentions: dict[str, list[CodeRange]] = defaultdict(list)
-        for path in _own_files(context):
+        for path in own_files(context):
             text = context.text(path) or ""
             if _SCOPE in text:
                 functions = read_functions(path, text)
@@ -72,7 +72,7 @@ def _enumerator(intrinsic: str) -> str:
     return _SCOPE + intrinsic.removeprefix("int_")
 
 
-def _own_files(context: Context) -> list[str]:
+def own_files(context: Context) -> list[str]:
     """Where units share a folder, as R600 does AMDGPU's, the guest has the files that are named after it."""
     unit, host = context.unit, host_unit(context)
     guests = [other.name for other in context.units if other.target == unit.target and other != host]

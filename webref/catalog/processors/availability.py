@@ -169,12 +169,20 @@ class Availability:
         return None if self._getters else self._hooks.subtarget_header
 
     @cached_property
+    def features_by_mode(self) -> dict[str, dict[str, frozenset[str]]]:
+        """By processor, with the features named as in -mattr."""
+        return {
+            name: {mode: self._mattr(features) for mode, features in processor.modes.items()}
+            for name, processor in self.processors.items()
+        }
+
+    @cached_property
     def _getters(self) -> Getters | None:
         header = self._hooks.subtarget_header
         text = header and self._context.text(str(PurePosixPath(self._context.unit.root).with_name(header)))
-        return Getters(text, self._feature_roles(), self._hooks.renamed_getters) if text else None
+        return Getters(text, self.feature_roles(), self._hooks.renamed_getters) if text else None
 
-    def _feature_roles(self) -> Features:
+    def feature_roles(self) -> Features:
         everyone = self.processors.values()
         listed = set().union(*(processor.features for processor in everyone))
         tuned = self.closure(name for processor in everyone for name in processor.record.refs("TuneFeatures"))

@@ -61,6 +61,9 @@ class Getters:
                 return self._set_by(member, "true", is_wanted)
             case ast.Compare(ast.Name(member), [ast.GtE()], [ast.Name(level)]) if callers:
                 return self._set_by(member, level, is_wanted)
+        return self._unread(node, callers)
+
+    def _unread(self, node: ast.expr, callers: tuple[str, ...]) -> Condition:
         return UNKNOWN if callers or _SUBTARGET in ast.unparse(node) else ALWAYS
 
     def _called(self, getter: str, is_wanted: bool, callers: tuple[str, ...]) -> Condition:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from webref.model.facts import Fact
 from webref.model.places import Place
@@ -42,7 +42,7 @@ class Import(Struct, frozen=True, gc=False):
 
 
 class Pattern(Struct, frozen=True, array_like=True, gc=False):
-    """One entry of the matcher. A record gives one for each commuted form, alternative and hardware mode."""
+    """One entry of the matcher. A record gives one for each commuted form and each alternative."""
 
     source: Term
     source_text: str  # as a person would write it
@@ -53,7 +53,9 @@ class Pattern(Struct, frozen=True, array_like=True, gc=False):
     place: Place
     record: str  # empty where webref cannot tell which of several records it is
     global_isel: Import | None  # None where the target has no GlobalISel
-    family: int  # shared by those of a root that differ only in types, addressing, gate or operands' order
+    family: int  # shared by those that differ only in types, addressing, gate or operands' order
+    types: tuple[str, ...] = ()  # all in its source
+    size: int = 0  # the operations in its source
 
 
 class RootPatterns(Fact, kw_only=True):
@@ -78,7 +80,7 @@ class PatternGate(Struct, frozen=True):
 class CppTest(Struct, frozen=True):
     """The C++ that a fragment or a ComplexPattern runs on what it matches."""
 
-    label: str  # its name, or for an anonymous one its class and values
+    label: str  # its name, or for an anonymous one its class
     cpp: str  # a fragment's code as tblgen emits it; a ComplexPattern's function
     place: Place
     needs_unused_result: bool = False  # HasNoUse
@@ -102,3 +104,4 @@ class PatternTables(Fact, kw_only=True):
     operators: dict[str, Operator]  # every SDNode, and the intrinsics that some pattern names
     counts: dict[str, int]  # by root
     has_global_isel: bool
+    mnemonics: dict[str, str] = field(default_factory=dict)  # of the instructions that patterns produce

@@ -1,0 +1,160 @@
+"""A unit's patterns, from the runs of llvm-tblgen's two selector back ends."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+from webref.catalog.context import Context
+from webref.catalog.instructions.patterns import is_target_instruction
+from webref.catalog.instructions.records import Instructions
+from webref.catalog.selection.gates import Gates, Mode
+from webref.catalog.selection.imports import Imports
+from webref.catalog.selection.lists import producing_patterns, skipped_patterns
+from webref.catalog.selection.matcher import Leaf, read_leaves, read_node_tests
+from webref.catalog.selection.origins import Origin, Origins
+from webref.catalog.selection.terms import TermReader
+from webref.catalog.selection.writing import PatternWriter, fragment_label
+from webref.model.facts import Finding
+from webref.model.records.record import Record
+from webref.model.selection.patterns import CppTest, Operator, Pattern, PatternTables, RootPatterns, Term
+
+
+@dataclass
+class _Found:
+    """The leaves of the matcher that differ only in their hardware mode."""
+
+    leaf: Leaf
+    origin: Origin
+    predicates: Sequence[str]
+    modes: list[Mode | None] = field(default_factory=list)
+
+
+def derive(context: Context, matcher: str, global_isel: tuple[str, str] | None) -> Iterator[Finding]:
+    """`global_isel` is that back end's output and its messages."""
+    unit, reader = context.unit.name, _Reader(context)
+    found = reader.merge(read_leaves(matcher))
+    imports = Imports(*global_isel, reader.origins.statements) if global_isel else None
+    if imports:
+        imports.learn_silence((each.leaf, each.origin) for each in found)
+    roots: dict[str, list[Pattern]] = defaultdict(list)
+    for each in found:
+        pattern = reader.pattern(each, imports)
+        for root in reader.roots(pattern.source):
+            roots[root].append(pattern)
+    for root, patterns in roots.items():
+        yield RootPatterns(unit=unit, name=root, patterns=tuple(patterns))
+    tables = reader.tables(roots, read_node_tests(matcher), imports is not None)
+    yield tables
+    yield from producing_patterns(tables, roots)
+    if imports:
+        yield skipped_patterns(unit, roots)
+
+
+class _Reader:
+    def __init__(self, context: Context) -> None:
+        self._context, self._records = context, context.records
+        self.origins, self._gates = Origins(context.records), Gates(context)
+        self._terms, self._writer = TermReader(context.records), PatternWriter(context.records)
+        self._families: dict[str, int] = {}
+        self._words = cache(self._read_words)
+        self._instructions = cache(self._read_instructions)
+        self._root = cache(lambda operator: self._records[operator].string("Opcode") or operator)
+
+    def merge(self, leaves: Iterator[Leaf]) -> list[_Found]:
+        merged: dict[tuple[object, ...], _Found] = {}
+        for leaf in leaves:
+            checks, mode, origin = self._locate(leaf)
+            key = leaf.source, leaf.result, leaf.complexity, checks
+            if key not in merged:
+                known = origin.records[0].refs("Predicates") if origin.records else None
+                predicates = self._gates.named(checks, leaf.place) if known is None else known
+                merged[key] = _Found(leaf, origin, predicates)
+            merged[key].modes.append(mode)
+        return list(merged.values())
+
+    def pattern(self, found: _Found, imports: Imports | None) -> Pattern:
+        leaf, records = found.leaf, found.origin.records
+        source, result = self._terms.read(leaf.source), self._terms.read(leaf.result)
+        instructions = tuple(n for n in self._instructions(result) if is_target_instruction(self._records[n]))
+        modes = () if None in found.modes else [mode for mode in found.modes if mode]
+        terms = list(source.walk())
+        enumerators = [self._root(term.operator) for term in terms if term.role == "operation"]
+        return Pattern(
+            source,
+            self._writer.source(source),
+            self._writer.result(result),
+            instructions,
+            self._gates.number(found.predicates, modes, instructions),
+            leaf.complexity,
+            found.origin.place,
+            records[0].name if len(records) == 1 else "",
+            imports.of(leaf, found.origin, enumerators) if imports else None,
+            self._families.setdefault(self._writer.family(source), len(self._families)),
+            tuple(dict.fromkeys(name for term in terms for name in term.types if name != "Other")),
+            sum(term.role == "operation" and bool(term.operands) for term in terms),
+        )
+
+    def roots(self, source: Term) -> list[str]:
+        if source.role == "complex":
+            return list(dict.fromkeys(map(self._root, self._records[source.operator].refs("RootNodes"))))
+        if source.role == "operation":
+            return [self._root(source.operator)]
+        return ["ISD::BUILD_VECTOR" if source.operator.startswith("immAll") else "ISD::Constant"]
+
+    def tables(
+        self, roots: dict[str, list[Pattern]], code: dict[str, str], has_global_isel: bool
+    ) -> PatternTables:
+        patterns = [pattern for own in roots.values() for pattern in own]
+        words = frozenset().union(*(self._words(pattern.source) for pattern in patterns))
+        used = [record for word in sorted(words) if (record := self._records.get(word))]
+        operators = [
+            *self._records.of_class("SDNode"),
+            *(each for each in used if "Intrinsic" in each.classes),
+        ]
+        instructions = self._context.shared(Instructions)
+        produced = Counter(name for pattern in patterns for name in pattern.instructions)
+        return PatternTables(
+            unit=self._context.unit.name,
+            name="",
+            gates=tuple(self._gates.numbers),
+            predicates=self._gates.predicates,
+            tests={each.name: test for each in used if (test := _test(each, code))},
+            operators={
+                r.name: Operator(self._root(r.name), self._writer.commutes(r.name)) for r in operators
+            },
+            counts={root: len(own) for root, own in roots.items()},
+            has_global_isel=has_global_isel,
+            mnemonics={name: mnemonic for name in produced if (mnemonic := instructions[name].mnemonic)},
+        )
+
+    def _locate(self, leaf: Leaf) -> tuple[frozenset[str], Mode | None, Origin]:
+        source, result = self._terms.read(leaf.source), self._terms.read(leaf.result)
+        words, first = self._words(source) | self._words(result), next(iter(self._instructions(result)), "")
+        readings = self._gates.readings(leaf.predicate)
+        for search in (self.origins.at, self.origins.elsewhere, self.origins.loosely_at):
+            for checks, mode in readings:
+                if origin := search(checks, first, words, leaf.place):
+                    return checks, mode, origin
+        return *readings[-1], Origin((), leaf.place)
+
+    def _read_words(self, term: Term) -> frozenset[str]:
+        own = frozenset((term.operator, *term.types, *term.conditions))
+        return own.union(*map(self._words, term.operands))
+
+    def _read_instructions(self, term: Term) -> tuple[str, ...]:
+        record = self._records.get(term.operator) if term.role == "operation" else None
+        own = (term.operator,) if record and "Instruction" in record.classes else ()
+        return tuple(
+            dict.fromkeys((*own, *(name for each in term.operands for name in self._instructions(each))))
+        )
+
+
+def _test(record: Record, code: dict[str, str]) -> CppTest | None:
+    label = fragment_label(record)
+    if "ComplexPattern" in record.classes:
+        return CppTest(label, record.string("SelectFunc"), record.place)
+    if "PatFrags" in record.classes:
+        stated = (record.string("PredicateCode") or record.string("ImmediateCode")).strip()
+        return CppTest(label, code.get(record.name, stated), record.place, record.flag("HasNoUse"))
+    return None
