@@ -13,6 +13,7 @@ from webref.indexer.passes import (
     merging,
     navigation,
     probing,
+    selection,
     tblgen,
 )
 from webref.model.source.corpus import Unit
@@ -29,6 +30,7 @@ def plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
     code = compiling.shares(build)
     code_summary = compiling.summary(build, code, [*headers, *probes])
     tests = citing.jobs(build) if is_full else []
+    patterns = {unit: selection.jobs(build, unit) for unit in units}
 
     # Of two rows with one key the later stays, so the summary's entries replace the catalog's.
     # Links and notices are shown in this order.
@@ -43,6 +45,7 @@ def plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
         *catalogs.values(),
         *code_summary,
     ]
+    merged += [job for jobs in patterns.values() for job in jobs]
     merge_and_names = merging.jobs(build, [job.part for job in merged if job.part], name, fingerprint)
 
     # The longest chains start first. With the common code, parsing C++ is the longest job.
@@ -51,6 +54,7 @@ def plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
         first += tblgen.jobs(build, unit)
         first += [catalogs[unit]] if unit.target else []  # the others wait until the symbols are linked
         first.append(navigation.tablegen_job(build, unit))
+        first += patterns[unit]
     compiled = [*compiling.checks(build), *headers, *code, *probes, *code_summary]
     # Nothing waits for the text index, so it fills the other core while the names are indexed.
     last = [cpp, symbols, *catalogs.values(), *compiled, *tests, *text_indexes, *stored_files]

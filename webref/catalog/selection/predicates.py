@@ -1,4 +1,4 @@
-"""Reads a predicate as the selector tests it, where the absence of a feature counts as much as its presence."""
+"""Reads a predicate as the selector tests it, where a missing feature counts as much as a present one."""
 
 import ast
 import re

@@ -20,14 +20,10 @@ DAG_ISEL = BackEnd("--gen-dag-isel", ("--instrument-coverage",))
 GLOBAL_ISEL = BackEnd("--gen-global-isel", ("--warn-on-skipped-patterns", "--optimize-match-table=false"))
 
 
-def jobs(build: Build) -> list[Job]:
-    return [] if build.corpus.quick else [job for unit in build.corpus.units for job in _jobs(build, unit)]
-
-
-def _jobs(build: Build, unit: Unit) -> list[Job]:
-    runs = [*DAG_ISEL.jobs(build, unit), *GLOBAL_ISEL.jobs(build, unit)]
-    if not DAG_ISEL.files(build, unit):
+def jobs(build: Build, unit: Unit) -> list[Job]:
+    if build.corpus.quick or not DAG_ISEL.files(build, unit):
         return []
+    runs = [*DAG_ISEL.jobs(build, unit), *GLOBAL_ISEL.jobs(build, unit)]
     reads = [*catalog.context_files(build, unit), *(file for run in runs for file in run.writes)]
     part, fill = build.work / f"{unit.name}.patterns", partial(_store, build, unit)
     return [*runs, storing(f"Read the patterns of {unit.name}", part, fill, reads)]

@@ -1,4 +1,4 @@
-"""Lists of patterns that cut across their roots. Each names the roots, and the patterns are read from those."""
+"""Lists of patterns that cut across their roots. Each names the roots that hold its patterns."""
 
 from typing import ClassVar
 
