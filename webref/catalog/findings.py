@@ -29,6 +29,7 @@ from webref.catalog.processors.hardware import derive as hardware
 from webref.catalog.records.classes import derive as classes
 from webref.catalog.records.named import derive as named_records
 from webref.catalog.scheduling.latencies import derive as latencies
+from webref.catalog.selection.actions import derive as actions
 from webref.catalog.tables.facts import derive as tables
 from webref.catalog.terms import derive as terms
 from webref.catalog.vendor_texts import derive as vendor_texts
@@ -59,6 +60,7 @@ DERIVERS: dict[str, Callable[[Context], Iterable[Finding]]] = {
     "opcodes": opcodes,
     "opencl builtins": opencl_builtins,
     "operand syntax": operand_syntax,
+    "operation actions": actions,
     "operations": operations,
     "patterns": patterns,
     "processors": processors,

@@ -9,6 +9,7 @@ from webref.indexer.passes import (
     catalog,
     citing,
     compiling,
+    conflicts,
     files,
     merging,
     navigation,
@@ -29,6 +30,7 @@ def plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
     probes = probing.jobs(build)
     code = compiling.shares(build)
     code_summary = compiling.summary(build, code, [*headers, *probes])
+    decoders = conflicts.jobs(build)
     tests = citing.jobs(build) if is_full else []
     patterns = {unit: selection.jobs(build, unit) for unit in units}
 
@@ -43,6 +45,7 @@ def plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
         symbols,
         *tests,
         *catalogs.values(),
+        *decoders,
         *code_summary,
     ]
     merged += [job for jobs in patterns.values() for job in jobs]
@@ -58,7 +61,7 @@ def plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
     compiled = [*compiling.checks(build), *headers, *code, *probes, *code_summary]
     # Nothing waits for the text index, so it fills the other core while the names are indexed.
     last = [cpp, symbols, *catalogs.values(), *compiled, *tests, *text_indexes, *stored_files]
-    return list(dict.fromkeys([*first, *last, *merge_and_names]))
+    return list(dict.fromkeys([*first, *decoders, *last, *merge_and_names]))
 
 
 def _source_size(build: Build, unit: Unit) -> int:

@@ -19,6 +19,7 @@ DOCS = "llvm/docs"
 MANUAL_SUFFIXES = (".md", ".rst")
 TESTS = ("llvm/test/MC", "llvm/test/CodeGen")
 VERSION_FILES = ("cmake/Modules/LLVMVersion.cmake", "llvm/CMakeLists.txt")
+DEFAULT_ACTIONS = "llvm/lib/CodeGen/TargetLoweringBase.cpp"
 COMMON_FILES = (
     f"{BUILTIN_LISTS}.def",
     f"{BUILTIN_LISTS}.td",
@@ -31,6 +32,7 @@ COMMON_FILES = (
     "llvm/include/llvm/CodeGen/TargetLowering.h",
     "llvm/include/llvm/CodeGen/TargetRegisterInfo.h",
     "llvm/include/llvm/CodeGen/TargetSubtargetInfo.h",
+    DEFAULT_ACTIONS,
 )
 SOURCE_SUFFIXES = (".td", ".h", ".cpp", ".inc")
 CLANG_FOLDERS = (

@@ -32,6 +32,7 @@ class Amdgpu(Backend):
     registers = re.compile(r"\b(?:(?:vcc|exec)(?:_lo)?|null|[sv]\d+)\b|[sv]\[\d+:\d+\]")
 
     short_vectors = ("v2f16", "v2i16")
+    legalized_vectors = ("<2 x i16>", "<4 x i16>", "<2 x i32>", "<4 x i32>", "<2 x i64>")
     address_spaces = MappingProxyType({"global": 1, "flat": 0, "local": 3, "constant": 4, "private": 5})
     unshared_spaces = ("constant", "private")
     read_only_spaces = ("constant",)

@@ -69,6 +69,8 @@ class Backend:
     unreadable = ""  # why nothing is compiled for the target
     compiles_portable_code = True  # generic intrinsics and IR instructions
     short_vectors = ("v4f32", "v4i32")
+    # The legalizer is asked about these, and about floats of their shapes.
+    legalized_vectors: tuple[str, ...] = ("<16 x i8>", "<8 x i16>", "<2 x i32>", "<4 x i32>", "<2 x i64>")
     address_spaces: Mapping[str, int] = MappingProxyType({"": 0})  # the usual one first
     unshared_spaces: tuple[str, ...] = ()  # those that have no use for atomics
     read_only_spaces: tuple[str, ...] = ()
@@ -94,6 +96,10 @@ class Backend:
 
     def setup(self, cpu: str) -> Setup:
         return Setup(self.triple, cpu)
+
+    def for_global_isel(self, setup: Setup) -> Setup:
+        """With another triple, where GlobalISel does less on the usual one."""
+        return setup
 
     def other_modes(self, setup: Setup) -> list[Setup]:
         """The processor's other ways to run, which are shown where they change the code."""

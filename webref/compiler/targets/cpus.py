@@ -17,6 +17,7 @@ _SEGMENTS = re.compile(r"\.v[ls]\w*seg(\d)")
 class X86(Backend):
     baselines = ("x86-64",)
     recent_needs = frozenset({"64bit"})
+    legalized_vectors = (*Backend.legalized_vectors, "<8 x i32>", "<16 x i32>")
     frame = re.compile(r"vzeroupper$")
     filler = re.compile(r"(?:nop|mov|movabs|v?movap[sd]|v?movdqa(?:32|64)?|kmov[bwdq]|movd?q2d?q|push|pop)$")
     withheld = re.compile(
@@ -38,9 +39,14 @@ class X86(Backend):
     def fallbacks(self, name: str, setup: Setup) -> list[Setup]:
         return [replace(setup, triple="i686", mode="32-bit")]
 
+    def for_global_isel(self, setup: Setup) -> Setup:
+        """It can call a library only on Linux."""
+        return setup.on_system("-linux-gnu")
+
 
 class AArch64(Backend):
     recent_needs = frozenset({"sve2"})
+    legalized_vectors = ("<4 x i16>", *Backend.legalized_vectors)
     # A predicate that counts must be in p8 or above, which a function has to save and restore.
     frame = re.compile(r"(?:str|ldr) (?:x29|p\d+), \[sp|addvl sp, sp")
     filler = re.compile(r"(?:nop|mov|movprfx)$")
@@ -92,6 +98,7 @@ class Riscv(Backend):
         r"32bit|e|c|no-.*|zc.*|z[fdh]inx.*|xwchc|xqc.*|.*(?:unaligned|relax|fusion|shadow).*"
     )
     unstated = frozenset({"v"})
+    legalized_vectors = ("<4 x i32>", "<vscale x 4 x i16>", "<vscale x 2 x i32>", "<vscale x 2 x i64>")
     most_forms = 2  # a vector's and a scalar's; further types only change a width in the mnemonic
 
     def usual_types(self, name: str, choice: str) -> Sequence[str]:
@@ -174,6 +181,10 @@ class Mips(Backend):
 
     def setup(self, cpu: str) -> Setup:
         return Setup("mips64" if "gp64" in self.machine.features_of(cpu) else "mips", cpu)
+
+    def for_global_isel(self, setup: Setup) -> Setup:
+        """It translates no big-endian code."""
+        return replace(setup, triple=f"{setup.triple}el")
 
 
 class PowerPc(Backend):

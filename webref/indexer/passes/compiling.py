@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from webref.compiler.answers import NoAnswerError, Tally
 from webref.compiler.clang.builtins import compile_builtins
 from webref.compiler.clang.driver import clang_identity, header_folder
+from webref.compiler.legality.facts import ask_legalizer
 from webref.compiler.llc import Llc
 from webref.compiler.subjects.generic_intrinsics import compile_generic
 from webref.compiler.subjects.ir_instructions import compile_instructions
@@ -76,9 +77,12 @@ def checks(build: Build) -> list[Job]:
 
 
 def shares(build: Build) -> list[Job]:
-    return [
+    units = compiled_units(build.corpus) if build.compilers.llc else []
+    # One job asks for all processors, as it remembers the opcodes on which the legalizer never ends.
+    legalizing = [compile_job(build, unit, "generic opcodes", ask_legalizer) for unit in units]
+    return legalizing + [
         compile_job(build, unit, subjects, COMPILED[subjects], Share(number, WORKERS))
-        for unit in (compiled_units(build.corpus) if build.compilers.llc else ())
+        for unit in units
         for subjects in sorted(COMPILED)
         for number in range(WORKERS)
     ]

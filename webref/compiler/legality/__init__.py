@@ -1,0 +1,1 @@
+"""What the legalizer of GlobalISel does with each generic opcode, as llc tells."""
