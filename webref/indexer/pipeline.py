@@ -9,7 +9,7 @@ from webref.indexer import manuals, reuse
 from webref.indexer.build import Build
 from webref.indexer.jobs import Progress, run_jobs
 from webref.indexer.naming import default_name
-from webref.indexer.passes import c_intrinsics, compiling
+from webref.indexer.passes import c_intrinsics, compiling, opencl
 from webref.indexer.plan import plan_jobs
 from webref.model.errors import WebrefError
 from webref.sources.corpus import Corpus, plan_corpus
@@ -59,12 +59,12 @@ def index_source(
         if earlier and not force and (wider := _keeping_earlier(request, corpus, earlier)):
             corpus = plan_corpus(open_source(wider, progress.say), wider, progress.say)
         publisher.check_claim(name, corpus.digests | corpus.wider.digests, force=force)
-        compilers = compiling.compilers_for(corpus, progress.say)
+        compilers = opencl.with_libclc(corpus, compiling.compilers_for(corpus, progress.say), progress.say)
         headers = c_intrinsics.header_files(corpus, compilers)
         texts, missed = manuals.chosen(request, given, None if force else earlier, corpus, progress.say)
         corpus = replace(corpus, notices=(*corpus.notices, *missed))
         code = reuse.code_digest("**/*", but=NOT_INDEXING)
-        tools = (*compiling.identities(compilers), *c_intrinsics.digests(headers))
+        tools = (*compiling.identities(compilers), *c_intrinsics.digests(headers), *opencl.digests(compilers))
         fingerprint = reuse.digest([corpus.fingerprint, code, manuals.digest(texts), *tools])
         if earlier and not force:
             is_whole = earlier.search_folder.is_dir() and compiling.is_finished(earlier)

@@ -13,6 +13,7 @@ from webref.indexer.passes import (
     files,
     merging,
     navigation,
+    opencl,
     probing,
     selection,
     tblgen,
@@ -27,7 +28,7 @@ def plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
     cpp, symbols = navigation.cpp_job(build), navigation.linking_job(build)
     stored_files, text_indexes = files.jobs(build)
     headers = c_intrinsics.jobs(build)
-    probes = probing.jobs(build)
+    probes = [*opencl.jobs(build), *probing.jobs(build)]
     code = compiling.shares(build)
     code_summary = compiling.summary(build, code, [*headers, *probes])
     decoders = conflicts.jobs(build)

@@ -13,7 +13,7 @@ from webref.sources.programs import ProgramError, output_of
 
 _SYSTEM_SOURCES = Path("/etc/apt")
 _TIMEOUT_SECONDS = 20
-# Source builds nothing here, so it may come from any suite. Binaries must be the machine's own suite's.
+# Source builds nothing here, so it may come from any suite. Programs must be the machine's own suite's.
 _DEBIAN_SUITES = ("oldstable", "stable", "testing", "sid")
 _OFFER = re.compile(
     r"\| +(?P<version>(?:\d+:)?(?P<release>\d+\.\d+\.\d+)-\S+) \| \S+ (?P<suite>[^/\s]+)/.*Sources"
@@ -28,15 +28,15 @@ class Offer(NamedTuple):
 
 
 class Apt:
-    """apt with its state in `folder`. `kind` is `deb` or `deb-src`."""
+    """apt with its state in `folder`. `kind` is `deb` or `deb-src`, which is always of any suite."""
 
-    def __init__(self, folder: Path, kind: str) -> None:
+    def __init__(self, folder: Path, kind: str, *, of_any_suite: bool = False) -> None:
         if shutil.which("apt-get") is None:
             raise ProgramError("this machine has no apt")
         self._folder = folder
         for name in ("sources", "lists/partial", "cache"):
             (folder / name).mkdir(parents=True)
-        _write_sources(folder / "sources", kind)
+        _write_sources(folder / "sources", kind, of_any_suite or kind == "deb-src")
         self._update_failure: ProgramError | None = None
         try:
             self._run("update")
@@ -89,7 +89,7 @@ class Apt:
             raise
 
 
-def _write_sources(folder: Path, kind: str) -> None:
+def _write_sources(folder: Path, kind: str, of_any_suite: bool) -> None:
     """Copies the distribution's own sources, in both of apt's formats, and those that name the same suite."""
     codename = platform.freedesktop_os_release().get("VERSION_CODENAME", "stable")
     suites = f"{re.escape(codename)}|stable|testing|unstable|sid"
@@ -107,7 +107,7 @@ def _write_sources(folder: Path, kind: str) -> None:
             ]
     (folder / "own.list").write_text("".join(lines))
     (folder / "own.sources").write_text("\n\n".join(stanzas))
-    if kind == "deb-src" and platform.freedesktop_os_release()["ID"] == "debian":
+    if of_any_suite and platform.freedesktop_os_release()["ID"] == "debian":
         _write_other_suites(folder, re.compile(rf"(?<=\s)(?:{suites})(?=\s)"), lines, stanzas)
 
 

@@ -4,8 +4,8 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from webref.model.errors import WebrefError
@@ -16,6 +16,7 @@ from webref.sources.downloads import UnavailableError
 from webref.sources.layout import major_of
 from webref.sources.programs import ProgramError, output_of
 from webref.tools.finding import cache_folder, installed_tool, on_path, tool_major, tool_version
+from webref.tools.libclc import Libclc
 
 TBLGEN = "llvm-tblgen"
 # Evaluates a tree that does not say which LLVM it is for.
@@ -46,6 +47,7 @@ class Compilers:
     llc: Compiler | None = None
     clang: Compiler | None = None
     notices: tuple[str, ...] = ()  # for each that is missing, why
+    libclc: Mapping[str, Libclc] = field(default_factory=dict)  # by unit
 
 
 def find_tool(

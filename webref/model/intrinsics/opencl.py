@@ -5,6 +5,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from webref.model.facts import Fact
+from webref.model.intrinsics.compiled import Compilation
 from webref.model.places import Place, Step
 
 LANGUAGE_VERSIONS = ("1.0", "1.1", "1.2", "2.0", "3.0")
@@ -63,6 +64,21 @@ class OpenclBuiltin(Fact, kw_only=True):
     @property
     def description(self) -> str | None:
         return "\n\n".join(comment.text for comment in self.comments) or None
+
+
+class OpenclCode(Fact, kw_only=True):
+    """What a builtin, the fact's name, compiles to on a GPU's unit. Each instance is an overload."""
+
+    kind: ClassVar[str] = "opencl code"
+    compilations: tuple[Compilation, ...]
+
+
+class LibraryUse(Fact, kw_only=True):
+    """That a library, the fact's name, gave the builtins their code on a unit."""
+
+    kind: ClassVar[str] = "opencl library"
+    version: str
+    processors: tuple[str, ...]  # that have the long builtins too; the first has every common overload
 
 
 def prototype(returns: str, name: str, parameters: tuple[str, ...]) -> str:

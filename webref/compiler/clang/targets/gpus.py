@@ -50,6 +50,7 @@ _UNIFORM_ARGUMENTS = {
 class Amdgpu(CLanguage):
     headers = (Hip(), GpuIntrin())
     forgotten_features = frozenset({"extended-image-insts"})
+    opencl_processors = ("gfx942", "gfx90a", "gfx1030", "gfx1100", "gfx1200")
     first_constant = "0"  # most of them are modifiers
     values: ClassVar[Mapping[str, Mapping[int, str]]] = {
         r"_fence$": {0: "__ATOMIC_SEQ_CST", 1: '"agent"'},
@@ -88,6 +89,10 @@ class Amdgpu(CLanguage):
         """Without 16-bit types, llc never ends on an image of halves."""
         return not re.search(r"_image_.*f16", call.name) or "16-bit-insts" in self.workshop.features(setup)
 
+    def in_opencl(self, call: Call) -> Call:
+        is_fence = re.search(r"(?:barrier|_fence)$", call.name) and call.declaration.returns == "void"
+        return _amid_accesses(call) if is_fence else call
+
     def prepared(self, call: Call) -> Call:
         call = super().prepared(call)
         returns, types = call.declaration.returns, call.declaration.types
@@ -95,7 +100,7 @@ class Amdgpu(CLanguage):
             storing = replace(call, body="*out = {};", further=(declarator(returns, f"{_GLOBAL} out"),))
             return replace(call if returns == "void" else storing, prefix=_KERNEL)
         if _FENCES.search(call.name):
-            return replace(call, head=(*call.head, AMID_ACCESSES), body="AMID_ACCESSES({});")
+            return _amid_accesses(call)
         if spilled := _beyond_registers(call):
             in_vgprs = {at: f"IN_VGPRS({types[at]})" for at in spilled}
             call = replace(call.passing(in_vgprs), head=(*call.head, _IN_VGPRS))
@@ -108,6 +113,10 @@ class Amdgpu(CLanguage):
         }
         uniform |= {at: _CONSTANT_TEXTURE for at, name in enumerate(types) if name == _TEXTURE}
         return replace(call.passing(uniform), head=(*call.head, _UNIFORM)) if uniform else call
+
+
+def _amid_accesses(call: Call) -> Call:
+    return replace(call, head=(*call.head, AMID_ACCESSES), body="AMID_ACCESSES({});")
 
 
 def _beyond_registers(call: Call) -> list[int]:

@@ -18,6 +18,7 @@ class CLanguage:
     fixed_features: frozenset[str] = frozenset({"32bit", "64bit"})
     permissions: frozenset[str] = frozenset()  # features that are flags only, and no part of a processor
     forgotten_features: frozenset[str] = frozenset()  # that GPUs have, though clang gives them to none
+    opencl_processors: Sequence[str] = ()  # by default the oldest
     first_constant = "1"  # 0 would turn many shifts and shuffles into no code at all
     general_constants: Sequence[str] = ()  # to try where the first gives another instruction than its own
     # By a pattern for names, arguments that Clang's own checks would not lead to; -1 is the last.
@@ -60,6 +61,18 @@ class CLanguage:
         for pattern, values in self.values.items():
             if re.search(pattern, call.name):
                 return call.passing({at % count: text for at, text in values.items() if -count <= at < count})
+        return call
+
+    def opencl_setups(self) -> list[Setup]:
+        """Those that get OpenCL's long builtins too. Only the first gets all common overloads."""
+        by_cpu = {setup.cpu: setup for setup in self.workshop.setups}
+        chosen = [cpu for cpu in self.opencl_processors if cpu in by_cpu] or list(by_cpu)[:1]
+        return [
+            by_cpu[cpu] for cpu in dict.fromkeys((*chosen, *self.workshop.extra_processors)) if cpu in by_cpu
+        ]
+
+    def in_opencl(self, call: Call) -> Call:
+        """An OpenCL builtin's call, with what it takes around it to get its usual code."""
         return call
 
     def is_named_after(self, builtin: str, mnemonic: str) -> bool:

@@ -1,0 +1,1 @@
+"""OpenCL's builtins, compiled with clang and libclc's bitcode."""
