@@ -18,8 +18,8 @@ from webref.compiler.opencl.overloads import OPENCL_C, call_of, common_overloads
 from webref.compiler.targets.backend import Setup
 from webref.compiler.workshop import Workshop
 from webref.model.facts import Finding
-from webref.model.intrinsics.compiled import Compilation, subject
-from webref.model.intrinsics.opencl import LibraryUse, OpenclBuiltin, OpenclCode
+from webref.model.intrinsics.compiled import BECOMES, Compilation
+from webref.model.intrinsics.opencl import IS_ALL_OF, IS_PART_OF, LibraryUse, OpenclBuiltin, OpenclCode
 from webref.model.source.corpus import OPENCL
 from webref.store.facts import Facts
 from webref.tools.libclc import LINKING, Libclc
@@ -71,7 +71,8 @@ def compile_opencl(workshop: Workshop, library: Libclc, builtins: Facts) -> Iter
             code[name].append(compilation)
     for name, compilations in code.items():
         yield OpenclCode(unit=workshop.unit.name, name=name, compilations=tuple(compilations))
-        yield from opcode_links(workshop, subject("opencl", name), compilations)
+        for link in opcode_links(workshop, name, compilations):
+            yield structs.replace(link, relation=IS_ALL_OF if link.relation == BECOMES else IS_PART_OF)
     yield LibraryUse(
         unit=workshop.unit.name,
         name="libclc",

@@ -36,10 +36,8 @@ def with_libclc(corpus: Corpus, compilers: Compilers, report: Report) -> Compile
             if library is None and corpus.tblgen.installed:
                 try:
                     install_libclc(major, report)
-                    library, why = (
-                        installed_libclc(triple, major),
-                        f"libclc-{major} has no bitcode for {triple}",
-                    )
+                    why = f"libclc-{major} has no bitcode for {triple}"
+                    library = installed_libclc(triple, major)
                 except WebrefError as error:
                     why = str(error)
             if library:

@@ -9,6 +9,9 @@ from webref.model.intrinsics.compiled import Compilation
 from webref.model.places import Place, Step
 
 LANGUAGE_VERSIONS = ("1.0", "1.1", "1.2", "2.0", "3.0")
+# From a builtin to an opcode's mnemonic, with the first overload that shows it as the note.
+IS_ALL_OF = "OpenCL compiles to"
+IS_PART_OF = "OpenCL compiles to code with"
 
 
 class Overload(Struct, frozen=True, gc=False):
