@@ -12,6 +12,7 @@ from webref.model.facts import Entry
 from webref.model.kinds import KINDS, LISTED_KINDS, UNITLESS_KINDS
 from webref.model.places import GENERATED_FOLDER, Place
 from webref.model.source.tests import CitingTests
+from webref.queries.codegen.pipeline import units_with_pipelines
 from webref.queries.instructions.opcode import find_opcode
 from webref.queries.matrices.links import choices_for, spellings
 from webref.queries.matrices.shapes import FORMATS, shape_of
@@ -43,6 +44,7 @@ def make_plan(snapshot: Snapshot, selection: ExportedPart) -> Plan:
         ("help", True),
         ("manuals", True),
         *_entries(snapshot, selection),
+        *((f"pipeline/{unit}", True) for unit in units_with_pipelines(snapshot) if unit in selection.units),
         *_sources(snapshot, selection),
     ]
     packed = {page_key(path) for path, is_file in pages if not is_file}

@@ -8,6 +8,7 @@ from webref.indexer.passes import (
     c_intrinsics,
     catalog,
     citing,
+    codegen,
     compiling,
     conflicts,
     files,
@@ -30,7 +31,9 @@ def plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
     headers = c_intrinsics.jobs(build)
     probes = [*opencl.jobs(build), *probing.jobs(build)]
     code = compiling.shares(build)
-    code_summary = compiling.summary(build, code, [*headers, *probes])
+    codegen_questions = codegen.questions(build)
+    options_and_passes = codegen.jobs(build, codegen_questions)
+    code_summary = compiling.summary(build, code, [*headers, *probes, *codegen_questions])
     decoders = conflicts.jobs(build)
     tests = citing.jobs(build) if is_full else []
     patterns = {unit: selection.jobs(build, unit) for unit in units}
@@ -47,6 +50,7 @@ def plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
         *tests,
         *catalogs.values(),
         *decoders,
+        *options_and_passes,
         *code_summary,
     ]
     merged += [job for jobs in patterns.values() for job in jobs]
@@ -60,6 +64,7 @@ def plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
         first.append(navigation.tablegen_job(build, unit))
         first += patterns[unit]
     compiled = [*compiling.checks(build), *headers, *code, *probes, *code_summary]
+    compiled += [*codegen_questions, *options_and_passes]
     # Nothing waits for the text index, so it fills the other core while the names are indexed.
     last = [cpp, symbols, *catalogs.values(), *compiled, *tests, *text_indexes, *stored_files]
     return list(dict.fromkeys([*first, *decoders, *last, *merge_and_names]))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from webref.model.places import Place
 from webref.search.entries.matching import EntrySearch, FoundEntries
+from webref.search.pasted.shapes import RUNNING_PASS
 from webref.search.rules import DIAGNOSIS, FAIR, FILLERS
 from webref.search.text.emitters import emitters
 from webref.search.text.files import FileSearch, FoundFiles, files_by_path
@@ -37,7 +38,8 @@ def find(snapshot: Snapshot, question: Question, extent: Extent) -> Answer:
         answer.is_listing = extent.is_paged or len(filters["kind"].wanted) == 1 or is_of_paths
         answer.entries = find_entries(snapshot, question, extent.window if answer.is_listing else None)
     if _may_be_message(answer.entries, question):
-        answer.emitters = emitters(snapshot, question.query.text)
+        # A pass's title is a string of the source too.
+        answer.emitters = emitters(snapshot, RUNNING_PASS.sub("", question.query.text))
     if answer.emitters and not extent.is_paged and DIAGNOSIS.search(question.query.text):
         # Beside them, whatever shares a few words is only noise.
         answer.entries = answer.entries if answer.entries.ranking.subject else FoundEntries()

@@ -119,6 +119,7 @@ SET_COSTS = {
     "kind:builtin": 1,
     **{f"kind:{kind}": 2 for kind in ("opencl", "c-intrinsic", "feature", "term")},
     **{f"kind:{kind}": 4 for kind in ("encoding", "table")},
+    **{f"kind:{kind}": 6 for kind in ("pass", "option")},
     "special": 1,  # see vocabulary.SPECIAL_PARTS
     "foreign": 9,  # intrinsics of targets that are not indexed
 }
@@ -161,6 +162,7 @@ OVERLAP_SET_COSTS = {
     **{f"kind:{kind}": 3 for kind in ("opencl", "c-intrinsic")},
     **{f"kind:{kind}": 6 for kind in ("feature", "term", "encoding", "table", "processor")},
     "special": 2,
+    **{f"kind:{kind}": 24 for kind in ("pass", "option")},  # their prose is about the same operations
     "minor": 6,
     "foreign": 14,
 }

@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 from webref.model.errors import BadInputError
 from webref.search import rules
 from webref.search.filters import FILTERS
+from webref.search.pasted.shapes import RUNNING_PASS
 from webref.search.rules import MAX_EXCLUDED, MAX_LENGTH, MAX_PATTERNS, MAX_TERMS
 
 # The export's scripts get these too, as they get those of rules.py.
@@ -62,7 +63,7 @@ class Query:
 
 def parse(text: str) -> Query:
     if len(text) <= rules.MAX_PASTED:
-        text = _diagnosis(_tidy(text)) or text
+        text = _essence(_tidy(text)) or text
     if len(text) > MAX_LENGTH:
         raise BadInputError(
             f"a query can have {MAX_LENGTH:,} characters, and a tool's output with an error in it "
@@ -120,8 +121,14 @@ def _tidy(text: str) -> str:
     return "".join(c for c in text if c == "\t" or unicodedata.category(c) not in ("Cc", "Cf", "Cs")).strip()
 
 
+def _essence(text: str) -> str:
+    """The part that matters, if the text is all that a tool printed as it failed. That ends in the pass."""
+    kept, passes = _diagnosis(text), [found[0] for found in RUNNING_PASS.finditer(text)]
+    is_lost = passes and passes[-1] not in kept and (kept or rules.STACK_DUMP.search(text))
+    return f"{kept} {passes[-1]}".strip() if is_lost else kept
+
+
 def _diagnosis(text: str) -> str:
-    """The part that matters, if the text is all that a tool printed as it failed."""
     dump, most = rules.STACK_DUMP.search(text), rules.DIAGNOSIS_CHARACTERS
     if not dump and len(text) <= most:
         return ""

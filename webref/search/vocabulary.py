@@ -315,6 +315,8 @@ KIND_WORDS = {
         "processor": "processor cpu gpu",
         "feature": "feature extension",
         "table": "table",
+        "option": "option",
+        "pass": "pass",
         "class symbol": "class",
         "multiclass": "multiclass",
         "record": "record registerclass regclass sdnode node",

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from webref.cli.show import (
     c_intrinsics,
     classes,
+    codegen,
     compiled,
     encodings,
     instructions,
@@ -22,6 +23,8 @@ from webref.model.intrinsics.c_intrinsics import C_INTRINSIC
 from webref.queries.arguments import Arguments
 from webref.queries.builtins.page import builtin_page
 from webref.queries.c_intrinsics.page import c_intrinsic_page
+from webref.queries.codegen.option import option_page
+from webref.queries.codegen.passes import pass_page
 from webref.queries.compiled.ir import ir_page
 from webref.queries.encodings.formats import format_page
 from webref.queries.instructions.opcode import opcode_page
@@ -60,6 +63,8 @@ PRINTERS: dict[str, Shown[Any]] = {
     "intrinsic": Shown(lambda snapshot, _, name: intrinsic_page(snapshot, name), intrinsics.print_intrinsic),
     "builtin": Shown(lambda snapshot, _, name: builtin_page(snapshot, name), intrinsics.print_builtin),
     "opencl": Shown(lambda snapshot, _, name: opencl_page(snapshot, name), opencl.print_opencl),
+    "option": Shown(lambda snapshot, _, name: option_page(snapshot, name), codegen.print_option),
+    "pass": Shown(lambda snapshot, _, name: pass_page(snapshot, name), codegen.print_pass),
     "processor": Shown(processor_page, processors.print_processor),
     "feature": Shown(feature_page, processors.print_feature),
     "record": Shown(record_page, records.print_record),

@@ -103,12 +103,16 @@ REGISTER = _compiled(r" [a-z]{1,3}\d+,")
 OPERAND = _compiled(r"[a-z]\w*")
 # Where registers do not tell whose line it is, its punctuation or a FileCheck prefix may.
 DIALECTS = {name: _compiled(target.line_pattern) for name, target in TARGETS.items() if target.line_pattern}
-CODE = _compiled(r"[,=()\[\]<>%$@#;:'`‘’]|\bllvm\.|^\S+\s+-?(?:\d+|0x[0-9a-f]+)$")
+CODE = _compiled(r"[,=()\[\]<>%$@#;:'`‘’]|\bllvm\.|Running pass \"|^\S+\s+-?(?:\d+|0x[0-9a-f]+)$")
 WANTED_FEATURES = _compiled(r"(?:needs|requires) target feature ['‘]?(?P<names>[\w.,|()+-]+)")
+# The legacy pass manager gives a pass's title in single quotes, and the new one its name in double quotes.
+RUNNING_PASS = _compiled(r"""Running pass ['‘"](?P<name>[^'’"]{1,200})['’"]""")
 PROCESSOR_OPTION = _compiled(r'-m(?:cpu|arch|tune)=|-target-cpu[ =]|-offload-arch=|"target-cpu"="')
 TRIPLE = _compiled(r"(?<![\w.])(?P<name>amdgpu\d[\w.]*)(?=[-\s\"']|$)")  # that names its processor
 # Where a quoted instruction ends: at a caret, a closing quote, or the next message or item.
-LINE_END = _compiled(r"\s*(?:~*\^|[`'’\"]| \S+:\d+:| (?:note|error|warning):| - operand | \*\*\*|$)")
+LINE_END = _compiled(
+    r"\s*(?:~*\^|[`'’\"]| \S+:\d+:| (?:note|error|warning):| - operand | Running pass | \*\*\*|$)"
+)
 FEATURE = _compiled(r"\w[\w.-]*")
 
 _ERROR = _compiled(r"\b(?:[Ee]rror|ERROR|[Ww]arning):")
@@ -246,6 +250,10 @@ _PRINTED_NAMES = (
 
 _MESSAGES_ABOUT_INSTRUCTIONS = (
     _shape(MESSAGE, r"unable to translate instruction: (?P<name>[a-z_]+)", "kind:ir"),
+    _shape("a crash", RUNNING_PASS.pattern, "kind:pass"),
+    _shape("the head of a dump", r"IR Dump (?:Before|After) .*\((?P<name>[\w-]+)\) \*\*\*", "kind:pass"),
+    _shape(MESSAGE, r"for the --?(?P<name>\w[\w.-]*) option:", "kind:option"),
+    _shape(MESSAGE, r"command line argument '--?(?P<name>\w[\w.-]*)", "kind:option", trust="final"),
     # An assembler quotes the line in its message, or repeats it below.
     _shape(
         MESSAGE,
@@ -295,6 +303,10 @@ _OPTIONS = (
         "kind:feature",
         after=_compiled(r"-mattr=|-target-feature |^-m(?:no-)?(?=[\w.-]+$)"),
     ),
+    _shape(
+        _OPTION, r"-(?:run-pass|passes|(?:start|stop|print)-(?:before|after))=(?P<name>[\w-]+)", "kind:pass"
+    ),
+    _shape(_OPTION, r"(?:^|-mllvm[ =,])--?(?!mllvm)(?P<name>\w[\w.-]*)(?==|$| -)", "kind:option"),
 )
 
 _OTHER_MESSAGES = (

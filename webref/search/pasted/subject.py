@@ -20,7 +20,9 @@ _LENGTH = re.compile(r"[1-9]\d{0,3}", re.ASCII)
 class Subject:
     what: str  # the shape of the text
     name: str = ""  # empty where the text names nothing
-    rows: list[int] = field(default_factory=list)  # its own, then the features that a message asks for
+    rows: list[int] = field(
+        default_factory=list
+    )  # its own, then the features and passes that a message names
     is_known: bool = False  # whether the snapshot has the name
     is_sure: bool = True
     value_type: str = ""  # of a SelectionDAG node
@@ -53,13 +55,13 @@ def recognise(text: str, table: NameTable, spelled: Callable[[str], list[int]]) 
             votes = Counter() if "node" in shape.finds else _votes(text, matches[0].string, name, table)
             if rows := _rows(shape, name, table, spelled, votes):
                 value_type = matches[0].groupdict().get("type") or ""
-                rows += _features(text, table, spelled)
+                rows += [row for row in _others(text, table, spelled) if row not in rows]
                 is_sure = shape.trust != "guess"
                 line = _line(match, shape)
                 quoted = line, line in " ".join(text.split()), list(spellings(name, shape.rewrites))[1:]
                 return Subject(shape.what, demangled(name), rows, True, is_sure, value_type, votes, *quoted)
         if shape.trust == "final":
-            return Subject(shape.what, demangled(names[0]) if names else "", _features(text, table, spelled))
+            return Subject(shape.what, demangled(names[0]) if names else "", _others(text, table, spelled))
     return Subject(shapes.CHECK_LINE) if shapes.CHECK_PREFIX.match(text) else None
 
 
@@ -154,8 +156,10 @@ def _votes(text: str, line: str, name: str, table: NameTable) -> Counter[str]:
     return votes
 
 
-def _features(text: str, table: NameTable, spelled: Callable[[str], list[int]]) -> list[int]:
-    """Those that Clang asks for."""
+def _others(text: str, table: NameTable, spelled: Callable[[str], list[int]]) -> list[int]:
+    """The features that Clang asks for, and the pass that a crash was in."""
     wanted = shapes.WANTED_FEATURES.search(text)
     names = shapes.FEATURE.findall(wanted["names"])[:MOST_NAMES] if wanted else []
-    return [row for name in names for row in spelled(name) if table.kind(row) == "feature"]
+    passes = shapes.RUNNING_PASS.findall(text)[:MOST_NAMES]
+    named = (*((name, "feature") for name in names), *((name, "pass") for name in passes))
+    return [row for name, kind in named for row in spelled(name) if table.kind(row) == kind]

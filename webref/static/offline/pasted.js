@@ -72,8 +72,10 @@ offline.pasted = (() => {
   // By the first shape that fits. `spelled` gives the rows of a name.
   function recognise(text, table, spelled) {
     const wanted = firstMatch(text, rules.WANTED_FEATURES)?.groups.names.match(rules.FEATURE) ?? [];
-    const features = wanted.slice(0, MOST_NAMES).flatMap(spelled).filter((row) => table.kind(row) === "feature");
-    const unknown = (what, name = "") => ({ what, name, rows: features, isKnown: false, isSure: true, votes: new Map() });
+    const passes = [...text.matchAll(rules.RUNNING_PASS)].map(({ groups }) => groups.name);
+    const ofKind = (kind, names) => names.slice(0, MOST_NAMES).flatMap(spelled).filter((row) => table.kind(row) === kind);
+    const others = [...ofKind("feature", wanted), ...ofKind("pass", passes)];
+    const unknown = (what, name = "") => ({ what, name, rows: others, isKnown: false, isSure: true, votes: new Map() });
     for (const [shape, matches] of fitting(text)) {
       const names = matches.map(({ groups }) => groups?.name).filter(Boolean);
       for (const name of names) {
@@ -81,7 +83,8 @@ offline.pasted = (() => {
         const rows = rowsOf(shape, name, table, spelled, votes);
         if (!rows.length) continue;
         const [isSure, valueType] = [shape.trust !== "guess", matches[0].groups.type];
-        return { what: shape.what, name: demangled(name), rows: [...rows, ...features], isKnown: true, isSure, valueType, votes };
+        const all = [...rows, ...others.filter((row) => !rows.includes(row))];
+        return { what: shape.what, name: demangled(name), rows: all, isKnown: true, isSure, valueType, votes };
       }
       if (shape.trust === "final") return unknown(shape.what, names[0] && demangled(names[0]));
     }

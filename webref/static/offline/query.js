@@ -37,10 +37,16 @@ offline.query = (() => {
     return dump < 0 ? "" : before.includes("UNREACHABLE") ? before : text.match(rules.TELLING_FRAME)?.[0] ?? "";
   }
 
+  function essence(text) {
+    const [kept, pass] = [diagnosis(text).trim(), text.match(rules.RUNNING_PASS)?.at(-1)];
+    const isLost = pass && !kept.includes(pass) && (kept || text.search(rules.STACK_DUMP) >= 0);
+    return isLost ? `${kept} ${pass}`.trim() : kept;
+  }
+
   function parse(typed) {
     const tidied = typed.replace(rules.COLOUR_CODE, "").replace(rules.ODD_SPACE, " ")
       .replace(/(?!\t)[\p{Cc}\p{Cf}\p{Cs}]/gu, "").trim();
-    const text = (typed.length <= rules.MAX_PASTED && diagnosis(tidied).trim()) || tidied;
+    const text = (typed.length <= rules.MAX_PASTED && essence(tidied)) || tidied;
     checkLimit([...text].length, rules.MAX_LENGTH, "characters");
     const terms = [...scan(text)];
     checkLimit(terms.filter((term) => term.isNegated).length, rules.MAX_EXCLUDED, "excluded terms");

@@ -1,8 +1,9 @@
 """The modules whose pages are served and exported."""
 
-from webref.web.pages import diff, encodings, entries, explain, home, search, source
+from webref.web.pages import codegen, diff, encodings, entries, explain, home, search, source
 
 ALL_PAGES = (
+    codegen.pages,
     diff.pages,
     encodings.pages,
     entries.pages,

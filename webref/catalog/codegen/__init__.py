@@ -1,0 +1,1 @@
+"""Options and passes, as the C++ registers them and as tests ask for them."""

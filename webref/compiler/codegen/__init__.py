@@ -1,0 +1,1 @@
+"""Options and passes, as llc lists them."""

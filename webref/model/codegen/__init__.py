@@ -1,0 +1,1 @@
+"""The options and the passes of the code generator."""
