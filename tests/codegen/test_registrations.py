@@ -110,7 +110,7 @@ def test_a_pass_has_its_names_and_the_comment_of_its_file():
 
 def test_an_option_governs_only_its_own_branch():
     code = "if (Level) {\n if (On) addPass(&A);\n addPass(createB(On));\n}\n"
-    code += "if (On) { addPass(&C); } else addPass(&D);"
+    code += "if (On) { insertPass(&D, &C); } else addPass(&D);"
     found = [
         (words & {"A", "createB", "C", "D"}, at.line)
         for _, words, at in conditions(CppFile("", code), {"On"})

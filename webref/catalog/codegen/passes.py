@@ -20,6 +20,7 @@ _NEW_REGISTRATION = re.compile(r"^(?!DUMMY)\w+_PASS(?:_WITH_PARAMS)?\s*\(", re.M
 _ID = re.compile(r"char\s*&\s*(?:llvm::)?(\w+)\s*=\s*(\w+)::ID\b")
 _FACTORY = re.compile(r"\b(create\w+)\([^(){};]*\)\s*\{\s*return\s+new\s+(\w+)")
 _IF = re.compile(r"\bif\s*\(")
+_ANCHOR = re.compile(r"insertPass\(\s*&\w+")  # the pass after which another is added
 _WORD = re.compile(r"\w+")
 _BLOCK = re.compile(r"\s*\{")
 _HEAD = re.compile(r"\s*(?://.*\n\n?)+")
@@ -99,7 +100,7 @@ def conditions(file: CppFile, variables: Collection[str]) -> Iterator[tuple[str,
         block = _BLOCK.match(file.code, closing + 1)
         end = file.closing(block.end() - 1) if block else file.code.find(";", closing)
         tested = set(_WORD.findall(file.code, start.end(), closing))
-        governed = set(_WORD.findall(file.code, closing, end))
+        governed = set(_WORD.findall(_ANCHOR.sub("", file.code[closing:end])))
         if "applyDisable" in governed and not block:
             tested, governed = governed, tested
         for variable in sorted(tested.intersection(variables)):

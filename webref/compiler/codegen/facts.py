@@ -25,7 +25,7 @@ _LLC_FOLDERS = ("llvm/lib/", "llvm/include/", "llvm/tools/llc/")
 _TARGETS = "llvm/lib/Target/"
 # Elsewhere, a pass counts only if llc runs it.
 _CODE_GENERATOR = ("llvm/lib/CodeGen/", _TARGETS)
-_NEW_NAME = re.compile(r"\w+(?:-\w+)+")  # `print` and `print<…>` only show what another pass found
+_REPORTER = re.compile(r"print|\w+<.*")  # `print<…>` and `verify<…>` only report on another pass
 _MOST_TESTS = 60  # thousands give -mcpu
 
 
@@ -104,14 +104,15 @@ def _passes(found: _Found, run: Sequence[Pipelines]) -> tuple[dict[str, PassFact
     """By name; and for each name by which C++ adds a pass to a pipeline, the pass's."""
     passes: dict[str, PassFact] = {}
     handles: dict[str, str] = {}
-    registered = {title: own for own in found.passes for title in own.titles if own.name}
+    defined_passes = _joined(found.passes)
+    registered = {title: own for own in defined_passes for title in own.titles if own.name}
     for step in (step for own in run for line in own.pipelines for step in line.steps):
         if not step.work and (defined := registered.get(step.title)):  # the source tells what llc did not
             step.name, step.work = defined.name, "analysis" if defined.is_analysis else ""
         new = PassFact(unit="", name=step.name, work=step.work, is_registered=bool(step.work))
         fact = passes.setdefault(step.name, new)
         fact.titles = _distinct(*fact.titles, step.title)
-    for own in found.passes:
+    for own in defined_passes:
         name = own.name or slug(own.titles[0])
         if name in passes or (own.name and own.place.path.startswith(_CODE_GENERATOR)):
             fact = passes.setdefault(name, PassFact(unit="", name=name))
@@ -127,6 +128,18 @@ def _passes(found: _Found, run: Sequence[Pipelines]) -> tuple[dict[str, PassFact
     return passes, handles
 
 
+def _joined(passes: Sequence[source.DefinedPass]) -> list[source.DefinedPass]:
+    """A class can give its title in a header, and be registered in another file. Registered ones lead."""
+    registered = {own.class_name: own for own in passes if own.name}
+    others = []
+    for own in (own for own in passes if not own.name):
+        if own.class_name in registered and own.place.path.endswith(".h"):
+            registered[own.class_name].titles[:0] = own.titles
+        else:
+            others.append(own)
+    return [own for own in passes if own.name] + others
+
+
 def _add_new_passes(found: _Found, passes: dict[str, PassFact]) -> None:
     """A new manager's pass is the one with its name, with nearly its class, or alone in its file."""
     by_class = {_stem(name): fact for fact in passes.values() for name in fact.classes}
@@ -135,12 +148,12 @@ def _add_new_passes(found: _Found, passes: dict[str, PassFact]) -> None:
     alone = {
         fact.place.path: fact for fact in passes.values() if fact.place and old_counts[fact.place.path] == 1
     }
-    for name, words in found.new_names:
+    for name, words in (own for own in found.new_names if not _REPORTER.fullmatch(own[0])):
         for class_name in sorted(words.intersection(found.new_classes))[:1]:
             place = found.new_classes[class_name]
             fact = passes.get(name) or by_class.get(_stem(class_name))
             fact = fact or (alone.get(place.path) if new_counts[place.path] == 1 else None)
-            if fact is None and place.path.startswith(_CODE_GENERATOR) and _NEW_NAME.fullmatch(name):
+            if fact is None and place.path.startswith(_CODE_GENERATOR):
                 fact = passes[name] = PassFact(unit="", name=name, is_registered=False)
             if fact:
                 fact.new_names = _distinct(*fact.new_names, name)

@@ -16,7 +16,7 @@ from webref.tools.runner import DEFAULT_LIMITS
 _LEVELS = ("-O2", "-O0", "-O2 -global-isel")
 _PRINTING = ("-debug-pass=Structure", "-print-before-all")
 # Loop passes print nothing without a loop.
-LOOP = """define void @f() {
+_LOOP = """define void @f() {
 entry:
   br label %loop
 loop:
@@ -42,12 +42,17 @@ def pipelines(workshop: Workshop) -> Iterator[Pipelines]:
     llc, found = workshop.llc.tool, list[Pipeline]()
     for level in _LEVELS:
         arguments = (*workshop.setups[-1].llc_arguments, *level.split())
-        run = answer_of(llc, [*arguments, *_PRINTING], LOOP, DEFAULT_LIMITS)
+        run = answer_of(llc, [*arguments, *_PRINTING], function_for(level), DEFAULT_LIMITS)
         steps = () if run.status else read_steps(run.stderr)
         if steps and all(steps != other.steps for other in found):
             found.append(Pipeline(level, arguments, steps))
     if found:
         yield Pipelines(unit=workshop.unit.name, name="", llc_version=llc.version, pipelines=tuple(found))
+
+
+def function_for(level: str) -> str:
+    """-O0 has no loop passes, and R600 cannot compile a loop there."""
+    return "define void @f() {\n  ret void\n}\n" if level == "-O0" else _LOOP
 
 
 def read_steps(printed: str) -> tuple[PipelineStep, ...]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from webref.compiler.codegen.pipelines import LOOP
+from webref.compiler.codegen.pipelines import function_for
 from webref.model.codegen.passes import PassFact, Pipeline, Pipelines
 from webref.model.intrinsics.compiled import CompilerUse
 from webref.verify.bench import Bench
@@ -30,7 +30,8 @@ def run(bench: Bench) -> Iterator[Result]:
 
 def _compare(bench: Bench, result: Result, pipeline: Pipeline, passes: dict[str, PassFact]) -> None:
     """The pipeline was read from the structure that llc plans; this is what it then executes."""
-    printed = bench.run("llc", [*pipeline.arguments, "-debug-pass=Executions"], LOOP).stderr
+    options = [*pipeline.arguments, "-debug-pass=Executions"]
+    printed = bench.run("llc", options, function_for(pipeline.level)).stderr
     arguments = _ARGUMENTS.search(printed)
     names, titles = iter(arguments[1].split() if arguments else ()), iter(_EXECUTION.findall(printed))
     for step in pipeline.steps:
