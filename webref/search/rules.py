@@ -132,7 +132,7 @@ SHARES = {
     "part": 0.0,
     "reading": 0.1,
     "confirmed": 0.0,  # a synonym, where a linked entry or the description has it or another
-    "synonym": 0.2,  # a part of the name
+    "synonym": 0.1,  # a part of the name
     "read_synonym": 0.3,
     "lead": 0.25,
     "facet": 0.3,  # a feature that it needs, or its section of a manual
@@ -143,26 +143,31 @@ SHARES = {
     "inside": 0.5,
     "target": 0.5,  # the word is a feature of the entry's target
     "prose": 0.6,
-    "detail": 0.7,
+    "detail": 0.6,
 }
 OVERLAP = {
     "scale": 4,  # a word's weight is this times its rarity, which is -log(its share of the entries)
-    "type": 0.6,  # times as much for a TYPE_WORD
+    "minor": 0.45,  # times as much for a MINOR_WORD
+    "start": 0.15,  # this share more for the first word, half of that for the second, and so on
     "least_rarity": 1.5,
-    "most_rarity": 5,
+    "most_rarity": 4,
     "size": 0.5,  # for each word of its reading
     "alike": 5,  # for each earlier entry of the same kind and cost
+    "kin": 1,  # for each earlier entry of the same kind
     "most_lacking": 0.8,  # of the weight of all the words
     "other_kind": 4,  # than the question names
-    "spread": 24,  # between the costs of the first entry and the last
+    "spread": 40,  # between the costs of the first entry and the last
     "most_rows": 40,
 }
 OVERLAP_SET_COSTS = {
-    "kind:builtin": 2,
-    **{f"kind:{kind}": 3 for kind in ("opencl", "c-intrinsic")},
-    **{f"kind:{kind}": 6 for kind in ("feature", "term", "encoding", "table", "processor")},
-    "special": 2,
+    "kind:opencl": 1,
+    "kind:c-intrinsic": 2,
+    "kind:builtin": 4,
+    **{f"kind:{kind}": 6 for kind in ("feature", "encoding", "table", "processor")},
+    "kind:term": 9,
     **{f"kind:{kind}": 24 for kind in ("pass", "option")},  # their prose is about the same operations
+    "special": 4,
+    "bare": 4,  # an intrinsic without a description, which adds little to its opcode
     "minor": 6,
     "foreign": 14,
 }

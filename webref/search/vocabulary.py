@@ -280,6 +280,8 @@ FORMS = tuple(
     for ending, other in (
         *(("ation", ""), ("ion", ""), ("", "ion"), ("", "ation"), ("ly", ""), ("", "al"), ("al", "")),
         *(("i", "y"), ("y", "i"), (r"(?<=([a-z]))\1", "")),
+        *(("ization", "isation"), ("isation", "ization"), ("iz", "is"), ("is", "iz")),
+        *(("ication", "y"), ("ition", ""), ("ment", ""), ("er", ""), ("or", "")),
     )
 )
 
@@ -333,10 +335,15 @@ QUESTION_WORDS = frozenset(
     reference definition defined description example examples usage syntax semantics signature operands
     latency throughput work works support supports supported available llvm""".split()  # noqa: SIM905
 )
-# It says what an operation works on, which matters less than what it does.
-TYPE_WORD = re.compile(
-    r"^(?:\d+|one|two|three|four|(?:bit|integer|int|float|element|register|number|vector)s?)$"
+# It says what an operation works on, or that it does something, which matters less than what it does.
+MINOR_WORD = re.compile(
+    r"^(?:\d+|one|two|three|four|all|each|every|few|many|several|multiple|single|current|new|same|together"
+    r"|(?:bit|integer|int|float|element|register|number|vector|program|code|result|input|hardware)s?"
+    r"|(?:get|find|compute|calculate|perform|apply|obtain|query|determine|run|execute)s?"
+    r"|depending|according|based|selected|directly)$"
 )
+# What follows in a question is what its answer does not do.
+CONTRASTS = frozenset({"without", "instead", "rather"})
 # Words of a question that say nothing about its answer.
 IDLE_WORDS = (
     (

@@ -7,14 +7,14 @@ that depends on where it has the word: rules.SHARES. The cheapest entries come f
 from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
-from itertools import islice
+from itertools import islice, takewhile
 from math import log
 
 from webref.search.entries.meaning import Costs, Meaning, both, either, forms_of, phrases
 from webref.search.index.name_table import NameTable
 from webref.search.rowsets import RowSet, rows_of, union
 from webref.search.rules import FILLERS, LARGEST_SIZE, OVERLAP, OVERLAP_SET_COSTS, SHARES
-from webref.search.vocabulary import IDLE_WORDS, KIND_WORDS, RELATED, SIBLINGS, SYNONYMS, TYPE_WORD
+from webref.search.vocabulary import CONTRASTS, IDLE_WORDS, KIND_WORDS, MINOR_WORD, RELATED, SIBLINGS, SYNONYMS
 from webref.search.words import stem, typed_words
 
 _PHRASES = SYNONYMS.keys() | RELATED.keys()
@@ -26,9 +26,10 @@ class Overlap:
     def __init__(self, table: NameTable, meaning: Meaning, words: Sequence[str], among: RowSet) -> None:
         self._table, self._having, self._among = table, meaning.having, among & table.reference
         self._holders: dict[str, RowSet] = {}
-        self._whole_weight = 0
+        self._whole_weight = self._telling = 0
         costs = {0: self._among}
-        for phrase in phrases(words, _PHRASES):
+        asked = takewhile(lambda word: word not in CONTRASTS, words[1:])
+        for phrase in phrases([*words[:1], *asked], _PHRASES):
             costs = both(costs, self._phrase(phrase))
         most = self._whole_weight * OVERLAP["most_lacking"]
         self._costs = {cost: rows for cost, rows in costs.items() if cost < most}
@@ -49,11 +50,12 @@ class Overlap:
             ((cost, row) for cost, rows in near for row in rows_of(rows)), 5 * int(OVERLAP["most_rows"])
         )
         # Entries of one kind and cost are mostly forms of one operation, which must not crowd out the next.
-        seen: Counter[tuple[int, str]] = Counter()
+        seen: Counter[str | tuple[int, str]] = Counter()
         ranked = []
         for cost, row in found:
-            ranked.append((cost + OVERLAP["alike"] * seen[cost, table.kind(row)], row))
-            seen[cost, table.kind(row)] += 1
+            kind = table.kind(row)
+            ranked.append((cost + OVERLAP["alike"] * seen[cost, kind] + OVERLAP["kin"] * seen[kind], row))
+            seen.update([kind, (cost, kind)])
         return [row for _, row in sorted(ranked)[: int(OVERLAP["most_rows"])]]
 
     def lacked_by(self, row: int) -> list[str]:
@@ -65,11 +67,13 @@ class Overlap:
         synonyms = self._synonyms(phrase, key)
         idle = FILLERS if len(phrase) > 1 else IDLE_WORDS
         costs, total = {0: self._among}, 0
+        share = 1 + OVERLAP["start"] / (1 + self._telling)  # a question starts with what matters most
         for word in (word for word in phrase if word not in idle and word not in self._holders):
             places = self._places(word)
             self._holders[word] = union((*places.values(), *synonyms.values())) & self._among
-            emphasis = OVERLAP["type"] if TYPE_WORD.match(word) else 1
-            weight = int(emphasis * self._weight(places, synonyms))
+            emphasis = OVERLAP["minor"] if MINOR_WORD.match(word) else 1
+            self._telling += emphasis == 1
+            weight = int(share * emphasis * self._weight(places, synonyms))
             costs, total = both(costs, _priced(places, weight) | {weight + 1: self._among}), total + weight
             self._whole_weight += weight + 1
         return either([costs, _priced(synonyms, total)])
@@ -88,9 +92,7 @@ class Overlap:
 
     def _places(self, word: str) -> Places:
         table, having, forms = self._table, self._having, forms_of(word)
-        features = (
-            row for row in table.with_key(word) if table.kind(row) == "feature" and not word.isalpha()
-        )
+        features = (row for row in table.with_key(word) if table.kind(row) == "feature")
         return {
             "part": having("part", [word]),
             "reading": having("part", forms) | having("reading", forms),
@@ -100,7 +102,7 @@ class Overlap:
             "prose": having("prose", forms),
             "detail": having("detail", forms),
             "short": having("part", (word[:length] for length in range(3, len(word)) if word.isalpha())),
-            "inside": having("part", table.parts_containing(stem(word)) if len(stem(word)) > 3 else ()),
+            "inside": having("part", table.parts_containing(stem(word)) if len(stem(word)) > 2 else ()),
             "target": union(table.members(f"target:{table.units(row)[0]}") for row in features),
         }
 

@@ -8,10 +8,12 @@ from webref.model.facts import Entry, Named
 from webref.model.intrinsics.calls import CALLS, WRAPS
 from webref.model.intrinsics.compiled import BECOMES, INCLUDES, IrInstruction
 from webref.model.intrinsics.intrinsic import EMITS, SELECTS, Argument, Passage, Quote
+from webref.model.processors import FeatureFact
 from webref.search.index.clues import Key
 from webref.store.snapshot import Snapshot
 
 _MOST_LINKED = 6  # those with the shortest names, which are the plainest
+_MOST_OF_A_NARROW_FEATURE = 24  # opcodes
 _LINES_ABOVE = 8
 _COMMENT_CHARACTERS = 200
 _COMMENT = re.compile(r"//+(?![=-]| ?(?:End|end|TODO|FIXME|XXX))(.*)")
@@ -48,6 +50,17 @@ def comment_on(snapshot: Snapshot, opcode: Entry) -> str:
         elif said or not line.strip():
             break
     return " ".join(said)[:_COMMENT_CHARACTERS]
+
+
+def features_in_words(snapshot: Snapshot) -> dict[Key, set[str]]:
+    """For each opcode, the features that some form of it needs. A narrow feature also says what it is for."""
+    said: defaultdict[Key, set[str]] = defaultdict(set)
+    for feature in snapshot.facts.all(FeatureFact):
+        opcodes = (*feature.opcodes, *feature.opcodes_in_part)
+        purpose = (feature.description or "") * (len(opcodes) <= _MOST_OF_A_NARROW_FEATURE)
+        for name in opcodes:
+            said["opcode", feature.unit, name].update((feature.name, *feature.implies, purpose))
+    return said
 
 
 def details(snapshot: Snapshot) -> Iterator[tuple[Key, str]]:

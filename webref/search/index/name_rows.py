@@ -15,7 +15,7 @@ from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS, KINDS, REFERENCE_KINDS
 from webref.model.source.corpus import INTRINSICS
 from webref.search.filters import FILTERS
-from webref.search.index.associations import comment_on, details, linked_entries
+from webref.search.index.associations import comment_on, details, features_in_words, linked_entries
 from webref.search.index.clues import Clues, Key, gather
 from webref.search.rules import FILLERS, LARGEST_SIZE, PROSE_CHARACTERS
 from webref.search.vocabulary import SPECIAL_PARTS, SYNONYM_WORDS
@@ -29,7 +29,8 @@ _UNEXPLAINED = 3  # words that a mnemonic without a reading is taken to say besi
 _TELLING_FACETS = ("feature", "extension", "section", "group", "flag")
 _JUMPS = {"branch", "call"}
 _FIRST_SENTENCE = re.compile(r".{0,200}?(?=\.\s|$)|.{0,200}", re.DOTALL)
-_LETTERS = re.compile(r"[a-z]{3,}")
+_PIECE = re.compile(r"[a-z]{3,}|(?<=[a-z]{3})\d\b")  # of a name's part, such as `vload4`
+_HYPHENATED = re.compile(r"([a-z]+)-([a-z]+)", re.IGNORECASE)
 _DESTINATION = re.compile(r"\bto ((?:(?! from )[^,])+)")
 _SHARED_START = re.compile(r"^(?:llvm\.|__builtin_)")
 
@@ -151,21 +152,23 @@ class _Meanings:
         said = {row: self._add(row, copies[0], clues) for row, copies in own.items()}
         numbers = {_key(entry): row for row, copies in own.items() for entry in copies}
         linked = linked_entries(snapshot, {_key(entry): entry for copies in own.values() for entry in copies})
+        features = features_in_words(snapshot)
         for row, (entry, *others) in own.items():
             keys = (key for copy in (entry, *others) for key in linked.get(_key(copy), ()))
-            comment = prose_stems(comment_on(snapshot, entry)) if entry.kind == "opcode" else ()
-            self._index("linked", row, set(comment).union(*(said[numbers[key]] for key in keys)) - said[row])
+            comment = comment_on(snapshot, entry) if entry.kind == "opcode" else ""
+            around = _stems(" ".join((comment, *features.get(_key(entry), ()))))
+            self._index("linked", row, around.union(*(said[numbers[key]] for key in keys)) - said[row])
         for row, text in sorted((numbers[key], text) for key, text in details(snapshot) if key in numbers):
-            self._index("detail", row, set(prose_stems(text)) - said[row])
+            self._index("detail", row, _stems(text) - said[row])
 
     def _add(self, row: int, entry: Entry, clues: Clues) -> set[str]:
         """The stems that it lends to linked entries."""
         parts, reading = name_parts(entry.name), reading_of(entry)
         meaning = reading.text if reading else " ".join(entry.aliases) * (entry.kind == "processor")
         lead = found[0] if (found := _FIRST_SENTENCE.match(entry.description)) else ""
-        stems = {*prose_stems(meaning), *map(stem, (*parts, *_LETTERS.findall(" ".join(parts))))}
+        stems = {*_stems(meaning), *map(stem, (*parts, *_PIECE.findall(" ".join(parts))))}
         self._index("reading", row, stems.union(_destinations(reading)).difference(parts))
-        self._index("lead", row, set(prose_stems(lead)))
+        self._index("lead", row, _stems(lead))
         facets = (value for facet in _TELLING_FACETS for value in entry.facets.get(facet, ()))
         features = set(prose_stems(" ".join(facets))) if KINDS[entry.kind].standing == "operation" else set()
         self._index("facet", row, features)
@@ -174,14 +177,21 @@ class _Meanings:
             self.sets["special"].append(row)
         if entry.description:
             self.sets["described"].append(row)
+        elif entry.kind == "intrinsic":
+            self.sets["bare"].append(row)
         if _is_minor(entry, clues):
             self.sets["minor"].append(row)
         self.sets[f"size:{min(_size(entry, reading), LARGEST_SIZE)}"].append(row)
-        return stems.union(prose_stems(lead), features)
+        return stems.union(_stems(lead), features)
 
     def _index(self, field: str, row: int, terms: set[str]) -> None:
         for term in terms:
             self.terms[field][term].append(row)
+
+
+def _stems(text: str) -> set[str]:
+    """People also write `carry-less` as one word."""
+    return set(prose_stems(" ".join((text, *map("".join, _HYPHENATED.findall(text))))))
 
 
 def _destinations(reading: Reading | None) -> Iterator[str]:

@@ -9,14 +9,14 @@ offline.overlap = (() => {
 
   function placesOf(table, word) {
     const [having, forms, isLetters] = [table.membersOf.bind(table), formsOf(word), /^\p{L}+$/u.test(word)];
-    const features = table.withKey(word).filter((row) => table.kind(row) === "feature" && !isLetters);
+    const features = table.withKey(word).filter((row) => table.kind(row) === "feature");
     const starts = isLetters ? Array.from({ length: word.length - 3 }, (_, at) => word.slice(0, at + 3)) : [];
     return {
       part: having("part", [word]),
       reading: having("part", forms) | having("reading", forms),
       ...Object.fromEntries(["lead", "facet", "linked", "prose", "detail"].map((field) => [field, having(field, forms)])),
       short: having("part", starts),
-      inside: having("part", stem(word).length > 3 ? table.partsContaining(stem(word)) : []),
+      inside: having("part", stem(word).length > 2 ? table.partsContaining(stem(word)) : []),
       target: having("target", features.map((row) => table.units(row)[0])),
     };
   }
@@ -53,9 +53,12 @@ offline.overlap = (() => {
     const near = costs.filter(([cost]) => cost <= costs[0][0] + OVERLAP.spread);
     const seen = new Map();
     const ranked = near.flatMap(([cost, rows]) => rowsOf(rows).map((row) => [cost, row])).slice(0, 5 * OVERLAP.most_rows).map(([cost, row]) => {
-      const [key, earlier] = [`${cost} ${table.kind(row)}`, seen.get(`${cost} ${table.kind(row)}`) ?? 0];
-      seen.set(key, earlier + 1);
-      return [cost + OVERLAP.alike * earlier, row];
+      const [alike, kin] = [`${cost} ${table.kind(row)}`, table.kind(row)].map((key) => {
+        const earlier = seen.get(key) ?? 0;
+        seen.set(key, earlier + 1);
+        return earlier;
+      });
+      return [cost + OVERLAP.alike * alike + OVERLAP.kin * kin, row];
     });
     return sortedBy(ranked, (pair) => pair).slice(0, OVERLAP.most_rows).map(([, row]) => row);
   }
@@ -63,15 +66,18 @@ offline.overlap = (() => {
   // The best few rows, and the words that the first lacks.
   return (table, words, allowed) => {
     const [among, holders] = [allowed & table.reference, new Map()];
-    let [costs, wholeWeight] = [[[0, among]], 0];
-    for (const phrase of phrases(words, (key) => SYNONYMS.has(key) || RELATED.has(key))) {
-      const synonyms = synonymsOf(table, phrase);
+    const contrast = words.findIndex((word, at) => at && rules.CONTRASTS.includes(word));
+    let [costs, wholeWeight, telling] = [[[0, among]], 0, 0];
+    for (const phrase of phrases(contrast < 0 ? words : words.slice(0, contrast), (key) => SYNONYMS.has(key) || RELATED.has(key))) {
+      const [synonyms, share] = [synonymsOf(table, phrase), 1 + OVERLAP.start / (1 + telling)];
       let [own, total] = [[[0, among]], 0];
       for (const word of phrase) {
         if (holders.has(word) || (phrase.length > 1 ? isFiller(word) : rules.IDLE_WORDS.includes(word))) continue;
         const places = placesOf(table, word);
         holders.set(word, union([...Object.values(places), ...Object.values(synonyms)]) & among);
-        const weight = Math.floor((word.match(rules.TYPE_WORD) ? OVERLAP.type : 1) * weightOf(table, among, places, synonyms));
+        const emphasis = word.match(rules.MINOR_WORD) ? OVERLAP.minor : 1;
+        telling += Number(emphasis === 1);
+        const weight = Math.floor(share * emphasis * weightOf(table, among, places, synonyms));
         [own, total, wholeWeight] = [both(own, [...priced(places, weight), [weight + 1, among]]), total + weight, wholeWeight + weight + 1];
       }
       costs = both(costs, [...own, ...priced(synonyms, total)]);
