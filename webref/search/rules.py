@@ -72,7 +72,7 @@ MAX_EXPANSION = 40  # name parts that one unfinished or mistyped word stands for
 MAX_CONTAINING = 300
 MOST_COMPLETIONS = 6  # the same, for the words of readings and descriptions
 MOST_CORRECTIONS = 3  # ways to mend a text that are tried
-MOST_SET_ASIDE = 6  # words that the search is tried without, one at a time
+FEW_WORDS = 4  # so many are also sought run together, and each is left out in turn; more go by overlap
 MOST_NAMES = 12  # that are tried as the subject of pasted text
 FEW_TAKERS = 8  # an operand that so few opcodes take means them, even if other names have it as a part
 DIALECT_VOTES = 4  # where a register is worth up to 3
@@ -148,12 +148,11 @@ SHARES = {
 OVERLAP = {
     "scale": 4,  # a word's weight is this times its rarity, which is -log(its share of the entries)
     "minor": 0.45,  # times as much for a MINOR_WORD
-    "start": 0.15,  # this share more for the first word, half of that for the second, and so on
     "least_rarity": 1.5,
     "most_rarity": 4,
-    "size": 0.5,  # for each word of its reading
+    "size": 0.35,  # for each word of its reading
     "alike": 5,  # for each earlier entry of the same kind and cost
-    "kin": 1,  # for each earlier entry of the same kind
+    "kin": 0.5,  # for each earlier entry of the same kind
     "most_lacking": 0.8,  # of the weight of all the words
     "other_kind": 4,  # than the question names
     "spread": 40,  # between the costs of the first entry and the last

@@ -114,7 +114,7 @@ private memory, stack, spill: scratch
 texture, image: tex
 interpolate, interpolation: interp
 thread, work item, workitem:
-cross lane: permlane dpp bpermute
+cross lane, sub group shuffle: shfl permlane dpp bpermute
 lane id, lane index, lane number: mbcnt
 thread id, thread index, threadidx: workitem tid
 block, thread block, work group, workgroup:

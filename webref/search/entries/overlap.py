@@ -14,7 +14,15 @@ from webref.search.entries.meaning import Costs, Meaning, both, either, forms_of
 from webref.search.index.name_table import NameTable
 from webref.search.rowsets import RowSet, rows_of, union
 from webref.search.rules import FILLERS, LARGEST_SIZE, OVERLAP, OVERLAP_SET_COSTS, SHARES
-from webref.search.vocabulary import CONTRASTS, IDLE_WORDS, KIND_WORDS, MINOR_WORD, RELATED, SIBLINGS, SYNONYMS
+from webref.search.vocabulary import (
+    CONTRASTS,
+    IDLE_WORDS,
+    KIND_WORDS,
+    MINOR_WORD,
+    RELATED,
+    SIBLINGS,
+    SYNONYMS,
+)
 from webref.search.words import stem, typed_words
 
 _PHRASES = SYNONYMS.keys() | RELATED.keys()
@@ -26,7 +34,7 @@ class Overlap:
     def __init__(self, table: NameTable, meaning: Meaning, words: Sequence[str], among: RowSet) -> None:
         self._table, self._having, self._among = table, meaning.having, among & table.reference
         self._holders: dict[str, RowSet] = {}
-        self._whole_weight = self._telling = 0
+        self._whole_weight = 0
         costs = {0: self._among}
         asked = takewhile(lambda word: word not in CONTRASTS, words[1:])
         for phrase in phrases([*words[:1], *asked], _PHRASES):
@@ -67,13 +75,11 @@ class Overlap:
         synonyms = self._synonyms(phrase, key)
         idle = FILLERS if len(phrase) > 1 else IDLE_WORDS
         costs, total = {0: self._among}, 0
-        share = 1 + OVERLAP["start"] / (1 + self._telling)  # a question starts with what matters most
         for word in (word for word in phrase if word not in idle and word not in self._holders):
             places = self._places(word)
             self._holders[word] = union((*places.values(), *synonyms.values())) & self._among
             emphasis = OVERLAP["minor"] if MINOR_WORD.match(word) else 1
-            self._telling += emphasis == 1
-            weight = int(share * emphasis * self._weight(places, synonyms))
+            weight = int(emphasis * self._weight(places, synonyms))
             costs, total = both(costs, _priced(places, weight) | {weight + 1: self._among}), total + weight
             self._whole_weight += weight + 1
         return either([costs, _priced(synonyms, total)])

@@ -254,7 +254,8 @@ class Ranker:
 
     def _containing(self, words: Sequence[str]) -> RowSet:
         key = "".join(words)
-        return self._with_key_containing(key) if len(key) >= rules.SHORTEST_PIECE else 0
+        is_worth_a_scan = len(key) >= rules.SHORTEST_PIECE and len(words) <= rules.FEW_WORDS
+        return self._with_key_containing(key) if is_worth_a_scan else 0
 
     def _described(self, text: str) -> RowSet:
         """Each word is in the description or the name."""
@@ -304,8 +305,8 @@ class Ranker:
         choices = [[token for token in tokens if token != name] for name in names[:1]]
         if unknown:
             choices.append(unknown)
-        else:
-            choices += ([token] for token in sorted(tokens, key=rarity)[: rules.MOST_SET_ASIDE])
+        elif len(tokens) <= rules.FEW_WORDS:
+            choices += ([token] for token in sorted(tokens, key=rarity))
         best = Ranking()
         for aside in choices:
             kept = [token for token in tokens if token not in aside]

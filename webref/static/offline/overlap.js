@@ -67,17 +67,16 @@ offline.overlap = (() => {
   return (table, words, allowed) => {
     const [among, holders] = [allowed & table.reference, new Map()];
     const contrast = words.findIndex((word, at) => at && rules.CONTRASTS.includes(word));
-    let [costs, wholeWeight, telling] = [[[0, among]], 0, 0];
+    let [costs, wholeWeight] = [[[0, among]], 0];
     for (const phrase of phrases(contrast < 0 ? words : words.slice(0, contrast), (key) => SYNONYMS.has(key) || RELATED.has(key))) {
-      const [synonyms, share] = [synonymsOf(table, phrase), 1 + OVERLAP.start / (1 + telling)];
+      const synonyms = synonymsOf(table, phrase);
       let [own, total] = [[[0, among]], 0];
       for (const word of phrase) {
         if (holders.has(word) || (phrase.length > 1 ? isFiller(word) : rules.IDLE_WORDS.includes(word))) continue;
         const places = placesOf(table, word);
         holders.set(word, union([...Object.values(places), ...Object.values(synonyms)]) & among);
         const emphasis = word.match(rules.MINOR_WORD) ? OVERLAP.minor : 1;
-        telling += Number(emphasis === 1);
-        const weight = Math.floor(share * emphasis * weightOf(table, among, places, synonyms));
+        const weight = Math.floor(emphasis * weightOf(table, among, places, synonyms));
         [own, total, wholeWeight] = [both(own, [...priced(places, weight), [weight + 1, among]]), total + weight, wholeWeight + weight + 1];
       }
       costs = both(costs, [...own, ...priced(synonyms, total)]);

@@ -167,7 +167,8 @@ offline.Ranker = (() => {
     }
 
     #containing(words) {
-      return words.join("").length >= rules.SHORTEST_PIECE ? this.table.withKeyContaining(words.join("")) : 0n;
+      const key = words.join("");
+      return key.length >= rules.SHORTEST_PIECE && words.length <= rules.FEW_WORDS ? this.table.withKeyContaining(key) : 0n;
     }
 
     #described(text) {
@@ -203,7 +204,7 @@ offline.Ranker = (() => {
       const rarity = (token) => [-Math.max(0, ...costs(token).filter(Number.isFinite))];
       const unknown = tokens.filter((token) => !this.called(token).length && costs(token).includes(Infinity));
       const name = tokens.find((token) => token.match(rules.SPELLED_NAME) && this.called(token).length);
-      const choices = unknown.length ? [unknown] : sortedBy(tokens, rarity).slice(0, rules.MOST_SET_ASIDE).map((token) => [token]);
+      const choices = unknown.length ? [unknown] : sortedBy(tokens.length <= rules.FEW_WORDS ? tokens : [], rarity).map((token) => [token]);
       let best = Ranker.nothing;
       for (const setAside of name ? [tokens.filter((token) => token !== name), ...choices] : choices) {
         const kept = tokens.filter((token) => !setAside.includes(token));
