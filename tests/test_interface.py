@@ -14,7 +14,7 @@ COMMANDS = {
     "remove": "",
     "repair": "--snapshot",
     "search": "--snapshot --json --start --limit --group",
-    "show": "--snapshot --json --kind --target",
+    "show": "--snapshot --json --kind --target --cpu --section --all",
     "decode": "--target --cpu --mode --features --snapshot --json",
     "encode": "--target --cpu --mode --features --snapshot --json",
     "verify": "--snapshot --check --json",

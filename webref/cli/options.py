@@ -23,7 +23,12 @@ index_option = click.option(
     help="The folder of snapshots. Default: WEBREF_INDEX, else ./index.",
 )
 snapshot_option = click.option(
-    "--snapshot", "snapshot_name", default="latest", metavar="NAME", help="The snapshot. Default: latest."
+    "--snapshot",
+    "snapshot_name",
+    default="latest",
+    envvar="WEBREF_SNAPSHOT",
+    metavar="NAME",
+    help="The snapshot. Default: WEBREF_SNAPSHOT, else latest.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print what the JSON API answers.")
 host_option = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")

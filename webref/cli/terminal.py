@@ -2,16 +2,17 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 import click
 import msgspec
 
-from webref.cli.transcript import Heading, Note, Rows, Words, current_transcript
+from webref.cli.transcript import Heading, Note, Rows, Section, Words, current_transcript
 from webref.text.invisible import INVISIBLE, escape_of
 
 _CONTROL = re.compile(rf"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]|{INVISIBLE.pattern}")
-_PIPED_WIDTH = 10_000  # a script reads each row as one line
 
 
 def printable(text: str) -> str:
@@ -71,7 +72,30 @@ def print_table(
         _draw(table)
 
 
+def print_sections(sections: Iterable[Section]) -> None:
+    """Prints what a transcript has kept."""
+    for block in (block for section in sections for block in section.blocks):
+        if isinstance(block, Rows):
+            _draw(block)
+        else:
+            click.secho(block.text, bold=isinstance(block, Heading) or None, err=isinstance(block, Note))
+
+
 def _draw(rows: Rows) -> None:
+    """A terminal gets cells folded to its width. A script reads each row as one line."""
+    if sys.stdout.isatty():
+        _draw_folded(rows)
+    else:
+        _draw_columns([rows.headers, *rows.cells] if rows.headers else rows.cells)
+
+
+def _draw_columns(rows: Sequence[Sequence[str]], widest: int = sys.maxsize) -> None:
+    widths = [min(max(map(len, column)), widest) for column in zip_longest(*rows, fillvalue="")]
+    for row in rows:
+        click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=False)).rstrip())
+
+
+def _draw_folded(rows: Rows) -> None:
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
@@ -84,8 +108,6 @@ def _draw(rows: Rows) -> None:
     for column in table.columns:
         column.overflow = "fold"
     console = Console()
-    if not console.is_terminal:
-        console.width = _PIPED_WIDTH
     with console.capture() as capture:
         console.print(table)
     for line in capture.get().split("\n")[:-1]:

@@ -2,10 +2,11 @@
 
 import re
 from itertools import islice
+from typing import NamedTuple
 
-from webref.model.errors import DamagedSnapshotError, NotFoundError
+from webref.model.errors import BadInputError, DamagedSnapshotError, NotFoundError
 from webref.model.facts import Entry
-from webref.model.kinds import ENTRY_KINDS
+from webref.model.kinds import ENTRY_KINDS, UNITLESS_KINDS
 from webref.queries.other_targets import target_hint
 from webref.search.entries.ranking import Ranker, in_order
 from webref.search.index.folder import name_table
@@ -14,8 +15,14 @@ from webref.search.rules import WRAPPING
 from webref.store.snapshot import Snapshot
 
 _DECORATED = re.compile(r"[@%]?llvm\.[\w.]+|(?:\w*::)+\w+|@?_Z\w+|(?:rocdl|nvvm)\.[\w.]+")
+_LABEL = re.compile(r"\w+<.*>")
 _MOST_SUGGESTIONS = 5
 _LONGEST_QUOTED = 200
+
+
+class Processor(NamedTuple):
+    unit: str
+    name: str
 
 
 def entries_called(snapshot: Snapshot, name: str, kind: str | None, unit: str | None) -> list[Entry]:
@@ -43,10 +50,38 @@ def entries_called(snapshot: Snapshot, name: str, kind: str | None, unit: str | 
     raise NotFoundError(message).lacked_by(snapshot.folder, name)
 
 
+def processors_called(snapshot: Snapshot, cpu: str) -> list[Processor]:
+    """At least one. A product's name will do, and so will a target ID such as `gfx942:xnack-`."""
+    found = entries_called(snapshot, cpu.partition(":")[0], "processor", None)
+    return [Processor(entry.unit, entry.name) for entry in found]
+
+
+def for_processor(snapshot: Snapshot, entries: list[Entry], cpu: str) -> tuple[list[Entry], Processor]:
+    """Those of a name's entries that are no other target's than the processor's."""
+    processors = {each.unit: each for each in reversed(processors_called(snapshot, cpu))}
+    first = list(processors.values())[-1]
+    own = [
+        entry
+        for entry in entries
+        if entry.unit in processors or entry.kind in UNITLESS_KINDS or not snapshot.unit(entry.unit).target
+    ]
+    if not own:
+        raise BadInputError(
+            f"{first.name} is a processor of {first.unit}, but {entries[0].name} belongs to "
+            f"{entries[0].unit}; name a processor of {entries[0].unit}, or none"
+        )
+    # With one target named, its `add` is meant before IR's.
+    if any(entry.kind == "opcode" for entry in own):
+        own.sort(key=lambda entry: entry.kind == "ir")
+    return own, processors.get(own[0].unit, first)
+
+
 def _stored_as(snapshot: Snapshot, name: str) -> list[Entry]:
     entries = [entry for entry in snapshot.entries.named(name) if entry.name == name]
     anonymous = [record for record in snapshot.records.named(name) if record.label]
-    entries += [Entry(kind="record", unit=record.unit, name=name) for record in anonymous]
+    if _LABEL.fullmatch(name):
+        anonymous += snapshot.records.labelled(name)
+    entries += [Entry(kind="record", unit=record.unit, name=record.name) for record in anonymous]
     return sorted(entries, key=lambda entry: ENTRY_KINDS.index(entry.kind))
 
 

@@ -85,6 +85,11 @@ class Records:
         rows = self._database.rows(f"SELECT {_NAME_COLUMNS} FROM records WHERE name = ?", name)
         return [RecordName(*row) for row in rows]
 
+    def labelled(self, label: str) -> list[RecordName]:
+        """The anonymous records that pages call so. It reads all of them."""
+        sql = f"SELECT {_NAME_COLUMNS} FROM records WHERE name GLOB 'anonymous_*' AND label = ?"
+        return [RecordName(*row) for row in self._database.rows(sql, label)]
+
     def get(self, unit: str, name: str) -> Record | None:
         """A record stored under exactly this unit; `locate` tells which unit that is."""
         return self._database.memo(_read_record, unit, most=_LATEST_RECORDS)(name)

@@ -3,7 +3,8 @@ from textwrap import indent
 
 from webref.cli.show.compiled import print_code
 from webref.cli.show.instruction_parts import print_facts
-from webref.cli.terminal import print_heading, print_table, print_text
+from webref.cli.terminal import print_heading, print_table, print_text, start_section
+from webref.cli.transcript import HEAD
 from webref.queries.c_intrinsics.page import CIntrinsicPage, Definition
 
 _MOST_DECLARATIONS = 12
@@ -13,6 +14,7 @@ _MOST_NAMES = 60
 def print_c_intrinsics(names: Sequence[str]) -> None:
     """Those that lead to another entry."""
     if names:
+        start_section("c-intrinsics")
         print_text(f"\nC intrinsics: {_some(names)}")
 
 
@@ -39,11 +41,9 @@ def print_c_intrinsic(page: CIntrinsicPage) -> None:
 
 def _print_definition(name: str, own: Definition) -> None:
     places = (str(place) for place in (own.place, own.origin) if place)
-    print_heading(f"{name}  ({', '.join((f'{own.unit} C intrinsic', *places))})")
+    print_heading(f"{name}  ({', '.join((f'{own.unit} C intrinsic', *places))})", HEAD)
     for declaration in own.declarations[:_MOST_DECLARATIONS]:
         print_text(declaration.text(name) + "  (a macro, so its types are inferred)" * own.is_macro)
-    if more := len(own.declarations[_MOST_DECLARATIONS:]):
-        print_text(f"--json has {more} more overloads.")
     for line in filter(None, (own.difference, *own.declarations[0].constants)):
         print_text(line)
     print_text(f"Clang includes {own.header} by itself." if own.is_implicit else f"#include <{own.header}>")
@@ -55,10 +55,14 @@ def _print_definition(name: str, own: Definition) -> None:
     }
     print_facts(rows)
     print_ir(own.ir)
+    print_table(
+        ((each.text(name),) for each in own.declarations[_MOST_DECLARATIONS:]), title="Overloads (the others)"
+    )
 
 
 def _print_details(own: Definition) -> None:
     if own.documentation:
+        start_section("description")
         print_text(f"\n{own.documentation.text}")
     if own.timings:
         headers = [text for name in own.timings.mnemonics for text in (f"{name} latency", "throughput")]
@@ -69,8 +73,9 @@ def _print_details(own: Definition) -> None:
             )
             for row in own.timings.rows
         )
-        print_table(rows, [*headers, "Processors"], "Cycles (LLVM's models, not measurements)")
+        print_table(rows, [*headers, "Processors"], "Cycles (LLVM's models, not measurements)", "latency")
     if own.family:
         cells = (cell for row in own.family.rows for cell in row.cells)
         relatives = dict.fromkeys(each.name for cell in (own.family.policies, *cells) for each in cell)
+        start_section("family")
         print_text(f"\nFamily: {_some(list(relatives))}")

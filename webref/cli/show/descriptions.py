@@ -30,7 +30,7 @@ def print_explanation(explanation: Explanation, *, is_described: bool = False) -
 def print_further(documents: Mapping[str, Cited], matrices: Iterable[MatrixLink]) -> None:
     print_table(((label, each.url) for label, each in documents.items()), title="Manuals")
     pages = (f"matrix/{each.unit}/{each.name}" if each.is_drawn else _UNSTATED for each in matrices)
-    print_table(((page,) for page in pages), title="The page of its matrix layout")
+    print_table(((page,) for page in pages), title="Matrix layout (show this name)")
 
 
 def print_hardware(hardware: Hardware) -> None:

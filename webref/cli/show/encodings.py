@@ -1,7 +1,7 @@
 import shlex
 from collections.abc import Sequence
 
-from webref.cli.terminal import print_heading, print_table, print_text
+from webref.cli.terminal import print_heading, print_table, print_text, start_section
 from webref.decode.packed import PackedArgument
 from webref.queries.encodings.diagram import Diagram
 from webref.queries.encodings.formats import FormatPage, Slot
@@ -47,6 +47,7 @@ def print_layouts(encodings: OpcodeEncodings) -> None:
 def print_packed_argument(packed: PackedArgument | None) -> None:
     if packed:
         line = shlex.quote(packed.example.partition("\n")[0])
+        start_section("arguments")
         print_text(f"\n{packed.called} packs {packed.holds}. Its value is `{packed.field}` in:")
         print_text(f"webref encode {line} --target {packed.unit}")
 

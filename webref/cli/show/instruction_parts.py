@@ -23,7 +23,9 @@ def print_availability(found: Availability | None) -> None:
     if unsure := found.unknown_processors:
         which = "any of these" if len(unsure) == found.processors.count else " ".join(unsure)
         print_text(f"Not known for {which}: {found.doubt()}")
-    print_table(((row.processors.summary, _reason(row)) for row in found.absences), title="Not on")
+    print_table(
+        ((row.processors.summary, _reason(row)) for row in found.absences), title="Not on", section="absences"
+    )
 
 
 def _reason(row: Absence) -> str:

@@ -5,7 +5,8 @@ from webref.cli.show.code import print_tests
 from webref.cli.show.compiled import print_code
 from webref.cli.show.descriptions import print_reading
 from webref.cli.show.encodings import print_packed_argument
-from webref.cli.terminal import print_heading, print_table, print_text
+from webref.cli.terminal import print_heading, print_table, print_text, start_section
+from webref.cli.transcript import HEAD
 from webref.model.intrinsics.intrinsic import Argument
 from webref.model.intrinsics.positions import ordinal
 from webref.queries.builtins.page import BuiltinPage
@@ -23,6 +24,7 @@ def print_selected_by(selected: SelectedBy) -> None:
         print_table(((link.name, link.how, link.place or link.instance) for link in links), title=title)
     print_c_intrinsics(selected.c_intrinsics)
     if names := [link.name for links in selected.as_part.values() for link in links]:
+        start_section("part-of")
         print_text(f"\nIn the code of: {' '.join(names)}")
     rows = ((each.place, readable_value(each.source, selected.mentions)) for each in selected.patterns)
     print_table(rows, title=f"Selection patterns ({len(selected.patterns)} of {selected.pattern_count})")
@@ -39,6 +41,7 @@ def print_intrinsic(page: IntrinsicPage) -> None:
     for parameter in page.type_parameters:
         print_text(f"{parameter.name} is {parameter.accepts}; here {parameter.instance}")
     print_code(page.compiles_to, page.compiled)
+    start_section("memory")
     print_text(f"\n{page.memory}\nIn C++: {page.enumerator}; in TableGen: {page.record}")
     rows = [_argument_row(ordinal(at), argument) for at, argument in enumerate(page.arguments)]
     print_table(rows + [_argument_row("result", result) for result in page.results], title="Arguments")
@@ -63,14 +66,16 @@ def print_intrinsic(page: IntrinsicPage) -> None:
     if not page.opcodes:
         _print_code(page.lowering)
     print_table(
-        ((f"{each.path}:{each.line}", each.function) for each in page.mentions), title="C++ that handles it"
+        ((f"{each.path}:{each.line}", each.function) for each in page.mentions),
+        title="C++ that handles it",
+        section="c++",
     )
     if page.tests:
         calls = ((call.text, call.place) for call in page.tests.calls)
-        print_table(calls, title=f"Called in {page.tests.test_count} of LLVM's tests")
+        print_table(calls, title=f"Called in {page.tests.test_count} of LLVM's tests", section="tests")
     print_tests(page.named_in_tests, page.dedicated_tests)
     if page.example:
-        print_heading("\nA module that calls it")
+        print_heading("\nA module that calls it", "module")
         print_text(page.example.rstrip())
     if page.example_use:
         print_text(f"It compiles for {', '.join(page.example_use.processors)}: {page.example_use.command}")
@@ -86,7 +91,7 @@ def _argument_row(position: str, argument: Argument) -> tuple[str, ...]:
 def print_builtin(page: BuiltinPage) -> None:
     for definition in page.definitions:
         builtin = definition.builtin
-        print_heading(f"{builtin.name}  (Clang builtin, {builtin.place})")
+        print_heading(f"{builtin.name}  (Clang builtin, {builtin.place})", HEAD)
         print_reading(page.reading)
         unread = f"Its type, {builtin.prototype}, cannot be read."
         print_text(builtin.named_signature or builtin.signature or unread)
@@ -112,6 +117,7 @@ def print_builtin(page: BuiltinPage) -> None:
 
 def _print_opcodes(opcodes: list[Opcode]) -> None:
     if not opcodes:
+        start_section("instructions")
         print_text("\nNo instruction is known.")
     rows = (
         (each.unit, " or ".join((each.mnemonic or each.records[0], *each.spellings)), each.how, each.place)
@@ -123,5 +129,7 @@ def _print_opcodes(opcodes: list[Opcode]) -> None:
 def _print_code(cases: Iterable[Code]) -> None:
     for case in cases:
         print_table(
-            ((line.line, line.text) for line in case.source.lines), title=f"{case.function}, {case.place}"
+            ((line.line, line.text) for line in case.source.lines),
+            title=f"{case.function}, {case.place}",
+            section="lowering",
         )

@@ -29,9 +29,11 @@ from webref.queries.compiled.ir import ir_page
 from webref.queries.encodings.formats import format_page
 from webref.queries.instructions.opcode import opcode_page
 from webref.queries.intrinsics.page import intrinsic_page
+from webref.queries.narrowing.code import c_intrinsic_for, code_for, intrinsic_for
+from webref.queries.narrowing.instructions import format_for, opcode_for, record_for
 from webref.queries.opencl.page import opencl_page
 from webref.queries.processors.feature import feature_page
-from webref.queries.processors.processor import processor_page
+from webref.queries.processors.processor import compared_with, processor_page
 from webref.queries.records.classes import class_page, multiclass_page
 from webref.queries.records.record import record_page
 from webref.queries.source.files import file_page
@@ -53,21 +55,27 @@ class Shown(Generic[P]):
 
 PRINTERS: dict[str, Shown[Any]] = {
     C_INTRINSIC: Shown(
-        lambda snapshot, _, name: c_intrinsic_page(snapshot, name), c_intrinsics.print_c_intrinsic
+        lambda snapshot, _, name: c_intrinsic_page(snapshot, name),
+        c_intrinsics.print_c_intrinsic,
+        c_intrinsic_for,
     ),
     "class": Shown(class_page, classes.print_class),
     "multiclass": Shown(multiclass_page, classes.print_multiclass),
-    "ir": Shown(lambda snapshot, _, name: ir_page(snapshot, name), compiled.print_ir_instruction),
-    "encoding": Shown(format_page, encodings.print_format),
-    "opcode": Shown(opcode_page, instructions.print_opcode),
-    "intrinsic": Shown(lambda snapshot, _, name: intrinsic_page(snapshot, name), intrinsics.print_intrinsic),
-    "builtin": Shown(lambda snapshot, _, name: builtin_page(snapshot, name), intrinsics.print_builtin),
+    "ir": Shown(lambda snapshot, _, name: ir_page(snapshot, name), compiled.print_ir_instruction, code_for),
+    "encoding": Shown(format_page, encodings.print_format, format_for),
+    "opcode": Shown(opcode_page, instructions.print_opcode, opcode_for),
+    "intrinsic": Shown(
+        lambda snapshot, _, name: intrinsic_page(snapshot, name), intrinsics.print_intrinsic, intrinsic_for
+    ),
+    "builtin": Shown(
+        lambda snapshot, _, name: builtin_page(snapshot, name), intrinsics.print_builtin, code_for
+    ),
     "opencl": Shown(lambda snapshot, _, name: opencl_page(snapshot, name), opencl.print_opencl),
     "option": Shown(lambda snapshot, _, name: option_page(snapshot, name), codegen.print_option),
     "pass": Shown(lambda snapshot, _, name: pass_page(snapshot, name), codegen.print_pass),
-    "processor": Shown(processor_page, processors.print_processor),
+    "processor": Shown(processor_page, processors.print_processor, compared_with),
     "feature": Shown(feature_page, processors.print_feature),
-    "record": Shown(record_page, records.print_record),
+    "record": Shown(record_page, records.print_record, record_for),
     "symbol": Shown(lambda snapshot, _, name: symbol_page(snapshot, name, Arguments()), source.print_symbol),
     "file": Shown(lambda snapshot, _, path: file_page(snapshot, path, Arguments()), source.print_file),
     "table": Shown(

@@ -1,6 +1,8 @@
+from collections.abc import Mapping, Sequence
+
 from webref.cli.show import instruction_parts as instruction
 from webref.cli.show.descriptions import print_hardware
-from webref.cli.terminal import print_heading, print_table, print_text
+from webref.cli.terminal import print_heading, print_table, print_text, start_section
 from webref.queries.processors.feature import FeaturePage
 from webref.queries.processors.processor import ProcessorPage
 
@@ -21,8 +23,17 @@ def print_processor(page: ProcessorPage) -> None:
             "Tuned with": page.tuning,
         }
     )
+    for own in page.comparison:
+        print_heading(f"\nOnly on {own.processor}, and not on {own.other}", f"only-{own.processor}")
+        respelled = [f"{name} (there {other})" for name, other in own.respelled.items()]
+        features = [feature.name for feature in own.features]
+        instruction.print_facts(
+            {"Features": features, "Opcodes": own.opcodes, "Spelled otherwise": respelled}
+        )
+    if page.comparison:
+        return
     print_table(((row.name, row.description) for row in page.feature_rows), title="Features")
-    instruction.print_facts({"\nIntrinsics": page.intrinsics, "\nClang builtins": page.builtins})
+    _print_lists({"Intrinsics": page.intrinsics, "Clang builtins": page.builtins, "Opcodes": page.opcodes})
 
 
 def print_feature(page: FeaturePage) -> None:
@@ -38,9 +49,19 @@ def print_feature(page: FeaturePage) -> None:
             "Implies": feature.implies,
             "Implies in turn": feature.implies_indirectly,
             "Implied by": feature.implied_by,
+        }
+    )
+    _print_lists(
+        {
             "Needed by": feature.opcodes,
             "Needed by some forms of": feature.opcodes_in_part,
             "Rules out": feature.opcodes_ruled_out,
             "Clang builtins": page.builtins,
         }
     )
+
+
+def _print_lists(lists: Mapping[str, Sequence[str]]) -> None:
+    for title, names in lists.items():
+        start_section("", title)
+        instruction.print_facts({f"\n{title}": names})

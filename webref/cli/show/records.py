@@ -12,6 +12,8 @@ from webref.queries.records.values import readable_value
 
 def print_record(page: RecordPage) -> None:
     print_heading(f"{page.label or page.name}  ({page.unit} record)")
+    for step in page.origin[:1]:
+        print_text(f"{step.path}:{step.line}")
     print_text(f"Classes: {', '.join(reversed(page.classes)) or 'none'}")
     if page.own_page:
         print_text(f"{page.own_page.kind.capitalize()}: {page.own_page.name}")

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from webref.cli.terminal import print_table, print_text
+from webref.cli.terminal import print_table, print_text, start_section
 from webref.queries.scheduling.latency import Latencies, ModelLatency
 
 
 def print_latencies(latency: Latencies) -> None:
     if reason := latency.withheld or latency.misleading:
+        start_section("latency")
         print_text(f"\n{reason}")
         return
     rows = (row for model in latency.models for row in _rows(model))

@@ -1,6 +1,7 @@
 from webref.cli.show.code import print_uses
-from webref.cli.terminal import print_heading, print_table, print_text
+from webref.cli.terminal import print_heading, print_note, print_table, print_text
 from webref.queries.source.files import FilePage
+from webref.queries.source.passage import SourcePassage
 from webref.queries.source.symbol import SymbolPage
 from webref.queries.source.symbol_sections import Relative, Section
 
@@ -36,7 +37,19 @@ def print_file(page: FilePage) -> None:
     print_heading(f"{page.path}  ({page.total:,} lines)")
     for problem in page.diagnostics:
         print_text(f"{page.path}:{problem.line}:{problem.column}: {problem.message}")
+    print_text(f"For some of its lines, show {page.path}:FIRST-LAST.")
     for line in page.lines:
         print_text(f"{line.line:>6}  {line.text}")
     if page.total > len(page.lines):
-        print_text(f"These are the first {len(page.lines):,} lines; `webref serve` shows them all.")
+        print_text(f"These are the first {len(page.lines):,} lines.")
+
+
+def print_passage(passage: SourcePassage) -> None:
+    span = f"lines {passage.lines[0].line}-{passage.lines[-1].line} of " if passage.lines else ""
+    print_heading(f"{passage.path}  ({span}{passage.total:,})")
+    if passage.note:
+        print_text(passage.note)
+    for line in passage.lines:
+        print_text(f"{line.line:>6}{'>' if line.line == passage.line else ' '} {line.text}")
+    for path in passage.namesakes:
+        print_note(f"Also: {path}:{passage.line or 1}")

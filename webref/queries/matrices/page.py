@@ -11,7 +11,7 @@ from webref.queries.matrices.shapes import FORMATS, shape_of
 from webref.queries.page import EntryPage
 from webref.store.snapshot import Snapshot
 
-_INDICES = {"A": ("i", "k"), "B": ("k", "j"), "C": ("i", "j"), "D": ("i", "j"), "K": ("i", "k")}
+INDICES = {"A": ("i", "k"), "B": ("k", "j"), "C": ("i", "j"), "D": ("i", "j"), "K": ("i", "k")}
 _LONGEST_QUOTED = 80
 
 
@@ -86,7 +86,7 @@ def matrix_page(
         blocks=shape.blocks,
         is_sparse=shape.is_sparse,
         operands={name: list(layout.elements()) for name, layout in layouts.items()},
-        formulas={name: layout.formula(*_INDICES[name]) for name, layout in layouts.items()},
+        formulas={name: layout.formula(*INDICES[name]) for name, layout in layouts.items()},
         groups={name: layout.group for name, layout in layouts.items()},
     )
 

@@ -45,6 +45,10 @@ def find_processor(snapshot: Snapshot, unit: str, name: str) -> ProcessorFact:
     )
 
 
+def compared_with(snapshot: Snapshot, page: ProcessorPage, other: str) -> ProcessorPage:
+    return page if other == page.name else processor_page(snapshot, page.unit, page.name, other)
+
+
 def processor_page(snapshot: Snapshot, unit: str, name: str, compare: str = "") -> ProcessorPage:
     fact, target = find_processor(snapshot, unit, name), target_of(snapshot, unit)
     other = find_processor(snapshot, unit, compare) if compare else None

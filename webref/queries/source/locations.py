@@ -32,22 +32,31 @@ def location_in(snapshot: Snapshot, text: str, *, is_about_a_call: bool = False)
     if pasted is None:
         return None
     is_url = pasted.re is FILE_URL
-    typed = posixpath.normpath((unquote(pasted["path"]) if is_url else pasted["path"]).replace("\\", "/"))
-    line, last_line = int(pasted["line"] or 0), int(pasted["last"] or 0)
-    rooted = PROJECT_ROOT.match(typed)
-    if is_about_a_call and not rooted:
+    path, line = unquote(pasted["path"]) if is_url else pasted["path"], int(pasted["line"] or 0)
+    if is_about_a_call and not PROJECT_ROOT.match(_normal(path)):
         return None
+    found = location_of(snapshot, path, line, int(pasted["last"] or 0))
+    if is_url and line and not found.note and not _is_own_revision(snapshot, pasted["revision"]):
+        found.note = (
+            f"The address is of {pasted['revision'][:40]}, so its line may stand elsewhere in this snapshot."
+        )
+    return found
+
+
+def location_of(snapshot: Snapshot, path: str, line: int, last_line: int = 0) -> Location:
+    typed = _normal(path)
+    rooted = PROJECT_ROOT.match(typed)
     paths = _nearest_files(snapshot, typed, rooted[1] if rooted else "")
     if not paths:
         return _left_out(snapshot, rooted[1] if rooted else typed, line, is_rooted=rooted is not None)
     found = Location([place_in(snapshot, path, line, last_line) for path in paths[:MOST_PLACES]])
     if found.places[0].line < line:
         found.note = f"This snapshot's file ends at line {found.places[0].line:,}."
-    elif is_url and line and not _is_own_revision(snapshot, pasted["revision"]):
-        found.note = (
-            f"The address is of {pasted['revision'][:40]}, so its line may stand elsewhere in this snapshot."
-        )
     return found
+
+
+def _normal(path: str) -> str:
+    return posixpath.normpath(path.replace("\\", "/"))
 
 
 def left_out_by_path(snapshot: Snapshot, wanted: Sequence[str]) -> Location | None:

@@ -1,0 +1,115 @@
+"""The pages of an opcode, an instruction's record and an encoding format, for one processor."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from webref.model.descriptions.passages import VendorTexts
+from webref.model.instructions.instruction import OpcodeFact, WrittenSyntax
+from webref.queries.descriptions.hardware import documents
+from webref.queries.descriptions.passages import Explanation
+from webref.queries.encodings.formats import FormatPage, format_page
+from webref.queries.encodings.layouts import OpcodeEncodings, TryIt, opcode_encodings
+from webref.queries.instructions.examples import Example
+from webref.queries.instructions.opcode import OpcodePage, find_opcode
+from webref.queries.instructions.operand_syntax import DocumentedSyntax
+from webref.queries.instructions.syntax import WrittenRow, written_rows
+from webref.queries.instructions.target import Target, target_of
+from webref.queries.instructions.variants import Variant
+from webref.queries.intrinsics.selection import selected_by
+from webref.queries.records.record import RecordPage
+from webref.queries.scheduling.latency import Latencies
+from webref.store.snapshot import Snapshot
+
+
+def opcode_for(snapshot: Snapshot, page: OpcodePage, cpu: str) -> OpcodePage:
+    fact, target = find_opcode(snapshot, page.unit, page.name), target_of(snapshot, page.unit)
+    records = _held(target, fact.records + fact.kin, cpu)
+    examples = [each for each in page.examples if cpu in fact.processors and each.cpu in (cpu, None)]
+    formulas = [each for each in page.formulas.formulas if cpu in (each.processors or (cpu,))]
+    scopes = dict(zip(page.formulas.formulas, page.formulas.scopes, strict=True))
+    aliases = zip(page.aliases, fact.aliases, strict=True)
+    return replace(
+        page,
+        explanation=_explanation_for(snapshot, page, cpu),
+        written=written_for(snapshot, page, cpu),
+        operation=[each.text(scopes[each]) for each in formulas if not each.is_use],
+        uses=[each.text(scopes[each]) for each in formulas if each.is_use],
+        availability=None,
+        spelling_table=[],
+        examples=examples,
+        encodings=_encodings_for(snapshot, fact, records, examples, cpu),
+        groups=[replace(group, variants=_variants_for(group.variants, cpu)) for group in page.groups],
+        documented=DocumentedSyntax({}, {}),  # the docs' generations are no processors
+        latencies=_latencies_for(page.latencies, records, cpu),
+        selected_by=selected_by(snapshot, fact.unit, records, fact.name),
+        aliases=[replace(row, processors=cpu) for row, alias in aliases if cpu in alias.processors],
+        documents=documents(snapshot, fact.unit, [cpu] if cpu in fact.processors else []),
+    )
+
+
+def record_for(_snapshot: Snapshot, page: RecordPage, cpu: str) -> RecordPage:
+    if (details := page.instruction) is None:
+        return page
+    narrowed = replace(
+        details,
+        availability=None,
+        latencies=_latencies_for(details.latencies, [page.name], cpu),
+        pseudos=_variants_for(details.pseudos, cpu),
+        reals=_variants_for(details.reals, cpu),
+    )
+    return replace(page, instruction=narrowed)
+
+
+def format_for(snapshot: Snapshot, page: FormatPage, cpu: str) -> FormatPage:
+    return format_page(snapshot, page.unit, page.name, cpu)
+
+
+def written_for(snapshot: Snapshot, page: OpcodePage, cpu: str) -> list[WrittenRow]:
+    fact, target = find_opcode(snapshot, page.unit, page.name), target_of(snapshot, page.unit)
+    if cpu not in fact.processors:
+        return []
+    if stored := snapshot.facts.get(WrittenSyntax, fact.unit, fact.name):
+        held = {form.tokens for form in stored.forms if _held(target, form.records, cpu)}
+        rows = [row for row in page.written if row.tokens in held]
+    else:
+        rows = written_rows(snapshot, target, fact, _held(target, fact.records, cpu))
+    return [replace(row, processors="") for row in rows]
+
+
+def _held(target: Target, records: Iterable[str], cpu: str) -> list[str]:
+    return [name for name in records if cpu in target.gate(target.forms[name]).processors]
+
+
+def _explanation_for(snapshot: Snapshot, page: OpcodePage, cpu: str) -> Explanation:
+    """Where no manual is about this processor, the others stay, as each says whom it is about."""
+    vendors = snapshot.facts.get(VendorTexts, page.unit, page.name)
+    own = {each.text for each in (vendors.texts if vendors else ()) if cpu in each.processors}
+    passages = [each for each in page.explanation.passages if not (own and each.editions) or each.text in own]
+    return replace(page.explanation, passages=passages)
+
+
+def _encodings_for(
+    snapshot: Snapshot, fact: OpcodeFact, records: list[str], examples: list[Example], cpu: str
+) -> OpcodeEncodings:
+    found = opcode_encodings(snapshot, fact.unit, fact.name, records)
+    return replace(
+        found,
+        layouts=[replace(layout, processors=cpu) for layout in found.layouts],
+        try_it=TryIt(examples[0].text, cpu, examples[0].mode) if examples and found.try_it else None,
+    )
+
+
+def _variants_for(variants: Iterable[Variant], cpu: str) -> list[Variant]:
+    """Their summaries stay, as those also say in which mode, or under which C++."""
+    return [each for each in variants if cpu in each.processors]
+
+
+def _latencies_for(latencies: Latencies, records: list[str], cpu: str) -> Latencies:
+    models = []
+    for model in (each for each in latencies.models if cpu in each.processors):
+        rows = (replace(row, records=[name for name in row.records if name in records]) for row in model.rows)
+        models.append(
+            replace(model, processors=[cpu], summary=cpu, rows=[row for row in rows if row.records])
+        )
+    return replace(latencies, models=models)
