@@ -28,6 +28,10 @@ from webref.catalog.processors.features import derive as features
 from webref.catalog.processors.hardware import derive as hardware
 from webref.catalog.records.classes import derive as classes
 from webref.catalog.records.named import derive as named_records
+from webref.catalog.registers.asm_codes import derive as asm_codes
+from webref.catalog.registers.conventions import derive as calling_conventions
+from webref.catalog.registers.register_file import derive as register_file
+from webref.catalog.registers.uses import derive as register_uses
 from webref.catalog.scheduling.latencies import derive as latencies
 from webref.catalog.selection.actions import derive as actions
 from webref.catalog.tables.facts import derive as tables
@@ -40,7 +44,9 @@ from webref.model.facts import Finding, Notice
 # By what a notice calls their facts.
 DERIVERS: dict[str, Callable[[Context], Iterable[Finding]]] = {
     "builtins": builtins,
+    "calling conventions": calling_conventions,
     "classes": classes,
+    "codes of inline assembly": asm_codes,
     "decoding": decoding,
     "encoding formats": encoding_formats,
     "features": features,
@@ -65,6 +71,8 @@ DERIVERS: dict[str, Callable[[Context], Iterable[Finding]]] = {
     "patterns": patterns,
     "processors": processors,
     "register classes": register_classes,
+    "registers": register_file,
+    "registers' uses": register_uses,
     "tables": tables,
     "terms": terms,
     "written syntax": written_syntax,

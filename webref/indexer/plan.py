@@ -16,6 +16,7 @@ from webref.indexer.passes import (
     navigation,
     opencl,
     probing,
+    registers,
     selection,
     tblgen,
 )
@@ -29,7 +30,8 @@ def plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
     cpp, symbols = navigation.cpp_job(build), navigation.linking_job(build)
     stored_files, text_indexes = files.jobs(build)
     headers = c_intrinsics.jobs(build)
-    probes = [*opencl.jobs(build), *probing.jobs(build)]
+    probes = [*opencl.jobs(build), *probing.jobs(build), *registers.probe_jobs(build)]
+    classes = registers.class_jobs(build)
     code = compiling.shares(build)
     codegen_questions = codegen.questions(build)
     options_and_passes = codegen.jobs(build, codegen_questions)
@@ -51,6 +53,7 @@ def plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
         *catalogs.values(),
         *decoders,
         *options_and_passes,
+        *classes,
         *code_summary,
     ]
     merged += [job for jobs in patterns.values() for job in jobs]
@@ -67,7 +70,7 @@ def plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
     compiled += [*codegen_questions, *options_and_passes]
     # Nothing waits for the text index, so it fills the other core while the names are indexed.
     last = [cpp, symbols, *catalogs.values(), *compiled, *tests, *text_indexes, *stored_files]
-    return list(dict.fromkeys([*first, *decoders, *last, *merge_and_names]))
+    return list(dict.fromkeys([*first, *decoders, *classes, *last, *merge_and_names]))
 
 
 def _source_size(build: Build, unit: Unit) -> int:

@@ -15,6 +15,8 @@ _KIND_WORDS = {
     "opencl": "OpenCL builtin",
     "builtin": "Clang builtin",
     "encoding": "encoding format",
+    "register-class": "register class",
+    "calling-convention": "calling convention",
 }
 _MAX_COMPARED_LENGTH = 200
 

@@ -321,7 +321,11 @@ KIND_WORDS = {
         "pass": "pass",
         "class symbol": "class",
         "multiclass": "multiclass",
-        "record": "record registerclass regclass sdnode node",
+        "register-class": "registerclass regclass",
+        "calling-convention": "callingconvention callingconv convention",
+        "constraint": "constraint asmconstraint inlineasmconstraint",
+        "modifier term": "operandmodifier asmmodifier inlineasmmodifier",
+        "record": "record sdnode node",
         "symbol": "symbol method",
         "file": "file",
     }.items()

@@ -1,10 +1,11 @@
 """Runs llvm-tblgen, and turns its failures into one line."""
 
+import io
 import re
 import signal
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
@@ -21,6 +22,7 @@ from webref.tools.runner import started
 
 _BUFFER_BYTES = 1 << 20
 _MESSAGE_LENGTH = 300
+_EXPLAINING_LINES = 1_000
 _KILLS = (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGINT, -signal.SIGXFSZ)
 _ERROR = re.compile(r"^(?:(.+?:\d+):\d+: )?error: *(.*)", re.MULTILINE)
 _NOTE = re.compile(r"^(.+?:\d+):\d+: note: (instantiated from multiclass|.*)", re.MULTILINE)
@@ -86,6 +88,19 @@ def run_back_end(tblgen: Tblgen, tree: Tree, unit: Unit, root: str, flags: Seque
         return BackEndRun(status, output, errors.read().decode(errors="replace"))
 
 
+def messages_of(
+    tblgen: Tblgen, tree: Tree, unit: Unit, root: str, flags: Sequence[str]
+) -> Generator[str, None, None]:
+    """The lines of standard error and output, as they come. Closing it ends tblgen."""
+    arguments, first = _arguments(unit, root, flags), list[bytes]()
+    with _copy_of(tree, unit) as folder, _started(tblgen, folder, arguments, subprocess.STDOUT) as process:
+        assert process.stdout is not None
+        for line in process.stdout:
+            first += [line] * (len(first) < _EXPLAINING_LINES)
+            yield line.decode(errors="replace")
+        _check(tblgen, process.wait(), io.BytesIO(b"".join(first)))
+
+
 def run_generator(corpus: Corpus, unit: Unit, generated: Generated) -> bytes:
     with stream_unit(corpus.tblgen, corpus.tree, unit, generated.root, generated.flags) as output:
         return output.read()
@@ -108,7 +123,7 @@ def _arguments(unit: Unit, root: str, flags: Sequence[str]) -> list[str]:
 
 @contextmanager
 def _started(
-    tblgen: Tblgen, folder: Path, arguments: Sequence[str], errors: IO[bytes]
+    tblgen: Tblgen, folder: Path, arguments: Sequence[str], errors: int | IO[bytes]
 ) -> Iterator["subprocess.Popen[bytes]"]:
     with ExitStack() as running:
         try:

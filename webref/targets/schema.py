@@ -17,6 +17,15 @@ class Glossary(Struct, forbid_unknown_fields=True):
     families: list[WordFamily]
 
 
+class Alignment(Struct, frozen=True, forbid_unknown_fields=True):
+    """A rule of its verifier's, that some processors need the aligned twin of a register class."""
+
+    message: str
+    explanation: str
+    suffix: str  # that names the twin
+    example: str  # a class that has one
+
+
 class KnownTarget(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     name: str  # of its unit in LLVM, and the key of every table of targets
     folder: str  # in llvm/lib/Target
@@ -41,6 +50,8 @@ class KnownTarget(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     builtin_codegen: str = ""  # the file in Clang's TargetBuiltins, where that has another name
     mnemonic_suffix: str = ""  # what its assembler takes after any mnemonic, to choose an encoding
     mnemonic_prefix: str = ""  # a word that can stand before a mnemonic in its line
+    dwarf_flavours: tuple[str, ...] = ()  # what each of a register's DwarfNumbers is for
+    alignment: Alignment | None = None
     test_pattern: str = ""  # what the paths of tests call it, beside its folder's name
 
     # What readers type and look for

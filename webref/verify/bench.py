@@ -1,7 +1,7 @@
 """What a check works with: the snapshot, and LLVM's tools of the same version."""
 
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import IO
 from webref.model.errors import WebrefError
 from webref.model.source.corpus import Report, Unit
 from webref.sources.layout import major_of
+from webref.sources.register_info import Block, register_info
 from webref.sources.tblgen import stream_unit
 from webref.sources.tools import TBLGEN, Tblgen, find_tool
 from webref.store.snapshot import Snapshot
@@ -46,6 +47,9 @@ class Bench:
     def tblgen(self, unit: Unit, back_end: str, *, root: str = "", tool: str = TBLGEN) -> str:
         with self.stream(unit, back_end, root=root, tool=tool) as output:
             return output.read().decode(errors="replace")
+
+    def register_info(self, unit: Unit) -> Iterator[Block]:
+        return register_info(Tblgen(self._tool(TBLGEN), self._version), self.snapshot.files, unit)
 
     @property
     def _version(self) -> str:

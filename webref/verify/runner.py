@@ -22,6 +22,7 @@ from webref.verify.checks import (
     passes,
     processors,
     records,
+    registers,
     search_index,
     tables,
 )
@@ -44,6 +45,7 @@ CHECKS: dict[str, Check] = {
     "passes": passes.run,
     "processors": processors.run,
     "records": records.run,
+    "registers": registers.run,
     "search": search_index.run,
     "tables": tables.run,
 }

@@ -40,7 +40,7 @@ class _Builder:
     def __init__(self, context: Context) -> None:
         self._context, self._records = context, context.records
         self._availability = context.shared(Availability)
-        self._register_sets = RegisterSets(self._records)
+        self._register_sets = context.shared(RegisterSets)
         self._format_names = context.shared(format_members).keys()
         self._hooks = context.shared(target_hooks)
         self._namespaces, self._syntaxes = Positions[str](), Positions[str]()

@@ -17,7 +17,7 @@ _NUMBER_FORMAT = re.compile(r"%[diu]")
 
 
 def derive(context: Context) -> Iterator[RegisterClassFact]:
-    sets = RegisterSets(context.records)
+    sets = context.shared(RegisterSets)
     for record in chain(*map(context.records.of_class, ("RegisterClass", _BY_MODE))):
         classes = classes_by_mode(context.records, record)
         try:
@@ -54,10 +54,10 @@ def _widths(records: RecordSet, register_class: Record) -> list[int]:
 
 
 class RegisterSets:
-    """Raises ValueError for a set that it cannot work out."""
+    """Get it with `context.shared`. Raises RecordShapeError for a set that it cannot work out."""
 
-    def __init__(self, records: RecordSet) -> None:
-        self._records = records
+    def __init__(self, context: Context) -> None:
+        self._records = context.records
         self._members: dict[str, list[str]] = {}
         self._tuple_names: dict[str, str] = {}
 
@@ -70,28 +70,29 @@ class RegisterSets:
         record = self._records.get(register)
         return record.string("AsmName") if record else self._tuple_names[register]
 
+    def tuple_parts(self, tuples: Record) -> Iterator[tuple[str, ...]]:
+        return zip(*map(self.evaluate, tuples.items("SubRegs")), strict=False)
+
     def _expand(self, record: Record | None, name: str) -> list[str]:
         if record is None:
             raise RecordShapeError(f"there is no register {name}")
         if "RegisterClass" in record.classes:
-            return self._evaluate(record.value("MemberList"))
+            return self.evaluate(record.value("MemberList"))
         if _BY_MODE in record.classes:
-            return self._evaluate(record.value("Objects"))
+            return self.evaluate(record.value("Objects"))
         if "RegisterTuples" not in record.classes:
             return [name]
         # Tuples are no records: tblgen makes them, and names each after its parts.
-        names = [
-            "_".join(parts) for parts in zip(*map(self._evaluate, record.items("SubRegs")), strict=False)
-        ]
+        names = list(map("_".join, self.tuple_parts(record)))
         spelled = chain(record.strings("RegAsmNames"), [""] * len(names))
         self._tuple_names.update(zip(names, spelled, strict=False))
         return names
 
-    def _evaluate(self, value: Value) -> list[str]:
+    def evaluate(self, value: Value) -> list[str]:
         if isinstance(value, Ref):
             return self.members(value.name)
         if isinstance(value, tuple):
-            return list(dict.fromkeys(chain.from_iterable(map(self._evaluate, value))))
+            return list(dict.fromkeys(chain.from_iterable(map(self.evaluate, value))))
         if isinstance(value, Dag) and isinstance(value.operator, Ref):
             return self._apply(value.operator.name, value.args)
         raise RecordShapeError(f"{value} is no set")
@@ -99,19 +100,19 @@ class RegisterSets:
     def _apply(self, operator: str, args: tuple[Value, ...]) -> list[str]:
         match operator, args:
             case "add", _:
-                return self._evaluate(args)
+                return self.evaluate(args)
             case (("sub" | "and"), (first, *rest)):
-                others = set(self._evaluate(tuple(rest)))
-                return [name for name in self._evaluate(first) if (name in others) == (operator == "and")]
+                others = set(self.evaluate(tuple(rest)))
+                return [name for name in self.evaluate(first) if (name in others) == (operator == "and")]
             case "interleave", _:
-                rows = zip_longest(*map(self._evaluate, args))
+                rows = zip_longest(*map(self.evaluate, args))
                 return list(dict.fromkeys(filter(None, chain.from_iterable(rows))))
             case "sequence", (str(pattern), int(first), int(last)):
                 return self._sequence(pattern, first, last, 1)
             case "sequence", (str(pattern), int(first), int(last), int(step)):
                 return self._sequence(pattern, first, last, step)
             case _, (first, int(count)):
-                return _sliced(operator, self._evaluate(first), count)
+                return _sliced(operator, self.evaluate(first), count)
         raise RecordShapeError(f"{operator} is no set operator")
 
     def _sequence(self, pattern: str, first: int, last: int, step: int) -> list[str]:
@@ -119,7 +120,7 @@ class RegisterSets:
         if len(numbers) > MAX_SEQUENCE_LENGTH:
             raise RecordShapeError("the sequence is too long")
         names = (_NUMBER_FORMAT.sub(str(number), pattern) for number in numbers)
-        return self._evaluate(tuple(map(Ref, names)))
+        return self.evaluate(tuple(map(Ref, names)))
 
 
 def _sliced(operator: str, names: list[str], count: int) -> list[str]:

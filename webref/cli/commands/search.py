@@ -112,7 +112,10 @@ def _print(page: "SearchPage") -> None:
 
 
 def _print_understanding(page: "SearchPage") -> None:
+    from webref.cli.show.registers import print_mismatches
+
     read = page.understood
+    print_mismatches(read.mismatches)
     if read.processors is not None:
         having = f"llvm-mc takes {read.line}" if read.line else f"{read.subject} is"
         print_text(f"{having} on {', '.join(read.processors) or 'no processor'}")

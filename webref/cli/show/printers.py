@@ -15,6 +15,7 @@ from webref.cli.show import (
     opencl,
     processors,
     records,
+    registers,
     source,
     tables,
     terms,
@@ -36,6 +37,10 @@ from webref.queries.processors.feature import feature_page
 from webref.queries.processors.processor import compared_with, processor_page
 from webref.queries.records.classes import class_page, multiclass_page
 from webref.queries.records.record import record_page
+from webref.queries.registers.asm_code import constraint_page, modifier_page
+from webref.queries.registers.convention import convention_page
+from webref.queries.registers.register import register_page
+from webref.queries.registers.register_class import register_class_page
 from webref.queries.source.files import file_page
 from webref.queries.source.symbol import symbol_page
 from webref.queries.tables.page import table_page
@@ -76,6 +81,11 @@ PRINTERS: dict[str, Shown[Any]] = {
     "processor": Shown(processor_page, processors.print_processor, compared_with),
     "feature": Shown(feature_page, processors.print_feature),
     "record": Shown(record_page, records.print_record, record_for),
+    "register": Shown(register_page, registers.print_register),
+    "register-class": Shown(register_class_page, registers.print_register_class),
+    "calling-convention": Shown(convention_page, registers.print_convention),
+    "constraint": Shown(constraint_page, registers.print_asm_code),
+    "modifier": Shown(modifier_page, registers.print_asm_code),
     "symbol": Shown(lambda snapshot, _, name: symbol_page(snapshot, name, Arguments()), source.print_symbol),
     "file": Shown(lambda snapshot, _, path: file_page(snapshot, path, Arguments()), source.print_file),
     "table": Shown(

@@ -11,6 +11,7 @@ from webref.model.instructions.registers import RegisterClassFact
 from webref.model.places import Place
 from webref.model.processors import Condition
 from webref.model.records.record import Record
+from webref.model.registers.register_file import RegisterClass
 from webref.queries.instructions.target import Target, target_of
 from webref.queries.records.giving import given_at
 from webref.store.records import RecordName
@@ -163,7 +164,7 @@ def _operand_type(
     return named, registers.name, registers.widths, width_in_words(registers), value_type
 
 
-def width_in_words(registers: RegisterClassFact) -> str:
+def width_in_words(registers: RegisterClassFact | RegisterClass) -> str:
     """Empty where it is not known. A class of scalable vectors states only its least width."""
     scale = " × vscale" if any(name.startswith("nxv") for name in registers.value_types) else ""
     unit = "bit" if registers.widths == (1,) else "bits"

@@ -44,6 +44,11 @@ def own_page(snapshot: Snapshot, unit: str, record: Record) -> OwnPage | None:
     candidates = {
         "Processor": ("processor", record.string("Name")),
         "SubtargetFeature": ("feature", record.string("Name")),
+        "Register": ("register", record.name),
+        "RegisterClass": ("register-class", record.name),
+        "RegClassByHwMode": ("register-class", record.name),
+        "CallingConv": ("calling-convention", record.name),
+        "CalleeSavedRegs": ("calling-convention", record.name),
         "GenericTable": ("table", record.name),
         "GenericEnum": ("table", record.name),
         "SearchIndex": ("table", record.ref("Table") or ""),

@@ -15,6 +15,7 @@ from webref.queries.other_targets import TargetHint, hint_for_search
 from webref.queries.search.assembled import Assembled, assembled
 from webref.queries.search.decoding import DecoderOffer, decoder_offers, explainer_offer
 from webref.queries.search.lines import query_text
+from webref.queries.search.tuples import name_wide_tuple
 from webref.queries.search.understanding import Understanding, understanding
 from webref.queries.source.locations import FoundPlace, Location, left_out_by_path, location_in, place_in
 from webref.search.entries.matching import Hit
@@ -79,7 +80,8 @@ class SearchPage(Struct, kw_only=True):
     @property
     def has_other_answer(self) -> bool:
         """Than entries and files."""
-        return bool(self.decoders or self.emitters or (self.location and self.location.places))
+        is_placed = self.location and self.location.places
+        return bool(self.decoders or self.emitters or is_placed or self.understood.mismatches)
 
     @property
     def lines_only_note(self) -> str | None:
@@ -115,6 +117,7 @@ def search_page(
     line = assembled(snapshot, answer.entries, compares_any=not is_hurried)
     if line and line.meant:
         answer.entries.replace_best(line.meant)
+    name_wide_tuple(snapshot, answer.entries)
     return _present(snapshot, urls, question, extent, answer, line)
 
 

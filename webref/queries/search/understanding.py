@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from webref.model.instructions.node_patterns import NodeChoice, NodePatterns
 from webref.queries.home import Example
+from webref.queries.registers.mismatches import Mismatch, mismatches
 from webref.queries.search.assembled import Assembled
 from webref.queries.search.operands import NamedOperand, named_operands
 from webref.search.entries.matching import FoundEntries, Hit
@@ -41,6 +42,7 @@ class Understanding(Struct, kw_only=True):
     line: str | None = None  # of assembly, which llvm-mc was asked about
     processors: list[str] | None = None  # that take that line; without one, that have the subject of an error
     operands: list[NamedOperand] = []  # of a line of MIR
+    mismatches: list[Mismatch] = []  # of register classes, that the machine verifier reports
     lacking: int = 0  # entries that match, where `cpu:` lets none of them pass
     patterns: list[FoundPattern] = []  # that select a pasted node, for its type
     unknown: int = 0  # entries that `cpu:` left out because it is not known whether they pass
@@ -78,6 +80,7 @@ def understanding(
             found.wider = Example(without_fields(text, own.name), f"without {own.name}:")
     if ranking.subject and ranking.subject.is_sure:
         _add_subject(found, snapshot, ranking.subject, text, best)
+    found.mismatches = mismatches(snapshot, question.query.text)
     if line and line.processors is not None:
         found.line, found.processors = line.line, line.processors
         if line.refusal:

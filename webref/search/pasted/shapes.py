@@ -238,7 +238,7 @@ _PRINTED_NAMES = (
     _shape(
         "an address of webref's",
         r"^\S*/(?:opcode|record|intrinsic|builtin|opencl|ir|c-intrinsic|class|multiclass|feature|processor|table"
-        r"|encoding|symbol)/(?:\w+/)?(?P<name>[\w.:-]+)(?:[?#]\S*)?$",
+        r"|encoding|symbol|register|register-class|calling-convention)/(?:\w+/)?(?P<name>[\w.:-]+)(?:[?#]\S*)?$",
     ),
     _shape(
         "a mangled name",
@@ -249,6 +249,13 @@ _PRINTED_NAMES = (
 )
 
 _MESSAGES_ABOUT_INSTRUCTIONS = (
+    _shape(
+        MESSAGE,
+        r"(?:for|input|output|asm) constraint ['‘][=+&*^]*(?P<name>\w+)['’]",
+        "kind:constraint",
+        trust="final",
+        needs="case",
+    ),
     _shape(MESSAGE, r"unable to translate instruction: (?P<name>[a-z_]+)", "kind:ir"),
     _shape("a crash", RUNNING_PASS.pattern, "kind:pass"),
     _shape("the head of a dump", r"IR Dump (?:Before|After) .*\((?P<name>[\w-]+)\) \*\*\*", "kind:pass"),
@@ -307,6 +314,22 @@ _OPTIONS = (
         _OPTION, r"-(?:run-pass|passes|(?:start|stop|print)-(?:before|after))=(?P<name>[\w-]+)", "kind:pass"
     ),
     _shape(_OPTION, r"(?:^|-mllvm[ =,])--?(?!mllvm)(?P<name>\w[\w.-]*)(?==|$| -)", "kind:option"),
+)
+
+A_REGISTER = "a register"
+# A wide tuple has no entry, and stands for its first register here.
+_FIRST_OF_TUPLE = _rewrites((r"\[ ?(\d+) ?(?:: ?\d+ ?)?\]$", r"\1"), (r"_[A-Za-z]+\d+(?:_\w+)?$", ""))
+_REGISTERS = (
+    _shape(MESSAGE, r"(?:[Ee]xpected|but got|is not) an? (?P<name>\w+) register", "kind:register-class"),
+    _shape(
+        A_REGISTER,
+        r"^(?:[$%]|(?=[A-Za-z]+\[|[A-Za-z]{3,}\d+_[A-Za-z]{3,}\d))(?P<name>[A-Za-z]\w*(?:\[[\d: ]+\])?),?$",
+        "kind:register",
+        rewrites=_FIRST_OF_TUPLE,
+    ),
+    *(_shape(MESSAGE, own.alignment.message, trust="final") for own in TARGETS.values() if own.alignment),
+    _shape(A_REGISTER, r"^[Rr]egister (?P<name>[\w.]+)$", "kind:register", trust="guess"),
+    _shape("a register of MIR", r"^%\w+(?:\.\w+)?:(?P<name>\w+)(?:\(\w+\))?,?$", "kind:register-class"),
 )
 
 _OTHER_MESSAGES = (
@@ -409,6 +432,7 @@ SHAPES = (
     *_INTERMEDIATE_CODE,
     *_PRINTED_NAMES,
     *_MESSAGES_ABOUT_INSTRUCTIONS,
+    *_REGISTERS,
     *_OPTIONS,
     *_OTHER_MESSAGES,
     *_INSTRUCTIONS,

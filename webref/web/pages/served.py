@@ -1,6 +1,6 @@
 """The modules whose pages are served and exported."""
 
-from webref.web.pages import codegen, diff, encodings, entries, explain, home, search, source
+from webref.web.pages import codegen, diff, encodings, entries, explain, home, registers, search, source
 
 ALL_PAGES = (
     codegen.pages,
@@ -9,6 +9,7 @@ ALL_PAGES = (
     entries.pages,
     explain.pages,
     home.pages,
+    registers.pages,
     search.pages,
     source.pages,
 )

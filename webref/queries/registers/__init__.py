@@ -1,0 +1,1 @@
+"""Registers, their classes, calling conventions and the codes of inline assembly."""
