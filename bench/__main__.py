@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from bench import batch, c_intrinsics, compiling, coverage, machine_code, navigation, serving, whole_source
+from bench.own_code import own_code
 from bench.random_edits import random_edits
 from bench.search_quality import search_quality
 from bench.workshop import Workshop
@@ -34,6 +35,7 @@ BENCHMARKS = {
         whole_source.all_files,
         whole_source.whole_search,
         machine_code.machine_code,
+        own_code,
         search_quality,
     )
 }

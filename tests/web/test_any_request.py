@@ -77,7 +77,8 @@ def test_no_route_writes_or_reads_outside_a_snapshot(client):
         for rule in rules
         if rule.methods - {"GET", "HEAD", "OPTIONS"}
     }
-    assert posted == {"decode", "encode", "explain", "search"}  # which take a form that is too long for a URL
+    # These take a form that is too long for a URL.
+    assert posted == {"compile", "decode", "encode", "explain", "search"}
     assert client.post("/mini/").status_code == 405
     for path in (
         "/mini/raw/../snapshot.sqlite",

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from webref.cli.commands import compile as compile_code
 from webref.cli.commands import (
     decode,
     diff,
@@ -20,6 +21,7 @@ from webref.cli.commands import (
     search,
     serve,
     show,
+    tools,
     verify,
 )
 from webref.cli.commands import list as list_snapshots
@@ -31,6 +33,7 @@ from webref.tools.interrupts import interrupt_once
 
 @click.group(
     commands=[
+        compile_code.command,
         decode.command,
         diff.command,
         encode.command,
@@ -44,6 +47,7 @@ from webref.tools.interrupts import interrupt_once
         search.command,
         serve.command,
         show.command,
+        tools.command,
         verify.command,
     ],
     context_settings={"help_option_names": ["--help", "-h"]},

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from webref.driver.job import Job
+from webref.driver.job import GPU_LANGUAGES, Job
 
 HEADERS = Path(__file__).resolve().with_name("include")
 
@@ -11,10 +11,12 @@ _DIALECTS = {
     "cpp": ("-xc++", "-std=gnu++20"),
     "opencl": ("-xcl", "-cl-std=CL2.0"),
     "hip": ("-xhip", "-std=gnu++20", "--cuda-device-only", "-nogpuinc", "-nogpulib"),
+    "cuda": ("-xcuda", "-std=gnu++20", "--cuda-device-only", "-nogpuinc", "-nogpulib"),
 }
 _SELECTING = {"": (), "dag": ("-global-isel=0", "-fast-isel=0"), "global": ("-global-isel=1",)}
 _TO_IR = (
     "-emit-llvm",
+    *("-Xclang", "-emit-llvm-uselists"),  # the order of a value's uses sways the back end
     "-fno-discard-value-names",
     "-fdebug-compilation-dir=.",
     "-fno-caret-diagnostics",
@@ -50,7 +52,9 @@ def llc_arguments(job: Job, module: str) -> list[str]:
 
 def _front_end(job: Job) -> list[str]:
     is_hip = job.language == "hip"
-    target = [f"--offload-arch={job.cpu}"] if is_hip else [f"--target={job.triple}", *job.processor_options]
+    target = [f"--target={job.triple}", *job.processor_options]
+    if job.language in GPU_LANGUAGES:
+        target = [f"--offload-arch={job.cpu}"]
     fast_math = "-cl-fast-relaxed-math" if job.language == "opencl" else "-ffast-math"
     return [
         *target,
@@ -65,7 +69,7 @@ def _front_end(job: Job) -> list[str]:
         *["-include", "hip/hip_runtime.h", f"-D__WEBREF_WAVE_SIZE={job.mode.removeprefix('wave') or 64}"]
         * is_hip,
         *(f"-I{folder}" for folder in job.include_folders),
-        *["-Xclang", "-mlink-builtin-bitcode", "-Xclang", str(job.library)] * bool(job.library),
+        *(job.library.options if job.library else ()),
     ]
 
 

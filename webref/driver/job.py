@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-LANGUAGES = {"ir": "LLVM IR", "c": "C", "cpp": "C++", "opencl": "OpenCL C", "hip": "HIP"}
+from webref.tools.libclc import Libclc
+
+LANGUAGES = {"ir": "LLVM IR", "c": "C", "cpp": "C++", "opencl": "OpenCL C", "hip": "HIP", "cuda": "CUDA"}
+GPU_LANGUAGES = {"hip": "AMDGPU", "cuda": "NVPTX"}  # each for one target alone
 LEVELS = ("0", "1", "2", "3", "s")
 SELECTORS = {"dag": "SelectionDAG", "global": "GlobalISel"}
 
@@ -20,7 +23,7 @@ class Job:
     level: str = "2"
     fast_math: bool = False
     selector: str = ""  # empty for the target's own choice
-    library: Path | None = None  # bitcode to link
+    library: Libclc | None = None
     include_folders: tuple[Path, ...] = ()
     shows_ir: bool = False  # for IR, which is otherwise not printed again
     traces_lines: bool = False  # likewise, as that takes a second run

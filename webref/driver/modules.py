@@ -4,15 +4,17 @@ import re
 
 _NODE = re.compile(r"^!(\d+) = (?:distinct )?!DI\w+\((.*)", re.MULTILINE)
 _LOCATION = re.compile(r"^(!(\d+) = (?:distinct )?!DILocation\(line: )\d+", re.MULTILINE)
-_FIELD = re.compile(r"\b(line|scope|file|inlinedAt): !?(\d+)")
+_FIELD = re.compile(r'"[^"]*"|\b(line|scope|file|inlinedAt): !?(\d+)')
 _DEBUG = re.compile(r",? !dbg !(\d+)")
 _DECLARED = re.compile(r'^declare [^@\n]*@"?(?!llvm\.)([^"(]+)', re.MULTILINE)
 _TRIPLE = re.compile(r'^\s*target triple = "([\w.-]+)"', re.MULTILINE | re.ASCII)
 _PROCESSOR = re.compile(r'"target-cpu"="([^"]*)"')
 _TESTED_PROCESSOR = re.compile(r"^; *RUN:.* --?mcpu=([\w.-]+)", re.MULTILINE)
 _SUBTARGET = re.compile(r'"(?:target-cpu|tune-cpu|target-features)"="[^"]*"')
-_NOISE = re.compile(r"!|source_filename|; ModuleID|; Function Attrs|@__hip_cuid|@llvm.compiler.used")
-_ATTACHED = re.compile(r", !(?:tbaa|srcloc|llvm\.loop|noalias|alias\.scope) !\d+")
+_NOISE = re.compile(
+    r"!|;? *uselistorder|source_filename|; (?:ModuleID|Function Attrs)|@__hip_cuid|@llvm\.compiler"
+)
+_ATTACHED = re.compile(r", ![\w.]+ !\d+|(?<=:) +; preds = .*")
 
 
 def stated_triple(module: str) -> str:
@@ -40,9 +42,56 @@ def undefined_functions(module: str) -> list[str]:
     return _DECLARED.findall(module)
 
 
-def lines_of_locations(module: str) -> dict[str, int]:
-    """By a node's number, the line of the reader's source. For code from a header, that is where it was
-    inlined, or 0."""
+class Module:
+    """One that is itself the reader's source."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._lines: dict[str, int] = {}  # of the source, by the number of a debug location
+
+    def line_with(self, part: str) -> int:
+        """The source's line for the first instruction that holds this text, or 0."""
+        for number, text in enumerate(self.text.split("\n"), 1):
+            if part in text and not text.lstrip().startswith(("declare ", ";", "!")):
+                return self._source_line(number, text)
+        return 0
+
+    def line_of_assembly(self, cookie: str) -> int:
+        """Of the inline assembly that llc names by its `!srcloc`."""
+        node = re.search(rf"^!(\d+) = !\{{(?:i64 \d+, )*i64 {cookie}\b", self.text, re.MULTILINE)
+        call = node and re.search(rf"^.*!srcloc !{node[1]}\b.*", self.text, re.MULTILINE)
+        return self.line_with(call[0]) if call else 0
+
+    def for_reading(self) -> list[tuple[str, int]]:
+        """Without metadata; each line with that of the source."""
+        shown: list[tuple[str, int]] = []
+        for text in self.text.split("\n"):
+            if not _NOISE.match(text) and (text or (shown and shown[-1][0])):
+                shown.append((_ATTACHED.sub("", _DEBUG.sub("", text)), self._located_line(text)))
+        return shown
+
+    def _source_line(self, number: int, text: str) -> int:
+        return number
+
+    def _located_line(self, text: str) -> int:
+        location = _DEBUG.search(text)
+        return self._lines.get(location[1], 0) if location else 0
+
+
+class Located(Module):
+    """One that clang made. Code from a header gets the line at which it was inlined, so that whatever llc
+    says of a line is about the reader's source."""
+
+    def __init__(self, text: str) -> None:
+        lines = _lines_of_locations(text)
+        super().__init__(_LOCATION.sub(lambda found: f"{found[1]}{lines[found[2]]}", text))
+        self._lines = lines
+
+    def _source_line(self, number: int, text: str) -> int:
+        return self._located_line(text)
+
+
+def _lines_of_locations(module: str) -> dict[str, int]:
     texts = dict(_NODE.findall(module))
     nodes = {number: dict(_FIELD.findall(text)) for number, text in texts.items()}
 
@@ -55,27 +104,3 @@ def lines_of_locations(module: str) -> dict[str, int]:
         return 0
 
     return {number: line_of(node) for number, node in nodes.items()}
-
-
-def with_lines(module: str, lines: dict[str, int]) -> str:
-    """So that whatever llc says of a line is about the reader's source."""
-    return _LOCATION.sub(lambda found: f"{found[1]}{lines[found[2]]}", module)
-
-
-def line_of_assembly(module: str, lines: dict[str, int], cookie: str) -> int:
-    """Of the inline assembly that llc names by its `!srcloc`."""
-    node = re.search(rf"^!(\d+) = !\{{(?:i64 \d+, )*i64 {cookie}\b", module, re.MULTILINE)
-    call = node and re.search(rf"!dbg !(\d+).*!srcloc !{node[1]}\b", module)
-    return lines.get(call[1], 0) if call else 0
-
-
-def for_reading(module: str, lines: dict[str, int]) -> list[tuple[str, int]]:
-    """Without metadata; each line with that of the source."""
-    shown: list[tuple[str, int]] = []
-    for text in module.split("\n"):
-        if not _NOISE.match(text) and (text or (shown and shown[-1][0])):
-            location = _DEBUG.search(text)
-            shown.append(
-                (_ATTACHED.sub("", _DEBUG.sub("", text)), lines.get(location[1], 0) if location else 0)
-            )
-    return shown

@@ -14,6 +14,7 @@ from webref.driver.commands import HEADERS
 from webref.model.errors import ToolError
 from webref.tools import confinement
 from webref.tools.disk import scratch_folder
+from webref.tools.libclc import Libclc, installed_libclc
 from webref.tools.runner import Limits, Run, run_tool
 
 MEMORY, OUTPUT = 2 << 30, 16 << 20
@@ -21,7 +22,7 @@ MEMORY, OUTPUT = 2 << 30, 16 << 20
 _ROOT = Path("/")
 _ASKING = Limits(seconds=60, output=1 << 20)
 # What is known of a tool is soon asked again, as an upgrade can give its libraries other names.
-_remembered = partial(ttl_cache, maxsize=32, ttl=300)
+_remembered = partial(ttl_cache, maxsize=32, ttl=30)
 
 
 class UnconfinedError(ToolError):
@@ -87,6 +88,11 @@ def programs_for(llc: Path, clang: Path | None, seconds: float, *, must_confine:
 @_remembered()
 def header_folder(clang: Path) -> Path:
     return Path(run_tool(clang, ["-print-resource-dir"], limits=_ASKING).stdout.strip(), "include")
+
+
+@_remembered()
+def libclc_for(triple: str, major: int, clang: Path | None) -> Libclc | None:
+    return installed_libclc(triple, major, clang)
 
 
 @_remembered()

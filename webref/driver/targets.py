@@ -13,7 +13,6 @@ class Platform:
     usual_processors: tuple[str, ...] = ()  # for a reader who names none
     architectures = ""  # a pattern for the first part of its triples, where it has several
     cpu_option = "-mcpu"
-    has_hip = False
 
     def __init__(self, known: KnownTarget, major: int) -> None:
         self.known, self.major = known, major
@@ -43,7 +42,6 @@ class Platform:
 class Amdgpu(Platform):
     usual_processors = ("gfx942", "gfx1100")
     architectures = r"amdgcn|amdgpu[\w.]*"
-    has_hip = True
 
     def triple(self, cpu: str, features: Collection[str], stated: str, source: str) -> str:
         is_graphics = re.search(r"^define [^@\n]*\bamdgpu_(?:[cehglpv]s|gfx)", source, re.MULTILINE)

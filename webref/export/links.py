@@ -19,6 +19,7 @@ LEFT_OUT = "page/left-out.html"
 NOWHERE = "about:nowhere"
 
 _DEAD_LINK = re.compile(rf'(<a\b[^<>]*?)\shref="{NOWHERE}"')
+_SERVED_FAMILIES = ("compile", "decode", "encode", "explain")
 _BYTES_FAMILIES = ("raw", "download")
 _PLAIN = re.compile(r"[\w.:/-]*", re.ASCII)
 
@@ -42,7 +43,7 @@ class Linker:
             return "/".join(segments)
         path = "/".join(segments[1:])
         family = family_of(path)
-        if not segments or segments[0] != self._snapshot_name or family in ("decode", "encode", "explain"):
+        if not segments or segments[0] != self._snapshot_name or family in _SERVED_FAMILIES:
             return NEEDS_SERVER
         if family == "record" and not parameters and page_key(path) in self.packed:  # most links
             return f"{SHELL}#?p={_quoted(path)}"

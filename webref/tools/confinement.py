@@ -54,6 +54,7 @@ class Confinement:
         rules = Ruleset()
         rules.allow(*self.programs, rules=FSAccess.READ_FILE | FSAccess.EXECUTE)
         rules.allow(*self.readable, rules=FSAccess.READ_FILE)
+        rules.allow(*filter(Path.is_dir, self.readable), rules=FSAccess.READ_DIR)
         rules.apply()
         _filter_calls()
 

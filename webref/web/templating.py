@@ -19,6 +19,7 @@ from webref.model.kinds import KIND_TITLES, UNITLESS_KINDS
 from webref.model.urls import Parameter, Urls
 from webref.queries.compiled.code import commands_by_source
 from webref.queries.compiled.opcodes import destinations
+from webref.queries.compiling.editing import edit_parameters
 from webref.queries.instructions.target import target_of
 from webref.queries.processors.feature import has_feature_page
 from webref.queries.processors.strip import processor_strip
@@ -37,6 +38,7 @@ _FUNCTIONS: tuple[Callable[..., object], ...] = (
     bits.marked_syntax,
     commands_by_source,
     destinations,
+    edit_parameters,
     has_feature_page,
     is_stored,
     processor_strip,

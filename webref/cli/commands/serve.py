@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @click.option("--behind-proxy", is_flag=True, help="Make links from the X-Forwarded headers of one proxy.")
 @click.option("--workers", default=2, type=click.IntRange(1, 64), show_default=True, help="Processes to run.")
 @click.option(
-    "--no-tools", is_flag=True, help="Never run llvm-objdump or llvm-mc, so that nothing can be encoded."
+    "--no-tools", is_flag=True, help="Never run LLVM's tools, so that nothing is encoded or compiled."
 )
 @index_option
 def command(host: str, port: int, behind_proxy: bool, workers: int, no_tools: bool, index: "Index") -> None:

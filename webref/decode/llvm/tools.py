@@ -84,7 +84,7 @@ class Tools:
             done = _attempt(path, ["--version"], "", Limits(_SECONDS))
             if done.status:
                 return str(failure(name, done))
-        return f"{name} of LLVM {self._major} is not installed (`webref verify` installs it)"
+        return f"{name} of LLVM {self._major} is not installed (`webref tools {self._major}` installs it)"
 
     def command(self, name: str, options: Sequence[str]) -> str:
         """For a reader to see what gave an answer."""

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from webref.decode.machine import release_of
 from webref.driver import modules
-from webref.driver.job import LANGUAGES, LEVELS, SELECTORS, Job
+from webref.driver.job import GPU_LANGUAGES, LANGUAGES, LEVELS, SELECTORS, Job
 from webref.driver.targets import Platform, platform_of
 from webref.model.errors import BadInputError
 from webref.model.intrinsics.compiled import CompilerUse
@@ -25,7 +25,6 @@ _OTHER_NAMES = {
     **dict.fromkeys(("ll", "llvm", "llvm ir"), "ir"),
     **dict.fromkeys(("c++", "cc", "cxx", "hpp"), "cpp"),
     **dict.fromkeys(("cl", "opencl c"), "opencl"),
-    "cu": "hip",
     "h": "c",
 }
 # The first that is found tells the language of a text that comes without one.
@@ -49,6 +48,7 @@ class CompileRequest(Struct, frozen=True):
     features: str = ""
     selector: str = ""
     triple: str = ""
+    shows_ir: bool = False
 
 
 def language_of_file(name: str) -> str:
@@ -69,7 +69,7 @@ class Choices:
             )
         self.unit, self.processors, self._implies = unit, table.processors, table.implies
         self.platform: Platform = platform_of(known, release_of(snapshot))
-        self.languages = [name for name in LANGUAGES if name != "hip" or self.platform.has_hip]
+        self.languages = [name for name in LANGUAGES if GPU_LANGUAGES.get(name, known.name) == known.name]
         modes = (each.modes for each in self.processors.values())
         self.modes = sorted({mode for own in modes for mode in own if mode.startswith("wave")})
         use = snapshot.facts.get(CompilerUse, unit, "llc")
@@ -98,6 +98,7 @@ class Choices:
             self._features(request),
             _one_of("selector", selector or request.selector.strip().lower(), SELECTORS),
             self._triple(request.triple.strip()),
+            request.shows_ir,
         )
 
     def job(self, request: CompileRequest, cpu: str) -> Job:
@@ -127,7 +128,11 @@ class Choices:
             level=request.level,
             fast_math=request.fast_math and not is_ir,
             selector=request.selector,
+            shows_ir=request.shows_ir,
         )
+
+    def usual_triple(self, cpu: str, source: str) -> str:
+        return self.platform.triple(cpu, next(iter(self.processors[cpu].modes.values())), "", source)
 
     def has_feature(self, name: str) -> bool:
         return name in self._implies
@@ -144,7 +149,9 @@ class Choices:
         signs = (key for key, sign in _SIGNS.items() if re.search(sign, source, re.MULTILINE))
         language = _one_of("language", _OTHER_NAMES.get(name, name) or next(signs), LANGUAGES)
         if language not in self.languages:
-            raise BadInputError(f"HIP is compiled for AMDGPU, and not for {self.unit}; choose that target")
+            raise BadInputError(
+                f"{LANGUAGES[language]} is compiled for {GPU_LANGUAGES[language]}, and not for {self.unit}"
+            )
         return language
 
     def _cpus(self, given: Sequence[str], stated: str) -> tuple[str, ...]:

@@ -4,11 +4,12 @@ document.documentElement.classList.add("has-script");
 
 const webref = {}; // other scripts add to it
 
-// Only a page that loads lines.js, share.js or processors.js has these.
+// Only a page that loads lines.js, share.js, processors.js or editor.js has these.
 webref.selectedLines = undefined;
 webref.linesToQuote = undefined;
 webref.anchorOf = undefined;
 webref.chosenProcessor = undefined;
+webref.markSource = undefined;
 
 webref.title = document.title; // the page's own; search results that cover it have another
 webref.isCovered = () => document.getElementById("main").classList.contains("searching");

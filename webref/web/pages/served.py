@@ -1,9 +1,21 @@
 """The modules whose pages are served and exported."""
 
-from webref.web.pages import codegen, diff, encodings, entries, explain, home, registers, search, source
+from webref.web.pages import (
+    codegen,
+    compiling,
+    diff,
+    encodings,
+    entries,
+    explain,
+    home,
+    registers,
+    search,
+    source,
+)
 
 ALL_PAGES = (
     codegen.pages,
+    compiling.pages,
     diff.pages,
     encodings.pages,
     entries.pages,

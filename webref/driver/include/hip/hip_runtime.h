@@ -28,6 +28,7 @@
 #define __WEBREF_BOTH __host__ __device__ __forceinline__
 
 /* So that clang's headers ask for no C++ library. */
+#define __CLANG_HIP_RUNTIME_WRAPPER_H__
 #define __HIPCC_RTC__ 1
 #include <__clang_hip_libdevice_declares.h>
 #include <__clang_hip_math.h>

@@ -1,0 +1,82 @@
+"""What webref can add to a compiler's message: what search knows of it, and what is missing here."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from webref.driver.job import Job
+from webref.model.errors import BadInputError
+from webref.model.urls import Urls
+from webref.queries.arguments import Arguments
+from webref.queries.instructions.target import target_of
+from webref.queries.search.results import FoundEntry, search_page
+from webref.queries.source.locations import FoundPlace
+from webref.store.snapshot import Snapshot
+
+_LONGEST_QUERY = 300
+_MOST_NAMED = 5
+_NO_FILE = re.compile(r"'.*' file not found|Could not find inc")
+_NO_NAME = re.compile(r"(?:use of undeclared identifier|unknown type name|no template named) '(\w+)'")
+_SDK_NAME = re.compile(r"__(?!builtin)|hip|roc|cooperative_groups|(?:unsafe|safe)?[aA]tomic|std$")
+
+
+class Knowledge(Struct):
+    query: str
+    entries: list[FoundEntry]
+    notes: list[str]
+    emitters: list[FoundPlace]
+
+
+def knowledge_of(snapshot: Snapshot, unit: str, urls: Urls, message: str) -> Knowledge | None:
+    """None where search would only find the message's words."""
+    query = message[:_LONGEST_QUERY]
+    try:
+        found = search_page(snapshot, urls, Arguments({"q": [query]}), is_hurried=True)
+    except BadInputError:
+        return None
+    is_understood = bool(found.understood.subject and found.entries)
+    if not (is_understood or found.emitters):
+        return None
+    notes = found.understood.notes[1:] if is_understood else []  # the first only names the subject
+    if (having := found.understood.processors) is not None and is_understood:
+        target = target_of(snapshot, unit)
+        own = target.set_of([name for name in having if name in target.processors])
+        notes.insert(0, f"Processors that have it: {own.summary}.")
+    return Knowledge(query, found.entries[:1] * is_understood, notes, found.emitters[:1])
+
+
+def what_is_missing(job: Job, message: str) -> str:
+    if _NO_FILE.match(message):
+        return (
+            "Only clang's own headers can be read, with webref's hip/hip_runtime.h, hip/hip_fp16.h and "
+            "common parts of C's library. Paste what you need of this file, or give `webref compile` "
+            "its folder with -I."
+        )
+    name = _NO_NAME.match(message)
+    if name and job.language == "hip" and _SDK_NAME.match(name[1]):
+        return (
+            f"webref has only HIP's common names, and no ROCm. If {name[1]} is ROCm's, include "
+            "hip/hip_fp16.h for halves, define it above your kernel, or use the builtin that it stands for."
+        )
+    return ""
+
+
+def notes_on(job: Job, source: str, undefined: Sequence[str]) -> list[str]:
+    """`source` is as the reader gave it, and `undefined` are the functions that stay calls."""
+    notes = []
+    if job.source != source:
+        notes.append("The functions' attributes named another processor. It and its features were taken out.")
+    if of_rocm := [name for name in undefined if name.startswith(("__ocml_", "__ockl_"))]:
+        notes.append(
+            f"ROCm's device library is not here, so {_listed(of_rocm)} stays a call. With the library it "
+            "would be inlined, and the registers and occupancy would differ."
+        )
+    if job.language == "opencl" and (mangled := [name for name in undefined if name.startswith("_Z")]):
+        cause = "libclc does not define them" if job.library else "`webref tools` installs libclc for a GPU"
+        notes.append(f"Builtins stay calls: {_listed(mangled)}; {cause}.")
+    return notes
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join([*names[:_MOST_NAMED], *["…"] * (len(names) > _MOST_NAMED)])
