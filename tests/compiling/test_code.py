@@ -42,6 +42,7 @@ def lines_of(column):
         ("dot.c", "X86", {"cpu": "x86-64", "features": "+avx2,+fma", "level": "s"}, "vfmadd231ps"),
         ("saxpy.c", "AArch64", {"cpu": "generic", "features": "sve2", "level": "3"}, "whilelo|ld1w|ptrue"),
         ("saxpy.c", "RISCV", {"cpu": "generic-rv64", "features": "+v"}, "vfm"),
+        ("saxpy.c", "RISCV", {"cpu": "sifive-u74", "features": "+zba", "level": "s"}, "sh2add|fmadd"),
         ("average.ll", "RISCV", {"cpu": "generic-rv32", "level": "0"}, "add"),
     ],
 )

@@ -11,7 +11,14 @@ _DIALECTS = {
     "cpp": ("-xc++", "-std=gnu++20"),
     "opencl": ("-xcl", "-cl-std=CL2.0"),
     "hip": ("-xhip", "-std=gnu++20", "--cuda-device-only", "-nogpuinc", "-nogpulib"),
-    "cuda": ("-xcuda", "-std=gnu++20", "--cuda-device-only", "-nogpuinc", "-nogpulib"),
+    "cuda": (
+        "-xcuda",
+        "-std=gnu++20",
+        "--cuda-device-only",
+        "-nogpuinc",
+        "-nogpulib",
+        "-Wno-unknown-cuda-version",
+    ),
 }
 _SELECTING = {"": (), "dag": ("-global-isel=0", "-fast-isel=0"), "global": ("-global-isel=1",)}
 _TO_IR = (

@@ -67,7 +67,10 @@ class Choices:
             raise BadInputError(
                 f"LLVM's released compilers have no back end for {unit}; choose another target"
             )
-        self.unit, self.processors, self._implies = unit, table.processors, table.implies
+        self.unit, self.processors = unit, table.processors
+        self._implies = {
+            name: table.implies.get(name, ()) for name in snapshot.entries.names("feature", unit)
+        }
         self.platform: Platform = platform_of(known, release_of(snapshot))
         self.languages = [name for name in LANGUAGES if GPU_LANGUAGES.get(name, known.name) == known.name]
         modes = (each.modes for each in self.processors.values())
