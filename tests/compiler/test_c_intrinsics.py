@@ -70,6 +70,7 @@ DESCRIBING = {
     "vaddsubps": (None, "_mm256_addsub_ps"),
     "aesenc": (None, "_mm_aesenc_si128"),
     "movlps": (None, "_mm_storel_epi64"),
+    "vmaskmovps": (None, "_mm_maskload_ps"),
 }
 COMPILED |= {name for names in DESCRIBING.values() for name in names if name}
 

@@ -62,7 +62,8 @@ def _passes_all(snapshot: Snapshot, opcode: OpcodeFact, member: CIntrinsic, code
     forms = [_accesses(target, name) for name in opcode.leading]
     # What one form of a move does says nothing of those that go the other way.
     is_move = {"MayLoad"} in forms and {"MayStore"} in forms
-    is_main_form = not _accesses(target, record.name) or all(forms)
+    own = _accesses(target, record.name)
+    is_main_form = not own or all(each == own for each in forms)
     inputs = sum(not each.is_output for each in operands_of(record))
     return is_main_form and not is_move and len(member.declarations[0].parameters) >= inputs
 
