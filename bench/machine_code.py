@@ -26,10 +26,10 @@ def machine_code(shop: Workshop) -> Iterator[Row]:
     snapshot = shop.snapshot("all")
     with serving(shop.index) as server:
         for unit in _TARGETS:
-            yield from _rows(f"{server.url.rstrip('/')}/api/v1/{snapshot.name}", unit)
+            yield from _rows(server.url.rstrip("/"), snapshot.name, unit)
 
 
-def _rows(base: str, unit: str) -> Iterator[Row]:
+def _rows(site: str, snapshot: str, unit: str) -> Iterator[Row]:
     triple, cpu, forms = _TARGETS[unit]
     command = [
         str(find_tool("llvm-mc", MAJOR, say)),
@@ -43,8 +43,9 @@ def _rows(base: str, unit: str) -> Iterator[Row]:
     def bare(text: str) -> str:
         return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
 
-    def ask(route: str, field: str, text: str, **options: object) -> None:
-        with urlopen(f"{base}/{route}/{unit}", urlencode({field: text, **options}).encode()) as answer:
+    def ask(route: str, field: str, text: str, start: str = "/api/v1", **options: object) -> None:
+        address = f"{site}{start}/{snapshot}/{route}/{unit}"
+        with urlopen(address, urlencode({field: text, **options}).encode()) as answer:
             answer.read()
 
     listing = [line for line in bare("\n".join(lines)).split("\n") if "encoding:" in line]
@@ -54,8 +55,8 @@ def _rows(base: str, unit: str) -> Iterator[Row]:
         for line, text in zip(lines[:_SINGLES], texts, strict=False):
             peer.append(_seconds(bare, line))
             named.append(_seconds(ask, route, field, text, cpu=cpu))
-            unnamed.append(_seconds(ask, route, field, text))
-        for detail, samples in ((cpu, named), ("no processor", unnamed)):
+            unnamed.append(_seconds(ask, route, field, text, start=""))  # it loads any comparison later
+        for detail, samples in ((cpu, named), ("the page with no processor", unnamed)):
             ratio = statistics.median(samples) / statistics.median(peer)
             yield Row(f"{route} one line of {unit}, {detail}", "median, against llvm-mc", ratio, "×", 3)
         many = _seconds(ask, route, field, "\n".join(texts[_SINGLES:-1]), cpu=cpu, n=_MANY)

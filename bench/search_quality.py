@@ -52,7 +52,7 @@ def sampled_share(snapshot: Snapshot, tests: Path, language: str, count: int = S
 
 
 def search_quality(shop: Workshop) -> Iterator[Row]:
-    snapshots = {"llvm": shop.snapshot("default"), "cpus": shop.snapshot("quick-cpus")}
+    snapshots = {"llvm": shop.snapshot("default"), "cpus": shop.snapshot("cpus")}
     places = [place for _, place in ranks("held_out", snapshots)]
     work = f"{len(places)} held-out queries"
     yield Row(work, "wanted entry first", 100 * places.count(0) / len(places), "%", 70, is_floor=True)

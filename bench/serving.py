@@ -14,6 +14,7 @@ from statistics import median
 from playwright.sync_api import sync_playwright
 
 from bench.measuring import MB, Row, Server, p95, serving
+from bench.search_quality import labelled
 from bench.workshop import Workshop
 from webref.model.urls import Urls
 from webref.store.snapshot import Snapshot
@@ -108,12 +109,13 @@ def ripgrep_milliseconds(program: Path, flags: str, word: str, folder: Path) -> 
 def pages(shop: Workshop) -> Iterator[Row]:
     samples, urls = Samples(shop.snapshot("default")), Urls("default")
     with serving(shop.index) as server:
+        names = _times(server, list(map(urls.search, samples.prefixes())))
+        yield Row("search as you type", "p95", p95(names), " ms", 30)
+        yield Row("its first 50 requests", "p95", p95(names[:50]), " ms", 30)
+        asked = [row.query for row in labelled("plain_questions") if row.snapshot == "llvm"][:12]
+        typed = dict.fromkeys(text[:length].strip() for text in asked for length in range(8, len(text) + 1))
         yield Row(
-            "search as you type",
-            "p95",
-            p95(_times(server, list(map(urls.search, samples.prefixes())))),
-            " ms",
-            30,
+            "a question as you type", "p95", p95(_times(server, list(map(urls.search, typed)))), " ms", 30
         )
         for kind, paths in samples.pages(urls).items():
             yield Row(f"{kind} page", "p95", p95(_times(server, paths)), " ms", 50)

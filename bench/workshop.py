@@ -23,6 +23,7 @@ MAJOR, RELEASE = 22, "22.1.8"
 SNAPSHOTS = {
     "default": (RELEASE,),
     "quick": (RELEASE, "--quick"),
+    "cpus": (RELEASE, "--target", "X86,AArch64,RISCV"),
     "quick-cpus": (RELEASE, "--quick", "--target", "X86,AArch64,RISCV"),
     "quick-all": (RELEASE, "--quick", "--target", "all"),
     "all": (RELEASE, "--target", "all"),
