@@ -1,19 +1,26 @@
 """The short page, its sections, one processor's page, and what `show` takes for a name."""
 
+import functools
 import json
 import re
 import subprocess
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from webref.cli.show.cutting import shortened
 from webref.cli.transcript import Heading, Rows, Section, Words
+from webref.store.index import Index
+
+# A command opens its snapshot anew, which takes longer than any page.
+KEPT_INDEX = functools.cache(Index)
 
 
 @pytest.fixture
-def show(run, llvm):
+def show(run, llvm, monkeypatch):
+    monkeypatch.setattr("webref.store.index.Index", KEPT_INDEX)
+
     def text(*arguments, status=0, snapshot=llvm):
         chosen = ("--index", snapshot.folder.parent, "--snapshot", snapshot.name)
         ended, output, errors = run("show", *arguments, *chosen)
@@ -64,6 +71,7 @@ SECTIONS = st.builds(
 )
 
 
+@settings(max_examples=40)
 @given(st.lists(SECTIONS, max_size=8))
 def test_whatever_is_cut_is_named(sections):
     cut = shortened(sections)

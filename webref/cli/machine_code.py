@@ -1,24 +1,26 @@
 """What `webref decode` and `webref encode` share: their options, their input and their output."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby, zip_longest
+from collections.abc import Callable, Iterator
+from itertools import groupby
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 from webref.cli.options import index_option, json_option, snapshot_option
-from webref.cli.terminal import print_heading, print_table, print_text, printable
+from webref.cli.terminal import print_columns, print_heading, print_note, print_table, print_text
+from webref.model.errors import BadInputError
 from webref.pastes.text import MAX_PASTED_SIZE
 from webref.text.lines import decode_text
 
 if TYPE_CHECKING:
     from webref.decode.packed import PackedField
     from webref.queries.encodings.answers import Compared, Decoded, DecodePage, Encoding, Nearest, Refusal
+    from webref.queries.encodings.requests import DecodeRequest, EncodeRequest
+    from webref.store.snapshot import Snapshot
 
 F = TypeVar("F", bound=Callable[..., None])
 
-_WIDEST_COLUMN = 64
 _OPTIONS = (
     click.option("--cpu", default="", metavar="NAME", help="The processor. Default: show how they differ."),
     click.option(
@@ -44,6 +46,30 @@ def given_texts(words: tuple[str, ...], *options: str) -> list[str]:
     text = decode_text(sys.stdin.buffer.read(4 * MAX_PASTED_SIZE + 4)) if is_input else " ".join(words)
     # An argument's bytes that are not UTF-8 arrive as surrogates, which JSON cannot hold.
     return [part.encode(errors="replace").decode() for part in (text.rstrip(), *options)]
+
+
+def read_bytes(
+    snapshot: "Snapshot", unit: str, request: "DecodeRequest", *, folds_padding: bool = True
+) -> "DecodePage":
+    from webref.queries.arguments import Window
+    from webref.queries.encodings.decode import decode_page
+    from webref.queries.encodings.requests import Detail
+
+    page = decode_page(snapshot, unit, request, Window(0, MAX_PASTED_SIZE), Detail(folds_padding))
+    if not page.instructions:
+        causes = (f"line {error.line}: {error.message}" for error in page.errors)
+        raise BadInputError(f"there are no bytes to decode; {next(causes, 'give them as in `0a 00 cd d3`')}")
+    return page
+
+
+def read_lines(snapshot: "Snapshot", unit: str, request: "EncodeRequest") -> "DecodePage":
+    from webref.queries.arguments import Window
+    from webref.queries.encodings.encode import encode_page
+
+    page = encode_page(snapshot, unit, request, Window(0, MAX_PASTED_SIZE))
+    if not page.read_as:
+        raise BadInputError("there is no text to encode; give a line of assembly")
+    return page
 
 
 def print_machine_code(page: "DecodePage") -> None:
@@ -74,16 +100,7 @@ def print_machine_code(page: "DecodePage") -> None:
     for compared in page.compared:
         _print_compared(compared)
     for error in page.errors:
-        click.echo(printable(f"line {error.line}: {error.message}"), err=True)
-
-
-def print_columns(rows: Iterable[Sequence[object]]) -> None:
-    """As `print_table`, which takes minutes over a long listing, and would fold its lines."""
-    cells = [[printable(str(cell or "")) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip_longest(*cells, fillvalue="")]
-    for row in cells:
-        padded = (cell.ljust(min(width, _WIDEST_COLUMN)) for cell, width in zip(row, widths, strict=False))
-        click.echo("  ".join(padded).rstrip())
+        print_note(f"line {error.line}: {error.message}")
 
 
 def _rows(decoded: "Decoded", page: "DecodePage") -> Iterator[tuple[object, ...]]:

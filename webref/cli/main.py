@@ -3,7 +3,6 @@
 import io
 import sys
 import traceback
-from pathlib import Path
 
 import click
 
@@ -15,6 +14,7 @@ from webref.cli.commands import (
     explain,
     export,
     index,
+    mcp,
     remove,
     repair,
     run,
@@ -25,6 +25,7 @@ from webref.cli.commands import (
     verify,
 )
 from webref.cli.commands import list as list_snapshots
+from webref.cli.failures import cause_and_cure
 from webref.cli.terminal import printable
 from webref.model.errors import WebrefError
 from webref.tools.disk import writing_to
@@ -41,6 +42,7 @@ from webref.tools.interrupts import interrupt_once
         export.command,
         index.command,
         list_snapshots.command,
+        mcp.command,
         remove.command,
         repair.command,
         run.command,
@@ -71,7 +73,7 @@ def main(arguments: list[str] | None = None) -> None:
     except click.UsageError as error:
         _fail(_explain_usage(error))
     except WebrefError as error:
-        _fail(f"{error}{_found_elsewhere(*error.lack) if error.lack else ''}")
+        _fail(cause_and_cure(error))
     except OSError as error:
         place = f" at {error.filename}" if error.filename else ""
         _fail(f"{error.strerror or error}{place}; check the path and its permissions")
@@ -82,14 +84,6 @@ def main(arguments: list[str] | None = None) -> None:
     except Exception:  # Python's own status is 1, which `diff` and `verify` give as an answer
         traceback.print_exc()
         sys.exit(2)
-
-
-def _found_elsewhere(folder: Path, name: str) -> str:
-    from webref.queries.search.elsewhere import snapshots_having
-    from webref.store.index import Index
-
-    having = snapshots_having(Index(folder.parent), folder.name, name)
-    return f". Snapshot {having[0]} has it: add --snapshot {having[0]}" if having else ""
 
 
 def _explain_usage(error: click.UsageError) -> str:

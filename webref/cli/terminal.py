@@ -13,6 +13,7 @@ from webref.cli.transcript import Heading, Note, Rows, Section, Words, current_t
 from webref.text.invisible import INVISIBLE, escape_of
 
 _CONTROL = re.compile(rf"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]|{INVISIBLE.pattern}")
+_WIDEST_COLUMN = 64
 
 
 def printable(text: str) -> str:
@@ -70,6 +71,25 @@ def print_table(
         transcript.add(table)
     else:
         _draw(table)
+
+
+def print_columns(rows: Iterable[Sequence[object]]) -> None:
+    """As `print_table`, which takes minutes over a long listing in a terminal, and would fold its lines."""
+    cells = [tuple(printable(str(cell or "")) for cell in row) for row in rows]
+    if transcript := current_transcript():
+        transcript.add(Rows(cells))
+    else:
+        _draw_columns(cells, _WIDEST_COLUMN)
+
+
+def print_match(path: str, line: int, pieces: Iterable[tuple[str, str]]) -> None:
+    """As grep does. Each piece is plain text, and then text that matched."""
+    parts = [(printable(plain), printable(marked)) for plain, marked in pieces]
+    if transcript := current_transcript():
+        transcript.add(Words(f"{printable(path)}:{line}:{''.join(map(''.join, parts))}"))
+    else:
+        text = "".join(plain + click.style(marked, bold=True, fg="red") for plain, marked in parts)
+        click.echo(f"{click.style(printable(path), fg='magenta')}:{line}:{text}")
 
 
 def print_sections(sections: Iterable[Section]) -> None:

@@ -16,6 +16,7 @@ from webref.store.snapshot import Snapshot
 
 _DECORATED = re.compile(r"[@%]?llvm\.[\w.]+|(?:\w*::)+\w+|@?_Z\w+|(?:rocdl|nvvm)\.[\w.]+")
 _LABEL = re.compile(r"\w+<.*>")
+_MOST_PROCESSORS = 100
 _MOST_SUGGESTIONS = 5
 _LONGEST_QUOTED = 200
 
@@ -54,6 +55,21 @@ def processors_called(snapshot: Snapshot, cpu: str) -> list[Processor]:
     """At least one. A product's name will do, and so will a target ID such as `gfx942:xnack-`."""
     found = entries_called(snapshot, cpu.partition(":")[0], "processor", None)
     return [Processor(entry.unit, entry.name) for entry in found]
+
+
+def machine_called(snapshot: Snapshot, target: str, cpus: str) -> tuple[str, str]:
+    """The unit, which the processors can tell, and those by their own names, parted by commas."""
+    unit = snapshot.unit(target).name if target.strip() else ""
+    names = []
+    for typed in filter(None, map(str.strip, cpus.split(",")[:_MOST_PROCESSORS])):
+        name, colon, features = typed.partition(":")
+        first = entries_called(snapshot, name, "processor", unit or None)[0]
+        unit = first.unit
+        names.append(first.name + colon + features)
+    if not unit:
+        units = [each.name for each in snapshot.manifest.units if each.target]
+        raise BadInputError(f"name a processor, or one of the targets {', '.join(units)}")
+    return unit, ",".join(names)
 
 
 def for_processor(snapshot: Snapshot, entries: list[Entry], cpu: str) -> tuple[list[Entry], Processor]:

@@ -2,9 +2,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from webref.cli.machine_code import given_texts, machine_options, print_machine_code
+from webref.cli.machine_code import given_texts, machine_options, print_machine_code, read_lines
 from webref.cli.terminal import print_json
-from webref.pastes.text import MAX_PASTED_SIZE
 
 if TYPE_CHECKING:
     from webref.store.index import Index
@@ -28,14 +27,9 @@ def command(
     index: "Index",
 ) -> None:
     """Turn lines of assembly into bytes. TEXT of `-` reads the input. Exits 1 if a line is refused."""
-    from webref.model.errors import BadInputError
-    from webref.queries.arguments import Window
-    from webref.queries.encodings.encode import encode_page
     from webref.queries.encodings.requests import EncodeRequest
 
     request = EncodeRequest(*given_texts(words, cpu, mode, features, syntax))
-    page = encode_page(index.open(snapshot_name), target, request, Window(0, MAX_PASTED_SIZE))
-    if not page.read_as:
-        raise BadInputError("there is no text to encode; give a line of assembly")
+    page = read_lines(index.open(snapshot_name), target, request)
     (print_json if as_json else print_machine_code)(page)
     context.exit(1 if page.errors else 0)

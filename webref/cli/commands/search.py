@@ -1,5 +1,6 @@
 import shlex
 import sys
+from collections.abc import Mapping
 from difflib import get_close_matches
 from itertools import takewhile
 from typing import TYPE_CHECKING
@@ -7,12 +8,13 @@ from typing import TYPE_CHECKING
 import click
 
 from webref.cli.options import index_option, json_option, snapshot_option
-from webref.cli.terminal import print_json, print_text, printable
+from webref.cli.terminal import print_json, print_match, print_note, print_text
 
 if TYPE_CHECKING:
     from webref.queries.search.results import SearchPage
     from webref.search.text.files import FoundFile
     from webref.store.index import Index
+    from webref.store.snapshot import Snapshot
 
 
 class _TakesDashes(click.Command):
@@ -66,21 +68,28 @@ def command(
     "text"  x*  /regex/  a OR b  -a
     -                   a tool's output, from standard input
     """
-    from webref.model.urls import Urls
-    from webref.queries.arguments import Arguments
-    from webref.queries.search.elsewhere import answers_elsewhere
-    from webref.queries.search.results import search_page
     from webref.search.rules import MAX_PASTED
     from webref.text.lines import decode_text
 
     snapshot = index.open(snapshot_name)
     text = decode_text(sys.stdin.buffer.read(4 * MAX_PASTED + 1)) if query == ("-",) else " ".join(query)
     given = {"q": text, "start": start, "n": limit, "group": group}
+    page = searched(index, snapshot, given)
+    (print_json if as_json else _print)(page)
+
+
+def searched(index: "Index", snapshot: "Snapshot", given: Mapping[str, object]) -> "SearchPage":
+    """`given` holds the parameters of the search's route."""
+    from webref.model.urls import Urls
+    from webref.queries.arguments import Arguments
+    from webref.queries.search.elsewhere import answers_elsewhere
+    from webref.queries.search.results import search_page
+
     arguments = Arguments({key: [str(value)] for key, value in given.items() if value is not None})
     page = search_page(snapshot, Urls(snapshot.name), arguments)
     if not page.is_answered:
         page.elsewhere = answers_elsewhere(index, snapshot, Urls(snapshot.name), page)
-    (print_json if as_json else _print)(page)
+    return page
 
 
 def _print(page: "SearchPage") -> None:
@@ -89,7 +98,7 @@ def _print(page: "SearchPage") -> None:
     for place in (*(page.location.places if page.location else ()), *page.emitters):
         print_text(f"{place.path}:{place.line}:{place.text}")
     if page.location and page.location.note and (page.location.places or not page.total):
-        click.echo(printable(page.location.note), err=True)
+        print_note(page.location.note)
     for entry in () if page.lists_paths else page.entries:
         about = " · ".join(
             filter(None, (entry.summary[:120], (entry.description or entry.reading or "")[:100]))
@@ -108,7 +117,7 @@ def _print(page: "SearchPage") -> None:
             _print_file(file)
         else:
             print_text(file.path)
-    click.echo(printable(_totals(page)), err=True)
+    print_note(_totals(page))
 
 
 def _print_understanding(page: "SearchPage") -> None:
@@ -135,17 +144,13 @@ def _print_understanding(page: "SearchPage") -> None:
     )
     notes += (f"Try {shlex.quote(wider.query)}: {wider.finds}" for wider in page.alternatives)
     for note in filter(None, (page.lines_only_note, *notes)):
-        click.echo(printable(note), err=True)
+        print_note(note)
 
 
 def _print_file(file: "FoundFile") -> None:
-    click.echo()
+    print_text()
     for line in file.lines:
-        text = "".join(
-            printable(plain) + click.style(printable(marked), bold=True, fg="red")
-            for plain, marked in line.shortened().pieces()
-        )
-        click.echo(f"{click.style(printable(file.path), fg='magenta')}:{line.line}:{text}")
+        print_match(file.path, line.line, line.shortened().pieces())
     if more := file.count - len(file.lines):
         print_text(f"{file.path}: {more:,} more")
 

@@ -1,0 +1,1 @@
+"""The MCP server: the terminal's answers, for coding agents."""

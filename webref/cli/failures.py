@@ -1,0 +1,15 @@
+"""What a user is told of a failure, by a command or by one of the servers."""
+
+from webref.model.errors import WebrefError
+
+
+def cause_and_cure(error: WebrefError) -> str:
+    """With the snapshot that has what this one lacks."""
+    if not error.lack:
+        return str(error)
+    from webref.queries.search.elsewhere import snapshots_having
+    from webref.store.index import Index
+
+    folder, name = error.lack
+    having = snapshots_having(Index(folder.parent), folder.name, name)
+    return f"{error}. Snapshot {having[0]} has it: add --snapshot {having[0]}" if having else str(error)
