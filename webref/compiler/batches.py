@@ -207,11 +207,11 @@ def _attributed(run: Run, count: int) -> tuple[dict[int, Output], int]:
         failed.setdefault(last, "")
     outputs = {at: _failure(run, error) for at, error in failed.items() if at < count}
     if not run.stopped and (outputs or run.status == 0):
-        outputs = _functions(run.stdout, count) | outputs
+        outputs = functions_in(run.stdout, count) | outputs
     return outputs or ({0: _failure(run, "")} if count == 1 else {}), last
 
 
-def _functions(assembly: str, count: int) -> dict[int, Output]:
+def functions_in(assembly: str, count: int) -> dict[int, Output]:
     found: Mapping[int, str] = {
         int(at): f"{mark}\n{_BATCH_NAME.sub(FUNCTION, text)}"
         for mark, at, text in _FUNCTION_TEXT.findall(_OPERAND_COMMENT.sub("", assembly))

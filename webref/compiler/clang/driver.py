@@ -53,6 +53,9 @@ class _LlcOnModule(Llc):
     def run(self, arguments: Sequence[str], sources: Sequence[str], limits: Limits) -> Run:
         return self._llc.run(arguments, [self._rest, *sources], limits)
 
+    def settled(self, run: Run, count: int) -> tuple[dict[int, Output], int]:
+        return self._llc.settled(run, count)
+
     def compile(self, arguments: Sequence[str], sources: Sequence[str]) -> list[Output]:
         """Not cached, as a function means nothing without its module."""
         outputs = dict(self._settle(arguments, list(dict.fromkeys(sources))))
