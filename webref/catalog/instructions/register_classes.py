@@ -78,6 +78,8 @@ class RegisterSets:
             raise RecordShapeError(f"there is no register {name}")
         if "RegisterClass" in record.classes:
             return self.evaluate(record.value("MemberList"))
+        if "CalleeSavedRegs" in record.classes:
+            return self.evaluate(record.value("SaveList"))
         if _BY_MODE in record.classes:
             return self.evaluate(record.value("Objects"))
         if "RegisterTuples" not in record.classes:

@@ -11,7 +11,8 @@ from webref.model.records.record import Field, RecordSet
 from webref.model.records.values import Dag, Ref, parse_value, walk
 from webref.model.registers.register_file import ClassUses, ImplicitUses
 
-_LISTS = ("OutOperandList", "InOperandList", "Uses", "Defs")
+_OPERANDS = ("OutOperandList", "InOperandList")
+_LISTS = (*_OPERANDS, "Uses", "Defs")
 
 
 def derive(context: Context) -> Iterator[Finding]:
@@ -35,7 +36,9 @@ def _mnemonics_naming(context: Context) -> dict[str, dict[str, set[str]]]:
     """By one of an instruction's lists, and then by a record in it. Few of the lists are distinct."""
     having: dict[Field | None, set[str]] = defaultdict(set)
     for mnemonic, instructions in context.shared(Instructions).by_mnemonic.items():
-        for field in {each.record.field(name) for each in instructions for name in _LISTS}:
+        # What a pseudo uses implicitly, as one for a call does, its opcode need not.
+        lists = ((each, name) for each in instructions for name in (_LISTS if each.is_real else _OPERANDS))
+        for field in {each.record.field(name) for each, name in lists}:
             having[field].add(mnemonic)
     named: dict[str, dict[str, set[str]]] = {name: defaultdict(set) for name in _LISTS}
     for field in filter(None, having):

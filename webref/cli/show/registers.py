@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from webref.cli.show.instruction_parts import print_facts
 from webref.cli.terminal import print_heading, print_table, print_text, start_section
@@ -6,7 +6,7 @@ from webref.queries.registers.asm_code import AsmCodePage
 from webref.queries.registers.convention import Condition, ConventionPage, RuleRow
 from webref.queries.registers.mismatches import Mismatch
 from webref.queries.registers.register import RegisterPage
-from webref.queries.registers.register_class import ClassRow, RegisterClassPage
+from webref.queries.registers.register_class import RegisterClassPage
 from webref.queries.registers.spans import in_words
 
 _WITHOUT_INFERRED = "This snapshot lacks the classes that tblgen infers; index its source without --quick."
@@ -25,16 +25,17 @@ def print_register(page: RegisterPage) -> None:
             "Artificial": "no instruction can name it" * page.is_artificial,
             "HWEncoding": f"{encoding.value} ({encoding.value:#x}){parts}" if encoding else "",
             "DWARF number": ", ".join(dwarf) or "none of its own",
-            "Classes": _declared(page.class_rows),
+            "Classes": _declared(page.classes, page),
             "Overlaps": page.overlaps,
         }
     )
     for title, groups in (("Sub-registers", page.below), ("Super-registers", page.above)):
         rows = (
-            (f"{each.bits} bits" if each.bits else "in no class", in_words(each.spans)) for each in groups
+            (f"{each.bits} bits" if each.bits else "width not stated", in_words(each.spans))
+            for each in groups
         )
         print_table(rows, title=title)
-    _print_inferred(page.has_inferred, {"Classes": page.class_rows})
+    _print_inferred(page, {"Classes": page.classes})
     _print_lists("Calling conventions", {"Assigned by": page.assigned_by, "Callee-saved in": page.saved_by})
     _print_lists("Implicit uses", {"Read by": page.readers, "Written by": page.writers})
 
@@ -53,9 +54,9 @@ def print_register_class(page: RegisterClassPage) -> None:
             "Spill slot": "; or ".join(slots),
             "Value types": page.value_types,
             "Allocatable": "yes" if page.is_allocatable else "no",
-            "Subclasses": _declared(page.subclass_rows),
-            "Superclasses": _declared(page.superclass_rows),
-            "In some modes": page.chosen_by,
+            "Subclasses": _declared(page.subclasses, page),
+            "Superclasses": _declared(page.superclasses, page),
+            "Chosen by": page.chosen_by,
             "Constraints of inline assembly": page.constraints,
         }
     )
@@ -64,9 +65,7 @@ def print_register_class(page: RegisterClassPage) -> None:
         for own in page.choices
     )
     print_table(choices, ("Class", "Processors", "Predicates"), title="Hardware modes")
-    _print_inferred(
-        page.has_inferred, {"Subclasses": page.subclass_rows, "Superclasses": page.superclass_rows}
-    )
+    _print_inferred(page, {"Subclasses": page.subclasses, "Superclasses": page.superclasses})
     takers = ((each.operand.label or each.operand.name, each.count, each.through) for each in page.operands)
     print_table(takers, ("Operand", "Opcodes", "Through"), title="Operands that take it")
     _print_lists("Opcodes", {"With such an operand": page.opcodes})
@@ -103,7 +102,7 @@ def print_asm_code(page: AsmCodePage) -> None:
     gives = (
         (
             ", ".join(row.types),
-            "all" if row.processors == page.processors else " ".join(row.processors),
+            row.where,
             f"{row.count} of {row.register_class}".removeprefix("1 of ") if row.register_class else "",
             row.members or " ".join(each.text for each in row.registers),
         )
@@ -121,20 +120,19 @@ def print_mismatches(mismatches: Sequence[Mismatch]) -> None:
             print_text(f"  {side.role}: {side.name}  {side.summary}")
 
 
-def _declared(rows: Sequence[ClassRow]) -> list[str]:
-    return [row.name for row in rows if not row.is_inferred]
+def _declared(classes: Sequence[str], page: RegisterPage | RegisterClassPage) -> list[str]:
+    return [name for name in classes if name not in page.inferred]
 
 
-def _print_inferred(has_inferred: bool, lists: dict[str, list[ClassRow]]) -> None:
-    if not has_inferred:
+def _print_inferred(page: RegisterPage | RegisterClassPage, lists: dict[str, list[str]]) -> None:
+    if not page.has_inferred:
         start_section("inferred")
         print_text(_WITHOUT_INFERRED)
-    _print_lists(
-        "Inferred classes", {key: [r.name for r in rows if r.is_inferred] for key, rows in lists.items()}
-    )
+    inferred = {title: [name for name in names if name in page.inferred] for title, names in lists.items()}
+    _print_lists("Inferred classes", inferred)
 
 
-def _print_lists(title: str, lists: dict[str, Sequence[str]]) -> None:
+def _print_lists(title: str, lists: Mapping[str, Sequence[str]]) -> None:
     if any(lists.values()):
         print_heading(f"\n{title}")
         print_facts(lists)

@@ -26,6 +26,7 @@ class Given(Struct):
 
     types: list[str]
     processors: tuple[str, ...]
+    where: str  # those, in short
     register_class: str | None
     members: str  # of that class, in short
     count: int
@@ -76,20 +77,19 @@ def _page(snapshot: Snapshot, kind: type[AsmCode], unit: str, name: str) -> AsmC
         in_ir=in_ir,
         tool=probe.tool if probe else None,
         processors=probe.processors if probe else (),
-        gives=_given(register_table(snapshot, unit), probe.allocations)
-        if probe and probe.allocations
-        else [],
+        gives=_given(register_table(snapshot, unit), probe) if probe and probe.allocations else [],
         prints=probe.printings if probe else (),
         other_case=next((other for other in alike if other.lower() == code.lower()), None),
     )
 
 
-def _given(table: RegisterTable, allocations: tuple[Allocation, ...]) -> list[Given]:
+def _given(table: RegisterTable, probe: Probe) -> list[Given]:
     """Types that get the same share a row."""
 
     def outcome(row: Allocation) -> tuple[object, ...]:
         return row.register_class, row.count, row.registers, row.processors
 
+    allocations = probe.allocations
     order = list(dict.fromkeys(map(outcome, allocations)))
     rows = []
     for _, group in groupby(sorted(allocations, key=lambda row: order.index(outcome(row))), outcome):
@@ -100,6 +100,7 @@ def _given(table: RegisterTable, allocations: tuple[Allocation, ...]) -> list[Gi
             Given(
                 [row.type for row in (first, *others)],
                 first.processors,
+                _where(first.processors, probe.processors),
                 first.register_class or None,
                 members_in_short(table, found) if found else "",
                 first.count,
@@ -107,3 +108,10 @@ def _given(table: RegisterTable, allocations: tuple[Allocation, ...]) -> list[Gi
             )
         )
     return rows
+
+
+def _where(processors: tuple[str, ...], tried: tuple[str, ...]) -> str:
+    others = [name for name in tried if name not in processors]
+    if len(processors) <= max(len(others), 1):
+        return ", ".join(processors)
+    return f"all but {', '.join(others)}" if others else "all"

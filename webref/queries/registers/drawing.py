@@ -1,6 +1,11 @@
-"""A register's place among its parts and among the tuples that hold it, ready to draw."""
+"""A register's place among its parts, and among the tuples that hold it, as the rows of two tables.
 
+As in an encoding's diagram, the highest bits are on the left.
+"""
+
+from dataclasses import dataclass, field
 from itertools import groupby, pairwise
+from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -9,70 +14,73 @@ from webref.queries.registers.table import RegisterTable
 
 _MOST_BARS = 9
 _MOST_COLUMNS = 12
+_MOST_DIVIDED = 4  # parts of a tuple that are drawn with their own parts
 _DEEPEST = 6
 
 
-class Box(Struct, kw_only=True):
-    """A register over its parts, the highest bits first. One with no register is a gap between them."""
+class Cell(Struct, kw_only=True, omit_defaults=True):
+    """With bits and no register, it is a gap between parts. With neither, it is blank."""
 
-    register: Spelled | None
-    index: str = ""  # in the box above
+    register: Spelled | None = None
+    index: str = ""  # in the register above
     bits: tuple[int, int] | None = None  # its highest and lowest in the outermost, where records tell
-    weight: int = 1  # its share of the width
-    parts: list["Box"] = []
+    columns: int = 1
+    is_own: bool = False  # the page's register, or a part of it
 
 
-class Bar(Struct):
-    register: Spelled
-    start: int  # a column
-    length: int
+Drawing: TypeAlias = list[list[Cell]]
 
 
-class Chart(Struct):
-    """Overlapping tuples, over the registers that they are made of."""
-
-    columns: list[Spelled]
-    bars: list[Bar]
-    own: list[int]  # the columns of the page's register
+@dataclass
+class _Node:
+    cell: Cell
+    parts: list["_Node"] = field(default_factory=list)
 
 
-def nesting(table: RegisterTable, number: int) -> Box | None:
-    """From the largest register that it is simply a part of, as RAX for AL. None where it stands alone."""
+def nesting(table: RegisterTable, own: int) -> Drawing:
+    """From the largest register that it is simply a part of, as RAX for AL. Empty where it stands alone."""
+    number = own
     for _ in range(_DEEPEST):
         wholes = [each for each in table.wholes(number) if not table.registers[each].tuples]
         if len(wholes) != 1:
             break
         number = wholes[0]
-    if not table.registers[number].parts:
-        return None
-    ranges = _ranges(table, number)
-    extent = max((offset + size for offset, size in ranges), default=0)
-    if not table.registers[number].is_covered:
-        extent = max([extent, *(width for each in table.classes_of(number) for width in each.widths)])
-    return _box(table, number, "", (0, extent) if ranges else None, _DEEPEST)
+    register, ranges = table.registers[number], _ranges(table, number)
+    extent = max([0 if register.is_covered else table.widths[number], *map(sum, ranges)])
+    level = [_node(table, number, "", (0, extent) if ranges else None, _DEEPEST)]
+    rows = [[level[0].cell]]
+    while any(node.parts for node in level):
+        level = [part for node in level for part in node.parts or [_Node(Cell())]]
+        rows.append([node.cell for node in level])
+    named = [(cell, cell.register) for row in rows for cell in row if cell.register]
+    is_ambiguous = len({each.text for _, each in named}) < len(named)  # RISC-V spells a pair as its half
+    for cell, each in named:
+        cell.is_own = each.name == table.registers[own].name
+        cell.register = Spelled(each.name, each.name) if is_ambiguous else each
+    return rows if register.parts else []
 
 
-def chart(table: RegisterTable, number: int, supers: set[int]) -> Chart | None:
-    """The narrowest tuples that hold it, as far as their parts follow each other."""
-    registers = table.registers
+def overlapping(table: RegisterTable, own: int, supers: set[int]) -> Drawing:
+    """The narrowest tuples that hold it, under the registers that they are made of."""
+    registers, shown = table.registers, list[int]()
     tuples = sorted((len(registers[n].parts), registers[n].parts, n) for n in supers if registers[n].tuples)
-    shown: list[int] = []
     for _, group in groupby(tuples, lambda each: each[0]):
-        wider = [*shown, *(n for _, parts, n in group if parts == tuple(range(parts[0], parts[-1] + 1)))]
+        # Tuples that skip or wrap around would not be bars. Those of other parts, as AArch64 has of D0 and
+        # of Q0, would need columns of their own.
+        bars = [n for _, parts, n in group if parts == tuple(range(parts[0], parts[-1] + 1))]
+        wider = [*shown, *bars]
+        wider = [each for each in wider if set(registers[each].parts) & set(registers[wider[0]].parts)]
         columns = {part for each in wider for part in registers[each].parts}
         if len(wider) > _MOST_BARS or len(columns) > _MOST_COLUMNS:
             break
         shown = wider
-    if not shown:
-        return None
-    # Tuples of other registers, as AArch64 has of D0 and of Q0, would need columns of their own.
-    shown = [each for each in shown if set(registers[each].parts) & set(registers[shown[0]].parts)]
-    order = sorted({part for each in shown for part in registers[each].parts})
-    bars = [
-        Bar(spelled(registers[n]), order.index(registers[n].parts[0]), len(registers[n].parts)) for n in shown
-    ]
-    own = [at for at, part in enumerate(order) if part == number or part in registers[number].parts]
-    return Chart(list(map(spelled, table.named(order))), bars, own)
+    order = sorted({part for each in shown for part in registers[each].parts}, reverse=True)
+    rows = [[Cell(register=spelled(registers[n]), is_own=n in (own, *registers[own].parts)) for n in order]]
+    for register in table.named(shown):
+        before, length = order.index(register.parts[-1]), len(register.parts)
+        cells = Cell(columns=before), Cell(register=spelled(register), columns=length)
+        rows.append([cell for cell in cells if cell.columns])
+    return rows if shown else []
 
 
 def _ranges(table: RegisterTable, number: int) -> list[tuple[int, int]]:
@@ -83,30 +91,26 @@ def _ranges(table: RegisterTable, number: int) -> list[tuple[int, int]]:
     return ranges if are_apart and len(ranges) == len(indices) else []
 
 
-def _box(table: RegisterTable, number: int, index: str, place: tuple[int, int] | None, depth: int) -> Box:
+def _node(table: RegisterTable, number: int, index: str, place: tuple[int, int] | None, depth: int) -> _Node:
     """`place` is its offset in the outermost, and its size."""
     register, ranges = table.registers[number], _ranges(table, number)
-    box = _placed(Box(register=spelled(register), index=index), place)
+    node = _Node(Cell(register=spelled(register), index=index, bits=place and (sum(place) - 1, place[0])))
     listed = (
         list(zip(table.file.index_lists[register.indices], register.parts, strict=False)) if depth else []
     )
-    # A tuple's halves of halves would crowd out its parts.
-    depth = 0 if register.tuples and len(listed) > 4 else depth - 1
-    if not (place and ranges and listed and sum(max(ranges)) <= place[1]):
-        box.parts = [_box(table, part, name, None, depth) for name, part in reversed(listed)]
-        return box
-    start, end = place[0], sum(place)
-    for (offset, size), (name, part) in sorted(zip(ranges, listed, strict=True), reverse=True):
-        if (top := start + offset + size) < end:
-            box.parts.append(_placed(Box(register=None), (top, end - top)))
-        box.parts.append(_box(table, part, name, (start + offset, size), depth))
-        end = start + offset
-    if end > start:
-        box.parts.append(_placed(Box(register=None), (start, end - start)))
-    return box
+    depth = 0 if len(listed) > _MOST_DIVIDED else depth - 1
+    if place and ranges and listed and sum(max(ranges)) <= place[1]:
+        start, end = place[0], sum(place)
+        for (offset, size), (name, part) in sorted(zip(ranges, listed, strict=True), reverse=True):
+            node.parts += _gap(start + offset + size, end)
+            node.parts.append(_node(table, part, name, (start + offset, size), depth))
+            end = start + offset
+        node.parts += _gap(start, end)
+    else:
+        node.parts = [_node(table, part, name, None, depth) for name, part in reversed(listed)]
+    node.cell.columns = sum(part.cell.columns for part in node.parts) or 1
+    return node
 
 
-def _placed(box: Box, place: tuple[int, int] | None) -> Box:
-    if place:
-        box.bits, box.weight = (sum(place) - 1, place[0]), place[1]
-    return box
+def _gap(start: int, end: int) -> list[_Node]:
+    return [_Node(Cell(bits=(end - 1, start)))] if end > start else []

@@ -11,10 +11,10 @@ from webref.model.registers.register_file import ImplicitUses, Register
 from webref.queries.page import EntryPage, unknown
 from webref.queries.records.bit_fields import set_parts
 from webref.queries.registers.convention import conventions_with
-from webref.queries.registers.drawing import Box, Chart, chart, nesting
-from webref.queries.registers.register_class import ClassRow, class_row
+from webref.queries.registers.drawing import Drawing, nesting, overlapping
 from webref.queries.registers.spans import Span, spans_of_set
 from webref.queries.registers.table import RegisterTable, has_registers, register_table, require_registers
+from webref.store.records import RecordName
 from webref.store.snapshot import Snapshot
 
 
@@ -42,7 +42,7 @@ class RegisterPage(EntryPage, kw_only=True):
     spellings: tuple[str, ...]  # in assembly
     in_mir: str
     place: Place | None
-    record: str  # that defines it; for a tuple, the RegisterTuples
+    record: RecordName | None  # that defines it; for a tuple, the RegisterTuples
     is_tuple: bool
     is_artificial: bool
     encoding: Encoding | None
@@ -51,10 +51,10 @@ class RegisterPage(EntryPage, kw_only=True):
     superregisters: list[str]
     overlaps: tuple[str, ...]  # which share no sub-register with it
     classes: list[str]
-    class_rows: list[ClassRow]
+    inferred: list[str]  # those of them that no record holds
     has_inferred: bool  # whether the snapshot has the classes that tblgen infers
-    nesting: Box | None
-    chart: Chart | None
+    nesting: Drawing
+    overlapping: Drawing
     below: list[Relatives]
     above: list[Relatives]
     assigned_by: list[str]  # calling conventions
@@ -80,7 +80,7 @@ def register_page(snapshot: Snapshot, unit: str, name: str) -> RegisterPage:
         spellings=register.spellings,
         in_mir=f"${register.name.lower()}",
         place=Place(record.origin[0].path, record.origin[0].line) if record else None,
-        record=register.tuples or register.name,
+        record=RecordName(unit, record.name, record.label) if record else None,
         is_tuple=bool(register.tuples),
         is_artificial=register.is_artificial,
         encoding=_encoding(snapshot, table, register, record),
@@ -89,10 +89,10 @@ def register_page(snapshot: Snapshot, unit: str, name: str) -> RegisterPage:
         superregisters=[each.name for each in table.named(sorted(above))],
         overlaps=register.overlaps,
         classes=[each.name for each in classes],
-        class_rows=[class_row(table, each) for each in classes],
+        inferred=[each.name for each in classes if each.inferred_from],
         has_inferred=table.has_inferred,
         nesting=nesting(table, number),
-        chart=chart(table, number, above),
+        overlapping=overlapping(table, number, above),
         below=_by_width(table, below),
         above=_by_width(table, sorted(above)),
         assigned_by=assigning,

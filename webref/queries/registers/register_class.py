@@ -20,13 +20,6 @@ from webref.store.snapshot import Snapshot
 _MOST_SPANS = 10  # in a row
 
 
-class ClassRow(Struct, frozen=True):
-    name: str
-    count: int
-    width: str  # in words
-    is_inferred: bool
-
-
 class Choice(Struct):
     """What a class that depends on the hardware mode stands for, and where."""
 
@@ -57,8 +50,7 @@ class RegisterClassPage(EntryPage, kw_only=True):
     chosen_by: list[str]
     subclasses: list[str]
     superclasses: list[str]
-    subclass_rows: list[ClassRow]
-    superclass_rows: list[ClassRow]
+    inferred: list[str]  # those of these two that no record holds
     has_inferred: bool  # whether the snapshot has the classes that tblgen infers
     operands: list[Taker]
     opcodes: list[str]
@@ -91,17 +83,12 @@ def register_class_page(snapshot: Snapshot, unit: str, name: str) -> RegisterCla
         chosen_by=choosers,
         subclasses=[each.name for each in below],
         superclasses=[each.name for each in above],
-        subclass_rows=[class_row(table, each) for each in below],
-        superclass_rows=[class_row(table, each) for each in above],
+        inferred=[each.name for each in (*below, *above) if each.inferred_from],
         has_inferred=table.has_inferred,
         operands=_takers(snapshot, unit, found.name, list(uses)),
         opcodes=sorted({name for use in uses for names in use.opcodes.values() for name in names}),
         constraints=snapshot.cached(_constraints_by_class, unit).get(found.name, []),
     )
-
-
-def class_row(table: RegisterTable, found: RegisterClass) -> ClassRow:
-    return ClassRow(found.name, table.count(found), width_in_words(found), bool(found.inferred_from))
 
 
 def members_in_short(table: RegisterTable, found: RegisterClass) -> str:

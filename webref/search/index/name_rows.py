@@ -27,6 +27,7 @@ _MINOR_STANDING = 2
 _FOREIGN_STANDING = 3  # of an intrinsic whose target is not indexed
 _UNEXPLAINED = 3  # words that a mnemonic without a reading is taken to say besides its parts
 _TELLING_FACETS = ("feature", "extension", "section", "group", "flag")
+_SAID_BY_TITLE = ("constraint", "modifier", "register-class")  # whose names, such as `v`, do not say it
 _JUMPS = {"branch", "call"}
 _FIRST_SENTENCE = re.compile(r".{0,200}?(?=\.\s|$)|.{0,200}", re.DOTALL)
 _PIECE = re.compile(r"[a-z]{3,}|(?<=[a-z]{3})\d\b")  # of a name's part, such as `vload4`
@@ -165,6 +166,7 @@ class _Meanings:
         """The stems that it lends to linked entries."""
         parts, reading = name_parts(entry.name), reading_of(entry)
         meaning = reading.text if reading else " ".join(entry.aliases) * (entry.kind == "processor")
+        meaning += KINDS[entry.kind].title * (entry.kind in _SAID_BY_TITLE)
         lead = found[0] if (found := _FIRST_SENTENCE.match(entry.description)) else ""
         stems = {*_stems(meaning), *map(stem, (*parts, *_PIECE.findall(" ".join(parts))))}
         self._index("reading", row, stems.union(_destinations(reading)).difference(parts))
