@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from bench import batch, c_intrinsics, compiling, coverage, machine_code, navigation, serving, whole_source
+from bench.listings import explained_kernels, explaining
 from bench.own_code import own_code
 from bench.random_edits import random_edits
 from bench.search_quality import search_quality
@@ -36,6 +37,8 @@ BENCHMARKS = {
         whole_source.whole_search,
         machine_code.machine_code,
         own_code,
+        explaining,
+        explained_kernels,
         search_quality,
     )
 }

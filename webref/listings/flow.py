@@ -15,7 +15,6 @@ _MARKER = re.compile(
     r"\.?L(?:tmp|func_|post_getpc|post_addpc|pcrel_hi|loh)|\$tmp|\$L__(?:tmp|func_)|\$[a-z]\b"
 )
 _NUMBERED = re.compile(r"(\d+)([bf])")
-_SYMBOL = re.compile(r" ?<(.*)>$")
 _PADDING = re.compile(r"(?:data16 |cs )*(?:s_nop 0|s_code_end|(?:c\.)?nop[lw]?\b.*|int3|xchgw? %?ax, ?%?ax)")
 _JUMPS = (Flow.BRANCH, Flow.JUMP)
 _ENDS = (Flow.JUMP, Flow.RETURN)
@@ -70,19 +69,21 @@ class Routine:
         for at, (step, statement) in enumerate(zip(self.steps, statements, strict=True)):
             for label in statement.labels:
                 behind[label] = ahead[label].pop()
-            if step.flow not in _JUMPS or (statement.relocation and not _LOCAL.match(statement.relocation)):
+            if step.flow not in _JUMPS:
                 continue
             operand, symbol = _destination(statement.text)
-            if statement.address is None and (numbered := _NUMBERED.fullmatch(operand)):
+            if statement.relocation:  # its own operand is a placeholder
+                address, name = statement.relocated_to, statement.relocation
+            elif statement.address is not None:
+                address, name = style.branch_target(statement.address, operand), symbol or operand
+            else:
+                address, name = None, operand
+            if address is not None:  # without its relocation, a placeholder looks like a branch to itself
+                target = by_address.get(address) if address != statement.address else None
+            elif numbered := _NUMBERED.fullmatch(name):
                 later = ahead[numbered[1]]
                 target = behind.get(numbered[1]) if numbered[2] == "b" else later[-1] if later else None
-            elif (
-                statement.address is not None
-                and (to := style.branch_target(statement.address, operand)) is not None
-            ):
-                target = by_address.get(to)
             else:
-                name = symbol or operand
                 target = ahead[name][-1] if ahead[name] else behind.get(name)
             if target is not None:
                 yield at, target
@@ -141,9 +142,8 @@ def _without_padding(steps: Sequence[Step]) -> Sequence[Step]:
 
 def _destination(text: str) -> tuple[str, str]:
     """A branch's last operand, and the symbol that a disassembler gives for it."""
-    symbol = _SYMBOL.search(text)
-    rest = text[: symbol.start()] if symbol else text
-    return re.split(r"[ ,]", rest.rstrip("; }"))[-1].strip('"'), symbol[1] if symbol else ""
+    rest, _, symbol = text.partition("<") if text.endswith(">") else (text, "", "")
+    return re.split(r"[ ,]", rest.rstrip("; }"))[-1].strip('"'), symbol[:-1]
 
 
 def _loops(blocks: Sequence[range], successors: dict[int, list[int]]) -> tuple[list[Loop], dict[int, Loop]]:

@@ -1,13 +1,16 @@
 """What an object file holds beside the code that llvm-objdump lists: its symbols and descriptors."""
 
 import struct
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from io import BytesIO
 from itertools import islice
 
+from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
-from elftools.elf.sections import NoteSection, SymbolTableSection
+from elftools.elf.relocation import RelocationSection
+from elftools.elf.sections import NoteSection, Section, SymbolTableSection
 
 from webref.listings.amdgpu import descriptors
 from webref.listings.amdgpu.metadata import Metadata, from_note
@@ -30,6 +33,7 @@ _REFUSED = {
 _MOST_SECTIONS, _MOST_SYMBOLS, _MOST_NOTES, _MOST_BUNDLED = 10_000, 50_000, 1000, 1000
 _METADATA_NOTE = "32"  # pyelftools gives the types that it knows by their names
 _SAMPLE = 4096
+_RELAXING = ("EM_RISCV", "EM_LOONGARCH")  # whose linkers shorten code, and so fill in local branches too
 
 
 @dataclass
@@ -39,8 +43,22 @@ class ObjectFile:
     functions: dict[str, tuple[int, memoryview]] = field(default_factory=dict)  # with address and code
     constants: dict[str, str] = field(default_factory=dict)  # the absolute symbols
     descriptors: dict[str, bytes] = field(default_factory=dict)  # by kernel
+    label_addresses: dict[int, int] = field(default_factory=dict)  # by the branch that the linker aims there
     metadata: Metadata | None = None
     others: list[str] = field(default_factory=list)  # the processors of a bundle's other members
+
+
+class _Metered(BytesIO):
+    """A file's tables can all point at the same long stretch, so their number alone bounds nothing."""
+
+    _left = 4 * MAX_OBJECT_SIZE
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        data = super().read(size)
+        self._left -= len(data)
+        if self._left < 0:
+            raise ValueError("its tables overlap")
+        return data
 
 
 def is_binary(data: bytes) -> bool:
@@ -81,7 +99,7 @@ def _bundled(data: bytes) -> Iterator[tuple[str, memoryview]]:
 
 def _read_elf(found: ObjectFile) -> None:
     """Sections are cut from the file's bytes, as a compressed one could unpack to any size."""
-    elf, whole = ELFFile(BytesIO(found.data)), memoryview(found.data)
+    elf, whole = ELFFile(_Metered(found.data)), memoryview(found.data)
     found.is_amdgpu = elf["e_machine"] == "EM_AMDGPU"
     if elf.num_sections() > _MOST_SECTIONS:
         raise BadInputError(f"the file has more than the limit of {_MOST_SECTIONS:,} sections")
@@ -100,9 +118,26 @@ def _read_elf(found: ObjectFile) -> None:
                 found.functions[symbol.name] = value, content
             elif found.is_amdgpu and symbol.name.endswith(".kd") and len(content) == descriptors.SIZE:
                 found.descriptors[symbol.name.removesuffix(".kd")] = bytes(content)
+    if elf["e_machine"] in _RELAXING:
+        found.label_addresses = dict(_relocated_branches(sections))
     notes = (note for each in sections if isinstance(each, NoteSection) for note in each.iter_notes())
     for note in islice(notes, _MOST_NOTES) if found.is_amdgpu else ():
         is_metadata = note["n_name"] == "AMDGPU" and str(note["n_type"]) == _METADATA_NOTE
         if is_metadata and (own := from_note(note["n_descdata"])):
             own.kernels += found.metadata.kernels if found.metadata else []  # a linker joins several
             found.metadata = own
+
+
+def _relocated_branches(sections: Sequence[Section]) -> Iterator[tuple[int, int]]:
+    """Each section starts at address 0, so this leaves out an address at which several have a relocation."""
+    tables = (each for each in sections if isinstance(each, RelocationSection))
+    of_code = (each for each in tables if sections[each["sh_info"]]["sh_flags"] & SH_FLAGS.SHF_EXECINSTR)
+    relocations = ((table, each) for table in of_code for each in table.iter_relocations())
+    found = defaultdict[int, set[int]](set)
+    for table, relocation in islice(relocations, _MOST_SYMBOLS):
+        symbols = sections[table["sh_link"]]
+        if relocation["r_info_sym"] and isinstance(symbols, SymbolTableSection):
+            symbol = symbols.get_symbol(relocation["r_info_sym"])
+            is_local = symbol["st_shndx"] == table["sh_info"]
+            found[relocation["r_offset"]].add(symbol["st_value"] + relocation["r_addend"] if is_local else -1)
+    return ((address, min(targets)) for address, targets in found.items() if len(targets) == 1)

@@ -50,6 +50,7 @@ class Statement:
     address: int | None = None
     source_line: int | None = None
     relocation: str = ""  # the symbol that the linker will put into it
+    relocated_to: int | None = None  # that symbol's address, where an object file tells it
     follows_gap: bool = False  # something that was not read can run before it
 
 
@@ -156,7 +157,7 @@ class _Reader:
             self._is_open = self._style.terminator not in code
         elif "=" in code and (assigned := _ASSIGNMENT.fullmatch(code)) and not self._is_register(assigned[1]):
             self._listing.symbols[assigned[1].strip('"')] = assigned[2]
-        elif code.strip("{}(); "):
+        elif code.strip("{}(); ") and code[0] != "}":
             self._add(at, code, comment)
             self._is_open = self._style.terminator not in code
 

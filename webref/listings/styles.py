@@ -6,6 +6,7 @@ from enum import StrEnum
 _ADDRESS = re.compile(r"(?:0x)?[0-9a-f]{1,16}")
 _AMDGPU_REGISTER = re.compile(r"(v|s|a|acc|ttmp)(?:(\d{1,4})(?:\.[lh])?|\[(\d{1,4})(?::(\d{1,4}))?\])")
 _WIDEST_TUPLE = 32
+_CONDITION = "(?:eq|ne|[cv][cs]|h[is]|l[oste]|mi|pl|g[et])"  # ARM's
 
 
 class Flow(StrEnum):
@@ -26,6 +27,7 @@ class Style:
     guard = re.compile(r"(?!)")  # what can stand before the mnemonic
     register = re.compile(r"((?<![\w.@])[%$]?[a-zA-Z]\w*|\$\d+\b)")  # what may be one
     has_own_registers = False  # so `parts_of` knows them, and no record is asked
+    has_telling_mnemonics = False  # unlike X86's `xorl`, which is an opcode and also a way to write `xor`
     # By a regular expression for the whole line, where the records' flags do not tell.
     flows: tuple[tuple[str, Flow], ...] = ()
 
@@ -42,7 +44,7 @@ class Amdgpu(Style):
     signs = r"\.amd(?:gcn|hsa|gpu)_\w+|\.AMDGPU\."
     names_processor = r"(?:\.amdgcn_target|\.amd_amdgpu_isa|amdhsa\.target:)\s+[\"']?([\w.-]+)"
     register = re.compile(r"((?<![\w.@])(?:[a-z]+\[\d+(?::\d+)?\]|[a-z]\w*(?:\.[lh]\b)?))")
-    has_own_registers = True
+    has_own_registers = has_telling_mnemonics = True
     flows = ((r"s_set_?pc_[bi]64 s\[30:31\]", Flow.RETURN),)
 
     def parts_of(self, register: str) -> tuple[str, ...]:
@@ -72,7 +74,16 @@ class Arm(Style):
     flows = (
         (r"b(?:\.[nw])? \S.*", Flow.JUMP),
         (r"bx lr|pop(?:\.w)? .*\bpc\}|mov pc, lr", Flow.RETURN),
-        (r"b(?:eq|ne|[cv][cs]|h[is]|l[oste]|mi|pl|g[et])(?:\.[nw])? .*", Flow.BRANCH),
+        (rf"bx?{_CONDITION}(?:\.[nw])? .*|pop{_CONDITION}.*\bpc\}}", Flow.BRANCH),
+    )
+
+
+class Hexagon(Style):
+    signs = r"\.attribute\s+4, \d+\s+// Tag_arch"
+    flows = (
+        (r"(?:.*; )?if ?\(.*\) ?(?:jump|dealloc_return).*", Flow.BRANCH),
+        (r"jumpr r31|.*dealloc_return.*", Flow.RETURN),
+        (r"(?:.*; )?jumpr? .*", Flow.JUMP),
     )
 
 
@@ -122,6 +133,7 @@ _STYLES: dict[str, type[Style]] = {
     "AArch64": AArch64,
     "AMDGPU": Amdgpu,
     "ARM": Arm,
+    "Hexagon": Hexagon,
     "Mips": Mips,
     "NVPTX": Nvptx,
     "PPC": PowerPc,

@@ -42,7 +42,7 @@ class Event(NamedTuple):
 
 def events_of(text: str, generation: Generation) -> tuple[Event, ...]:
     name, is_split = text.partition(" ")[0].lower(), generation.number >= 12
-    if name.startswith("tensor_"):
+    if name.startswith(("tensor_load", "tensor_store")):
         return (Event("tensorcnt", "", "tensor transfer"),)
     if "_async_" in name:
         is_load = "_load" in name

@@ -27,7 +27,7 @@ _HOLDS = {
     "private_segment_wavefront_offset": "this wave's offset in scratch memory",
 }
 _MOST_USER_SGPRS = 32
-_MOST_ARGUMENTS = 2000
+_MOST_ARGUMENTS, _PROLOGUE = 2000, 500
 _SCALAR_LOAD = re.compile(r"s_load_\w+ ([^ ,]+), ?([^ ,]+), ?(0x[0-9a-f]{1,8}|\d{1,9})(?: nv)?")
 
 
@@ -98,7 +98,7 @@ def argument_loads(
     pointer = next((each.register for each in entry if each.holds == _KERNARG), "")
     style = Amdgpu()
     parts = set(style.parts_of(pointer))
-    for at, step in enumerate(routine.steps if pointer else ()):
+    for at, step in enumerate(routine.steps[:_PROLOGUE] if pointer else ()):
         if at in routine.joins or step.statement.follows_gap or step.flow not in (Flow.NEXT, Flow.BRANCH):
             return
         written = step.statement.text.partition(" ")[2].split(",")[:2]  # a carry is the second operand

@@ -16,7 +16,7 @@ MATRIX = re.compile(r"v_(?:mfma|smfmac|wmma|swmmac)")
 _NOP = re.compile(r"s_nop (0x[0-9a-f]{1,2}|\d{1,2})|v_nop(?:_e32)?")
 _STORE = re.compile(r"(?:t?buffer|global|scratch|flat|ds|image)_(?:store|write)")
 _FARTHEST = 40  # wait states; more than any matrix instruction needs
-_MOST_VISITS = 100
+_MOST_VISITS, _MOST_ENTRIES = 100, 8
 
 
 class _Hazard(NamedTuple):
@@ -84,7 +84,7 @@ class Nops:
                     heappush(waiting, (between + wait_states(self._texts[at]), before))
 
     def _before(self, at: int) -> list[int]:
-        return self._entered_from[at][:_MOST_VISITS] if at in self._starts else [at - 1]
+        return self._entered_from[at][:_MOST_ENTRIES] if at in self._starts else [at - 1]
 
     def _uses(self, matrix: str, user: str) -> Iterator[str]:
         result, a, b, c = self._operands(matrix)[:4]

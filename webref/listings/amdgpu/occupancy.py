@@ -75,9 +75,10 @@ def verdict(limits: Limits, demand: Demand, waves: int) -> Verdict:
     names = [bound.resource for bound in limiting]
     if not limiting:
         return Verdict(waves, limits.most_waves, bounds, *_padding(limits, demand, waves))
-    return Verdict(
-        waves, limits.most_waves, bounds, names, _advice(limiting, min(reachable, default=0), waves)
-    )
+    advice = _advice(limiting, min(reachable, default=0), waves)
+    if "LDS" in names and limits.sharing and limits.sharing.lds_granule == 1:
+        advice += " This llc does not round LDS up to the hardware's blocks, so it can take a little more."
+    return Verdict(waves, limits.most_waves, bounds, names, advice)
 
 
 def _with_lds(limits: Limits, demand: Demand, lds: int) -> int | None:

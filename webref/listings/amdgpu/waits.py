@@ -20,6 +20,9 @@ class Pairing(NamedTuple):
     note: str
 
 
+_UNSURE = Pairing((), "What it waits for depends on the processor; choose one.")
+
+
 class _Issued(NamedTuple):
     line: int
     event: Event
@@ -46,12 +49,12 @@ class Waits:
 
     def pairings(self, routine: Routine, is_kernel: bool) -> dict[int, Pairing]:
         """By the wait's position."""
-        first, *others = (dict(self._pair(routine, is_kernel, each)) for each in self._generations)
-        unsure = Pairing((), "What it waits for depends on the processor; choose one.")
-        return {
-            at: pairing if all(other.get(at, unsure).lines == pairing.lines for other in others) else unsure
-            for at, pairing in first.items()
-        }
+        found: dict[int, Pairing] = {}
+        for generation in self._generations:
+            for at, pairing in self._pair(routine, is_kernel, generation):
+                if found.setdefault(at, pairing).lines != pairing.lines:
+                    found[at] = _UNSURE
+        return found
 
     def _pair(
         self, routine: Routine, is_kernel: bool, generation: Generation
@@ -87,7 +90,7 @@ def _pairing(
                 f"does not tell whether line {unordered[-1].line} is done."
             )
         elif own and count:
-            remarks.append(f"{count} later {'ones' if count > 1 else 'one'} may still be outstanding.")
+            remarks.append(f"Up to {count} more may stay outstanding.")
             if generation.number < 9 and any(each.event.what.startswith("flat") for each in own):
                 remarks.append("A flat access that reaches LDS can return out of order.")
         elif not own and not counter.is_known:

@@ -7,6 +7,7 @@ from webref.decode.llvm.assembler import Outcome
 from webref.decode.llvm.statements import Source
 from webref.decode.llvm.tools import ASSEMBLER, Tools
 from webref.decode.machine import Machine
+from webref.model.errors import BadInputError
 from webref.queries.encodings.assembly import Assembly
 from webref.queries.encodings.requests import Choices
 from webref.store.snapshot import Snapshot
@@ -18,9 +19,9 @@ class Assembled(NamedTuple):
 
     @property
     def record(self) -> str:
-        """Empty for a line that stands for several instructions."""
+        """Empty for a line that stands for several instructions, or for a packet."""
         emitted = self.outcome.emitted
-        return emitted[0].record if len(emitted) == 1 else ""
+        return emitted[0].record if len(emitted) == 1 and emitted[0].record != "BUNDLE" else ""
 
 
 def assemble(
@@ -36,8 +37,11 @@ def assemble(
     ):
         return {}
     ordered = [text for text in texts if not {"{", "}"} & set(text) or not dialect.toolchain.has_packets]
-    source = Source("\n".join(ordered), dialect.toolchain)
-    assembly = Assembly(snapshot, machine, tools, Choices(cpu, None, (), ""), source, compares=False)
+    try:
+        source = Source("\n".join(ordered), dialect.toolchain)
+        assembly = Assembly(snapshot, machine, tools, Choices(cpu, None, (), ""), source, compares=False)
+    except BadInputError:  # llvm-mc has no assembler for the target, or the lines are too many
+        return {}
     return {
         ordered[statement.line - 1]: Assembled(statement.text, outcome)
         for statement, outcome in zip(source.statements, assembly.outcomes(), strict=True)

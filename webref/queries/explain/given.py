@@ -28,9 +28,9 @@ from webref.store.snapshot import Snapshot
 from webref.targets.triples import processor_in
 from webref.text.lines import decode_text
 
-MAX_DISASSEMBLED = 50_000  # lines
+MAX_LINES = 100_000
 _TOO_MUCH_CODE = (
-    f"the file has more than the limit of {MAX_DISASSEMBLED:,} lines of code; "
+    f"the file has more than the limit of {MAX_LINES:,} lines of code; "
     "give the output of `llvm-objdump --disassemble-symbols=NAME`"
 )
 _SAMPLE_LINES, _SAMPLE_STATEMENTS, _SAMPLE_CHARACTERS = 600, 100, 8000
@@ -82,7 +82,8 @@ def read_given(
     if data is not None and is_binary(data):
         return _of_object(snapshot, unit, wanted, read_object(data, wanted), tools)
     text = request.text if data is None else decode_text(data[: 4 * MAX_PASTED_SIZE + 4])
-    lines = clean_lines(text)
+    if len(lines := clean_lines(text)) > MAX_LINES:
+        raise BadInputError(f"the text has more than the limit of {MAX_LINES:,} lines; give it in parts")
     own = unit_of(snapshot, unit, text, lines, wanted)
     named = _named_processor(snapshot, own, text)
     return Given(
@@ -166,10 +167,10 @@ def _of_object(snapshot: Snapshot, unit: str, wanted: str, file: ObjectFile, too
         )
         machine = machine_of(snapshot, own)
         if named and not machine.dialect.toolchain.can_disassemble(machine.setting(named, None).features):
-            text = "\n".join(islice(_by_the_records(machine, named, file), MAX_DISASSEMBLED + 1))
+            text = "\n".join(islice(_by_the_records(machine, named, file), MAX_LINES + 1))
     text = text or _disassembly(file, tools)
-    lines = [line.strip() for line in text.split("\n", MAX_DISASSEMBLED)]
-    if len(lines) > MAX_DISASSEMBLED:
+    lines = [line.strip() for line in text.split("\n", MAX_LINES)]
+    if len(lines) > MAX_LINES:
         raise BadInputError(_TOO_MUCH_CODE)
     own = own or unit_of(snapshot, unit, text, lines, wanted)
     cpu = _processor(snapshot, own, wanted, is_other_unit=unit not in ("", own))
@@ -190,7 +191,7 @@ def _disassembly(file: ObjectFile, tools: ConfinedTools) -> str:
 
 def _by_the_records(machine: Machine, cpu: str, file: ObjectFile) -> Iterator[str]:
     """As llvm-objdump would list it, for the GPUs before GFX8, which it cannot read."""
-    if sum(len(code) for _, code in file.functions.values()) > 4 * MAX_DISASSEMBLED:
+    if sum(len(code) for _, code in file.functions.values()) > 4 * MAX_LINES:
         raise BadInputError(_TOO_MUCH_CODE)
     reader = Reader(machine, cpu)
     for name, (address, view) in sorted(file.functions.items(), key=lambda item: item[1][0]):

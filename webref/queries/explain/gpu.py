@@ -74,8 +74,9 @@ class GpuAnnotator:
         if self._metadata is None:
             yield "The metadata is malformed, and was passed over."
 
-    def annotate(self, routine: Routine, function: Function) -> None:
-        function.resources, gpu = self._accountant.account(routine.name)
+    def annotate(self, routine: Routine, function: Function, *, is_unique: bool) -> None:
+        """Resources go by a function's name, so two of one name get none."""
+        function.resources, gpu = self._accountant.account(routine.name if is_unique else "")
         function.gpu, lines = gpu, function.lines
         for each in gpu.entry:
             self._instructions.is_register(each.register)

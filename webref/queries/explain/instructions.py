@@ -1,6 +1,6 @@
 """What the snapshot knows of a listing's instructions: opcodes, meanings, latencies and flow of control.
 
-A mnemonic often tells all that. llvm-mc is asked for a line's record only where the opcode's records differ.
+A line's record comes from llvm-mc. Without one, only what all of its opcode's records agree on is said.
 """
 
 import re
@@ -23,6 +23,16 @@ _WORD = re.compile(r"[\w.]*")
 _FIRST_SENTENCE = re.compile(r".{10,200}?\.(?=\s|$)")
 _MOST_REGISTERS = 100_000
 _LONGEST_MNEMONIC = 80
+# For an opcode that nothing describes, by its flow of control or else by its kind.
+_PLAIN_WORDS: dict[str, str] = {
+    Flow.BRANCH: "conditional branch",
+    Flow.JUMP: "jump",
+    Flow.CALL: "call",
+    Flow.RETURN: "return",
+    "load": "may read memory",
+    "store": "may write memory",
+    "load and store": "may read and write memory",
+}
 
 
 class Traits(NamedTuple):
@@ -100,8 +110,10 @@ class Instructions:
         found: Known = self._known(self.opcode_of(self.word(text)[1]), record)
         if flow := next((flow for pattern, flow in self._flows if pattern.fullmatch(text)), None):
             kind = "call" if flow is Flow.CALL else "branch"
-            return found._replace(traits=found.traits._replace(flow=flow, kind=kind))
-        return found
+            found = found._replace(traits=found.traits._replace(flow=flow, kind=kind))
+        plainly = _PLAIN_WORDS.get(found.traits.flow) or _PLAIN_WORDS.get(found.traits.kind, "")
+        is_vague = found.meaning == "branch" and found.traits.flow is Flow.BRANCH  # as `b.ne` is read as `b`
+        return found._replace(meaning=plainly) if is_vague or not found.meaning else found
 
     def pieces(self, text: str) -> tuple[str, ...]:
         start, word = self.word(text)
@@ -148,7 +160,7 @@ def _known(snapshot: Snapshot, unit: str, cpu: str, name: str, record: str) -> K
         records = _records(snapshot, opcode, cpu)
     else:
         return Known(None, "", Traits(), is_open=True)
-    traits = {_traits(snapshot, unit, cpu, each) for each in records}
+    traits = {_traits(snapshot, unit, cpu, each, opcode.leading if opcode else ()) for each in records}
     is_lacking = bool(opcode and cpu and opcode.processors and cpu not in opcode.processors and not form)
     meaning = _meaning(snapshot, opcode, records) if opcode else ""
     if is_lacking:
@@ -169,10 +181,10 @@ def _records(snapshot: Snapshot, opcode: OpcodeFact, cpu: str) -> list[str]:
     return [name for name, form in forms.items() if cpu in target.gate(form).processors] or list(forms)
 
 
-def _traits(snapshot: Snapshot, unit: str, cpu: str, record: str) -> Traits:
+def _traits(snapshot: Snapshot, unit: str, cpu: str, record: str, leading: Sequence[str]) -> Traits:
     target = target_of(snapshot, unit)
     # Where the code generator works with pseudos, their flags are the ones that are kept true.
-    names = (record, *target.forms[record].pseudos[:1])
+    names = [name for name in target.forms[record].pseudos if name in leading][:1] or [record]
     flags = {flag for name in names for flag in target.flags(target.forms[name])}
     flow, kind = Flow.NEXT, " and ".join(w for w in ("load", "store") if f"May{w.title()}" in flags) or OTHER
     if "Return" in flags or "Branch" in flags:
@@ -207,6 +219,7 @@ def _meaning(snapshot: Snapshot, opcode: OpcodeFact, records: Sequence[str]) -> 
         return sentence[0]
     operation = snapshot.facts.get(Operation, opcode.unit, opcode.name) if not reading else None
     for formula in operation.formulas if operation and not opcode.is_alias else ():
-        if list(records) == [formula.instruction] and not formula.is_use and not formula.given:
-            return "".join(term.text for term in formula.terms)
+        text = "".join(term.text for term in formula.terms)
+        if list(records) == [formula.instruction] and not (formula.is_use or formula.given) and " = " in text:
+            return text
     return reading.text if reading else ""

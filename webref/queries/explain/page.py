@@ -76,6 +76,8 @@ class _Explainer:
         if given.file:
             self._listing.functions.update(given.file.functions)
             self._listing.symbols.update(given.file.constants)
+            for statement in self._listing.statements:
+                statement.relocated_to = given.file.label_addresses.get(statement.address or 0)
         self._instructions = Instructions(snapshot, given.unit, given.cpu, self._style)
         self._pieces = cache(self._instructions.pieces)
         self._known = self._identify({statement.text: None for statement in self._listing.statements})
@@ -98,10 +100,15 @@ class _Explainer:
             page.notices += gpu.notices()
         traits = (self._known[statement.text].traits for statement in listing.statements)
         steps = [Step(s, t.flow, t.has_delay_slot) for s, t in zip(listing.statements, traits, strict=True)]
-        for routine in flow.routines(listing, steps, self._style):
+        routines = flow.routines(listing, steps, self._style)
+        names = Counter(routine.name for routine in routines)
+        if gpu and len(names) < len(routines):
+            twice = names.most_common(1)[0][0]
+            page.notices.append(f"Functions that share a name, as {twice} does, are shown without resources.")
+        for routine in routines:
             function = self._function(routine)
             if gpu:
-                gpu.annotate(routine, function)
+                gpu.annotate(routine, function, is_unique=names[routine.name] == 1)
             function.classes = dict(Counter(line.kind for line in function.lines).most_common())
             page.functions.append(function)
         page.registers = self._instructions.registers
@@ -111,7 +118,8 @@ class _Explainer:
 
     def _identify(self, texts: dict[str, None]) -> dict[str, Known]:
         known = {text: self._instructions.known(text) for text in texts}
-        for text, assembled in self._assemble([text for text in texts if known[text].is_open]).items():
+        asked = [text for text in texts if known[text].is_open or not self._style.has_telling_mnemonics]
+        for text, assembled in self._assemble(asked).items():
             known[text] = self._instructions.known(text, assembled.record)
         return known
 
@@ -136,7 +144,7 @@ class _Explainer:
             yield f"Directives are never run, so nothing is included, repeated or left out for {unexpanded}."
         if unknown := [each.line for each in self._listing.statements if not self._known[each.text].mnemonic]:
             more = f", and {len(unknown) - 1:,} more" * (len(unknown) > 1)
-            yield f"No opcode of {given.unit} in {self._snapshot.name} fits line {unknown[0]}{more}."
+            yield f"No opcode of {given.unit} was found for line {unknown[0]}{more}."
 
     def _function(self, routine: Routine) -> Function:
         numbers = [step.statement.line for step in routine.steps]

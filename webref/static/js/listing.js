@@ -33,14 +33,15 @@
   }
 
   const resizes = new ResizeObserver((entries) => entries.forEach(({ target }) => drawBranches(target)));
-  customElements.define("annotated-code", class extends HTMLElement {
-    connectedCallback() {
-      resizes.observe(this);
+  const watched = new WeakSet();
+  function watchListings() {
+    for (const code of document.querySelectorAll(".with-branches")) {
+      if (!watched.has(code)) resizes.observe(code);
+      watched.add(code);
     }
-    disconnectedCallback() {
-      resizes.unobserve(this);
-    }
-  });
+  }
+  watchListings();
+  new MutationObserver(watchListings).observe(document.body, { childList: true, subtree: true });
 
   // Two names light each other where they have a part in common, as v[4:5] and v5 or eax and rax do.
   function light(section, name) {
@@ -79,13 +80,15 @@
     const section = target.closest(".annotated .function");
     if (section && target.matches("var")) {
       const box = section.querySelector("[data-lights]");
-      box.value = box.value === target.textContent ? "" : target.textContent;
+      const name = target.closest("var").textContent;
+      box.value = box.value === name ? "" : name;
       light(section, box.value);
     } else if (section && target.matches("[data-header]")) showThroughput(target);
   });
 
   document.addEventListener("input", ({ target }) => {
-    if (target.matches("[data-lights]")) light(target.closest(".function"), target.value.trim());
+    const box = target.closest("[data-lights]");
+    if (box) light(box.closest(".function"), box.value.trim());
   });
 
   let paired = [];
