@@ -28,12 +28,13 @@ test: lint
 check: lint
 	$(PYTEST) --numprocesses 3 -m "not llvm and not browser"
 
-lint: .venv/has-dev-tools .venv/has-typescript
+lint: .venv/has-dev-tools .venv/has-typescript .venv/has-actionlint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	NODE_PATH=$(TYPESCRIPT)/lib/node_modules $(TYPESCRIPT)/bin/node tests/javascript/check.js
+	sed -n '/^```yaml/,/^```$$/{/^```/!p;}' docs/sharing.md | .venv/actionlint/bin/actionlint -
 
 bench: .venv/has-dev-tools
 	tests/get-chromium $(BIN)/python
@@ -53,4 +54,9 @@ $(BIN)/python:
 # With Node.js, from conda-forge, in the way that LLVM's tools are installed.
 .venv/has-typescript: | .venv/has-dev-tools
 	$(BIN)/python webref/sources/conda.py .venv/conda install $(TYPESCRIPT) 'typescript=5.9'
+	touch $@
+
+# After TypeScript, as the two share a cache.
+.venv/has-actionlint: | .venv/has-typescript
+	$(BIN)/python webref/sources/conda.py .venv/conda install .venv/actionlint 'actionlint=1.7'
 	touch $@

@@ -6,8 +6,8 @@ import traceback
 
 import click
 
-from webref.cli.commands import compile as compile_code
 from webref.cli.commands import (
+    add,
     decode,
     diff,
     encode,
@@ -15,6 +15,7 @@ from webref.cli.commands import (
     export,
     index,
     mcp,
+    pack,
     remove,
     repair,
     run,
@@ -24,6 +25,7 @@ from webref.cli.commands import (
     tools,
     verify,
 )
+from webref.cli.commands import compile as compile_code
 from webref.cli.commands import list as list_snapshots
 from webref.cli.failures import cause_and_cure
 from webref.cli.terminal import printable
@@ -34,6 +36,7 @@ from webref.tools.interrupts import interrupt_once
 
 @click.group(
     commands=[
+        add.command,
         compile_code.command,
         decode.command,
         diff.command,
@@ -43,6 +46,7 @@ from webref.tools.interrupts import interrupt_once
         index.command,
         list_snapshots.command,
         mcp.command,
+        pack.command,
         remove.command,
         repair.command,
         run.command,

@@ -22,7 +22,19 @@ from webref.tools.finding import cache_folder
 
 # A change to any other file of webref's, code or data, puts a snapshot out of date.
 NOT_INDEXING = frozenset(
-    {"cli", "driver", "export", "listings", "queries", "static", "templates", "tracing", "verify", "web"}
+    {
+        "cli",
+        "driver",
+        "export",
+        "listings",
+        "queries",
+        "sharing",
+        "static",
+        "templates",
+        "tracing",
+        "verify",
+        "web",
+    }
 )
 
 

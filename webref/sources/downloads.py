@@ -18,9 +18,17 @@ class UnavailableError(WebrefError):
 
 
 def download(
-    url: str, path: Path, report: Callable[[str], None], cure: str, timeout: float = TIMEOUT_SECONDS
+    url: str,
+    path: Path,
+    report: Callable[[str], None],
+    cure: str,
+    timeout: float = TIMEOUT_SECONDS,
+    on_piece: Callable[[int, int | None], None] | None = None,
 ) -> None:
-    """`report` gets how far it is, and `cure` ends each error's message. `timeout` bounds each silence."""
+    """`report` gets how far it is, and `cure` ends each error's message. `timeout` bounds each silence.
+
+    `on_piece` gets the size of each piece, and that of the whole where the server gives it.
+    """
     import requests  # slow to import, and what is cached does not need it
 
     try:
@@ -33,8 +41,11 @@ def download(
             answer = f"HTTP {response.status_code}"
             raise UnavailableError(f"cannot download {url} ({answer})", cure, answer)
         report("")
+        length = response.headers.get("Content-Length", "")
         try:
             for count, piece in enumerate(response.iter_content(1 << 20), 1):
+                if on_piece:
+                    on_piece(len(piece), int(length) if length.isdecimal() else None)
                 file.write(piece)
                 if count % 32 == 0:
                     report(f": {count} MB")

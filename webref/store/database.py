@@ -144,6 +144,21 @@ class Database:
         except zstandard.ZstdError as error:
             raise damaged(self._name, error) from error
 
+    def inflate_at_most(self, data: bytes, most: int) -> bytes:
+        """For data that may claim any size."""
+        try:
+            is_small = 0 <= zstandard.frame_content_size(data) <= most
+        except (zstandard.ZstdError, TypeError) as error:
+            raise damaged(self._name, error) from error
+        if not is_small:
+            raise damaged(self._name, "a part of it is larger than it says")
+        return self.inflate(data)
+
+    def check_pages(self) -> None:
+        """Reads the whole file."""
+        if (verdict := self.column("PRAGMA quick_check(1)")) != ["ok"]:
+            raise damaged(self._name, " ".join(verdict[0].split()))
+
     def unpack(self, decoder: msgpack.Decoder[T], data: bytes | Raw) -> T:
         try:
             return decoder.decode(data)

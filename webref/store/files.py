@@ -11,6 +11,7 @@ from webref.text.lines import CHUNK_LINES, decode_text, split_chunks
 
 _IN_FOLDER = "path >= ? AND path < ?"
 _CHUNKS_IN_A_READ = 48
+_LARGEST_FILE = 1 << 30
 
 
 class SourceFile(Struct, frozen=True, gc=False):
@@ -85,6 +86,14 @@ class Files:
             number: self._database.inflate(data)
             for number, data in self._database.rows(sql, file.id, each(numbers))
         }
+
+    def checked_chunks(self, file: SourceFile) -> Iterator[bytes]:
+        """What `read` would join, for a file that may be larger than it says."""
+        sql = "SELECT data FROM chunks WHERE file = ? AND number BETWEEN 0 AND ? ORDER BY number"
+        left = min(file.size, _LARGEST_FILE)
+        for data in self._database.column(sql, file.id, (file.line_count - 1) // CHUNK_LINES):
+            yield (chunk := self._database.inflate_at_most(data, left))
+            left -= len(chunk)
 
     def chunks_at(self, wanted: Iterable[tuple[SourceFile, int]]) -> Iterator[tuple[SourceFile, int, bytes]]:
         """Chunks of any files, by their numbers, in the order given. They are read a few at a time."""

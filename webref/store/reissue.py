@@ -7,14 +7,13 @@ from pathlib import Path
 import msgspec
 
 from webref.model.manifest import Manifest
-from webref.store.database import DATABASE_FILE, damaged, writing
+from webref.store.database import DATABASE_FILE, writing
 from webref.store.snapshot import Snapshot, write_manifest
 
 
 def reissue(snapshot: Snapshot, folder: Path) -> Snapshot:
     """The copy, in a new folder. It lacks its search index."""
-    if (verdict := snapshot.database.column("PRAGMA quick_check(1)")) != ["ok"]:
-        raise damaged(snapshot.name, " ".join(verdict[0].split()))
+    snapshot.database.check_pages()
     folder.mkdir()
     shutil.copyfile(snapshot.folder / DATABASE_FILE, folder / DATABASE_FILE)
     amend_manifest(folder, snapshot.manifest, name=snapshot.name, build_id=uuid.uuid4().hex[:16])

@@ -1,0 +1,1 @@
+"""A snapshot as one file, and bringing such a file into an index."""

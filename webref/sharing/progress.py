@@ -1,0 +1,9 @@
+"""How packing and adding tell their progress."""
+
+from typing import Protocol
+
+
+class Meter(Protocol):
+    def say(self, text: str) -> None: ...
+    def begin(self, title: str, total_bytes: int | None = None) -> None: ...
+    def advance(self, count: int) -> None: ...
