@@ -34,6 +34,7 @@ from webref.catalog.registers.register_file import derive as register_file
 from webref.catalog.registers.uses import derive as register_uses
 from webref.catalog.scheduling.latencies import derive as latencies
 from webref.catalog.selection.actions import derive as actions
+from webref.catalog.selection.nodes import derive as nodes
 from webref.catalog.tables.facts import derive as tables
 from webref.catalog.terms import derive as terms
 from webref.catalog.vendor_texts import derive as vendor_texts
@@ -63,6 +64,7 @@ DERIVERS: dict[str, Callable[[Context], Iterable[Finding]]] = {
     "mc examples": mc_examples,
     "named records": named_records,
     "node patterns": node_patterns,
+    "nodes": nodes,
     "opcodes": opcodes,
     "opencl builtins": opencl_builtins,
     "operand syntax": operand_syntax,

@@ -20,14 +20,17 @@ _WRITTEN = {"AtomicCmpXchg": "cmpxchg", "VAArg": "va_arg", "CondBr": "br", "Unco
 _GROUPS = {"TERM": "terminator", "CAST": "conversion", "FUNCLETPAD": "other"}
 
 
+def listed_instructions(context: Context) -> Iterator[tuple[str, str, str]]:
+    """Each one's name in C++, its name in IR, and its group."""
+    for group, opcode in _LISTED.findall(context.text(_LIST) or ""):
+        if group != "USER":
+            yield opcode, _WRITTEN.get(opcode, opcode.lower()), _GROUPS.get(group, group.lower())
+
+
 def derive(context: Context) -> Iterator[Finding]:
     if context.unit.name != INTRINSICS:
         return
-    groups = {
-        _WRITTEN.get(opcode, opcode.lower()): _GROUPS.get(group, group.lower())
-        for group, opcode in _LISTED.findall(context.text(_LIST) or "")
-        if group != "USER"
-    }
+    groups = {name: group for _, name, group in listed_instructions(context)}
     manual = Manual.find(context, "LangRef")
     titled = ((_TITLE.fullmatch(each.title.strip()), each) for each in (manual.sections() if manual else ()))
     sections = {title[1]: section for title, section in titled if title}

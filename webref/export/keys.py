@@ -5,7 +5,14 @@ from collections.abc import Mapping
 from webref.model.kinds import UNITLESS_KINDS
 
 # For each family of pages, the parameters that choose among those with one path.
-_CHOOSERS = {"symbol": ("id",), "made": ("line",), "encoding": ("cpu",), "matrix": ("cpu", "mode", "format")}
+_CHOOSERS = {
+    "node": ("family",),
+    "patterns": ("of",),
+    "symbol": ("id",),
+    "made": ("line",),
+    "encoding": ("cpu",),
+    "matrix": ("cpu", "mode", "format"),
+}
 # It sorts before all else, so that the pages with one path are neighbours.
 _SEPARATOR = "\0"
 

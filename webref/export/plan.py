@@ -16,6 +16,7 @@ from webref.queries.codegen.pipeline import units_with_pipelines
 from webref.queries.instructions.opcode import find_opcode
 from webref.queries.matrices.links import choices_for, spellings
 from webref.queries.matrices.shapes import FORMATS, shape_of
+from webref.queries.selection.patterns import list_names
 from webref.queries.source.files import WINDOW_LINES, is_shown_whole
 from webref.queries.source.references import DEFINING_ROLES, PREVIEW_ROWS
 from webref.queries.source.symbol_sections import SHOWN_PRODUCTS
@@ -55,6 +56,7 @@ def make_plan(snapshot: Snapshot, selection: ExportedPart) -> Plan:
         _records(snapshot, selection), _windows(snapshot, selection), _test_lists(snapshot, selection)
     )
     packed.update(matrix_keys(snapshot, selection))
+    packed.update(_pattern_lists(snapshot, selection))
     files = file_names(path for path, is_file in pages if is_file)
     return Plan(selection, files, sorted(packed, key=in_script_order), folded)
 
@@ -84,6 +86,14 @@ def matrix_keys(snapshot: Snapshot, selection: ExportedPart) -> Iterator[str]:
                 for choice in choices:
                     for each in ("", *FORMATS) if shape.is_mixed else ("",):
                         yield page_key(path, {"cpu": choice.cpu, "mode": choice.mode, "format": each})
+
+
+def _pattern_lists(snapshot: Snapshot, selection: ExportedPart) -> Iterator[str]:
+    for unit in selection.units:
+        if "node" in snapshot.manifest.counts.get(unit, {}):
+            yield from (
+                page_key(f"patterns/{unit}", {"of": name}) for name in ("", *list_names(snapshot, unit))
+            )
 
 
 def _has_file(entry: Entry) -> bool:

@@ -106,8 +106,8 @@ class _Reader:
         if record is None or name in _TRANSPARENT_NODES:
             return ()
         if "PatFrags" in record.classes:
-            alternatives = _alternatives(_text(record, "Fragments"))
-            return tuple(dict.fromkeys(match for dag in alternatives for match in self.matches(dag)))
+            dags = alternatives(_text(record, "Fragments"))
+            return tuple(dict.fromkeys(match for dag in dags for match in self.matches(dag)))
         return (Match(name, True),) if "SDNode" in record.classes or "Intrinsic" in record.classes else ()
 
     def _read_result(self, name: str) -> tuple[str, ...]:
@@ -121,7 +121,7 @@ class _Reader:
         return profile is not None and profile.integer("NumOperands") == 0
 
 
-def _alternatives(dags: str) -> Iterator[str]:
+def alternatives(dags: str) -> Iterator[str]:
     """Each dag of a list."""
     depth = start = 0
     for bracket in re.finditer(r"[()]", dags):

@@ -61,7 +61,7 @@ def derive(context: Context) -> Iterator[Finding]:
 
 class _Selector:
     def __init__(self, context: Context) -> None:
-        self.lowering = Lowering(context)
+        self.lowering = context.shared(Lowering)
         self._records = context.records
         self._hooks = context.shared(target_hooks)
         self._instructions = context.shared(Instructions)

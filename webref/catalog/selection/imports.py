@@ -13,7 +13,7 @@ from webref.catalog.selection.origins import Origin, Statements, start_of
 from webref.model.places import Place, Step
 from webref.model.selection.patterns import Import
 
-_RULE = re.compile(r"// (\S.*  =>  .*)")
+_RULE = re.compile(r"GIM_CheckOpcode\w*, /\*MI\*/0, (.*)|// (\S.*  =>  .*)")
 _MESSAGE = re.compile(
     r"^(\S+):(\d+):\d+: (?:warning: (Skipped pattern: )?(.*)|note: instantiated from)", re.M
 )
@@ -28,7 +28,13 @@ _UNEXPLAINED = Import(False, "llvm-tblgen gives no reason")
 
 class Imports:
     def __init__(self, output: str, messages: str, statements: Statements) -> None:
-        self._rules = set(_RULE.findall(output))
+        self._rules: dict[str, tuple[str, ...]] = {}
+        opcodes: tuple[str, ...] = ()
+        for check, rule in _RULE.findall(output):
+            if rule:
+                self._rules[rule] = opcodes
+            else:
+                opcodes = tuple(re.findall(r"::(\w+)", check))
         self._reasons: dict[Place, dict[frozenset[Place], set[str]]] = defaultdict(lambda: defaultdict(set))
         warnings: list[tuple[str, list[Place]]] = []
         for path, line, is_skip, text in _MESSAGE.findall(messages):
@@ -68,8 +74,12 @@ class Imports:
         texts = sorted(_TYPE_SET.sub(r":\1", reason) for reason in reasons)
         return Import(False, texts[0] if len(texts) == 1 else f"One of several reasons ({'; '.join(texts)})")
 
+    def generic_opcodes(self, leaf: Leaf) -> tuple[str, ...]:
+        """Those that an imported pattern starts at."""
+        return self._rules.get(_as_rule(leaf), ())
+
     def _has(self, leaf: Leaf) -> bool:
-        return f"{leaf.source}  =>  {leaf.result}" in self._rules
+        return _as_rule(leaf) in self._rules
 
     def _reasons_of(self, origin: Origin) -> set[str]:
         return set().union(*(self._reasons_at(record.origin) for record in origin.records))
@@ -79,6 +89,10 @@ class Imports:
         starts = set(map(start_of, steps))
         chains = self._reasons.get(start_of(steps[-1]), {})
         return set().union(*(reasons for chain, reasons in chains.items() if chain <= starts))
+
+
+def _as_rule(leaf: Leaf) -> str:
+    return f"{leaf.source}  =>  {leaf.result}"
 
 
 def _is_ignored(origin: Origin) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from webref.model.selection.lists import ProducingPatterns, SkippedPatterns, SkipReason
 from webref.model.selection.patterns import Pattern, PatternTables
 
-_MOST_ON_AN_OPCODE = 4
+_MOST_ON_AN_OPCODE = 5
 _DETAIL = re.compile(r" \(.*|(?<=^SDNodeXForm) \S+")
 
 _Roots = Mapping[str, Sequence[Pattern]]
@@ -18,7 +18,7 @@ def producing_patterns(tables: PatternTables, roots: _Roots) -> Iterator[Produci
     roots_of: dict[str, dict[str, None]] = defaultdict(dict)
     for root, patterns in roots.items():
         for pattern in patterns:
-            for mnemonic in filter(None, map(tables.mnemonics.get, pattern.instructions)):
+            for mnemonic in (each for name in pattern.instructions for each in tables.opcodes[name]):
                 by_opcode[mnemonic][id(pattern)] = pattern
                 roots_of[mnemonic][root] = None
     for mnemonic, own in by_opcode.items():

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from webref.catalog.selection.fragments import has_condition
 from webref.model.places import Place, Step
 from webref.model.records.record import Record, RecordSet
 
@@ -128,10 +129,8 @@ class Origins:
             kinds = {"SDNode", "Intrinsic", "ComplexPattern", "Instruction", "CondCode", "ValueType"}
             is_shown = kinds.intersection(record.classes) and not _INDIRECT_TYPES.intersection(record.classes)
             return frozenset({word} if is_shown else ())
-        has_code = any(map(record.string, ("PredicateCode", "ImmediateCode")))
-        has_code |= any(map(record.flag, ("IsLoad", "IsStore", "IsAtomic", "HasNoUse", "HasOneUse")))
         inner = _WORD.findall(_text(record, "Fragments")) if len(record.items("Fragments")) == 1 else ()
-        return frozenset({word} if has_code else ()).union(*map(self._shown_by, inner))
+        return frozenset({word} if has_condition(record) else ()).union(*map(self._shown_by, inner))
 
 
 @cache

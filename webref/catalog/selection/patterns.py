@@ -1,6 +1,6 @@
 """A unit's patterns, from the runs of llvm-tblgen's two selector back ends."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -8,6 +8,8 @@ from functools import cache
 from webref.catalog.context import Context
 from webref.catalog.instructions.patterns import is_target_instruction
 from webref.catalog.instructions.records import Instructions
+from webref.catalog.intrinsics.names import ir_name
+from webref.catalog.selection.fragments import unit_fragments
 from webref.catalog.selection.gates import Gates, Mode
 from webref.catalog.selection.imports import Imports
 from webref.catalog.selection.lists import producing_patterns, skipped_patterns
@@ -46,6 +48,7 @@ def derive(context: Context, matcher: str, global_isel: tuple[str, str] | None) 
         yield RootPatterns(unit=unit, name=root, patterns=tuple(patterns))
     tables = reader.tables(roots, read_node_tests(matcher), imports is not None)
     yield tables
+    yield unit_fragments(context)
     yield from producing_patterns(tables, roots)
     if imports:
         yield skipped_patterns(unit, roots)
@@ -93,6 +96,8 @@ class _Reader:
             self._families.setdefault(self._writer.family(source), len(self._families)),
             tuple(dict.fromkeys(name for term in terms for name in term.types if name != "Other")),
             sum(term.role == "operation" and bool(term.operands) for term in terms),
+            tuple(dict.fromkeys(name for term in terms for name in _tests_of(term))),
+            imports.generic_opcodes(leaf) if imports else (),
         )
 
     def roots(self, source: Term) -> list[str]:
@@ -112,21 +117,27 @@ class _Reader:
             *self._records.of_class("SDNode"),
             *(each for each in used if "Intrinsic" in each.classes),
         ]
-        instructions = self._context.shared(Instructions)
-        produced = Counter(name for pattern in patterns for name in pattern.instructions)
+        produced = {name for pattern in patterns for name in pattern.instructions}
         return PatternTables(
             unit=self._context.unit.name,
             name="",
             gates=tuple(self._gates.numbers),
             predicates=self._gates.predicates,
             tests={each.name: test for each in used if (test := _test(each, code))},
-            operators={
-                r.name: Operator(self._root(r.name), self._writer.commutes(r.name)) for r in operators
-            },
+            operators={record.name: self._operator(record) for record in operators},
             counts={root: len(own) for root, own in roots.items()},
             has_global_isel=has_global_isel,
-            mnemonics={name: mnemonic for name in produced if (mnemonic := instructions[name].mnemonic)},
+            opcodes={name: self._opcodes(name) for name in sorted(produced)},
         )
+
+    def _operator(self, record: Record) -> Operator:
+        intrinsic = ir_name(record) if "Intrinsic" in record.classes else ""
+        return Operator(self._root(record.name), self._writer.commutes(record.name), intrinsic)
+
+    def _opcodes(self, name: str) -> tuple[str, ...]:
+        instructions = self._context.shared(Instructions)
+        forms = (instructions[each] for each in (name, *instructions[name].reals))
+        return tuple(dict.fromkeys(form.mnemonic for form in forms if form.mnemonic))
 
     def _locate(self, leaf: Leaf) -> tuple[frozenset[str], Mode | None, Origin]:
         source, result = self._terms.read(leaf.source), self._terms.read(leaf.result)
@@ -150,10 +161,14 @@ class _Reader:
         )
 
 
+def _tests_of(term: Term) -> tuple[str, ...]:
+    return (*term.conditions, term.operator) if term.role == "complex" else term.conditions
+
+
 def _test(record: Record, code: dict[str, str]) -> CppTest | None:
     label = fragment_label(record)
     if "ComplexPattern" in record.classes:
-        return CppTest(label, record.string("SelectFunc"), record.place)
+        return CppTest(label, record.string("SelectFunc"), record.place, is_complex=True)
     if "PatFrags" in record.classes:
         stated = (record.string("PredicateCode") or record.string("ImmediateCode")).strip()
         return CppTest(label, code.get(record.name, stated), record.place, record.flag("HasNoUse"))

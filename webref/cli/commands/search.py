@@ -93,6 +93,10 @@ def searched(index: "Index", snapshot: "Snapshot", given: Mapping[str, object]) 
 
 
 def _print(page: "SearchPage") -> None:
+    if page.shapes:
+        from webref.cli.show.selection import print_shapes
+
+        print_shapes(page.shapes)
     width = max((len(entry.name) for entry in page.entries), default=0)
     unit_width = max((len(entry.unit) for entry in page.entries), default=0)
     for place in (*(page.location.places if page.location else ()), *page.emitters):
@@ -156,6 +160,8 @@ def _print_file(file: "FoundFile") -> None:
 
 
 def _totals(page: "SearchPage") -> str:
+    if patterns := sum(shape.total or 0 for shape in page.shapes):
+        return f"Patterns: {patterns:,}. To find source lines instead, put the query in double quotes."
     if not page.total and (places := len(page.emitters) + len(page.location.places if page.location else ())):
         return f"Places: {places}."
     if not page.total and not page.decoders:

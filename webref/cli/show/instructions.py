@@ -41,7 +41,7 @@ def print_opcode(page: OpcodePage) -> None:
     instruction.print_variants(variants, "Variants", page.encodings.variants)
     _print_syntax(page.documented)
     print_latencies(page.latencies)
-    print_selected_by(page.selected_by)
+    print_selected_by(page.selected_by, page.selection)
     print_tests(page.tests, page.dedicated_tests)
     print_opcode_code(page.cpp)
     aliases = ((row.written, row.record or row.target, row.processors) for row in page.aliases)

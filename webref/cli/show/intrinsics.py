@@ -5,6 +5,7 @@ from webref.cli.show.code import print_tests
 from webref.cli.show.compiled import print_code
 from webref.cli.show.descriptions import print_reading
 from webref.cli.show.encodings import print_packed_argument
+from webref.cli.show.selection import print_opcode_patterns
 from webref.cli.terminal import print_heading, print_table, print_text, start_section
 from webref.cli.transcript import HEAD
 from webref.model.intrinsics.intrinsic import Argument
@@ -13,9 +14,11 @@ from webref.queries.builtins.page import BuiltinPage
 from webref.queries.intrinsics.page import Code, IntrinsicPage
 from webref.queries.intrinsics.selection import Opcode, SelectedBy
 from webref.queries.records.values import readable_value
+from webref.queries.selection.patterns import OpcodePatterns
 
 
-def print_selected_by(selected: SelectedBy) -> None:
+def print_selected_by(selected: SelectedBy, expanded: OpcodePatterns | None = None) -> None:
+    """Where the snapshot has the `expanded` patterns, they stand for those of the records."""
     for title, links in (
         ("Clang builtins", selected.builtins),
         ("Intrinsics", selected.intrinsics),
@@ -26,6 +29,9 @@ def print_selected_by(selected: SelectedBy) -> None:
     if names := [link.name for links in selected.as_part.values() for link in links]:
         start_section("part-of")
         print_text(f"\nIn the code of: {' '.join(names)}")
+    if expanded:
+        print_opcode_patterns(expanded)
+        return
     rows = ((each.place, readable_value(each.source, selected.mentions)) for each in selected.patterns)
     print_table(rows, title=f"Selection patterns ({len(selected.patterns)} of {selected.pattern_count})")
 

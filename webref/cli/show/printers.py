@@ -16,6 +16,7 @@ from webref.cli.show import (
     processors,
     records,
     registers,
+    selection,
     source,
     tables,
     terms,
@@ -41,6 +42,7 @@ from webref.queries.registers.asm_code import constraint_page, modifier_page
 from webref.queries.registers.convention import convention_page
 from webref.queries.registers.register import register_page
 from webref.queries.registers.register_class import register_class_page
+from webref.queries.selection.node import node_on, node_page
 from webref.queries.source.files import file_page
 from webref.queries.source.symbol import symbol_page
 from webref.queries.tables.page import table_page
@@ -86,6 +88,7 @@ PRINTERS: dict[str, Shown[Any]] = {
     "calling-convention": Shown(convention_page, registers.print_convention),
     "constraint": Shown(constraint_page, registers.print_asm_code),
     "modifier": Shown(modifier_page, registers.print_asm_code),
+    "node": Shown(node_page, selection.print_node, node_on),
     "symbol": Shown(lambda snapshot, _, name: symbol_page(snapshot, name, Arguments()), source.print_symbol),
     "file": Shown(lambda snapshot, _, path: file_page(snapshot, path, Arguments()), source.print_file),
     "table": Shown(

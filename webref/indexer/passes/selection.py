@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from webref.catalog.context import Context
-from webref.catalog.selection import patterns
+from webref.catalog.selection import code, patterns
 from webref.indexer.back_ends import BackEnd
 from webref.indexer.build import Build
 from webref.indexer.jobs import Job, storing
@@ -31,6 +31,7 @@ def jobs(build: Build, unit: Unit) -> list[Job]:
 
 def _store(build: Build, unit: Unit, writer: Writer) -> None:
     context = catalog.unit_context(build, unit)
+    write_findings(writer, code.derive(context))
     try:
         write_findings(writer, list(_patterns(build, context)))
     except RecordShapeError as error:

@@ -56,6 +56,8 @@ class Pattern(Struct, frozen=True, array_like=True, gc=False):
     family: int  # shared by those that differ only in types, addressing, gate or operands' order
     types: tuple[str, ...] = ()  # all in its source
     size: int = 0  # the operations in its source
+    tests: tuple[str, ...] = ()  # in `PatternTables.tests`: all that its source must pass
+    generic_opcodes: tuple[str, ...] = ()  # those that GlobalISel's copy of it starts at
 
 
 class RootPatterns(Fact, kw_only=True):
@@ -84,6 +86,7 @@ class CppTest(Struct, frozen=True):
     cpp: str  # a fragment's code as tblgen emits it; a ComplexPattern's function
     place: Place
     needs_unused_result: bool = False  # HasNoUse
+    is_complex: bool = False  # a ComplexPattern
 
 
 class Operator(Struct, frozen=True):
@@ -91,6 +94,7 @@ class Operator(Struct, frozen=True):
 
     root: str  # the name of its `RootPatterns`. Several records can stand for one node
     commutes: bool = False  # its first two operands
+    intrinsic: str = ""  # its name in IR, if it is one
 
 
 class PatternTables(Fact, kw_only=True):
@@ -104,4 +108,5 @@ class PatternTables(Fact, kw_only=True):
     operators: dict[str, Operator]  # every SDNode, and the intrinsics that some pattern names
     counts: dict[str, int]  # by root
     has_global_isel: bool
-    mnemonics: dict[str, str] = field(default_factory=dict)  # of the instructions that patterns produce
+    # For each instruction of a result: its mnemonic, then those of the records that it is emitted as.
+    opcodes: dict[str, tuple[str, ...]] = field(default_factory=dict)

@@ -31,6 +31,7 @@ from webref.queries.intrinsics.selection import SelectedBy, selected_by
 from webref.queries.matrices.links import MatrixLink, opcode_links
 from webref.queries.page import EntryPage, unknown
 from webref.queries.scheduling.latency import Latencies, latencies
+from webref.queries.selection.patterns import OpcodePatterns, opcode_patterns
 from webref.queries.source.tests import tested_by
 from webref.store.snapshot import Snapshot
 
@@ -80,6 +81,7 @@ class OpcodePage(EntryPage, kw_only=True):
     encodings: OpcodeEncodings
     latencies: Latencies
     selected_by: SelectedBy
+    selection: OpcodePatterns | None  # None where the snapshot has only the records' patterns
     groups: list[VariantGroup]
     processors_of_variants: list[str]
     info_path: str | None
@@ -150,6 +152,7 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
         encodings=opcode_encodings(snapshot, unit, fact.name, everything),
         latencies=latencies(snapshot, unit, _with_pseudos(target, fact.records)),
         selected_by=selected_by(snapshot, unit, everything, fact.name),
+        selection=opcode_patterns(snapshot, unit, fact.name),
         groups=variant_groups(target, everything, fact.leading),
         processors_of_variants=[
             p for p in target.processors if any(p in users for users in printed.values())

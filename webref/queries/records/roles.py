@@ -49,6 +49,8 @@ def own_page(snapshot: Snapshot, unit: str, record: Record) -> OwnPage | None:
         "RegClassByHwMode": ("register-class", record.name),
         "CallingConv": ("calling-convention", record.name),
         "CalleeSavedRegs": ("calling-convention", record.name),
+        "SDNode": ("node", record.name),
+        "GenericInstruction": ("node", record.name),
         "GenericTable": ("table", record.name),
         "GenericEnum": ("table", record.name),
         "SearchIndex": ("table", record.ref("Table") or ""),

@@ -15,6 +15,7 @@ from webref.queries.other_targets import TargetHint, hint_for_search
 from webref.queries.search.assembled import Assembled, assembled
 from webref.queries.search.decoding import DecoderOffer, decoder_offers, explainer_offer
 from webref.queries.search.lines import query_text
+from webref.queries.search.shapes import ShapeAnswer, shape_answers
 from webref.queries.search.tuples import name_wide_tuple
 from webref.queries.search.understanding import Understanding, understanding
 from webref.queries.source.locations import FoundPlace, Location, left_out_by_path, location_in, place_in
@@ -30,6 +31,7 @@ _DEFINITIONS = "definitions"  # the group of the entries
 _ABOUT_LAYOUT = re.compile("layout|lane|register|mapping", re.IGNORECASE)  # finding one loads a whole target
 _FUNCTIONS = ("builtin", "c-intrinsic", "opencl")
 _MOST_ALTERNATIVES = 5
+_SHAPES_SHOWN = 8
 
 
 class FoundEntry(Struct):
@@ -55,6 +57,7 @@ class SearchPage(Struct, kw_only=True):
     counts: dict[EntryKind, int] = {}
     total_entries: int = 0
     decoders: list[DecoderOffer] = []
+    shapes: list[ShapeAnswer] = []  # where the query is a dag
     files: list[FoundFile] = []
     total_files: int = 0
     total_lines: int = 0
@@ -81,7 +84,7 @@ class SearchPage(Struct, kw_only=True):
     def has_other_answer(self) -> bool:
         """Than entries and files."""
         is_placed = self.location and self.location.places
-        return bool(self.decoders or self.emitters or is_placed or self.understood.mismatches)
+        return bool(self.decoders or self.shapes or self.emitters or is_placed or self.understood.mismatches)
 
     @property
     def lines_only_note(self) -> str | None:
@@ -113,12 +116,17 @@ def search_page(
             window=arguments.window(),
         )
     question, extent = understand(snapshot, query_text(arguments)), _extent(arguments)
+    shapes = shape_answers(snapshot, urls, question, arguments.window(_SHAPES_SHOWN).n)
+    if any(shape.total for shape in shapes):  # entries and lines would only share some of its words
+        return SearchPage(query=question.query.text, shapes=shapes, window=arguments.window())
     answer = find(snapshot, question, extent)
     line = assembled(snapshot, answer.entries, compares_any=not is_hurried)
     if line and line.meant:
         answer.entries.replace_best(line.meant)
     name_wide_tuple(snapshot, answer.entries)
-    return _present(snapshot, urls, question, extent, answer, line)
+    page = _present(snapshot, urls, question, extent, answer, line)
+    page.shapes = shapes
+    return page
 
 
 def suggestions(snapshot: Snapshot, arguments: Arguments, count: int) -> list[str]:

@@ -86,7 +86,10 @@ offline.bisect = (items, isBefore) => {
 };
 
 offline.packedPage = async (path, parameters) => {
-  const CHOOSERS = new Map([["symbol", ["id"]], ["made", ["line"]], ["encoding", ["cpu"]], ["matrix", ["cpu", "mode", "format"]]]);
+  const CHOOSERS = new Map([
+    ["symbol", ["id"]], ["made", ["line"]], ["encoding", ["cpu"]], ["matrix", ["cpu", "mode", "format"]],
+    ["node", ["family"]], ["patterns", ["of"]],
+  ]);
   const given = (CHOOSERS.get(path.split("/")[0]) ?? []).map((name) => parameters.get(name) ?? "");
   const chosen = given.join(" ").trim();
   const key = [path, chosen, Number(parameters.get("start")) || ""].join("\0");

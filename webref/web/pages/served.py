@@ -10,6 +10,7 @@ from webref.web.pages import (
     home,
     registers,
     search,
+    selection,
     source,
 )
 
@@ -23,5 +24,6 @@ ALL_PAGES = (
     home.pages,
     registers.pages,
     search.pages,
+    selection.pages,
     source.pages,
 )
