@@ -19,6 +19,7 @@ from webref.queries.instructions.variants import Variant
 from webref.queries.intrinsics.selection import selected_by
 from webref.queries.records.record import RecordPage
 from webref.queries.scheduling.latency import Latencies
+from webref.queries.selection.patterns import opcode_patterns
 from webref.store.snapshot import Snapshot
 
 
@@ -43,6 +44,7 @@ def opcode_for(snapshot: Snapshot, page: OpcodePage, cpu: str) -> OpcodePage:
         documented=DocumentedSyntax({}, {}),  # the docs' generations are no processors
         latencies=_latencies_for(page.latencies, records, cpu),
         selected_by=selected_by(snapshot, fact.unit, records, fact.name),
+        selection=opcode_patterns(snapshot, fact.unit, fact.name, cpu),
         aliases=[replace(row, processors=cpu) for row, alias in aliases if cpu in alias.processors],
         documents=documents(snapshot, fact.unit, [cpu] if cpu in fact.processors else []),
     )

@@ -83,14 +83,22 @@ def patterns_page(
     )
 
 
-def opcode_patterns(snapshot: Snapshot, unit: str, mnemonic: str) -> OpcodePatterns | None:
+def opcode_patterns(snapshot: Snapshot, unit: str, mnemonic: str, cpu: str = "") -> OpcodePatterns | None:
     """None where the snapshot has no patterns."""
     tables = pattern_tables(snapshot, unit)
     if tables is None:
         return None
     fact = snapshot.facts.get(ProducingPatterns, unit, mnemonic)
-    rows = [pattern_row(tables, pattern) for pattern in fact.plainest] if fact else []
-    return OpcodePatterns(rows, fact.total if fact else 0, _OPCODE + mnemonic, glossary(tables, rows))
+    shown, total = (list(fact.plainest), fact.total) if fact else ([], 0)
+    if cpu:
+        own = [
+            each
+            for each in _producing(snapshot, tables, mnemonic)
+            if cpu in tables.gates[each.gate].processors
+        ]
+        shown, total = own[: len(shown)], len(own)
+    rows = [pattern_row(tables, pattern) for pattern in shown]
+    return OpcodePatterns(rows, total, _OPCODE + mnemonic, glossary(tables, rows))
 
 
 def list_names(snapshot: Snapshot, unit: str) -> list[str]:
