@@ -16,13 +16,14 @@ from webref.compiler.workshop import Workshop
 from webref.model.facts import Finding, Notice
 from webref.model.instructions.instruction import InstructionTable, OpcodeFact, operands_of, ties_of
 from webref.model.instructions.registers import RegisterClassFact
-from webref.model.instructions.wait_states import USES, Wait, WaitStates
+from webref.model.instructions.wait_states import MATRIX_NAME, USES, Wait, WaitStates, is_matrix
 from webref.model.records.record import Record
 from webref.store.facts import Facts
 from webref.store.records import Records
 from webref.tools.runner import Limits, Run
 
-_MATRIX = re.compile(r"V_(?:MFMA|SMFMAC|WMMA|SWMMAC)_(?!LD_)")
+_Counts = dict[str, tuple[int, str]]  # by use, the wait states and what fills them
+
 _HAZARDS = ("-x", "mir", "-run-pass=post-RA-hazard-rec", "-o", "-")
 # Where one opcode takes several formats, these operands choose them, and its records are named after them.
 _FORMAT_OPERANDS = {"cbsz": 1, "blgp": 2, "matrix_a_fmt": 1, "matrix_b_fmt": 2}
@@ -117,30 +118,29 @@ def _write(bank: str, number: int) -> str:
 def wait_states(workshop: Workshop) -> Iterator[Finding]:
     unit, machine, facts = workshop.unit.name, workshop.machine, Facts(workshop.catalog)
     instructions = _instructions(workshop)
-    found: dict[str, dict[str, dict[str, tuple[int, str]]]] = defaultdict(
-        dict
-    )  # by pseudo, processor and use
-    for usual in workshop.setups:
-        left = dict(instructions)
+    found: dict[str, dict[str, _Counts]] = defaultdict(dict)  # by pseudo and processor
+    for cpu in machine.processors:
+        left, usual = dict(instructions), workshop.backend.setup(cpu)
         for setup in (usual, *workshop.backend.other_modes(usual)):
-            own = [left.pop(name) for name in list(left) if machine.has(name, workshop.features(setup))]
-            for name, counts in _ask(workshop, setup, own):
-                found[name][usual.cpu] = counts
+            features = workshop.features(setup)
+            own = [left.pop(name) for name in list(left) if machine.has(name, features)]
+            for name, counts in _ask(workshop, setup, own) if own and workshop.is_usable(setup) else ():
+                found[name][cpu] = counts
     if instructions and not found:
         yield Notice(unit, "Matrix instructions have no wait states: llc did not take webref's MIR.")
-    asked = [setup.cpu for setup in workshop.setups]
-    kinds = {cpu: names for names in workshop.backend.choices() for cpu in names if cpu in asked}
-    mnemonics = [name for name in sorted(machine.opcodes) if _MATRIX.match(name.upper())]
+    mnemonics = [name for name in sorted(machine.opcodes) if is_matrix(name)]
     for opcode in facts.many(OpcodeFact, unit, mnemonics).values():
         pseudos = {name for record in opcode.records for name in (record, *machine.pseudos(record))}
-        cpus = [cpu for cpu in asked if cpu in opcode.processors]
-        forms = {cpu: [found[name][cpu] for name in pseudos if cpu in found.get(name, ())] for cpu in cpus}
-        if waits := tuple(wait for cpu in cpus for wait in _waits(cpu, forms[cpu])):
-            alike = {other: cpu for cpu in cpus for other in kinds.get(cpu, ()) if other not in asked}
-            yield WaitStates(unit=unit, name=opcode.name, waits=waits, alike=alike)
+        waits = tuple(
+            wait
+            for cpu in opcode.processors
+            for wait in _waits(cpu, [found[name][cpu] for name in pseudos if cpu in found.get(name, ())])
+        )
+        if waits:
+            yield WaitStates(unit=unit, name=opcode.name, waits=waits)
 
 
-def _waits(cpu: str, forms: Sequence[Mapping[str, tuple[int, str]]]) -> Iterator[Wait]:
+def _waits(cpu: str, forms: Sequence[_Counts]) -> Iterator[Wait]:
     for use in USES:
         if counts := sorted(form[use] for form in forms if use in form):
             (fewest, _), (count, filler) = counts[0], counts[-1]
@@ -151,9 +151,7 @@ def _instructions(workshop: Workshop) -> dict[str, _Instruction]:
     """The pseudos that are emitted. Their variants for the register allocator have no real forms."""
     unit, facts, records = workshop.unit.name, Facts(workshop.catalog), Records(workshop.catalog)
     table = facts.get(InstructionTable, unit, "")
-    names = [
-        name for name, form in (table.forms if table else {}).items() if form.reals and _MATRIX.match(name)
-    ]
+    names = [name for name, form in (table.forms if table else {}).items() if form.reals and is_matrix(name)]
     pseudos = records.many(unit, names)
     types = {operand.type for record in pseudos.values() for operand in operands_of(record)}
     classes = {name: record.ref("RegClass") or name for name, record in records.many(unit, types).items()}
@@ -169,7 +167,7 @@ def _instructions(workshop: Workshop) -> dict[str, _Instruction]:
 
 def _ask(
     workshop: Workshop, setup: Setup, instructions: Sequence[_Instruction]
-) -> Iterator[tuple[str, dict[str, tuple[int, str]]]]:
+) -> Iterator[tuple[str, _Counts]]:
     pairs = [each.pairs(_FIRST_WITH_SHARED_FILE in workshop.features(setup)) for each in instructions]
     recognizer = _Recognizer(workshop.llc.tool, workshop.cache, workshop.llc.tally)
     outputs = recognizer.compile([*setup.llc_arguments, *_HAZARDS], list(map(_function, pairs)))
@@ -189,7 +187,7 @@ def _function(pairs: Mapping[str, tuple[str, str]]) -> str:
 
 def _inserted(block: str) -> tuple[int, str]:
     """What stands before the matrix instruction is not for its sake."""
-    first = _MATRIX.search(block)
+    first = MATRIX_NAME.search(block)
     fillers = _FILLER.findall(block, first.end() if first else 0)
     kind = "s_nop" if any(fillers) else "v_nop" if fillers else ""
     return sum(int(count or 0) + 1 for count in fillers), kind

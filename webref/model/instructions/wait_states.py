@@ -1,11 +1,13 @@
 """The wait states that LLVM puts between a matrix instruction and what follows it."""
 
+import re
 from typing import ClassVar, Final
 
 from msgspec import Struct
 
 from webref.model.facts import Fact
 
+MATRIX_NAME = re.compile(r"V_(?:MFMA|SMFMAC|WMMA|SWMMAC)_(?!LD_)")
 # What follows the instruction, in words that complete "before".
 USES: Final = {
     "valu-read": "a VALU instruction reads its result",
@@ -32,9 +34,12 @@ class WaitStates(Fact, kw_only=True):
 
     kind: ClassVar[str] = "wait states"
     waits: tuple[Wait, ...]
-    alike: dict[str, str]  # each processor that llc was not asked about, with the one of its kind that it was
 
     def on(self, cpu: str) -> dict[str, int]:
         """The counts by use; none where they are not known for that processor."""
-        asked = self.alike.get(cpu, cpu)
-        return {wait.use: wait.count for wait in self.waits if wait.cpu == asked}
+        return {wait.use: wait.count for wait in self.waits if wait.cpu == cpu}
+
+
+def is_matrix(name: str) -> bool:
+    """Takes a mnemonic or a record's name."""
+    return MATRIX_NAME.match(name.upper()) is not None
