@@ -15,6 +15,7 @@ from webref.indexer.passes import (
     merging,
     navigation,
     opencl,
+    porting,
     probing,
     registers,
     selection,
@@ -31,6 +32,7 @@ def plan_jobs(build: Build, name: str, fingerprint: str) -> list[Job]:
     stored_files, text_indexes = files.jobs(build)
     headers = c_intrinsics.jobs(build)
     probes = [*opencl.jobs(build), *probing.jobs(build), *registers.probe_jobs(build)]
+    probes += porting.jobs(build, headers)
     classes = registers.class_jobs(build)
     code = compiling.shares(build)
     codegen_questions = codegen.questions(build)

@@ -31,6 +31,7 @@ class Amdgpu(Backend):
     )
     registers = re.compile(r"\b(?:(?:vcc|exec)(?:_lo)?|null|[sv]\d+)\b|[sv]\[\d+:\d+\]")
 
+    widest_port = 128
     short_vectors = ("v2f16", "v2i16")
     legalized_vectors = ("<2 x i16>", "<4 x i16>", "<2 x i32>", "<4 x i32>", "<2 x i64>")
     address_spaces = MappingProxyType({"global": 1, "flat": 0, "local": 3, "constant": 4, "private": 5})
@@ -77,6 +78,9 @@ class Amdgpu(Backend):
     def suited_to(self, module: str, setup: Setup) -> Setup:
         is_graphics = setup.system == _COMPUTE and re.search(r"define amdgpu_(?!kernel)", module)
         return setup.on_system("-amd-amdpal") if is_graphics else setup
+
+    def porting_setups(self, setups: Sequence[Setup]) -> Sequence[Setup]:
+        return [setup for setup in setups if setup.cpu == "gfx942"] or setups[-1:]
 
     def probes(self, setups: Sequence[Setup]) -> list[Setup]:
         """The newest; the newest data-centre GPU before it; the newest other GPU; and some older ones."""

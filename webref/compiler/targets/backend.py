@@ -68,6 +68,7 @@ class Backend:
 
     unreadable = ""  # why nothing is compiled for the target
     compiles_portable_code = True  # generic intrinsics and IR instructions
+    widest_port = 512  # the bits of a vector, in another target's C intrinsic that is compiled here
     short_vectors = ("v4f32", "v4i32")
     # The legalizer is asked about these, and about floats of their shapes.
     legalized_vectors: tuple[str, ...] = ("<16 x i8>", "<8 x i16>", "<2 x i32>", "<4 x i32>", "<2 x i64>")
@@ -112,6 +113,10 @@ class Backend:
     def suited_to(self, module: str, setup: Setup) -> Setup:
         """With another triple, where the module's calling convention needs one."""
         return setup
+
+    def porting_setups(self, setups: Sequence[Setup]) -> Sequence[Setup]:
+        """Those of `setups` that other targets' C intrinsics are compiled for."""
+        return setups[1:2] or setups
 
     def probes(self, setups: Sequence[Setup]) -> list[Setup]:
         """Takes them newest first. A few, on one of which anything that is legal is likely to compile."""

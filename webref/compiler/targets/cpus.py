@@ -31,6 +31,10 @@ class X86(Backend):
         may_round = "avx" in name and [found.text for found in parameters[-1:]] == ["i32"]
         return [rule, replace(rule, arguments={-1: "4"})] if may_round else [rule]
 
+    def porting_setups(self, setups: Sequence[Setup]) -> Sequence[Setup]:
+        """SSE2, and the newest."""
+        return setups[:2]
+
     def companions(self, name: str) -> set[str]:
         if "avx512" in name:
             return {"avx512bw", "avx512dq", "avx512vl"}
@@ -67,6 +71,10 @@ class AArch64(Backend):
         if re.search(r"\.s[vm]e\.", name) and choice in ("vAny", "Any"):
             return ("nxv4i32", "nxv4f32", "nxv16i8", "nxv8i16", "nxv2i64", "nxv4i1", "nxv16i1")
         return super().usual_types(name, choice)
+
+    def porting_setups(self, setups: Sequence[Setup]) -> Sequence[Setup]:
+        """The baseline has NEON."""
+        return setups[:1]
 
     def companions(self, name: str) -> set[str]:
         return {"sve2p1", "sme2", "bf16"} if re.search(r"\.s[vm]e\.", name) else {"fullfp16", "bf16"}
@@ -156,6 +164,7 @@ class Nvptx(Backend):
     baselines = ("sm_70",)
     adds_features = False
     terminator = ";"
+    widest_port = 128
     frame = re.compile(r"ld\.param\S* .*\[example_param_|st\.param\S* \[func_retval")
     filler = re.compile(r"mov\b")
     short_vectors = ("v2f16", "v2i16")

@@ -83,6 +83,17 @@ class ClangFeatures(Fact, kw_only=True):
     processors: dict[str, tuple[str, ...]]
 
 
+class Ported(Fact, kw_only=True):
+    """What the portable IR of another unit's C intrinsic compiles to here. `ported_name` names it."""
+
+    kind: ClassVar[str] = "ported code"
+    compilations: tuple[Compilation, ...]
+
+
+def ported_name(unit: str, name: str) -> str:
+    return f"{unit}/{name}"
+
+
 class CIntrinsics(Fact, kw_only=True):
     """What one page is drawn from: a name, in each header that has it, or all names of a shared page."""
 
