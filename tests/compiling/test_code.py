@@ -43,6 +43,7 @@ def lines_of(column):
         ("saxpy.c", "AArch64", {"cpu": "generic", "features": "sve2", "level": "3"}, "whilelo|ld1w|ptrue"),
         ("saxpy.c", "RISCV", {"cpu": "generic-rv64", "features": "+v"}, "vfm"),
         ("saxpy.c", "RISCV", {"cpu": "sifive-u74", "features": "+zba", "level": "s"}, "sh2add|fmadd"),
+        ("dot.c", "X86", {"cpu": "haswell", "triple": "x86_64-unknown-linux-gnu"}, "vfmadd"),
         ("average.ll", "RISCV", {"cpu": "generic-rv32", "level": "0"}, "add"),
     ],
 )
@@ -108,6 +109,12 @@ def test_c_s_library_is_declared(cpus, compiled):
         answer = compiled(cpus, "X86", source, language=language, cpu="haswell")
         assert not answer["messages"]
         assert "vroundss" in mnemonics(answer["compiled"][0])
+
+
+@pytest.mark.llvm
+def test_a_function_s_own_section_is_not_taken_for_debug_information(cpus, compiled):
+    source = "template <class T> T debug(T a) { return a * a; }\ntemplate int debug(int);"
+    assert "imul" in mnemonics(compiled(cpus, "X86", source, cpu="haswell")["compiled"][0])
 
 
 @pytest.mark.llvm
@@ -180,6 +187,7 @@ def test_so_do_those_of_ir(cpus):
         ('void f(int a) {\n asm("" :: "{v999}"(a)); }', 2, "constraint"),
         ("define i32 @f() {\n ret i64 1\n}", 2, "doesn't match function result type"),
         ("define i32 @f() {\n\n %a = add i32 %a, 1\n ret i32 %a\n}", 3, "Only PHI nodes"),
+        ('define i32 @f(\n) {\n %a = call i32 asm "", "={v999}"()\n ret i32 %a\n}', 3, "constraint"),
         (DOT, 3, "Cannot select"),
     ],
 )

@@ -2,7 +2,7 @@
 
 import re
 
-_LOCATION = re.compile(r"\s*\.loc\s+\d+ (\d+)")
+_LOCATION = re.compile(r"\s*\.loc\s+\d+ (\d{1,9})")
 _DEBUGGING = re.compile(r"\s*(?:\.(?:file|cfi_\w+|cv_\w+|ident)\b|\S+\s*DEBUG_(?:VALUE|LABEL))")
 _SECTION = re.compile(r"\s*\.(?:section\s+(\S+)|(?:text|data|bss|amdgpu_\w*metadata)\b)")
 _TEMPORARY = re.compile(r"(?<![\w.$])[.$]?L?_*(?:tmp|func_begin)\d+\b")
@@ -15,7 +15,7 @@ def without_debugging(assembly: str) -> list[tuple[str, int]]:
     line, is_debugging = 0, False
     for text in assembly.removesuffix("\n").split("\n"):
         if section := _SECTION.match(text):
-            is_debugging = "debug" in (section[1] or "")
+            is_debugging = (section[1] or "").startswith((".debug", "__DWARF"))
         if location := _LOCATION.match(text):
             line = int(location[1])
         elif not is_debugging and not _DEBUGGING.match(text):

@@ -4,7 +4,9 @@ Only llc runs an assembler's directives, then, and it can be sealed where clang 
 """
 
 import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
 
 from webref.driver import modules
 from webref.driver.assembly import without_debugging
@@ -33,8 +35,9 @@ class Build:
         return next((each for each in self.diagnostics if each.severity == "error"), None)
 
     @property
-    def has_functions(self) -> bool:
-        return bool(_code(self.assembly))
+    def code(self) -> list[str]:
+        """The lines that are indented and are no directive or comment."""
+        return _code(self.assembly)
 
 
 def build(job: Job, programs: Programs) -> Build:
@@ -42,44 +45,62 @@ def build(job: Job, programs: Programs) -> Build:
 
 
 def _from_c(job: Job, programs: Programs) -> Build:
-    readable = [*job.include_folders, *([job.library.path] if job.library else [])]
-    front = programs.run_clang(arguments_for_ir(job), job.source, readable)
-    built = Build(clang_arguments(job), diagnostics_of("clang", front))
-    if not built.error:
-        module = modules.Located(front.stdout)
-        _lower(built, programs, llc_arguments(job, module.text), module)
-        built.ir = module.for_reading() if job.shows_ir else []
-        built.undefined = modules.undefined_functions(module.text)
+    built = Build(clang_arguments(job), [])
+
+    @cache
+    def module() -> modules.Module:
+        readable = [*job.include_folders, *([job.library.path] if job.library else [])]
+        front = programs.run_clang(arguments_for_ir(job), job.source, readable)
+        built.diagnostics += diagnostics_of("clang", front)
+        return modules.Located("" if built.error else front.stdout)
+
+    _lower(built, programs, llc_arguments(job), module)
+    built.ir = module().for_reading() if job.shows_ir else []
+    built.undefined = modules.undefined_functions(module().text)
     return built
 
 
 def _from_ir(job: Job, programs: Programs) -> Build:
-    built = Build(llc_arguments(job, job.source), [])
-    _lower(built, programs, built.arguments, modules.Module(job.source))
+    built = Build(llc_arguments(job), [])
+    _lower(built, programs, built.arguments, cache(lambda: modules.Module(job.source)))
     built.assembly = [(text, 0) for text, _ in built.assembly]  # its own debug information is of another file
-    if job.traces_lines and not built.error and "!dbg" not in job.source:
-        traced = without_debugging(programs.run_llc(built.arguments, with_own_lines(job.source)).stdout)
-        if _code(traced) == _code(built.assembly):
-            built.assembly = traced
+    if (not built.error.line if built.error else job.traces_lines) and "!dbg" not in job.source:
+        _trace(built, programs, job.source)
     if job.shows_ir:
-        printed = programs.run_llc([*built.arguments, "-print-isel-input", "-filetype=null"], job.source)
+        printed = programs.run_llc(
+            [*built.arguments, "-print-isel-input", "-filetype=null"], lambda: job.source
+        )
         built.ir = modules.Module("\n".join(_PRINTED_FUNCTION.findall(printed.stderr))).for_reading()
     return built
 
 
-def _lower(built: Build, programs: Programs, arguments: list[str], module: modules.Module) -> None:
-    run = programs.run_llc(arguments, module.text)
-    built.diagnostics += diagnostics_of("llc", run, module)
+def _trace(built: Build, programs: Programs, source: str) -> None:
+    """Takes the lines from a second run with debug locations, where that gives the same code or error."""
+    located = with_own_lines(source)
+    run = programs.run_llc(built.arguments, lambda: located)
+    if error := built.error:
+        again = Build([], diagnostics_of("llc", run, modules.Module(located))).error
+        if again and again.message.partition(":")[0] == error.message.partition(":")[0]:
+            error.line = again.line
+    elif _code(traced := without_debugging(run.stdout)) == built.code:
+        built.assembly = traced
+
+
+def _lower(
+    built: Build, programs: Programs, arguments: list[str], module: Callable[[], modules.Module]
+) -> None:
+    run = programs.run_llc(arguments, lambda: module().text)
+    built.diagnostics += [] if built.error else diagnostics_of("llc", run, module())
     if built.error:
         return
     built.assembly = without_debugging(run.stdout)
     if _UNCHECKED_ASSEMBLY.search(run.stdout):  # AMDGPU's back end prints it without reading it
-        assembled = programs.run_llc([*arguments, "-filetype=obj"], module.text)
-        for each in diagnostics_of("llc", replace(assembled, stdout=""), module):
+        assembled = programs.run_llc([*arguments, "-filetype=obj"], lambda: module().text)
+        for each in diagnostics_of("llc", assembled, module()):
             if each.severity == "error":
                 each.severity, each.message = "warning", f"this does not assemble: {each.message}"
                 built.diagnostics.append(each)
 
 
 def _code(assembly: list[tuple[str, int]]) -> list[str]:
-    return [text for text, _ in assembly if re.match(r"\t[^.\s]", text)]
+    return [text for text, _ in assembly if re.match(r"\t[^.;#/\s]", text)]

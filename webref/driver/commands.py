@@ -42,7 +42,7 @@ def arguments_for_ir(job: Job) -> list[str]:
     return [*_front_end(job), *_TO_IR, "-S", "-o", "-", "-"]
 
 
-def llc_arguments(job: Job, module: str) -> list[str]:
+def llc_arguments(job: Job) -> list[str]:
     """After clang, they are what it would have told its own back end, and the module has the triple."""
     is_ir = job.language == "ir"
     return [
@@ -52,7 +52,7 @@ def llc_arguments(job: Job, module: str) -> list[str]:
         *[f"-O{job.level}"] * (job.level not in "2s"),
         *_SELECTING[job.selector],
         *["--amdhsa-code-object-version=6"] * (is_ir and job.cpu.endswith("-generic")),
-        *["-relocation-model=pic"] * (not is_ir and '!"PIC Level"' in module),
+        *["-relocation-model=pic"] * (not is_ir and job.is_relocatable),
         *["-fp-contract=fast"] * job.fast_math,
     ]
 
@@ -70,6 +70,7 @@ def _front_end(job: Job) -> list[str]:
         f"-O{job.level}",
         *[fast_math] * job.fast_math,
         *["-fomit-frame-pointer"] * (job.level != "0"),
+        *["-fno-pic"] * (not job.is_relocatable),
         "-gline-directives-only",
         "-nostdlibinc",
         *["-idirafter", str(HEADERS)] * (is_hip or "include" in job.source),

@@ -11,14 +11,14 @@ from webref.tools.runner import Run
 
 _MOST, _LONGEST, _MOST_DETAILS = 50, 1000, 12
 _PROGRAM = re.compile(r"^(?:\S*(?:llc|clang)[\w.-]*: (?:error: (?=\S*llc[\w.-]*: ))?)+")
-_PLACE = r"(?P<file>[^:\n]+):(?P<line>\d+):(?P<column>\d+): "
+_PLACE = r"(?P<file>[^:\n]+):(?P<line>\d{1,9}):(?P<column>\d{1,9}): "
 _SEVERITY = r"(?:fatal )?(?P<severity>error|warning|note|LLVM ERROR): "
 # The front ends put the place first, and the back end the severity.
 _FORMS = [re.compile(each) for each in (_PLACE + _SEVERITY, _SEVERITY + _PLACE, _SEVERITY)]
-_INCLUDED = re.compile(r"In file included from (?:<stdin>:(\d+))?")
+_INCLUDED = re.compile(r"In file included from (?:<stdin>:(\d{1,9}))?")
 _COOKIE = re.compile(r"!srcloc = (\d+)")
 _CALLED_A_LINE = re.compile(r" at line (\d+)$")  # which is a cookie too
-_SELECTED_LINE = re.compile(r"<stdin>:(\d+)")
+_SELECTED_LINE = re.compile(r"<stdin>:(\d{1,9})")
 _INTRINSIC = re.compile(r"\bllvm\.[\w.]+")
 _COUNT = re.compile(r"\d+ (?:error|warning)s? .*generated")
 _CRASH_REPORT = re.compile(r"^PLEASE |^Stack dump|^error: clang frontend command failed")

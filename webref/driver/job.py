@@ -20,6 +20,7 @@ class Job:
     processor_options: tuple[str, ...]  # how clang is told the processor
     mode: str = ""  # such as wave64, also where it is the processor's own
     features: tuple[str, ...] = ()  # each after its + or -
+    is_relocatable: bool = False  # its triple allows no other code
     level: str = "2"
     fast_math: bool = False
     selector: str = ""  # empty for the target's own choice

@@ -20,10 +20,12 @@ _INSTRUCTION = re.compile(
 
 def with_own_lines(module: str) -> str:
     """Lines keep their numbers. A module that is laid out oddly can come out as one that llc refuses."""
-    lines, nodes, function = module.split("\n"), [_SHARED], ""
+    lines, nodes, function, is_heading = module.split("\n"), [_SHARED], "", False
     for number, text in enumerate(lines, 1):
         code, node = _CODE.findall(text)[0].strip(), f"!{_FIRST_NODE + 4 + number}"
-        if code.startswith("define ") and code.endswith("{"):
+        is_heading = is_heading or code.startswith("define ")
+        if is_heading and code.endswith("{"):
+            is_heading = False
             function, lines[number - 1] = node, f"{code[:-1]} !dbg {node} {{"
             nodes.append(
                 f'{node} = distinct !DISubprogram(name: "f{number}", file: {_FILE}, line: {number}, '
@@ -34,4 +36,7 @@ def with_own_lines(module: str) -> str:
         elif function and _INSTRUCTION.match(code) and code[-1] not in "[(,":
             lines[number - 1] = f"{code}, !dbg {node}"
             nodes.append(f"{node} = !DILocation(line: {number}, scope: {function})")
+            if " asm " in code:  # llc places an error in inline assembly by this alone
+                lines[number - 1] += f", !srcloc !{2 * _FIRST_NODE + number}"
+                nodes.append(f"!{2 * _FIRST_NODE + number} = !{{i64 {number}}}")
     return "\n".join((*lines, *nodes))

@@ -7,7 +7,7 @@ _LOCATION = re.compile(r"^(!(\d+) = (?:distinct )?!DILocation\(line: )\d+", re.M
 _FIELD = re.compile(r'"[^"]*"|\b(line|scope|file|inlinedAt): !?(\d+)')
 _DEBUG = re.compile(r",? !dbg !(\d+)")
 _DECLARED = re.compile(r'^declare [^@\n]*@"?(?!llvm\.)([^"(]+)', re.MULTILINE)
-_TRIPLE = re.compile(r'^\s*target triple = "([\w.-]+)"', re.MULTILINE | re.ASCII)
+_TRIPLE = re.compile(r'^ *target triple = "([\w.-]+)"', re.MULTILINE | re.ASCII)
 _PROCESSOR = re.compile(r'"target-cpu"="([^"]*)"')
 _TESTED_PROCESSOR = re.compile(r"^; *RUN:.* --?mcpu=([\w.-]+)", re.MULTILINE)
 _SUBTARGET = re.compile(r'"(?:target-cpu|tune-cpu|target-features)"="[^"]*"')
@@ -47,11 +47,12 @@ class Module:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self._texts = text.split("\n")
         self._lines: dict[str, int] = {}  # of the source, by the number of a debug location
 
     def line_with(self, part: str) -> int:
         """The source's line for the first instruction that holds this text, or 0."""
-        for number, text in enumerate(self.text.split("\n"), 1):
+        for number, text in enumerate(self._texts, 1):
             if part in text and not text.lstrip().startswith(("declare ", ";", "!")):
                 return self._source_line(number, text)
         return 0
@@ -65,7 +66,7 @@ class Module:
     def for_reading(self) -> list[tuple[str, int]]:
         """Without metadata; each line with that of the source."""
         shown: list[tuple[str, int]] = []
-        for text in self.text.split("\n"):
+        for text in self._texts:
             if not _NOISE.match(text) and (text or (shown and shown[-1][0])):
                 shown.append((_ATTACHED.sub("", _DEBUG.sub("", text)), self._located_line(text)))
         return shown
@@ -95,12 +96,16 @@ def _lines_of_locations(module: str) -> dict[str, int]:
     texts = dict(_NODE.findall(module))
     nodes = {number: dict(_FIELD.findall(text)) for number, text in texts.items()}
 
-    def line_of(location: dict[str, str] | None) -> int:
-        while location:
+    lines: dict[str, int] = {}
+    for start in nodes:
+        number, inlined = start, []
+        while number in nodes and number not in lines:
+            location = nodes[number]
             file = nodes.get(location.get("scope", ""), location).get("file", "")
             if texts.get(file, "").startswith('filename: "<stdin>"'):
-                return int(location.get("line", 0))
-            location = nodes.get(location.get("inlinedAt", ""))
-        return 0
-
-    return {number: line_of(node) for number, node in nodes.items()}
+                lines[number] = int(location.get("line", 0))
+            else:
+                inlined.append(number)
+                number = location.get("inlinedAt", "")
+        lines.update(dict.fromkeys(inlined, lines.get(number, 0)))
+    return lines

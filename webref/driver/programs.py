@@ -3,7 +3,7 @@
 import json
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -37,8 +37,9 @@ class Programs:
     seconds: float
     deadline: float
 
-    def run_llc(self, arguments: Sequence[str], module: str) -> Run:
-        """Sealed, so that `.include` and `.incbin` fail alike for every path."""
+    def run_llc(self, arguments: Sequence[str], module: Callable[[], str]) -> Run:
+        """Sealed, so that `.include` and `.incbin` fail alike for every path. It is started before
+        `module` is called, as loading takes it longer than most kernels do."""
         rules = replace(own_files(self.llc), is_sealed=True) if self.is_confined else None
         return self._run(self.llc, "llc", arguments, module, rules)
 
@@ -54,19 +55,19 @@ class Programs:
                 own = own_files(self.clang)
                 rules = replace(own, readable=(*own.readable, *visible, overlay))
             hiding = ["--no-default-config", "-Xclang", "-ivfsoverlay", "-Xclang", str(overlay)]
-            return self._run(self.clang, "clang", [*hiding, *arguments], source, rules)
+            return self._run(self.clang, "clang", [*hiding, *arguments], lambda: source, rules)
 
     def _run(
         self,
         path: Path,
         name: str,
         arguments: Sequence[str],
-        text: str,
+        text: Callable[[], str],
         rules: confinement.Confinement | None,
     ) -> Run:
         limits = Limits(max(self.deadline - time.monotonic(), 0), MEMORY, OUTPUT)
         try:
-            run = run_tool(path, arguments, f"{text}\n", limits, _ROOT, rules)
+            run = run_tool(path, arguments, lambda: f"{text()}\n", limits, _ROOT, rules)
         except (OSError, subprocess.SubprocessError) as error:
             raise ToolError(f"{name} could not be started: {_cause(error)}") from error
         if run.stopped and time.monotonic() >= self.deadline:

@@ -29,7 +29,11 @@ class Platform:
 
     def processor_options(self, cpu: str, features: Collection[str]) -> tuple[str, ...]:
         """For clang. `features` include those that the reader added."""
-        return (f"{self.cpu_option}={cpu}",)
+        return (f"{self.cpu_option}={cpu}",) if self.cpu_option else ()
+
+    def is_relocatable(self, triple: str) -> bool:
+        """Whether clang makes position-independent code whatever it is told."""
+        return bool(re.search(r"^amd|^mips64|-(?:apple|darwin|macos|ios)|64-.*windows", triple))
 
     def mode_feature(self, mode: str) -> str:
         return mode
@@ -140,18 +144,49 @@ class Avr(Platform):
     cpu_option = "-mmcu"
 
 
+class Bpf(Platform):
+    usual_processors = ("v2", "v4")
+    architectures = r"bpf\w*"
+
+
+class Hexagon(Platform):
+    usual_processors = ("hexagonv68",)
+
+
+class Lanai(Platform):
+    usual_processors = ("v11",)
+
+
+class Sparc(Platform):
+    usual_processors = ("v8",)
+    architectures = r"sparc\w*"
+
+
+class Unnamed(Platform):
+    """Clang takes no processor for it, so only llc is told."""
+
+    cpu_option = ""
+
+
 _PLATFORMS: dict[str, type[Platform]] = {
     "AArch64": AArch64,
     "AMDGPU": Amdgpu,
     "ARM": Arm,
     "AVR": Avr,
+    "BPF": Bpf,
+    "Hexagon": Hexagon,
+    "Lanai": Lanai,
     "LoongArch": LoongArch,
     "Mips": Mips,
+    "MSP430": Unnamed,
     "NVPTX": Nvptx,
     "PPC": PowerPc,
     "RISCV": Riscv,
+    "Sparc": Sparc,
     "SystemZ": SystemZ,
+    "VE": Unnamed,
     "X86": X86,
+    "XCore": Unnamed,
 }
 
 

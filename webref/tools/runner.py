@@ -6,7 +6,7 @@ import selectors
 import signal
 import subprocess
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,17 +52,21 @@ class Run:
 def run_tool(
     path: Path,
     arguments: Sequence[str],
-    data: str | bytes = b"",
+    data: str | bytes | Callable[[], str] = b"",
     limits: Limits = DEFAULT_LIMITS,
     cwd: Path | None = None,
     confinement: Confinement | None = None,
 ) -> Run:
-    """`data` is its input. Its status is the caller's to judge. Raises OSError if it cannot start."""
+    """Its status is the caller's to judge. Raises OSError if it cannot start.
+
+    `data` is its input, or a function that makes the input while the tool loads its libraries.
+    """
     # The deadline below dies with this process, so the kernel must end a tool that spins on after that.
     cpu = limits.cpu_seconds or math.ceil(limits.seconds) + 1
     pipe = subprocess.PIPE
     with started(path, arguments, pipe, pipe, cwd, limits.memory, cpu, confinement) as process:
         deadline = time.monotonic() + limits.seconds
+        data = data() if callable(data) else data
         outputs = bytearray(), bytearray()
         stopped = ""
         try:

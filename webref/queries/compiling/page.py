@@ -26,6 +26,7 @@ from webref.store import pacing
 from webref.store.snapshot import Snapshot
 
 _AT_ONCE = 2
+_LONG_LINE = 200  # characters, which count as a further line
 _MOST_SEARCHED = 3  # errors
 
 
@@ -142,7 +143,7 @@ def _programs(tools: Tools, names: Sequence[str], terms: Terms) -> Programs:
 
 def _bounded(programs: Programs, most_lines: int, job: Job) -> Build:
     built = build(job, programs)
-    if len(built.assembly) + len(built.ir) <= most_lines:
+    if sum(1 + len(text) // _LONG_LINE for text, _ in (*built.assembly, *built.ir)) <= most_lines:
         return built
     message = (
         f"the code is more than the limit of {most_lines:,} lines; compile less, or for fewer processors"
@@ -156,7 +157,7 @@ def _column(
     column = Column(cpu=job.cpu, mode=job.mode, notes=notes_on(job, request.source, built.undefined))
     column.ir = [IrLine(text, line or None) for text, line in built.ir]
     column.assembly = "".join(f"{text}\n" for text, _ in built.assembly)
-    if built.assembly and not built.has_functions:
+    if built.assembly and not built.code:
         column.notes.append("No function came out. One that is static, inline or a template must be used.")
     elif built.assembly:
         try:
@@ -182,7 +183,8 @@ def _compilation(
         instructions=tuple(
             Line(line.text, line.mnemonic or line.text.partition(" ")[0], label="".join(line.labels[-1:]))
             for line in lines
-        ),
+        )
+        or tuple(Line(" ".join(text.split()), text.split()[0]) for text in built.code),
         error=built.error.message if built.error else None,
         mode="" if job.mode == next(iter(choices.processors[job.cpu].modes)) else job.mode,
         features=tuple(name[1:] for name in request.features.split(",") if name.startswith("+")),

@@ -120,10 +120,12 @@ class Choices:
             source, stated = modules.retargeted(source, cpu), stated or own * platform.owns(own)
         features = dict.fromkeys((*added, *(switches if is_ir else self._with_implied(switches))))
         held = modes[mode] | {name[1:] for name in features if name[0] == "+"}
+        triple = platform.triple(cpu, held, stated, source)
         return Job(
             source=source,
             language=request.language,
-            triple=platform.triple(cpu, held, stated, source),
+            triple=triple,
+            is_relocatable=platform.is_relocatable(triple),
             cpu=cpu,
             processor_options=platform.processor_options(cpu, held),
             mode=mode,
