@@ -49,7 +49,8 @@ class Overlap:
         sizes = [table.members(f"size:{size}") for size in range(LARGEST_SIZE + 1)]
         costs = both(costs, either({int(size * OVERLAP["size"]): rows} for size, rows in enumerate(sizes)))
         kinds = [f"kind:{kind}" for word in self._words for kind in KIND_WORDS.get(word, ())]
-        surcharges = [(table.members(name), cost) for name, cost in OVERLAP_SET_COSTS.items()]
+        unasked = (item for item in OVERLAP_SET_COSTS.items() if item[0] not in kinds)
+        surcharges = [(table.members(name), cost) for name, cost in unasked]
         surcharges += [(~table.select(("any", *kinds)), int(OVERLAP["other_kind"]))] * bool(kinds)
         for rows, cost in surcharges:
             costs = both(costs, {0: ~rows, cost: rows})

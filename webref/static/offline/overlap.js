@@ -47,7 +47,8 @@ offline.overlap = (() => {
   function best(table, words, wordCosts) {
     const sizes = Array.from({ length: rules.LARGEST_SIZE + 1 }, (_, size) => [Math.floor(size * OVERLAP.size), table.members(`size:${size}`)]);
     const kinds = words.flatMap((word) => KIND_WORDS.get(word) ?? []);
-    const surcharges = Object.entries(rules.OVERLAP_SET_COSTS).map(([name, cost]) => [table.members(name), cost]);
+    const unasked = Object.entries(rules.OVERLAP_SET_COSTS).filter(([name]) => !kinds.some((kind) => name === `kind:${kind}`));
+    const surcharges = unasked.map(([name, cost]) => [table.members(name), cost]);
     if (kinds.length) surcharges.push([~table.membersOf("kind", kinds), OVERLAP.other_kind]);
     const costs = surcharges.reduce((own, [rows, cost]) => both(own, [[0, ~rows], [cost, rows]]), both(wordCosts, sizes));
     const near = costs.filter(([cost]) => cost <= costs[0][0] + OVERLAP.spread);
