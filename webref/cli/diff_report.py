@@ -10,8 +10,10 @@ from webref.queries.diff.blame import Cause, EditedLine
 from webref.queries.diff.comparison import Subject
 from webref.queries.diff.details import SignatureChange, narrowed
 from webref.queries.diff.groups import Group
+from webref.queries.diff.instructions import AddedInstruction
 from webref.queries.diff.overview import News
 from webref.queries.diff.page import ChangedRecord, DiffPage, ReclassedRecord
+from webref.queries.diff.warnings import DiffWarning
 
 T = TypeVar("T")
 
@@ -39,7 +41,7 @@ def text_report(page: DiffPage) -> str:
 def markdown_report(page: DiffPage) -> str:
     """Each section gets its share of the space, and says how much it left out."""
     return "\n".join(
-        _Report(page, _Style(_code_span, "#### ", "- ", MARKDOWN_ITEMS, MAX_MARKDOWN // 10, 6)).lines()
+        _Report(page, _Style(_code_span, "#### ", "- ", MARKDOWN_ITEMS, MAX_MARKDOWN // 12, 6)).lines()
     )
 
 
@@ -68,6 +70,7 @@ class _Report:
         yield f"Records from {code(page.old)} to {code(page.new)}: {outcome}."
         for notice in page.notices:
             yield f"\n{code(notice)}"
+        yield from self._section("Warnings", "warnings", page.warnings, self._warning)
         yield from self._section("What came and went", "overview", page.overview, self._news)
         yield from self._section("Changed signatures", "signatures", page.signatures, self._signature)
         yield from self._section("Identical changes", "groups", page.groups, self._group)
@@ -80,6 +83,9 @@ class _Report:
             yield from self._section(
                 key.title(), key, list(zip(subjects, causes, strict=True)), self._subject
             )
+        yield from self._section(
+            "Added instructions", "added_instructions", page.added_instructions, self._instruction
+        )
         yield from self._section("Same values, other classes", "reclassed", page.reclassed, self._reclassed)
         title, files = "Changed files that no unit evaluates", page.unevaluated_files
         yield from self._section(title, "unevaluated_files", files, lambda f: f"{code(f.path)} ({f.status})")
@@ -99,6 +105,26 @@ class _Report:
             yield style.bullet + line
         if shown < total:
             yield f"{style.bullet}{total - shown:,} more left out"
+
+    def _warning(self, warning: DiffWarning) -> str:
+        code = self.style.code
+        place = [f"at {code(str(warning.place))}"] if warning.place else []
+        return self._nested(
+            f"{warning.unit}: {warning.message}", [*place, *map(code, warning.detail.splitlines())]
+        )
+
+    def _instruction(self, added: AddedInstruction) -> str:
+        code = self.style.code
+        details = [
+            f"{word} {code(text)}" for word, text in (("syntax", added.syntax), ("bits", added.bits)) if text
+        ]
+        details += (
+            f"pattern {' to '.join(map(code, filter(None, (each.source, each.result))))}"
+            for each in added.patterns
+        )
+        if more := added.pattern_count - len(added.patterns):
+            details.append(f"{more:,} more patterns")
+        return self._nested(f"{added.unit} {added.name}", details + ["no pattern"] * (not added.patterns))
 
     def _news(self, news: News) -> str:
         most, lines = self.style.max_names, []

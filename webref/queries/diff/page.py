@@ -17,8 +17,10 @@ from webref.queries.diff.comparison import Comparison, FieldChange, Subject, com
 from webref.queries.diff.details import LayoutChange, SignatureChange, layout_changes, signature_changes
 from webref.queries.diff.files import FileChange, changed_files, is_evaluated
 from webref.queries.diff.groups import Group
+from webref.queries.diff.instructions import AddedInstruction, added_instructions
 from webref.queries.diff.overview import News, overview
 from webref.queries.diff.states import FILE_PAGES, state_of
+from webref.queries.diff.warnings import DiffWarning, warnings
 from webref.store import pacing
 from webref.store.cache import CACHE
 from webref.store.snapshot import Snapshot
@@ -70,6 +72,8 @@ class DiffPage(Struct, kw_only=True):
     added_at: list[Cause] = []  # for each of `added`
     removed_at: list[Cause] = []
     overview: list[News] = []  # only on the first page of the whole diff
+    warnings: list[DiffWarning] = []  # only `unit` filters them
+    added_instructions: list[AddedInstruction] = []  # of the first records in `added`
 
 
 def diff_page(
@@ -101,6 +105,10 @@ def diff_page(
     news = [] if is_part else _cached(old, new, "overview", lambda: overview(old, new, signatures))
     signatures = _signatures_shown(signatures, shown, arguments)
     totals["signatures"] = len(signatures)
+    every_warning = _cached(old, new, "warnings", lambda: warnings(old, new, whole))
+    warned = [each for each in every_warning if arguments.text("unit").lower() in ("", each.unit.lower())]
+    totals["warnings"] = len(warned)
+    totals["added_instructions"] = sum(subject.kind == "instruction" for subject in shown.added)
     subjects, changed = whole.subjects(), list(listed.changed)
     relaid = (s for s in changed if any(change.field == "Inst" for change in shown.changed[s]))
     return DiffPage(
@@ -126,6 +134,8 @@ def diff_page(
         unevaluated_files=files,
         files=every_file,
         overview=news,
+        warnings=window.of(warned),
+        added_instructions=list(added_instructions(new, listed.added)),
         edited_lines=edited_lines,
         added_at=[blame.causes((s, ADDED), traces.blamed[s, ADDED])[0] for s in listed.added],
         removed_at=[blame.causes((s, REMOVED), traces.blamed[s, REMOVED])[0] for s in listed.removed],
