@@ -76,12 +76,10 @@ OPERATORS = [
 
 
 def served(page):
-    """In the order of the page, which groups the entries by kind and puts patterns after the first."""
+    """In the order of the page, which groups the entries by kind."""
     read, kinds = page["understood"], list(dict.fromkeys(entry["kind"] for entry in page["entries"]))
     entries = sorted(page["entries"], key=lambda entry: kinds.index(entry["kind"]))
     hits = [unquote(entry["url"]).split("/", 2)[2] for entry in entries]
-    at = sum(entry["kind"] in kinds[:1] for entry in entries)
-    hits[at:at] = (f"opcode/{own['unit']}/{own['choice']['mnemonic']}" for own in read["patterns"])
     notes = read["notes"][: 1 if read["line"] else None]  # the rest is from llvm-mc
     return {"hits": hits[:10], "notes": [own["filter"] for own in read["filters"]] + notes}
 

@@ -12,11 +12,6 @@ from webref.sources.locate import open_source
 from webref.sources.request import Request
 from webref.targets.known import TARGETS
 
-CANNOT_SELECT = (
-    "LLVM ERROR: Cannot select: t56: {},ch = BUFFER_ATOMIC_FADD<(volatile dereferenceable load store (s32) "
-    "on %ir.10, align 1, addrspace 8)>"
-)
-
 
 @pytest.fixture(scope="module")
 def codegen_tests():
@@ -163,14 +158,6 @@ def test_other_things_that_tools_print(llvm, text, subject):
 
 
 @pytest.mark.llvm
-def test_a_node_has_the_patterns_of_all_its_records(llvm, api):
-    """DSInstructions.td matches it through atomic_cmp_swap_glue, with an i32 address before the values."""
-    text = "Cannot select: t8: i64,ch = AtomicCmpSwap<(load store (s64))> t0, t7"
-    patterns = api(llvm, "search", q=text)["understood"]["patterns"]
-    assert "ds_cmpst_rtn_b64" in [pattern["choice"]["mnemonic"] for pattern in patterns]
-
-
-@pytest.mark.llvm
 def test_an_error_lists_who_has_the_opcode(llvm, api, tool):
     command = [tool("llvm-mc"), "-triple=amdgcn", "-mcpu=gfx900"]
     error = subprocess.run(
@@ -178,23 +165,6 @@ def test_an_error_lists_who_has_the_opcode(llvm, api, tool):
     ).stderr
     having = api(llvm, "search", q=error)["understood"]["processors"]
     assert "gfx906" in having and "gfx900" not in having
-
-
-@pytest.mark.llvm
-def test_cannot_select_lists_the_patterns_of_its_type(llvm, api, client_of):
-    page = api(llvm, "search", q=CANNOT_SELECT.format("v2bf16"))
-    assert page["entries"][0]["name"] == "SIbuffer_atomic_fadd"
-    choices = [pattern["choice"] for pattern in page["understood"]["patterns"]]
-    # AMDGPU.td gives FeatureAtomicBufferPkAddBF16Inst to 9.5, 12 and 12.5. The last two restrict soffset,
-    # which leaves them only the VBUFFER patterns of SIBufferAtomicPat.
-    assert {choice["mnemonic"]: choice["processors"] for choice in choices} == {
-        "buffer_atomic_pk_add_bf16": ["gfx950"],
-        "buffer_atomic_pk_add_bf16_vbuffer": ["gfx1200", "gfx1201", "gfx1250", "gfx1251", "gfx12-generic"],
-    }
-    drawn = client_of(llvm).get(f"/{llvm.name}/search", query_string={"q": page["query"]}).text
-    assert "On gfx950" in drawn and "On gfx1200, gfx1201" in drawn
-    lacking = api(llvm, "search", q=CANNOT_SELECT.format("v4f64"))["understood"]
-    assert not lacking["patterns"] and "v2bf16" in lacking["notes"][-1]
 
 
 @pytest.mark.llvm

@@ -8,7 +8,6 @@ from webref.catalog.encodings.decoding import derive as decoding
 from webref.catalog.encodings.formats import derive as encoding_formats
 from webref.catalog.encodings.machine_code import derive as machine_code
 from webref.catalog.encodings.mc_examples import derive as mc_examples
-from webref.catalog.instructions.node_patterns import derive as node_patterns
 from webref.catalog.instructions.opcodes import derive as opcodes
 from webref.catalog.instructions.operand_syntax import derive as operand_syntax
 from webref.catalog.instructions.patterns import derive as patterns
@@ -63,7 +62,6 @@ DERIVERS: dict[str, Callable[[Context], Iterable[Finding]]] = {
     "machine code": machine_code,
     "mc examples": mc_examples,
     "named records": named_records,
-    "node patterns": node_patterns,
     "nodes": nodes,
     "opcodes": opcodes,
     "opencl builtins": opencl_builtins,

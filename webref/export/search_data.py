@@ -8,7 +8,6 @@ from webref.export import packs
 from webref.export.pages import PageWriter
 from webref.export.selection import ExportedPart, exported_symbols
 from webref.model.facts import Entry
-from webref.model.instructions.node_patterns import NodePatterns
 from webref.model.kinds import ENTRY_KINDS
 from webref.queries.matrices.links import has_layout
 from webref.search.index.name_rows import name_rows, reading_of
@@ -50,10 +49,7 @@ def write_names(writer: PageWriter) -> None:
         },
         "readings": {row: own.text for row, own in enumerate(map(reading_of, firsts)) if own},
     }
-    patterns = [
-        fact for unit in writer.plan.selection.units for fact in snapshot.facts.all(NodePatterns, unit)
-    ]
-    for name, data in (("names", names), ("details", details), ("patterns", patterns)):
+    for name, data in (("names", names), ("details", details)):
         packs.write_json(writer.root, name, data)
 
 

@@ -177,7 +177,6 @@ ROWS_ON_A_PAGE = 50  # files, or the entries of one kind
 OF_THE_BEST_KIND = 8
 OF_OTHER_KINDS = 4
 DESCRIPTION_CHARACTERS = 240
-MOST_PATTERNS_SHOWN = 12
 MOST_PROCESSORS_SHOWN = 24
 
 # What a page of results says about how it read the query.
@@ -191,8 +190,4 @@ NOTES = {
     "needs": "{own} needs {values}.",
     "no_subject": "This reads as {shape}, but it names no instruction, intrinsic or other entry.",
     "other_registers": "Its registers are not {own}'s, so it may be for a target that this snapshot lacks.",
-    "no_patterns_listed": "This snapshot does not list the patterns of nodes; index its source again.",
-    "no_pattern": "No pattern turns this node alone into an opcode. Look for a larger pattern, or for C++.",
-    "other_types": "No pattern that turns this node alone into an opcode names {own}. Some name {types}.",
-    "more_patterns": "The patterns of {own} more opcodes are not shown.",
 }

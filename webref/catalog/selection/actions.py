@@ -38,18 +38,21 @@ def derive(context: Context) -> Iterator[Finding]:
     statements: dict[str, list[Action]] = defaultdict(list)
     defaults = [DEFAULT_ACTIONS] if DEFAULT_ACTIONS in context.files else []
     for path in (*defaults, *own_files(context)):
-        text = context.text(path) or ""
-        for function in read_functions(path, text) if "setOperationAction" in text else ():
-            for call in calls_in(function, _SETTERS):
-                place, heads = Place(path, call.line), call.heads
-                for node in _nodes(call):
-                    within = tuple(_with_short_lists(head, node) for head in heads)
-                    shown = _with_short_lists(one_line(call.node), node)
-                    statements[node].append(
-                        Action(place, "".join(function.qualified_name.split()), shown, within)
-                    )
+        for node, action in statements_in(path, context.text(path) or ""):
+            statements[node].append(action)
     for node, found in statements.items():
         yield Actions(unit=context.unit.name, name=node, statements=tuple(found))
+
+
+def statements_in(path: str, text: str) -> Iterator[tuple[str, Action]]:
+    """Each with the enumerator of a node that it is about."""
+    for function in read_functions(path, text) if "setOperationAction" in text else ():
+        name = "".join(function.qualified_name.split())
+        for call in calls_in(function, _SETTERS):
+            place, heads, written = Place(path, call.line), call.heads, one_line(call.node)
+            for node in _nodes(call):
+                within = tuple(_with_short_lists(head, node) for head in heads)
+                yield node, Action(place, name, _with_short_lists(written, node), within)
 
 
 def _nodes(call: EnclosedCall) -> list[str]:

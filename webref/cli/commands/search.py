@@ -97,6 +97,10 @@ def _print(page: "SearchPage") -> None:
         from webref.cli.show.selection import print_shapes
 
         print_shapes(page.shapes)
+    if page.understood.failure:
+        from webref.cli.show.legality import print_failure
+
+        print_failure(page.understood.failure)
     width = max((len(entry.name) for entry in page.entries), default=0)
     unit_width = max((len(entry.unit) for entry in page.entries), default=0)
     for place in (*(page.location.places if page.location else ()), *page.emitters):
@@ -135,12 +139,6 @@ def _print_understanding(page: "SearchPage") -> None:
     for operand in read.operands:
         printed = (f"; {text} in assembly for {', '.join(cpus)}" for text, cpus in operand.printed.items())
         print_text(f"  {operand.name} = {operand.value}{''.join(printed)}")
-    for choice in (pattern.choice for pattern in read.patterns):
-        cpus = ", ".join(choice.processors) or "no processor"
-        having = f"not ruled out on {cpus}" if choice.is_undecided else f"on {cpus}"
-        print_text(
-            f"Pattern for {choice.type}: {choice.mnemonic or choice.record} ({choice.place}), {having}"
-        )
     notes = [f"{implied.word} was taken for {implied.filter}." for implied in read.filters] + read.notes
     notes += (
         f"Snapshot {other.snapshot} has an answer: add --snapshot {other.snapshot}."

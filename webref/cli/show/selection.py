@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 
 from webref.cli.show import instruction_parts as instruction
+from webref.cli.show.legality import print_actions, print_legality
 from webref.cli.terminal import print_heading, print_table, print_text
 from webref.queries.search.shapes import ShapeAnswer
 from webref.queries.selection.node import NodePage
@@ -31,6 +32,7 @@ def print_node(page: NodePage) -> None:
             "The same node as": node.other_records,
         }
     )
+    print_legality(page.legalizing)
     order = "" if node.is_generic else ", in the order in which the selector tries them"
     print_heading(f"\nPatterns ({page.total:,}{order})", "patterns")
     if not page.has_patterns:
@@ -47,6 +49,7 @@ def print_node(page: NodePage) -> None:
         )
     conditions = ((test.label, test.cpp, test.place) for test in page.glossary.conditions.values())
     print_table(conditions, title="Conditions of the patterns")
+    print_actions(page.legalizing)
     roles = {"lowers or selects": page.lowers, "makes": page.makes, "combines": page.combines}
     uses = ((role, use.function, use.place) for role, own in roles.items() for use in own)
     print_table(uses, title="In C++", section="cpp")

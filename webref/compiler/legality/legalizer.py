@@ -86,10 +86,10 @@ def source_of(body: str) -> str:
 @lru_cache(1 << 12)  # processors mostly agree
 def verdict_of(opcode: str, body: str, output: Output) -> Verdict | None:
     if output.error and not is_missed(output.error):
-        stuck = re.search(r"\bG_\w+", output.error)
+        failure = Verdict("fails", error=output.error)
         # The legalizer turns to artifacts once all else is legal, so it has dealt with the opcode itself.
-        if not output.assembly or opcode in _ARTIFACTS or not stuck or stuck[0] not in _ARTIFACTS:
-            return Verdict("fails", error=output.error)
+        if not output.assembly or opcode in _ARTIFACTS or failure.stuck_at not in _ARTIFACTS:
+            return failure
     if not output.assembly:
         return None
     left = _working(output.assembly)

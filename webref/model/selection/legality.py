@@ -1,5 +1,6 @@
 """What the two legalizers do with an operation: GlobalISel's verdicts, and SelectionDAG's statements."""
 
+import re
 from textwrap import indent
 from typing import ClassVar, Literal, TypeAlias
 
@@ -27,6 +28,11 @@ class Verdict(Struct, frozen=True, omit_defaults=True):
     becomes: tuple[Step, ...] = ()
     calls: tuple[str, ...] = ()  # library functions
     error: str = ""  # of one that fails, in llc's words
+
+    @property
+    def stuck_at(self) -> str:
+        """The opcode that could not be legalized, which may be one that the legalizer made."""
+        return next(iter(re.findall(r"\bG_\w+", self.error)), "")
 
 
 class Trial(Struct, frozen=True):

@@ -14,6 +14,7 @@ from webref.queries.matrices.links import has_layout
 from webref.queries.other_targets import TargetHint, hint_for_search
 from webref.queries.search.assembled import Assembled, assembled
 from webref.queries.search.decoding import DecoderOffer, decoder_offers, explainer_offer
+from webref.queries.search.failures import add_failure
 from webref.queries.search.lines import query_text
 from webref.queries.search.shapes import ShapeAnswer, shape_answers
 from webref.queries.search.tuples import name_wide_tuple
@@ -84,7 +85,8 @@ class SearchPage(Struct, kw_only=True):
     def has_other_answer(self) -> bool:
         """Than entries and files."""
         is_placed = self.location and self.location.places
-        return bool(self.decoders or self.shapes or self.emitters or is_placed or self.understood.mismatches)
+        is_explained = self.understood.mismatches or self.understood.failure
+        return bool(self.decoders or self.shapes or self.emitters or is_placed or is_explained)
 
     @property
     def lines_only_note(self) -> str | None:
@@ -126,6 +128,7 @@ def search_page(
     name_wide_tuple(snapshot, answer.entries)
     page = _present(snapshot, urls, question, extent, answer, line)
     page.shapes = shapes
+    add_failure(page.understood, snapshot, arguments)
     return page
 
 

@@ -5,15 +5,15 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from webref.model.instructions.node_patterns import NodeChoice, NodePatterns
 from webref.queries.home import Example
 from webref.queries.registers.mismatches import Mismatch, mismatches
 from webref.queries.search.assembled import Assembled
 from webref.queries.search.operands import NamedOperand, named_operands
+from webref.queries.selection.failures.explanation import Failure
 from webref.search.entries.matching import FoundEntries, Hit
 from webref.search.pasted.shapes import ASSEMBLY, MESSAGE, MIR, REGISTER
 from webref.search.pasted.subject import Subject
-from webref.search.rules import MOST_PATTERNS_SHOWN, MOST_PROCESSORS_SHOWN, NOTES
+from webref.search.rules import MOST_PROCESSORS_SHOWN, NOTES
 from webref.search.syntax import without_fields
 from webref.search.understand import Question
 from webref.store.snapshot import Snapshot
@@ -23,11 +23,6 @@ class ImpliedFilter(Struct):
     word: str
     filter: str  # as one would type it
     without: str  # the query without the word
-
-
-class FoundPattern(Struct):
-    unit: str
-    choice: NodeChoice
 
 
 class Understanding(Struct, kw_only=True):
@@ -44,7 +39,7 @@ class Understanding(Struct, kw_only=True):
     operands: list[NamedOperand] = []  # of a line of MIR
     mismatches: list[Mismatch] = []  # of register classes, that the machine verifier reports
     lacking: int = 0  # entries that match, where `cpu:` lets none of them pass
-    patterns: list[FoundPattern] = []  # that select a pasted node, for its type
+    failure: Failure | None = None  # of selection or of the legalizer, explained
     unknown: int = 0  # entries that `cpu:` left out because it is not known whether they pass
     undecided: int = 0  # opcodes that it kept although some of their processors are not decided
     wider: Example | None = None  # a query that has what a note says is missing
@@ -113,7 +108,7 @@ def _add_subject(
     found.notes.append(NOTES[note].format(shape=subject.what, own=subject.name))
     if not (best and subject.is_known):
         return
-    entry, other_units = best.entry, best.other_units
+    entry = best.entry
     if subject.what == MESSAGE and "cpu" in entry.facets:
         found.processors = list(entry.facets["cpu"])
     if subject.what == MESSAGE and entry.kind == "c-intrinsic" and (features := entry.facets.get("feature")):
@@ -124,27 +119,3 @@ def _add_subject(
     if is_foreign and entry.unit:
         found.has_other_registers = True
         found.notes.append(NOTES["other_registers"].format(own=entry.unit))
-    if subject.value_type and entry.kind == "record":
-        _add_patterns(found, snapshot, subject, entry.name, [entry.unit, *other_units])
-
-
-def _add_patterns(
-    found: Understanding, snapshot: Snapshot, subject: Subject, node: str, units: list[str]
-) -> None:
-    """A node of the type `ch`, such as a store, has no result that could choose among them."""
-    facts = (snapshot.facts.get(NodePatterns, unit, node) for unit in units)
-    patterns = [FoundPattern(fact.unit, choice) for fact in facts if fact for choice in fact.choices]
-    fitting = [
-        own for own in patterns if subject.value_type == "ch" or own.choice.type in (subject.value_type, "")
-    ]
-    fitting.sort(key=lambda own: (not own.choice.type, not own.choice.processors))
-    found.patterns = fitting[:MOST_PATTERNS_SHOWN]
-    types = ", ".join(dict.fromkeys(filter(None, (own.choice.type for own in patterns))))
-    if not patterns and not snapshot.facts.has_any(NodePatterns):
-        found.notes.append(NOTES["no_patterns_listed"])
-    elif not fitting:
-        found.notes.append(
-            NOTES["other_types" if types else "no_pattern"].format(own=subject.value_type, types=types)
-        )
-    elif len(fitting) > MOST_PATTERNS_SHOWN:
-        found.notes.append(NOTES["more_patterns"].format(own=len(fitting) - MOST_PATTERNS_SHOWN))

@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
+from webref.model.places import Place
 from webref.model.selection.nodes import CodeUse, NodeCode, NodeFact
 from webref.model.selection.patterns import Pattern, PatternTables
 from webref.queries.arguments import Arguments
 from webref.queries.page import EntryPage, fields_of, unknown
+from webref.queries.selection.legality import LegalityRow, Legalizing, legalizing
 from webref.queries.selection.listing import PatternList, pattern_list
 from webref.queries.selection.stored import pattern_tables, patterns_of
 from webref.store.snapshot import Snapshot
@@ -18,6 +22,9 @@ class NodePage(PatternList, EntryPage, kw_only=True):
     makes: tuple[CodeUse, ...]
     lowers: tuple[CodeUse, ...]
     combines: tuple[CodeUse, ...]
+    legality: list[LegalityRow]
+    actions: list[Place]
+    legalizing: Legalizing  # both of those, as the page draws them
 
 
 def find_node(snapshot: Snapshot, unit: str, name: str) -> NodeFact:
@@ -37,7 +44,7 @@ def node_page(snapshot: Snapshot, unit: str, name: str, arguments: Arguments | N
         patterns = _patterns(snapshot, tables, fact)
         listed = pattern_list(snapshot, tables, patterns, arguments, fact.name, is_ranked=not fact.is_generic)
     code = snapshot.facts.get(NodeCode, fact.unit, fact.enumerator)
-    text = fact.manual or fact.comment
+    text, legalized = fact.manual or fact.comment, legalizing(snapshot, fact)
     return NodePage(
         **fields_of(listed, PatternList),
         node=fact,
@@ -46,12 +53,17 @@ def node_page(snapshot: Snapshot, unit: str, name: str, arguments: Arguments | N
         makes=code.makes if code else (),
         lowers=code.lowers if code else (),
         combines=code.combines if code else (),
+        legality=legalized.rows(),
+        actions=legalized.places(),
+        legalizing=legalized,
     )
 
 
 def node_on(snapshot: Snapshot, page: NodePage, cpu: str) -> NodePage:
     """With only what holds for one processor."""
-    return node_page(snapshot, page.unit, page.name, Arguments({"cpu": [cpu]}))
+    narrowed = node_page(snapshot, page.unit, page.name, Arguments({"cpu": [cpu]}))
+    legalized = legalizing(snapshot, page.node, cpu)
+    return replace(narrowed, legality=legalized.rows(), legalizing=legalized)
 
 
 def _patterns(snapshot: Snapshot, tables: PatternTables, fact: NodeFact) -> Sequence[Pattern]:

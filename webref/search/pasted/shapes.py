@@ -133,7 +133,7 @@ _QUALIFIED = r"(?P<name>[A-Za-z_][\w.]*(?:::\w+)*)"
 _CALL = r"(?:(?:tail|musttail|notail) )?"
 _TYPE = r"(?:(?:i\d+|ptr|half|bfloat|float|double|label|\w*fp\d+)\**|[<\[]+(?:\d+|vscale) x [^%@]*)"
 _VALUE = r"(?:[%@<\d-]|null|undef|poison|true|false|zeroinit|addrspace)"
-_VALUE_TYPE = r"(?P<type>ch|glue|Untyped|(?:nx)?(?:v\d+)?(?:i|b?f)\d+)"
+_VALUE_TYPE = r"(?:ch|glue|Untyped|(?:nx)?(?:v\d+)?(?:i|b?f)\d+)"
 _CODE_NAME = r"(?<![\w%$.:/])(?=\w+(?:_|::)|\w*[a-z][A-Z]|[A-Z]+\d)(?P<name>[A-Za-z_]\w*(?:::\w+)*)"
 _PUNCTUATED = _compiled(rf"^(?=.*(?:{CODE.pattern}))")
 _FUNCTIONS = ("kind:builtin", "kind:c-intrinsic", "kind:opencl", "kind:intrinsic")

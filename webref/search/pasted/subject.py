@@ -25,7 +25,6 @@ class Subject:
     )  # its own, then the features and passes that a message names
     is_known: bool = False  # whether the snapshot has the name
     is_sure: bool = True
-    value_type: str = ""  # of a SelectionDAG node
     votes: Counter[str] = field(default_factory=Counter)  # for each unit, the signs that the text is its own
     line: str = ""  # from the name to the end of its instruction; for MIR, with its results
     is_verbatim: bool = False  # the text has that line as it is, with no pattern of FileCheck's
@@ -54,12 +53,11 @@ def recognise(text: str, table: NameTable, spelled: Callable[[str], list[int]]) 
             # A node's operands t0 and t1 are no registers.
             votes = Counter() if "node" in shape.finds else _votes(text, matches[0].string, name, table)
             if rows := _rows(shape, name, table, spelled, votes):
-                value_type = matches[0].groupdict().get("type") or ""
                 rows += [row for row in _others(text, table, spelled) if row not in rows]
                 is_sure = shape.trust != "guess"
                 line = _line(match, shape)
                 quoted = line, line in " ".join(text.split()), list(spellings(name, shape.rewrites))[1:]
-                return Subject(shape.what, demangled(name), rows, True, is_sure, value_type, votes, *quoted)
+                return Subject(shape.what, demangled(name), rows, True, is_sure, votes, *quoted)
         if shape.trust == "final":
             return Subject(shape.what, demangled(names[0]) if names else "", _others(text, table, spelled))
     return Subject(shapes.CHECK_LINE) if shapes.CHECK_PREFIX.match(text) else None

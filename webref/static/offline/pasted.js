@@ -82,9 +82,9 @@ offline.pasted = (() => {
         const votes = shape.finds.includes("node") ? new Map() : votesOf(text, matches[0].input, name, table);
         const rows = rowsOf(shape, name, table, spelled, votes);
         if (!rows.length) continue;
-        const [isSure, valueType] = [shape.trust !== "guess", matches[0].groups.type];
+        const isSure = shape.trust !== "guess";
         const all = [...rows, ...others.filter((row) => !rows.includes(row))];
-        return { what: shape.what, name: demangled(name), rows: all, isKnown: true, isSure, valueType, votes };
+        return { what: shape.what, name: demangled(name), rows: all, isKnown: true, isSure, votes };
       }
       if (shape.trust === "final") return unknown(shape.what, names[0] && demangled(names[0]));
     }

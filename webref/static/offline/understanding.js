@@ -10,35 +10,15 @@ offline.understanding = (() => {
     return names.slice(0, rules.MOST_PROCESSORS_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "") || "no processor";
   }
 
-  function patternRow({ unit, type, record, mnemonic, processors, is_undecided: isUndecided, place }, addressOf) {
-    const href = addressOf(mnemonic ? `opcode/${unit}/${mnemonic}` : `record/${unit}/${record}`);
-    return element("li", {},
-      element("a.name.hit", { href }, mnemonic ?? record), " ", element("span.unit", {}, unit), " ", element("code.summary", {}, type), " ",
-      element("a.place", { href: `${addressOf(`xref/${place.path}`)}#L${place.line}` }, `${place.path.split("/").pop()}:${place.line}`),
-      element("span.description.having", {}, `${isUndecided ? "Not ruled out on" : "On"} ${processorNames(processors)}`));
-  }
-
-  async function patterns(node, units, valueType, addressOf) {
-    const facts = await offline.json("patterns");
-    const all = units.flatMap((unit) => facts.find((fact) => fact.unit === unit && fact.name === node)?.choices.map((own) => ({ ...own, unit })) ?? []);
-    const fitting = offline.words.sortedBy(all.filter(({ type }) => !type || ["ch", type].includes(valueType)), (own) => [!own.type, !own.processors.length]);
-    const [types, more] = [offline.words.distinct(all.map(({ type }) => type).filter(Boolean)).join(", "), fitting.length - rules.MOST_PATTERNS_SHOWN];
-    if (!facts.length) return { said: rules.NOTES.no_patterns_listed };
-    if (!fitting.length) return { said: note(types ? "other_types" : "no_pattern", { own: valueType, types }) };
-    const rows = fitting.slice(0, rules.MOST_PATTERNS_SHOWN).map((own) => patternRow(own, addressOf));
-    const heading = element("h2", {}, "Patterns ", element("small", {}, "whose result or first value has that type, or that name no type"));
-    return { said: more > 0 && note("more_patterns", { own: more }), below: element("section.found-kind", {}, heading, element("ul.entries", {}, rows)) };
-  }
-
   // What is said of pasted text's subject, and what follows its row. `units` are the first row's, the likeliest first.
-  async function aboutSubject({ subject, rows: [first] }, units, { table, query, addressOf }) {
+  function aboutSubject({ subject, rows: [first] }, units, { table, query }) {
     const said = [note(subject.isKnown ? "subject" : subject.name ? "unknown_subject" : "no_subject", { shape: subject.what, own: subject.name })];
     if (first === undefined || !subject.isKnown) return { said };
     const isForeign = subject.what === rules.ASSEMBLY && !subject.votes.get(units[0]) && query.text.match(rules.REGISTER);
     if (isForeign) said.push(note("other_registers", { own: units[0] }));
-    if (subject.valueType && table.kind(first) === "record") {
-      const found = await patterns(table.names[first], units, subject.valueType, addressOf);
-      return { said: [...said, found.said], below: found.below };
+    if (/[Cc]annot select|nable to legalize/.test(query.text)) {
+      const advice = "Its page has its patterns, with their types and processors. To be told what stands in the way of each, paste this into webref serve.";
+      return { said, below: element("p.having", {}, advice) };
     }
     const cpus = subject.what === rules.MESSAGE ? table.cpus.filter((cpu) => table.listed(`cpu:${cpu}`).includes(first)) : [];
     return { said, below: cpus.length > 0 && element("p.having", {}, `${table.names[first]} is on ${processorNames(cpus)}`,
@@ -53,7 +33,7 @@ offline.understanding = (() => {
     const isTyped = (filter) => typed.some(({ name }) => name === filter.name);
     const due = (notes, facts, values) => Object.entries(facts).map(([name, own]) =>
       own && notes[name] && note(name, { own, values: values.join(" or "), first: table.names[found.rows[0]] }, notes));
-    const { said = [], below } = found.subject?.isSure ? await aboutSubject(found, units, context) : {};
+    const { said = [], below } = found.subject?.isSure ? aboutSubject(found, units, context) : {};
     const sentences = [
       hasRows && due(rules.NOTES, { corrected: found.corrected, set_aside: found.setAside.join(", "), respelled: found.respelled }, found.filters.cpu.wanted),
       used.map((filter) => due(filter.notes, {

@@ -10,6 +10,7 @@ from webref.model.errors import BadInputError, NotFoundError
 from webref.queries.arguments import Arguments
 from webref.queries.explain.leads import explaining_unit
 from webref.queries.search.elsewhere import answers_elsewhere
+from webref.queries.search.failures import machine_parameters
 from webref.queries.search.help import HelpPage, help_page
 from webref.queries.search.lines import LinesPage, lines_page, query_text
 from webref.queries.search.results import SearchPage, search_page, suggestions
@@ -36,7 +37,8 @@ def search(visit: Visit) -> SearchPage:
         if unit and "\n" in text:
             abort(redirect(visit.urls.page("explain", unit), 307))  # which keeps the form
         if not (unit or wants_json()):
-            abort(redirect(visit.urls.search(parse(text).text), 303))
+            machine = machine_parameters(visit.snapshot, text)
+            abort(redirect(visit.urls.page("search", anchor="", q=parse(text).text, **machine), 303))
     page = search_page(visit.snapshot, visit.urls, arguments, is_hurried=not wants_json())
     if not page.is_answered:
         page.elsewhere = answers_elsewhere(visit.index, visit.snapshot, visit.urls, page)

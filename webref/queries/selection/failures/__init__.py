@@ -1,0 +1,1 @@
+"""Explains a pasted failure of instruction selection or of the legalizer."""
