@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from textwrap import indent
 
-from webref.cli.show.compiled import print_code
+from webref.cli.show.compiled import print_code, print_ports
 from webref.cli.show.instruction_parts import print_facts
 from webref.cli.terminal import print_heading, print_table, print_text, start_section
 from webref.cli.transcript import HEAD
@@ -35,6 +35,7 @@ def print_c_intrinsic(page: CIntrinsicPage) -> None:
         print_text(f"\nIt was not compiled itself. {page.compiled_as} has the same builtin.")
     code = page.similar or page
     print_code(code.compiles_to, code.compiled)
+    print_ports(page.ports, page.elsewhere)
     for definition in page.definitions:
         _print_details(definition)
 

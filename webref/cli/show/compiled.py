@@ -27,6 +27,16 @@ def print_code(compiles_to: CompilesTo, compiled: Sequence[Compilation]) -> None
         _print_processors(code)
 
 
+def print_ports(ports: CompilesTo, compiled: Sequence[Compilation]) -> None:
+    if ports.absent:
+        start_section("elsewhere")
+        print_text(f"\n{ports.absent}")
+    for code in ports.units:
+        print_heading(f"\nIts portable IR on {code.unit}, with {code.compiler}", "elsewhere")
+        for instance in code.instances:
+            _print_instance(instance, compiled)
+
+
 def _print_instance(instance: InstanceCode, compiled: Sequence[Compilation]) -> None:
     if instance.label:
         print_heading(instance.label, "code")

@@ -3,6 +3,7 @@ from webref.cli.show.code import print_opcode_code, print_tests
 from webref.cli.show.descriptions import print_explanation, print_further, print_reading
 from webref.cli.show.encodings import print_examples, print_layouts
 from webref.cli.show.intrinsics import print_selected_by
+from webref.cli.show.probed import print_probed
 from webref.cli.show.scheduling import print_latencies
 from webref.cli.terminal import print_heading, print_table, print_text
 from webref.queries.instructions.opcode import OpcodePage
@@ -35,6 +36,7 @@ def print_opcode(page: OpcodePage) -> None:
     instruction.print_flags(page.flags)
     instruction.print_signature(page.signature)
     instruction.print_twins(page.twins)
+    print_probed(page)
     print_examples(page.examples)
     print_layouts(page.encodings)
     variants = [row for group in page.groups for row in group.variants]

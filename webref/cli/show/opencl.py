@@ -1,5 +1,6 @@
+from webref.cli.show.compiled import print_code
 from webref.cli.show.descriptions import print_explanation
-from webref.cli.terminal import print_heading, print_table, print_text
+from webref.cli.terminal import print_heading, print_table, print_text, start_section
 from webref.queries.opencl.page import OpenclPage
 
 
@@ -10,6 +11,10 @@ def print_opencl(page: OpenclPage) -> None:
     print_explanation(page.explanation, is_described=bool(page.comments))
     for section in page.sections:
         print_text(f"Section: {section.heading}")
+    print_code(page.compiles_to, page.compiled)
+    if page.library:
+        start_section("code")
+        print_text(page.library)
     implemented = (
         (
             own.variant,

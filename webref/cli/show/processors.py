@@ -2,6 +2,7 @@ from collections.abc import Mapping, Sequence
 
 from webref.cli.show import instruction_parts as instruction
 from webref.cli.show.descriptions import print_hardware
+from webref.cli.show.probed import print_occupancy
 from webref.cli.terminal import print_heading, print_table, print_text, start_section
 from webref.queries.processors.feature import FeaturePage
 from webref.queries.processors.processor import ProcessorPage
@@ -18,6 +19,7 @@ def print_processor(page: ProcessorPage) -> None:
             "Generation": page.family,
             "Instructions": f"{len(page.opcodes):,} mnemonics{undecided}",
             "Modes": page.modes,
+            **page.limit_words,
             "Scheduling model": page.scheduling_model or "",
             "Same features": page.same_features,
             "Tuned with": page.tuning,
@@ -32,6 +34,7 @@ def print_processor(page: ProcessorPage) -> None:
         )
     if page.comparison:
         return
+    print_occupancy(page)
     print_table(((row.name, row.description) for row in page.feature_rows), title="Features")
     _print_lists({"Intrinsics": page.intrinsics, "Clang builtins": page.builtins, "Opcodes": page.opcodes})
 

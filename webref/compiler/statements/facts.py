@@ -22,7 +22,6 @@ from webref.model.facts import Finding
 from webref.model.instructions.inline_assembly import InlineAssembly
 from webref.model.instructions.instruction import InstructionTable, OpcodeFact, Token, WrittenSyntax
 from webref.model.records.record import Record
-from webref.model.source.corpus import Unit
 from webref.store.facts import Facts
 from webref.store.records import Records
 from webref.tools.runner import Run
@@ -42,10 +41,6 @@ class _AssemblingLlc(Llc):
     def settled(self, run: Run, count: int) -> tuple[dict[int, Output], int]:
         printed = functions_in(run.stdout, count)
         return (printed, 0) if len(printed) == count else super().settled(run, count)
-
-
-def has_statements(unit: Unit) -> bool:
-    return unit.known_target.name in RULES
 
 
 def inline_assembly(workshop: Workshop) -> Iterator[Finding]:

@@ -6,6 +6,9 @@ from msgspec import Struct
 
 from webref.model.facts import Fact
 
+# Those whose constraints webref knows. llc has no assembler for PTX, so nothing could check NVPTX's.
+STATEMENT_TARGETS = frozenset({"AArch64", "AMDGPU", "RISCV", "X86"})
+
 
 class Variable(Struct, frozen=True, gc=False):
     name: str

@@ -26,6 +26,7 @@ from webref.queries.builtins.page import Word, requirement_words
 from webref.queries.c_intrinsics.family import FamilyTable, family_table
 from webref.queries.c_intrinsics.timing import Timings, timings
 from webref.queries.compiled.code import CompilesTo, PageCode, code_of
+from webref.queries.compiled.samples import ported_code
 from webref.queries.instructions.target import target_of
 from webref.queries.naming import nearest_names
 from webref.queries.other_targets import target_hint
@@ -83,6 +84,8 @@ class CIntrinsicPage(EntryPage, kw_only=True):
     compiles_to: CompilesTo
     compiled_as: str | None  # where it was not compiled: a name of the same builtin that was
     similar: PageCode | None  # the code of that name
+    elsewhere: list[Compilation]  # of its portable IR, on the other targets
+    ports: CompilesTo  # the same, grouped
     definitions: list[Definition]
 
 
@@ -98,7 +101,10 @@ def c_intrinsic_page(snapshot: Snapshot, name: str) -> CIntrinsicPage:
     first = found[0].member
     code = [_compiled(snapshot, each.unit, each.member) for each in found]
     stand_in = _compiled(snapshot, found[0].unit, found[0].stand_in)
+    ported = ported_code(snapshot, found[0].unit, first)
     return CIntrinsicPage(
+        elsewhere=ported.compiled,
+        ports=ported.compiles_to,
         **fields_of(code_of(snapshot, code, "clang"), PageCode),
         unit=found[0].unit,
         name=first.name,

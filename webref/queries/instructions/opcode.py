@@ -8,6 +8,7 @@ from msgspec import Struct
 from webref.glossary import spelled_out
 from webref.model.descriptions.passages import Cited
 from webref.model.instructions.instruction import Alias, OpcodeFact, plain_syntax
+from webref.model.instructions.wait_states import Wait
 from webref.model.places import Place
 from webref.queries.descriptions.hardware import documents
 from webref.queries.descriptions.opcodes import opcode_explanation
@@ -24,12 +25,13 @@ from webref.queries.instructions.code import OpcodeCode, opcode_code
 from webref.queries.instructions.examples import Example, opcode_examples
 from webref.queries.instructions.operand_syntax import DocumentedSyntax, documented_syntax
 from webref.queries.instructions.operation import Formulas, opcode_formulas
+from webref.queries.instructions.probed import OpenclUses, Probed, Statement, WaitTable, probed
 from webref.queries.instructions.syntax import WrittenRow, syntax_rows, written_rows
 from webref.queries.instructions.target import ProcessorSet, Target, target_of
 from webref.queries.instructions.variants import VariantGroup, variant_groups
 from webref.queries.intrinsics.selection import SelectedBy, selected_by
 from webref.queries.matrices.links import MatrixLink, opcode_links
-from webref.queries.page import EntryPage, unknown
+from webref.queries.page import EntryPage, fields_of, unknown
 from webref.queries.scheduling.latency import Latencies, latencies
 from webref.queries.selection.patterns import OpcodePatterns, opcode_patterns
 from webref.queries.source.tests import tested_by
@@ -97,6 +99,11 @@ class OpcodePage(EntryPage, kw_only=True):
     explanation: Explanation
     documents: dict[str, Cited]  # the vendor's manuals of its processors
     matrices: list[MatrixLink]
+    wait_states: Sequence[Wait]
+    wait_table: WaitTable
+    inline_assembly: Statement | None
+    inline_assembly_absent: str
+    opencl: OpenclUses
 
     def leading_forms(self) -> int:
         """How many of `written` to show unfolded: a few, and past the first only those that fit a line."""
@@ -128,6 +135,7 @@ def opcode_page(snapshot: Snapshot, unit: str, name: str) -> OpcodePage:
     explained = opcode_explanation(snapshot, fact, Place(origin.path, origin.line))
     tested = tested_by(snapshot, "opcode", unit, fact.name)
     return OpcodePage(
+        **fields_of(probed(snapshot, fact), Probed),
         unit=unit,
         name=fact.name,
         records=fact.records,

@@ -6,10 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from webref.model.intrinsics.compiled import Compilation
 from webref.model.intrinsics.opencl import Comment, GenericType, OpenclBuiltin, Overload, Section
 from webref.model.places import Place
 from webref.model.source.corpus import OPENCL
+from webref.queries.compiled.code import CompilesTo
 from webref.queries.descriptions.passages import Explanation, explanation
+from webref.queries.opencl.code import opencl_code
 from webref.queries.opencl.libclc import Implementation, implementations
 from webref.queries.page import EntryPage, unknown
 from webref.queries.source.lines import Excerpt, excerpt
@@ -49,6 +52,9 @@ class OpenclPage(EntryPage, kw_only=True):
     family: list[str]  # the names that differ only in width, rounding, saturation or `_explicit`
     implementations: Sequence[Place] = ()  # in libclc
     libclc: Sequence[Implementation] = ()
+    compiled: list[Compilation]
+    compiles_to: CompilesTo
+    library: str  # whose code that is, in a sentence
 
     def joined_signatures(self) -> list[Excerpt]:
         """One excerpt for each file, which is much quicker to draw than one for each statement."""
@@ -69,7 +75,11 @@ def opencl_page(snapshot: Snapshot, name: str) -> OpenclPage:
     builtin = snapshot.facts.get(OpenclBuiltin, OPENCL, name) or unknown(snapshot, "opencl", OPENCL, name)
     rows, explained = list(_rows(builtin)), explanation(snapshot, OPENCL, name)
     libclc = implementations(snapshot, name, {element for row in rows for element in row.elements})
+    code, library = opencl_code(snapshot, name)
     return OpenclPage(
+        compiled=code.compiled,
+        compiles_to=code.compiles_to,
+        library=library,
         implementations=[own.place for own in libclc],
         libclc=libclc,
         unit=OPENCL,

@@ -6,11 +6,13 @@ from msgspec import Struct
 
 from webref.model.descriptions.passages import Hardware
 from webref.model.instructions.instruction import OpcodeFact
+from webref.model.occupancy import Limits
 from webref.model.processors import HeldFeature, ProcessorDefinition, ProcessorFact
 from webref.queries.compiled.links import Offered, offered
 from webref.queries.descriptions.hardware import hardware_of
 from webref.queries.instructions.target import Family, Target, target_of
 from webref.queries.page import EntryPage, fields_of, unknown
+from webref.queries.processors.occupancy import GpuPart, Ladder, Occupancy, gpu_part
 from webref.store.snapshot import Snapshot
 
 
@@ -28,6 +30,11 @@ class Surplus(Struct):
 class ProcessorPage(ProcessorDefinition, EntryPage, kw_only=True):
     features: list[str]
     feature_rows: tuple[HeldFeature, ...]
+    occupancy: list[Occupancy]
+    limits: tuple[Limits, ...]
+    ladders: list[Ladder]
+    limit_words: dict[str, str]
+    occupancy_absent: str
     families: tuple[Family, ...]  # all of the unit's processors
     comparison: list[Surplus]  # both ways, where another was asked for
     hardware: Hardware | None = None
@@ -54,6 +61,7 @@ def processor_page(snapshot: Snapshot, unit: str, name: str, compare: str = "") 
     other = find_processor(snapshot, unit, compare) if compare else None
     return ProcessorPage(
         **fields_of(fact, ProcessorDefinition),
+        **fields_of(gpu_part(snapshot, fact), GpuPart),
         features=[feature.name for feature in fact.features],
         feature_rows=fact.features,
         families=target.set_of(target.processors).families,
