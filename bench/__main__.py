@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from bench import batch, c_intrinsics, compiling, coverage, machine_code, navigation, serving, whole_source
+from bench.doors import doors
 from bench.listings import explained_kernels, explaining
 from bench.own_code import own_code
 from bench.random_edits import random_edits
@@ -32,6 +33,7 @@ BENCHMARKS = {
         c_intrinsics.c_intrinsics,
         c_intrinsics.c_intrinsics_typed,
         navigation.navigation,
+        doors,
         whole_source.wider_rows,
         whole_source.all_files,
         whole_source.whole_search,

@@ -11,6 +11,7 @@ COMMANDS = {
     "run": "--name --target --td --quick --host --port",
     "serve": "--host --port --behind-proxy --workers --no-tools",
     "list": "--json",
+    "lsp": "--snapshot --target --cpu",
     "mcp": "--snapshot",
     "remove": "",
     "repair": "--snapshot",

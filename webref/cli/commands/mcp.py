@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 import click
 
 from webref.cli.options import index_option, snapshot_option
+from webref.cli.starting import loading_for_good
 
 if TYPE_CHECKING:
     from webref.store.index import Index
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 @index_option
 def command(snapshot_name: str, index: "Index") -> None:
     """Serve the index to a coding agent, by the Model Context Protocol on standard input and output."""
-    from webref.cli.agents.server import make_server
+    with loading_for_good():
+        from webref.cli.agents.server import make_server
 
     make_server(index, snapshot_name).run()

@@ -19,7 +19,7 @@ P = TypeVar("P", IntrinsicPage, BuiltinPage, IrPage, CIntrinsicPage, PageCode)
 
 def code_for(snapshot: Snapshot, page: P, cpu: str) -> P:
     units = [
-        _unit_for(code, page.compiled, cpu)
+        _unit_for(snapshot, code, page.compiled, cpu)
         for code in page.compiles_to.units
         if cpu in target_of(snapshot, code.unit).processors
     ]
@@ -46,7 +46,7 @@ def _timed_for(definition: Definition, cpu: str) -> Definition:
     return replace(definition, timings=replace(definition.timings, rows=rows))
 
 
-def _unit_for(code: UnitCode, compiled: Sequence[Compilation], cpu: str) -> UnitCode:
+def _unit_for(snapshot: Snapshot, code: UnitCode, compiled: Sequence[Compilation], cpu: str) -> UnitCode:
     instances = [
         replace(instance, rows=rows)
         for instance in code.instances
@@ -59,6 +59,9 @@ def _unit_for(code: UnitCode, compiled: Sequence[Compilation], cpu: str) -> Unit
             f"The snapshot has its code for {', '.join(tried)}, and not for {cpu}. "
             "`webref compile` compiles a call for any processor."
         )
+        # A CPU's code is mostly compiled for a baseline with features added, which each row names.
+        if not snapshot.unit(code.unit).known_target.is_gpu:
+            instances = code.instances
     return replace(code, instances=instances, caveat=caveat, present=(), absences=[], unknown=[])
 
 

@@ -16,24 +16,32 @@ from webref.queries.instructions.operand_syntax import DocumentedSyntax
 from webref.queries.instructions.syntax import WrittenRow, written_rows
 from webref.queries.instructions.target import Target, target_of
 from webref.queries.instructions.variants import Variant
-from webref.queries.intrinsics.selection import selected_by
+from webref.queries.intrinsics.selection import SelectedBy, selected_by
 from webref.queries.records.record import RecordPage
 from webref.queries.scheduling.latency import Latencies
 from webref.queries.selection.patterns import opcode_patterns
+from webref.search.index.folder import name_table
+from webref.search.rowsets import rows_of
 from webref.store.snapshot import Snapshot
 
 
 def opcode_for(snapshot: Snapshot, page: OpcodePage, cpu: str) -> OpcodePage:
     fact, target = find_opcode(snapshot, page.unit, page.name), target_of(snapshot, page.unit)
     records = _held(target, fact.records + fact.kin, cpu)
-    examples = [each for each in page.examples if cpu in fact.processors and each.cpu in (cpu, None)]
-    formulas = [each for each in page.formulas.formulas if cpu in (each.processors or (cpu,))]
+    # An example that names no processor can be of any form.
+    fitting = (cpu, None) if set(fact.records) <= set(records) else (cpu,)
+    examples = [each for each in page.examples if cpu in fact.processors and each.cpu in fitting]
+    formulas = [
+        each
+        for each in page.formulas.formulas
+        if cpu not in fact.processors or cpu in (each.processors or _users(target, each.instruction))
+    ]
     scopes = dict(zip(page.formulas.formulas, page.formulas.scopes, strict=True))
     aliases = zip(page.aliases, fact.aliases, strict=True)
     return replace(
         page,
-        explanation=_explanation_for(snapshot, page, cpu),
-        written=written_for(snapshot, page, cpu),
+        explanation=explanation_for(snapshot, fact, page.explanation, cpu),
+        written=written_for(snapshot, fact, page.written, cpu),
         operation=[each.text(scopes[each]) for each in formulas if not each.is_use],
         uses=[each.text(scopes[each]) for each in formulas if each.is_use],
         availability=None,
@@ -43,8 +51,8 @@ def opcode_for(snapshot: Snapshot, page: OpcodePage, cpu: str) -> OpcodePage:
         groups=[replace(group, variants=_variants_for(group.variants, cpu)) for group in page.groups],
         documented=DocumentedSyntax({}, {}),  # the docs' generations are no processors
         latencies=_latencies_for(page.latencies, records, cpu),
-        selected_by=selected_by(snapshot, fact.unit, records, fact.name),
         selection=opcode_patterns(snapshot, fact.unit, fact.name, cpu),
+        selected_by=_without_lacking(snapshot, selected_by(snapshot, fact.unit, records, fact.name), cpu),
         aliases=[replace(row, processors=cpu) for row, alias in aliases if cpu in alias.processors],
         documents=documents(snapshot, fact.unit, [cpu] if cpu in fact.processors else []),
     )
@@ -67,28 +75,45 @@ def format_for(snapshot: Snapshot, page: FormatPage, cpu: str) -> FormatPage:
     return format_page(snapshot, page.unit, page.name, cpu)
 
 
-def written_for(snapshot: Snapshot, page: OpcodePage, cpu: str) -> list[WrittenRow]:
-    fact, target = find_opcode(snapshot, page.unit, page.name), target_of(snapshot, page.unit)
+def written_for(
+    snapshot: Snapshot, fact: OpcodeFact, written: list[WrittenRow], cpu: str
+) -> list[WrittenRow]:
+    target = target_of(snapshot, fact.unit)
     if cpu not in fact.processors:
         return []
     if stored := snapshot.facts.get(WrittenSyntax, fact.unit, fact.name):
         held = {form.tokens for form in stored.forms if _held(target, form.records, cpu)}
-        rows = [row for row in page.written if row.tokens in held]
+        rows = [row for row in written if row.tokens in held]
     else:
         rows = written_rows(snapshot, target, fact, _held(target, fact.records, cpu))
     return [replace(row, processors="") for row in rows]
 
 
 def _held(target: Target, records: Iterable[str], cpu: str) -> list[str]:
-    return [name for name in records if cpu in target.gate(target.forms[name]).processors]
+    return [name for name in records if cpu in _users(target, name)]
 
 
-def _explanation_for(snapshot: Snapshot, page: OpcodePage, cpu: str) -> Explanation:
+def _users(target: Target, record: str) -> tuple[str, ...]:
+    return target.gate(target.forms[record]).processors
+
+
+def _without_lacking(snapshot: Snapshot, selected: SelectedBy, cpu: str) -> SelectedBy:
+    table = name_table(snapshot)
+    lacking = {table.names[row] for row in rows_of(table.members(f"lacks:{cpu}"))}
+    return replace(
+        selected,
+        intrinsics=[link for link in selected.intrinsics if link.name not in lacking],
+        builtins=[link for link in selected.builtins if link.name not in lacking],
+        c_intrinsics=[name for name in selected.c_intrinsics if name not in lacking],
+    )
+
+
+def explanation_for(snapshot: Snapshot, fact: OpcodeFact, explanation: Explanation, cpu: str) -> Explanation:
     """Where no manual is about this processor, the others stay, as each says whom it is about."""
-    vendors = snapshot.facts.get(VendorTexts, page.unit, page.name)
+    vendors = snapshot.facts.get(VendorTexts, fact.unit, fact.name)
     own = {each.text for each in (vendors.texts if vendors else ()) if cpu in each.processors}
-    passages = [each for each in page.explanation.passages if not (own and each.editions) or each.text in own]
-    return replace(page.explanation, passages=passages)
+    passages = [each for each in explanation.passages if not (own and each.editions) or each.text in own]
+    return replace(explanation, passages=passages)
 
 
 def _encodings_for(

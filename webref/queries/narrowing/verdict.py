@@ -1,5 +1,7 @@
 """Whether one processor has what a page is about."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from webref.queries.builtins.page import BuiltinPage
@@ -22,20 +24,26 @@ class Verdict(Struct, frozen=True):
 
     @property
     def sentence(self) -> str:
-        claim = {"present": "{} has it", "absent": "{} does not have it", "unknown": "Not known for {}"}
+        return self.said_of([self.cpu])
+
+    def said_of(self, cpus: Sequence[str]) -> str:
+        """Of processors that all have this verdict."""
+        names, (has, does) = ", ".join(cpus), ("have", "do") if cpus[1:] else ("has", "does")
+        claims = {"present": f"{names} {has} it", "absent": f"{names} {does} not have it"}
+        claim = claims.get(self.state, f"Not known for {names}")
         reason = f": {self.reason.rstrip('.')}" * bool(self.reason)
-        return f"{claim[self.state].format(self.cpu)}{reason}." + f" It is on {self.others}." * bool(
-            self.others
-        )
+        return f"{claim}{reason}." + f" It is on {self.others}." * bool(self.others)
 
 
 def verdict_on(page: object, processor: Processor) -> Verdict | None:
     """None for a page of something that no processor has or lacks, such as a class."""
     match page:
         case OpcodePage(availability=Availability() as found):
-            return _of_instruction(found, processor.name)
+            return instruction_verdict(found, processor.name)
+        case RecordPage() if "GenericInstruction" in page.classes:
+            return None  # whether it is legal depends on its types
         case RecordPage(instruction=details) if details and details.availability:
-            return _of_instruction(details.availability, processor.name, details.mode)
+            return instruction_verdict(details.availability, processor.name, details.mode)
         case IntrinsicPage(target_unit=str(unit)) if not page.compiles_to.units and unit != processor.unit:
             return Verdict(processor.name, "unknown", f"it is an intrinsic of {unit}")
         case IntrinsicPage() | BuiltinPage() | CIntrinsicPage():
@@ -45,7 +53,7 @@ def verdict_on(page: object, processor: Processor) -> Verdict | None:
     return None
 
 
-def _of_instruction(found: Availability, cpu: str, mode: str = "") -> Verdict:
+def instruction_verdict(found: Availability, cpu: str, mode: str = "") -> Verdict:
     if cpu in found.unknown_processors:
         return Verdict(cpu, "unknown", found.doubt())
     if any(cpu in family.processors for family in found.processors.families):
@@ -77,4 +85,4 @@ def _of_feature(page: FeaturePage, cpu: str) -> Verdict:
         return Verdict(cpu, "present", "in one of its modes")
     if cpu in page.feature.tuned:
         return Verdict(cpu, "present", "for tuning only")
-    return Verdict(cpu, "absent", "its record neither lists nor implies it")
+    return Verdict(cpu, "absent", "its record does not turn it on")
