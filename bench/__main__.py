@@ -9,6 +9,7 @@ from bench.listings import explained_kernels, explaining
 from bench.own_code import own_code
 from bench.random_edits import random_edits
 from bench.search_quality import search_quality
+from bench.selection import selection
 from bench.workshop import Workshop
 
 BENCHMARKS = {
@@ -42,6 +43,7 @@ BENCHMARKS = {
         explaining,
         explained_kernels,
         search_quality,
+        selection,
     )
 }
 

@@ -119,7 +119,7 @@ SET_COSTS = {
     "kind:builtin": 1,
     **{f"kind:{kind}": 2 for kind in ("opencl", "c-intrinsic", "feature", "term")},
     **{f"kind:{kind}": 4 for kind in ("encoding", "table")},
-    **{f"kind:{kind}": 6 for kind in ("pass", "option")},
+    **{f"kind:{kind}": 6 for kind in ("pass", "option", "node")},
     "special": 1,  # see vocabulary.SPECIAL_PARTS
     "foreign": 9,  # intrinsics of targets that are not indexed
 }
@@ -164,7 +164,7 @@ OVERLAP_SET_COSTS = {
     "kind:builtin": 4,
     **{f"kind:{kind}": 6 for kind in ("feature", "encoding", "table", "processor")},
     "kind:term": 9,
-    **{f"kind:{kind}": 24 for kind in ("pass", "option")},  # their prose is about the same operations
+    **{f"kind:{kind}": 24 for kind in ("pass", "option", "node")},  # their prose is about the same operations
     "special": 4,
     "bare": 4,  # an intrinsic without a description, which adds little to its opcode
     "minor": 6,

@@ -19,7 +19,16 @@ from webref.catalog.selection.terms import TermReader
 from webref.catalog.selection.writing import PatternWriter, fragment_label
 from webref.model.facts import Finding
 from webref.model.records.record import Record
-from webref.model.selection.patterns import CppTest, Operator, Pattern, PatternTables, RootPatterns, Term
+from webref.model.selection.patterns import (
+    MATCHER_BACK_END,
+    CppTest,
+    Operator,
+    Pattern,
+    PatternTables,
+    RootPatterns,
+    Term,
+)
+from webref.sources.cmake import back_end_of
 
 
 @dataclass
@@ -59,7 +68,7 @@ class _Reader:
         self._context, self._records = context, context.records
         self.origins, self._gates = Origins(context.records), Gates(context)
         self._terms, self._writer = TermReader(context.records), PatternWriter(context.records)
-        self._families: dict[str, int] = {}
+        self._families: dict[tuple[str, int], int] = {}
         self._words = cache(self._read_words)
         self._instructions = cache(self._read_instructions)
         self._root = cache(lambda operator: self._records[operator].string("Opcode") or operator)
@@ -93,8 +102,10 @@ class _Reader:
             found.origin.place,
             records[0].name if len(records) == 1 else "",
             imports.of(leaf, found.origin, enumerators) if imports else None,
-            self._families.setdefault(self._writer.family(source), len(self._families)),
-            tuple(dict.fromkeys(name for term in terms for name in term.types if name != "Other")),
+            self._families.setdefault(
+                (self._writer.family(source), len(self._instructions(result))), len(self._families)
+            ),
+            tuple(dict.fromkeys(_value_types(source))),
             sum(term.role == "operation" and bool(term.operands) for term in terms),
             tuple(dict.fromkeys(name for term in terms for name in _tests_of(term))),
             imports.generic_opcodes(leaf) if imports else (),
@@ -110,6 +121,8 @@ class _Reader:
     def tables(
         self, roots: dict[str, list[Pattern]], code: dict[str, str], has_global_isel: bool
     ) -> PatternTables:
+        unit = self._context.unit
+        stated = back_end_of(self._context.tree, unit, MATCHER_BACK_END)
         patterns = [pattern for own in roots.values() for pattern in own]
         words = frozenset().union(*(self._words(pattern.source) for pattern in patterns))
         used = [record for word in sorted(words) if (record := self._records.get(word))]
@@ -119,7 +132,7 @@ class _Reader:
         ]
         produced = {name for pattern in patterns for name in pattern.instructions}
         return PatternTables(
-            unit=self._context.unit.name,
+            unit=unit.name,
             name="",
             gates=tuple(self._gates.numbers),
             predicates=self._gates.predicates,
@@ -127,6 +140,7 @@ class _Reader:
             operators={record.name: self._operator(record) for record in operators},
             counts={root: len(own) for root, own in roots.items()},
             has_global_isel=has_global_isel,
+            root=stated.root if stated else unit.root,
             opcodes={name: self._opcodes(name) for name in sorted(produced)},
         )
 
@@ -159,6 +173,14 @@ class _Reader:
         return tuple(
             dict.fromkeys((*own, *(name for each in term.operands for name in self._instructions(each))))
         )
+
+
+def _value_types(term: Term) -> Iterator[str]:
+    """Without those of flags, and of the parts into which a ComplexPattern takes an address."""
+    if term.role != "literal" and term.operator != "timm":
+        yield from (name for name in term.types if name not in ("Other", "iPTR"))
+    for operand in term.operands if term.role == "operation" else ():
+        yield from _value_types(operand)
 
 
 def _tests_of(term: Term) -> tuple[str, ...]:

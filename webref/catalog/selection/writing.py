@@ -22,7 +22,8 @@ class PatternWriter:
         self._untyped = cache(self._without_types)
 
     def source(self, term: Term) -> str:
-        return self._source(term, ())
+        text = self._source(term, ())
+        return text if text.startswith("(") else f"({text})"
 
     def commutes(self, operator: str) -> bool:
         """In its first two operands."""
@@ -38,8 +39,6 @@ class PatternWriter:
         if term.operands:
             inner = around if not term.types or term.types[0] in _UNWRITTEN_TYPES else term.types[:1]
             text = f"({operator} {', '.join(self._source(each, inner) for each in term.operands)}){name}"
-        elif term.role == "operation" and not name and not around:
-            text = f"({operator})"
         else:
             text = operator + name
         shown = term.types[:1]

@@ -11,11 +11,12 @@ from webref.indexer.jobs import Job, storing
 from webref.indexer.passes import catalog
 from webref.model.errors import RecordShapeError
 from webref.model.facts import Finding, Notice
+from webref.model.selection.patterns import MATCHER_BACK_END
 from webref.model.source.corpus import Unit
 from webref.store.database import Writer
 from webref.store.facts import write_findings
 
-DAG_ISEL = BackEnd("--gen-dag-isel", ("--instrument-coverage",))
+DAG_ISEL = BackEnd(MATCHER_BACK_END, ("--instrument-coverage",))
 # Only the rules matter here, so the time for merging them into a tree is saved.
 GLOBAL_ISEL = BackEnd("--gen-global-isel", ("--warn-on-skipped-patterns", "--optimize-match-table=false"))
 

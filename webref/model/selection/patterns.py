@@ -8,6 +8,9 @@ from msgspec import Struct, field
 from webref.model.facts import Fact
 from webref.model.places import Place
 from webref.model.processors import Predicate
+from webref.model.source.corpus import TreePath
+
+MATCHER_BACK_END = "--gen-dag-isel"
 
 # What stands at one point of a dag. Only an `operation` has operands.
 Role = Literal[
@@ -54,7 +57,7 @@ class Pattern(Struct, frozen=True, array_like=True, gc=False):
     record: str  # empty where webref cannot tell which of several records it is
     global_isel: Import | None  # None where the target has no GlobalISel
     family: int  # shared by those that differ only in types, addressing, gate or operands' order
-    types: tuple[str, ...] = ()  # all in its source
+    types: tuple[str, ...] = ()  # of the values in its source
     size: int = 0  # the operations in its source
     tests: tuple[str, ...] = ()  # in `PatternTables.tests`: all that its source must pass
     generic_opcodes: tuple[str, ...] = ()  # those that GlobalISel's copy of it starts at
@@ -110,3 +113,4 @@ class PatternTables(Fact, kw_only=True):
     has_global_isel: bool
     # For each instruction of a result: its mnemonic, then those of the records that it is emitted as.
     opcodes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    root: TreePath = ""  # the file that the matcher is made from

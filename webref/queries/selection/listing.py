@@ -22,7 +22,7 @@ _MOST_FAMILIES = 120
 _LONGEST_TYPE = 40
 _WHOLE_TYPE = re.compile(r"(?:(?:nx)?v\d+)?(?:b?f(?:16|32|64|80|128)|i(?:1|2|4|8|16|32|64|128))")
 _VECTOR = re.compile(r"<(vscalex)?(\d+)x(\w+)>")
-_IR_TYPES = {"half": "f16", "bfloat": "bf16", "float": "f32", "double": "f64", "fp128": "f128", "ptr": "iptr"}
+_IR_TYPES = {"half": "f16", "bfloat": "bf16", "float": "f32", "double": "f64", "fp128": "f128"}
 
 
 class Family(Struct, gc=False):

@@ -219,7 +219,8 @@ class Ranker:
         spellings = (name,) if name == typed else (name, *self.entry(row).aliases)
         likenesses: tuple[Callable[[str], object], ...] = (str, str.lower, typed_words, name_key)
         distance = next((at for at, like in enumerate(likenesses) if like(typed) in map(like, spellings)), 4)
-        return distance, is_raw, name.lower() != typed.lower(), row
+        # The node `ctpop` is named after llvm.ctpop, which is the likelier meaning.
+        return distance, is_raw, name.lower() != typed.lower() or self._table.kind(row) == "node", row
 
     def _respelled(self, rows: Sequence[int]) -> list[int]:
         """The wanted processors' own spellings of an opcode that is not one of them."""

@@ -134,7 +134,8 @@ offline.Ranker = (() => {
       const spellings = this.table.spellings(row);
       const likenesses = [String, (text) => text.toLowerCase(), (text) => typed(text).join(" "), () => ""];
       const distance = likenesses.findIndex((like) => spellings.map(like).includes(like(name)));
-      return [distance, !this.table.isReference(row), spellings[0].toLowerCase() !== name.toLowerCase(), row];
+      const isSecondary = spellings[0].toLowerCase() !== name.toLowerCase() || this.table.kind(row) === "node";
+      return [distance, !this.table.isReference(row), isSecondary, row];
     }
 
     #respelled(rows) {
