@@ -48,7 +48,7 @@ _FINISHED = re.compile(
     re.DOTALL,
 )
 _RUNNING = re.compile(rf"Running pass '.*' on function '@{FUNCTION}_(\d+)_'")
-_USE = re.compile(r"\[reguse(?::(\w+))?\](.*?)(?:, \$\d+:|$)")
+_USE = re.compile(r"\$0:\[reguse(?::(\w+))?\](.*?)(?:, \$\d+:|$)")
 _CODE = re.compile(r"[A-Za-z][A-Za-z0-9]{0,2}")
 _LITERAL = re.compile(r"'([A-Za-z0-9])'|\"([A-Za-z][A-Za-z0-9]{0,2})\"")
 _SECOND_LETTER = re.compile(r"\bConstraint\[1\]")

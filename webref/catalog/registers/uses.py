@@ -50,11 +50,11 @@ def _mnemonics_naming(context: Context) -> dict[str, dict[str, set[str]]]:
 
 
 def _classes_in(records: RecordSet, operand: str) -> Iterator[str]:
-    """An operand such as an address has parts, which can take registers."""
-    record = records.get(operand)
-    if record and is_register_class(record):
-        yield record.name
-    elif record:
-        parts = [record.value("RegClass"), *walk(record.value("MIOperandInfo"))]
-        for part in parts:
-            yield from _classes_in(records, part.name) if isinstance(part, Ref) else ()
+    """An operand such as an address has parts, which can take registers. Some list themselves as a part."""
+    names = [operand]
+    for record in filter(None, map(records.get, names)):
+        if is_register_class(record):
+            yield record.name
+        else:
+            parts = (record.value("RegClass"), *walk(record.value("MIOperandInfo")))
+            names += {part.name for part in parts if isinstance(part, Ref)}.difference(names)

@@ -120,6 +120,8 @@ class RegisterTable:
         if self.members[name] & ~self.members[other]:
             return False
         small, large = self.classes[name].sizes[0], self.classes[other].sizes[0]
+        if small == large and self.members[name] == self.members[other]:
+            return name > other  # whether the reverse holds too depends on the inferred classes
         is_aligned = large.alignment != 0 and small.alignment % large.alignment == 0
         return is_aligned and large.register <= small.register and large.spill <= small.spill
 

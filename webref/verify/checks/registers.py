@@ -39,7 +39,7 @@ def check_unit(bench: Bench, unit: Unit) -> list[Result]:
 
 
 def _compare_class(result: Result, table: RegisterTable, block: Block) -> None:
-    """A quick snapshot has only the classes that records hold."""
+    """A quick snapshot has only the classes that records hold, and relates those with equal members one way."""
     name, found = block.name, table.classes.get(block.name)
     if found is None:
         if table.has_inferred or not ("_with_" in name or "_and_" in name):
@@ -47,9 +47,12 @@ def _compare_class(result: Result, table: RegisterTable, block: Block) -> None:
         return
     members = {register.name for register in table.named(in_runs(found.members))}
     _compare_sets(result, f"{name}'s members", members, set(block.words("Regs")))
+    twins = {other for other, bits in table.members.items() if bits == table.members[name]}
+    undecided = set() if table.has_inferred else twins
     for key, ours in (("SubClasses", table.subclasses(name)), ("SuperClasses", table.superclasses(name))):
         theirs = {other for other in block.words(key) if other != name and other in table.classes}
-        _compare_sets(result, f"{name}'s {key.lower()}", {each.name for each in ours}, theirs)
+        names = {each.name for each in ours}
+        _compare_sets(result, f"{name}'s {key.lower()}", names, theirs - (undecided - names))
     slots = set(zip(block.numbers("SpillSize"), block.numbers("SpillAlignment"), strict=True))
     result.compare(f"{name}'s spill slots", {(size.spill, size.alignment) for size in found.sizes}, slots)
 
