@@ -169,7 +169,7 @@ def test_langref_gives_the_common_codes_and_the_targets_own(slate, api):
     assert [item["name"] for item in api(slate, "modifier/Slate/")["items"]] == ["h"]
     page = api(slate, "constraint/Slate/Ub")
     assert (page["in_ir"], page["gives"]) == ('"^Ub"', [])
-    assert "One of" in slate.files.text(**page["place"])
+    assert "One of" in slate.files.text(*page["place"].values())
 
 
 def test_tblgen_confirms_them_and_a_wrong_member_or_part_fails(slate, failures_with):  # noqa: F811

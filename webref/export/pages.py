@@ -14,6 +14,7 @@ from webref.export.plan import Plan
 from webref.model.errors import NotFoundError
 from webref.queries.arguments import Arguments
 from webref.queries.encodings.formats import FormatPage
+from webref.queries.registers.register import registers_called
 from webref.queries.source.files import upstream_url
 from webref.store.snapshot import Snapshot
 from webref.web.offline import Answer, Renderer
@@ -79,6 +80,9 @@ class PageWriter:
             unit, _, name = rest.partition("/")
             found = self.snapshot.records.locate(unit, [name]).get(name)
             return f"record/{found.unit}/{name}" if found else None
+        if family == "register" and (name := rest.partition("/")[2]):  # as for the thousands of wide tuples
+            entries = registers_called(self.snapshot, name, rest.partition("/")[0])
+            return next((f"register/{entry.unit}/{entry.name}" for entry in entries), None)
         try:
             return self.renderer.answer(path, {}).path
         except NotFoundError:

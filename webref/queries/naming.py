@@ -8,6 +8,7 @@ from webref.model.errors import BadInputError, DamagedSnapshotError, NotFoundErr
 from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS, UNITLESS_KINDS
 from webref.queries.other_targets import target_hint
+from webref.queries.registers.register import registers_called
 from webref.search.entries.ranking import Ranker, in_order
 from webref.search.index.folder import name_table
 from webref.search.pasted import subject as pasted
@@ -42,6 +43,8 @@ def entries_called(snapshot: Snapshot, name: str, kind: str | None, unit: str | 
         raise
     if spelled or exact:
         return spelled or exact
+    if kind in (None, "register") and (tuples := registers_called(snapshot, name.strip(WRAPPING), unit)):
+        return tuples
     place = f"{unit} in snapshot {snapshot.name}" if unit else f"snapshot {snapshot.name}"
     nearest = [] if unit else nearest_names(snapshot, name[:_LONGEST_QUOTED], kind)
     cure = f"the nearest names are {', '.join(nearest)}" if nearest else "try `webref search`"

@@ -146,6 +146,7 @@ def _sizes(records: RecordSet, register_class: Record) -> list[Size]:
     if "DefaultMode" in infos:
         return sizes
     first = next(map(records.get, register_class.refs("RegTypes")), None)
+    first = first and (records.get(first.string("LLVMName")) or first)  # tblgen sizes it by that name
     stated = register_class.integer("Size")
     bits = stated or (first and first.integer("Size")) or 0
     is_nominal = not stated and first is not None and first.name == "untyped"

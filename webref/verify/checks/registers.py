@@ -39,7 +39,7 @@ def check_unit(bench: Bench, unit: Unit) -> list[Result]:
 
 
 def _compare_class(result: Result, table: RegisterTable, block: Block) -> None:
-    """A quick snapshot has only the classes that records hold, and relates those with equal members one way."""
+    """A quick snapshot has only the classes that records hold, and relates equal ones one way only."""
     name, found = block.name, table.classes.get(block.name)
     if found is None:
         if table.has_inferred or not ("_with_" in name or "_and_" in name):
