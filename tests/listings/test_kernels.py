@@ -2,9 +2,11 @@
 
 import re
 import struct
+import subprocess
 from collections import Counter
 
 import pytest
+from msgspec.structs import asdict
 
 from bench.listings import GPUS, compiled, disagreements, stated_resources
 from webref.model.errors import BadInputError
@@ -102,6 +104,14 @@ def test_a_cap_on_waves_is_told_from_registers_that_are_used(explained, compile_
 def test_an_edited_descriptor_overrules_the_comments(explained, compile_for):
     edited = re.sub(r"next_free_vgpr \d+", "next_free_vgpr 256", compile_for(kernel(), "gfx942").assembly)
     assert explained(edited).functions[0].resources.occupancy == 2
+
+
+def test_without_metadata_the_header_and_the_symbols_tell(explained, compile_for, tool):
+    code = compile_for(kernel(vgprs=100, agprs=40, sgprs=20), "gfx90a", "-xnack")
+    text = re.sub(";.*", "", code.assembly).partition(".amdgpu_metadata")[0]
+    options = ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx90a", "-mattr=-xnack", "-filetype=obj"]
+    for form in (text, subprocess.check_output([tool("llvm-mc", 22), *options], input=text.encode())):
+        assert asdict(explained(form).functions[0].resources) == stated_resources(code.assembly)["k"]
 
 
 def test_two_kernels_of_one_name_do_not_get_each_others_resources(explained, compile_for):

@@ -145,6 +145,7 @@ def test_a_line_leads_to_the_opcode_that_its_operands_mean(explained, cpus):
         "movq %rax, %rbx\nmovq %xmm0, %rax\nxorl %eax, %ebx\nlock xaddl %eax, (%rdi)", cpus, "AArch64"
     )
     assert [line.mnemonic for line in page.functions[0].lines] == ["mov", "movq", "xor", "xadd"]
+    assert page.functions[0].classes == {"integer": 2, "vector or float": 1, "load and store": 1}
     assert set(page.registers["%eax"]) <= set(page.registers["%rax"])
     assert set(page.registers["%eax"]).isdisjoint(page.registers["%rbx"])
 

@@ -119,5 +119,6 @@ def test_expressions_are_worked_out_as_the_assembler_does(expression, value):
 
 def test_metadata_is_read_with_llvms_tags_and_refused_when_malformed():
     text = "amdhsa.kernels:\n- .symbol: k.kd\n  .args:\n  - {.name: !str n, .offset: 8, .size: 4}\n"
-    assert from_yaml(text).by_function()["k"].args[0].name == "n"
+    text += "  .reqd_workgroup_size: [18446744073709551615, 1, 1]\n- {.name: bad, .vgpr_count: many}\n"
+    assert {name: each.args[0].name for name, each in from_yaml(text).by_function().items()} == {"k": "n"}
     assert [from_yaml(bad) for bad in ("[" * 100_000, "a: b: c", "amdhsa.kernels: 3")] == [None] * 3

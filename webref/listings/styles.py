@@ -27,6 +27,7 @@ class Style:
     guard = re.compile(r"(?!)")  # what can stand before the mnemonic
     register = re.compile(r"((?<![\w.@])[%$]?[a-zA-Z]\w*|\$\d+\b)")  # what may be one
     has_own_registers = False  # so `parts_of` knows them, and no record is asked
+    vector_register = ""  # a regular expression for those of vectors, their masks, and floating-point numbers
     has_telling_mnemonics = False  # unlike X86's `xorl`, which is an opcode and also a way to write `xor`
     # By a regular expression for the whole line, where the records' flags do not tell.
     flows: tuple[tuple[str, Flow], ...] = ()
@@ -65,12 +66,14 @@ class Amdgpu(Style):
 
 class AArch64(Style):
     signs = r"\.arch\s+armv[89][.\d]*-a|\.variant_pcs|\.loh "
+    vector_register = r"[bhsdqvzp]\d+|pn\d+|za\w*"
     other_comment = r"(?<=\s);"  # Apple's
     flows = ((r"b \S.*", Flow.JUMP), (r"b\.\w+ .*", Flow.BRANCH))
 
 
 class Arm(Style):
     signs = r"\.eabi_attribute|\.syntax unified|\.thumb_func"
+    vector_register = r"[sdq]\d+"
     flows = (
         (r"b(?:\.[nw])? \S.*", Flow.JUMP),
         (r"bx lr|pop(?:\.w)? .*\bpc\}|mov pc, lr", Flow.RETURN),
@@ -117,6 +120,7 @@ class PowerPc(Style):
 
 class Riscv(Style):
     signs = r"\.attribute\s+(?:5|arch), *\"rv"
+    vector_register = r"(?:v|f[tsa]?)\d+"
     flows = (
         (r"ret|(?:c\.)?jr ra|jalr (?:zero|x0), 0\((?:ra|x1)\)", Flow.RETURN),
         (r"(?:c\.)?jr? .*|jalr? (?:zero|x0),.*", Flow.JUMP),
@@ -126,6 +130,7 @@ class Riscv(Style):
 
 class X86(Style):
     signs = r"\.(?:intel|att)_syntax"
+    vector_register = r"%?(?:[xyzt]?mm\d+|k\d|st)"
     guard = re.compile(r"(?:(?:lock|rep|repn?[ez]|notrack|bnd|data16|[c-gs]s|\{\w+\})[; ]+(?=[a-z{]))+")
 
 

@@ -14,7 +14,7 @@ _SCALAR_MEMORY = re.compile(
 _MESSAGE = re.compile(r"s_(?:sendmsg|get_barrier_state|barrier_signal_isfirst|barrier_leave)")
 _RETURNING = re.compile(r" (?:glc|sc0|th:TH_ATOMIC_(?:\w+_)?RETURN)\b", re.IGNORECASE)
 _GDS = re.compile(r"ds_(?:gws|ordered_count|\w+_gs_reg)|.* gds\b")
-_NAMED_COUNT = re.compile(r"\b(vmcnt|lgkmcnt|expcnt)(?:_sat)? ?\(((?:[^()]|\([^()]*\))*)\)")
+_NAMED_COUNT = re.compile(r"\b(vmcnt|lgkmcnt|expcnt)(?:_sat)? ?\(((?:[^()]|\([^()]*\))*)\)", re.IGNORECASE)
 _ONE_COUNTER = re.compile(r"s_wait(?:cnt)?_([a-z]+cnt) (?:null, ?)?(.*)")
 _TWO_COUNTERS = re.compile(r"s_wait_(loadcnt|storecnt)_dscnt (.*)")
 _INTERPOLATION = re.compile(r"v_interp_.* wait_exp:(\d)")
@@ -97,11 +97,13 @@ def _vector_events(name: str, text: str, generation: Generation) -> tuple[Event,
 def counts_of(text: str, generation: Generation, value: Callable[[str], int | None]) -> dict[str, int | None]:
     """How many operations each counter may leave outstanding; None where the operand cannot be worked out.
     Empty for what is no wait."""
-    name, _, operands = text.lower().partition(" ")
+    name, _, operands = text.partition(" ")
+    name = name.lower()
+    text = f"{name} {operands}"
     if name == "s_wait_idle":
         return dict.fromkeys(_SPLIT_COUNTERS, 0) if generation.number >= 12 else {}
     if name == "s_waitcnt" and generation.number < 12:
-        return _packed_counts(text.partition(" ")[2], generation, value)
+        return _packed_counts(operands, generation, value)
     if both := _TWO_COUNTERS.fullmatch(text):
         number = value(both[2])
         return (
@@ -124,7 +126,7 @@ def _packed_counts(
     largest = {"vmcnt": 63 if generation.number >= 9 else 15, "expcnt": 7}
     largest["lgkmcnt"] = 63 if generation.number >= 10 else 15
     if named := _NAMED_COUNT.findall(operands):
-        counts = {counter: value(count) for counter, count in named}
+        counts = {counter.lower(): value(count) for counter, count in named}
     elif (number := value(operands)) is None:
         return dict.fromkeys(largest)
     elif generation.number >= 11:

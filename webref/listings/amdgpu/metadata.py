@@ -1,5 +1,6 @@
 """What a code object's metadata says of its kernels: YAML in assembly, and MessagePack in an object file."""
 
+from contextlib import suppress
 from typing import Annotated, Any
 
 import msgspec
@@ -34,15 +35,21 @@ class Kernel(Struct, rename=_dotted):
     vgpr_spill_count: Count | None = None
     sgpr_spill_count: Count | None = None
     max_flat_workgroup_size: Size | None = None
-    reqd_workgroup_size: tuple[Count, Count, Count] | None = None
+    reqd_workgroup_size: tuple[int, int, int] | None = None  # llc passes on whatever the IR says
 
 
 class Metadata(Struct, rename=lambda name: f"amdhsa.{name}"):
-    kernels: list[Kernel] = field(default_factory=list)
+    kernels: list[Any] = field(default_factory=list)
     target: str = ""
 
     def by_function(self) -> dict[str, Kernel]:
-        return {kernel.symbol.removesuffix(".kd") or kernel.name: kernel for kernel in self.kernels}
+        """One kernel that is malformed costs no other."""
+        found = {}
+        for written in self.kernels:
+            with suppress(msgspec.ValidationError):
+                kernel = msgspec.convert(written, Kernel, strict=False)
+                found[kernel.symbol.removesuffix(".kd") or kernel.name] = kernel
+        return found
 
 
 def from_yaml(text: str) -> Metadata | None:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from msgspec import Struct
@@ -40,12 +40,18 @@ class Verdict(Struct):
 
 
 def reckoned_waves(limits: Limits, demand: Demand) -> int | None:
-    by_lds = None if demand.lds is None else _with_lds(limits, demand, demand.lds)
-    if by_lds is None:
+    """None where it depends on a work-group's size that is not given."""
+    if demand.lds is None:
         return None
-    return min(
-        by_lds, limits.waves_with_vgprs(demand.reserved_vgprs), limits.waves_with_sgprs(demand.reserved_sgprs)
+    by_registers = min(
+        limits.waves_with_vgprs(demand.reserved_vgprs), limits.waves_with_sgprs(demand.reserved_sgprs)
     )
+    possible = [demand]
+    if demand.lds and not demand.group_sizes:
+        sizes = range(limits.wave_size, LARGEST_GROUP + 1, limits.wave_size)
+        possible = [replace(demand, group_sizes=(1, size)) for size in sizes]
+    found = {min(_with_lds(limits, each, demand.lds) or 0, by_registers) for each in possible}
+    return found.pop() or None if len(found) == 1 else None
 
 
 def verdict(limits: Limits, demand: Demand, waves: int) -> Verdict:
@@ -76,6 +82,10 @@ def verdict(limits: Limits, demand: Demand, waves: int) -> Verdict:
     if not limiting:
         return Verdict(waves, limits.most_waves, bounds, *_padding(limits, demand, waves))
     advice = _advice(limiting, min(reachable, default=0), waves)
+    if "LDS" in names and not demand.group_sizes:
+        advice += (
+            f" The work-group's size is not given, so llc's default of up to {LARGEST_GROUP} is assumed."
+        )
     if "LDS" in names and limits.sharing and limits.sharing.lds_granule == 1:
         advice += " This llc does not round LDS up to the hardware's blocks, so it can take a little more."
     return Verdict(waves, limits.most_waves, bounds, names, advice)

@@ -17,6 +17,7 @@ from webref.listings.reading import Listing
 from webref.model.occupancy import GpuLimits, Limits
 
 _AGPRS = "mai-insts"
+_SGPRS_WITH_INIT_BUG = 96  # every kernel takes so many on those GPUs
 
 
 class Resources(Struct):
@@ -110,7 +111,7 @@ class Accountant:
                 kernel.sgpr_count,
                 stated("TotalNumSgprs"),
                 stated("NumSgprs"),
-                None if descriptor else self._function_sgprs(name),
+                self._counted_sgprs(name, descriptor),
             ),
             lds=_first(descriptor.get("group_segment_fixed_size"), stated("LDSByteSize")),
             scratch=_first(
@@ -120,12 +121,17 @@ class Accountant:
             ),
         )
 
-    def _function_sgprs(self, name: str) -> int | None:
+    def _counted_sgprs(self, name: str, descriptor: Descriptor) -> int | None:
+        """From its symbols. A kernel's preloaded arguments count, even where it does not use them."""
         numbered, vcc, flat = (
             self._symbol(name, key) for key in ("numbered_sgpr", "uses_vcc", "uses_flat_scratch")
         )
         if numbered is None or vcc is None or flat is None or not self._features:
             return None
+        if descriptor and "sgpr-init-bug" in self._features:
+            return _SGPRS_WITH_INIT_BUG
+        if descriptor.get("user_sgpr_kernarg_preload_length"):
+            numbered = max(numbered, descriptor.get("user_sgpr_count") or 0)
         return numbered + extra_sgprs(self._features, vcc, flat, self._has_xnack)
 
     def _demand(

@@ -35,6 +35,8 @@ _TOO_MUCH_CODE = (
 )
 _SAMPLE_LINES, _SAMPLE_STATEMENTS, _SAMPLE_CHARACTERS = 600, 100, 8000
 _ERROR = re.compile(r"error: (?:'[^']*': )?(.*)")
+_HEADER_READER = "llvm-readelf"
+_FLAGS = re.compile(r"Flags: +0x\w+, (.*)")
 _GPU_NAME = re.compile(r"\bgfx\d[\da-f]{2,3}\b")
 
 
@@ -86,13 +88,8 @@ def read_given(
         raise BadInputError(f"the text has more than the limit of {MAX_LINES:,} lines; give it in parts")
     own = unit_of(snapshot, unit, text, lines, wanted)
     named = _named_processor(snapshot, own, text)
-    return Given(
-        own,
-        _processor(snapshot, own, wanted, is_other_unit=unit not in ("", own)) or named,
-        named,
-        text,
-        lines,
-    )
+    cpu = _processor(snapshot, own, wanted, is_other_unit=unit not in ("", own))
+    return Given(own, cpu or named, named, text, lines)
 
 
 def unit_of(snapshot: Snapshot, unit: str, text: str, lines: Sequence[str], cpu: str = "") -> str:
@@ -130,9 +127,8 @@ def _familiarity(snapshot: Snapshot, unit: str, lines: Sequence[str]) -> float:
     ]
     instructions = Instructions(snapshot, unit, "", style)
     pieces = [instructions.pieces(text) for text in texts]
-    return sum(bool(instructions.opcode_of(each[1])) + bool(each[3:]) for each in pieces) / max(
-        len(pieces), 1
-    )
+    known = sum(bool(instructions.opcode_of(each[1])) + bool(each[3:]) for each in pieces)
+    return known / max(len(pieces), 1)
 
 
 def _named_processor(snapshot: Snapshot, unit: str, text: str) -> str:
@@ -162,9 +158,9 @@ def _of_object(snapshot: Snapshot, unit: str, wanted: str, file: ObjectFile, too
     own, named, text = "", "", ""
     if file.is_amdgpu:
         own = _unit_for(snapshot, sorted(code_units(snapshot), key=lambda name: name != unit), "AMDGPU")
-        named = _named_processor(
-            snapshot, own, f"amdhsa.target: {file.metadata.target}" if file.metadata else ""
-        )
+        file.metadata = file.metadata or Metadata()
+        file.metadata.target = file.metadata.target or _flagged_target(file, tools)
+        named = _named_processor(snapshot, own, f"amdhsa.target: {file.metadata.target}")
         machine = machine_of(snapshot, own)
         if named and not machine.dialect.toolchain.can_disassemble(machine.setting(named, None).features):
             text = "\n".join(islice(_by_the_records(machine, named, file), MAX_LINES + 1))
@@ -175,6 +171,17 @@ def _of_object(snapshot: Snapshot, unit: str, wanted: str, file: ObjectFile, too
     own = own or unit_of(snapshot, unit, text, lines, wanted)
     cpu = _processor(snapshot, own, wanted, is_other_unit=unit not in ("", own))
     return Given(own, named or cpu, named, text, lines, file)  # its bits mean nothing on another GPU
+
+
+def _flagged_target(file: ObjectFile, tools: ConfinedTools) -> str:
+    """As `gfx90a:xnack-`, from the flags in the file's header."""
+    header = (
+        tools.run(_HEADER_READER, ["--file-header", "-"], file.data)
+        if tools.plain.find(_HEADER_READER)
+        else None
+    )
+    flags = header and _FLAGS.search(header.stdout)
+    return flags[1].replace(", ", ":") if flags else ""
 
 
 def _disassembly(file: ObjectFile, tools: ConfinedTools) -> str:

@@ -65,7 +65,10 @@ class GpuAnnotator:
 
     def notices(self) -> Iterator[str]:
         if self._has_descriptors and not self._given.cpu:
-            yield "The code names no processor. Choose one for its occupancy and its registers at entry."
+            yield (
+                "The code names no processor that this snapshot has. "
+                "Choose one for its occupancy and its registers at entry."
+            )
         elif self._has_descriptors and not self._limits:
             yield (
                 f"This snapshot lacks the limits of {self._given.cpu}, so only llc's comments tell "

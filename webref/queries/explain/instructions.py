@@ -129,6 +129,15 @@ class Instructions:
         found[-1] += bracket + symbol
         return tuple(found)
 
+    def class_of(self, kind: str, pieces: Sequence[str]) -> str:
+        """What only computes is told apart by its registers, where the target's are known."""
+        registers, pattern = pieces[3::2], self._style.vector_register
+        if kind != OTHER or not registers or not pattern:
+            return kind
+        return (
+            "vector or float" if any(re.fullmatch(pattern, each.lower()) for each in registers) else "integer"
+        )
+
     def _meet_register(self, name: str) -> bool:
         if parts := self._style.parts_of(name) or self._parts.get(name.lower().lstrip("$%"), ()):
             self.registers[name] = parts

@@ -79,7 +79,7 @@ class _Explainer:
             for statement in self._listing.statements:
                 statement.relocated_to = given.file.label_addresses.get(statement.address or 0)
         self._instructions = Instructions(snapshot, given.unit, given.cpu, self._style)
-        self._pieces = cache(self._instructions.pieces)
+        self._pieces, self._class_of = cache(self._instructions.pieces), cache(self._instructions.class_of)
         self._known = self._identify({statement.text: None for statement in self._listing.statements})
 
     def page(self) -> ExplainPage:
@@ -157,7 +157,7 @@ class _Explainer:
                 text=statement.text,
                 mnemonic=known.mnemonic,
                 note=known.meaning,
-                kind=known.traits.kind,
+                kind=self._class_of(known.traits.kind, self._pieces(statement.text)),
                 latency=known.traits.latency,
                 labels=routine.labels_at(len(lines)) if statement.labels else (),
                 address=statement.address,
