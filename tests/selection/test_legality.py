@@ -15,8 +15,8 @@ from webref.verify.bench import Bench
 from webref.verify.checks.legality import check_actions, check_legality
 
 LOWERING = """
+static const unsigned Counts[] = {ISD::CTLZ, ISD::CTPOP};
 Toy::Toy() {
-  static const unsigned Counts[] = {ISD::CTLZ, ISD::CTPOP};
   for (MVT VT : Types) {
     if (VT == MVT::i1)
       continue;

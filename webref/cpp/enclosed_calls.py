@@ -8,6 +8,7 @@ from tree_sitter import Node
 from webref.cpp.control_flow import Function, text_of
 
 _LOOPS = frozenset({"for_statement", "for_range_loop", "while_statement"})
+_BLOCKS = frozenset({"compound_statement", "declaration_list", "translation_unit"})
 _MOST_INDIRECTIONS = 4
 
 
@@ -46,7 +47,7 @@ def calls_in(function: Function, names: Collection[str]) -> Iterator[EnclosedCal
 
 
 def values_of(node: Node, depth: int = _MOST_INDIRECTIONS) -> Iterator[Node]:
-    """A list's items. A local variable stands for its initialiser, or for the items of its range.
+    """A list's items. A variable stands for its initialiser, or for the items of its range.
 
     The counter of a plain `for` stands for that loop, and whatever cannot be followed for itself.
     """
@@ -79,7 +80,7 @@ def one_line(node: Node, end: int | None = None) -> str:
 
 def _ancestors(node: Node) -> Iterator[tuple[Node, Node]]:
     """Each with its child on the way, from the inside out."""
-    while (parent := node.parent) is not None and parent.type != "function_definition":
+    while (parent := node.parent) is not None:
         yield parent, node
         node = parent
 
@@ -134,7 +135,7 @@ def _source_of(variable: Node) -> Node | None:
             return field("right")
         if outer.type == "for_statement" and _initialiser(field("initializer"), name):
             return outer
-        if outer.type == "compound_statement":
+        if outer.type in _BLOCKS:
             earlier = (each for each in reversed(parts_of(outer)) if each.end_byte <= inner.start_byte)
             if value := next(filter(None, (_initialiser(each, name) for each in earlier)), None):
                 return value

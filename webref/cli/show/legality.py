@@ -24,6 +24,7 @@ def print_legality(page: Legalizing) -> None:
         print_text(f"Asked for {' '.join(name for column in table.columns for name in column)}.")
     elif page.note:
         print_heading("\nLegality")
+    if page.note:
         print_text(page.note)
 
 

@@ -1,7 +1,7 @@
 """Asks the legalizer about every generic opcode, for each processor that webref compiles for."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from webref.compiler.answers import answer_of
@@ -46,9 +46,9 @@ def ask_legalizer(workshop: Workshop) -> Iterator[Finding]:
     common = (record for record in opcodes.values() if record.string("Namespace") == "TargetOpcode")
     questions = [question for record in common for question in questions_for(record, palette)]
     runs = LegalizerRuns(workshop.llc.tool, workshop.cache, workshop.llc.tally)
-    answers = [_verdicts(runs, each, questions) for each in arguments.values()]
-    for opcode, rows in groupby(zip(questions, *answers, strict=True), lambda row: row[0].opcode):
-        trials = tuple(_trial(question, verdicts) for question, *verdicts in rows if any(verdicts))
+    answers = _verdicts(runs, arguments.values(), questions)
+    for opcode, rows in groupby(zip(questions, answers, strict=True), lambda row: row[0].opcode):
+        trials = tuple(_trial(question, verdicts) for question, verdicts in rows if any(verdicts))
         if trials:
             yield Legality(unit=unit, name=opcode, trials=trials)
 
@@ -78,12 +78,18 @@ def _palette(workshop: Workshop, setup: Setup) -> Palette | None:
 
 
 def _verdicts(
-    runs: LegalizerRuns, arguments: Sequence[str], questions: Sequence[Question]
-) -> list[Verdict | None]:
-    outputs = runs.compile(arguments, [source_of(each.body) for each in questions])
-    return [
-        verdict_of(each.opcode, each.body, output) for each, output in zip(questions, outputs, strict=True)
-    ]
+    runs: LegalizerRuns, commands: Iterable[Sequence[str]], questions: Sequence[Question]
+) -> list[list[Verdict | None]]:
+    """Each question's, by processor. A crash or a refusal costs as much as a thousand verdicts, so a
+    question that gets none twice in a row is not asked again."""
+    found: dict[Question, list[Verdict | None]] = {each: [] for each in questions}
+    for arguments in commands:
+        asked = [each for each in questions if found[each][-2:] != [None, None]]
+        outputs = runs.compile(arguments, [source_of(each.body) for each in asked])
+        answered = dict(zip(asked, outputs, strict=True))
+        for each, verdicts in found.items():
+            verdicts.append(verdict_of(each.opcode, each.body, answered[each]) if each in answered else None)
+    return list(found.values())
 
 
 def _trial(question: Question, verdicts: Sequence[Verdict | None]) -> Trial:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from webref.compiler.answers import Tally, answer_of
 from webref.compiler.batches import FUNCTION, Batcher, Output, is_missed
-from webref.model.selection.legality import Step, Verdict, mir_function
+from webref.model.selection.legality import ARTIFACTS, Step, Verdict, mir_function
 from webref.sources.tools import Compiler
 from webref.store.results import ResultCache
 from webref.tools.runner import Limits, Run
@@ -28,10 +28,7 @@ _INTRINSIC = re.compile(r"intrinsic\(@([\w.]+)\)")
 _CALLEE = re.compile(r"&(\w+)")
 _USE_TYPE = re.compile(r"(?<=\d)\([^()]*\)")
 _FRAME = frozenset({"IMPLICIT_DEF", "KILL"})
-# LLVM's artifacts. They only fit values to the new types, and in a real function cancel their neighbours'.
-_ARTIFACTS = {"G_TRUNC", "G_ZEXT", "G_ANYEXT", "G_SEXT", "G_EXTRACT"}
-_ARTIFACTS |= {"G_MERGE_VALUES", "G_UNMERGE_VALUES", "G_CONCAT_VECTORS", "G_BUILD_VECTOR"}
-_INCIDENTAL = _ARTIFACTS | {"COPY", "G_CONSTANT", "G_FCONSTANT", "G_IMPLICIT_DEF", "G_BITCAST", "G_INSERT"}
+_INCIDENTAL = ARTIFACTS | {"COPY", "G_CONSTANT", "G_FCONSTANT", "G_IMPLICIT_DEF", "G_BITCAST", "G_INSERT"}
 
 
 class LegalizerRuns(Batcher):
@@ -88,7 +85,7 @@ def verdict_of(opcode: str, body: str, output: Output) -> Verdict | None:
     if output.error and not is_missed(output.error):
         failure = Verdict("fails", error=output.error)
         # The legalizer turns to artifacts once all else is legal, so it has dealt with the opcode itself.
-        if not output.assembly or opcode in _ARTIFACTS or failure.stuck_at not in _ARTIFACTS:
+        if not output.assembly or opcode in ARTIFACTS or failure.stuck_at not in ARTIFACTS:
             return failure
     if not output.assembly:
         return None

@@ -14,6 +14,10 @@ Outcome: TypeAlias = Literal["legal", "rewritten", "fails"]
 # The name of the `Actions` that a loop over all opcodes sets.
 EVERY_NODE = "*"
 
+# LLVM's artifacts. They only fit values to the new types, and in a real function cancel their neighbours'.
+ARTIFACTS = {"G_TRUNC", "G_ZEXT", "G_ANYEXT", "G_SEXT", "G_EXTRACT"}
+ARTIFACTS |= {"G_MERGE_VALUES", "G_UNMERGE_VALUES", "G_CONCAT_VECTORS", "G_BUILD_VECTOR"}
+
 
 class Step(Struct, frozen=True, array_like=True, gc=False):
     """Instructions of one opcode and type, in what the legalizer left."""

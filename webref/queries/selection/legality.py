@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from webref.model.places import Place
 from webref.model.selection.legality import (
+    ARTIFACTS,
     EVERY_NODE,
     Action,
     Actions,
@@ -21,6 +22,11 @@ from webref.model.selection.legality import (
 )
 from webref.model.selection.nodes import NodeFact
 from webref.store.snapshot import Snapshot
+
+_ARTIFACT = (
+    "This is one of the legalizer's artifacts. In a real function it is mostly combined with the instruction "
+    "before it, also for types that fail here."
+)
 
 
 class LegalityRow(Struct, gc=False):
@@ -54,7 +60,7 @@ class LegalityTable(Struct):
 
 class Legalizing(Struct, kw_only=True):
     table: LegalityTable | None = None
-    note: str | None = None  # why a generic opcode has no table
+    note: str | None = None  # why a generic opcode has no table, or what to know about it
     statements: tuple[Action, ...] = ()
     general_statements: tuple[Action, ...] = ()  # those that a loop over all opcodes runs
     has_actions: bool = False  # the snapshot has read some target's
@@ -108,7 +114,8 @@ def _legality(snapshot: Snapshot, node: NodeFact, cpu: str) -> Legalizing:
     sample = next((trial for trial in fact.trials if trial.types[0][1:] == "32"), fact.trials[0])
     arguments = shlex.join(["llc", *legalizer.arguments[list(shown)[-1]], "-o", "-"])
     command = f"{arguments} <<'EOF'\n{mir_function('example', sample.body)}EOF"
-    return Legalizing(table=LegalityTable(legalizer.version, list(columns.values()), rows, command))
+    table = LegalityTable(legalizer.version, list(columns.values()), rows, command)
+    return Legalizing(table=table, note=_ARTIFACT if node.name in ARTIFACTS else None)
 
 
 def _why_none(legalizer: Legalizer | None, node: NodeFact) -> str:

@@ -17,8 +17,8 @@ offline.understanding = (() => {
     const isForeign = subject.what === rules.ASSEMBLY && !subject.votes.get(units[0]) && query.text.match(rules.REGISTER);
     if (isForeign) said.push(note("other_registers", { own: units[0] }));
     if (/[Cc]annot select|nable to legalize/.test(query.text)) {
-      const advice = "Its page has its patterns, with their types and processors. To be told what stands in the way of each, paste this into webref serve.";
-      return { said, below: element("p.having", {}, advice) };
+      const href = searchLink(table.names[first]);
+      return { said, below: element("p.having", {}, element("a", { href }, "Its pages"), " have its patterns. Only the server explains what stands in their way.") };
     }
     const cpus = subject.what === rules.MESSAGE ? table.cpus.filter((cpu) => table.listed(`cpu:${cpu}`).includes(first)) : [];
     return { said, below: cpus.length > 0 && element("p.having", {}, `${table.names[first]} is on ${processorNames(cpus)}`,
