@@ -124,6 +124,16 @@ def test_one_processor_has_only_its_own_forms(show):
 
 
 @pytest.mark.llvm
+def test_no_section_speaks_of_another_processor(show):
+    for name in ("v_mfma_f32_32x32x8_f16", "llvm.amdgcn.ds.bpermute", "native_exp2"):
+        assert not re.search(
+            r"\bgfx(950|90a|1100)\b",
+            show(name, "--cpu", "gfx942").partition("\nNamed in")[0].partition("\nVariants")[0],
+        )
+    assert "layout on gfx942" in show("matrix/AMDGPU/v_mfma_f32_16x16x16_f16", "--cpu", "MI300X")
+
+
+@pytest.mark.llvm
 def test_a_processor_chooses_the_target(show, cpus):
     assert show("add", "--cpu", "neoverse-v2", snapshot=cpus).startswith("add  (AArch64 opcode)")
     assert "belongs to X86" in show("vpshufb", "--cpu", "neoverse-v2", snapshot=cpus, status=2)

@@ -138,6 +138,7 @@ def test_an_error_names_its_cure(ask, name, arguments, cure):
 @pytest.mark.llvm
 def test_another_snapshot_answers_by_its_name(ask):
     assert "znver4 has it." in ask("show", name="vpshufb", cpu="znver4", snapshot="cpus")
+    assert "vpdpbusd" in ask("decode", bytes="62 f2 6d 48 50 cb", target="x86_64-linux-gnu", snapshot="cpus")
 
 
 def test_without_a_snapshot_it_starts_and_says_what_to_do(tmp_path):

@@ -29,7 +29,7 @@ class Processor(NamedTuple):
 
 def entries_called(snapshot: Snapshot, name: str, kind: str | None, unit: str | None) -> list[Entry]:
     """At least one, the likeliest first. Every spelling that search takes for exact will do."""
-    name, unit = name.encode(errors="replace").decode().strip(), unit and snapshot.unit(unit).name
+    name, unit = name.encode(errors="replace").decode().strip(), unit_called(snapshot, unit or "") or None
 
     def fitting(entries: list[Entry]) -> list[Entry]:
         return [e for e in entries if kind in (None, e.kind) and unit in (None, e.unit, *e.targets)]
@@ -60,9 +60,21 @@ def processors_called(snapshot: Snapshot, cpu: str) -> list[Processor]:
     return [Processor(entry.unit, entry.name) for entry in found]
 
 
+def unit_called(snapshot: Snapshot, target: str) -> str:
+    """Also by a triple, or by a word such as `arm64`. Empty for an empty text."""
+    units, first = (
+        snapshot.manifest.units,
+        target.strip().lower().replace("x86-64", "x86_64").partition("-")[0],
+    )
+    is_named = any(first in (unit.name.lower(), (unit.target or "").lower()) for unit in units)
+    words = ((unit.name, (unit.known_target.triple, *unit.known_target.search_words)) for unit in units)
+    meant = (name for name, own in words if not is_named and {first, first.replace("_", "")} & set(own))
+    return first and (next(meant, "") or snapshot.unit(first if is_named else target).name)
+
+
 def machine_called(snapshot: Snapshot, target: str, cpus: str) -> tuple[str, str]:
     """The unit, which the processors can tell, and those by their own names, parted by commas."""
-    unit = snapshot.unit(target).name if target.strip() else ""
+    unit = unit_called(snapshot, target)
     names = []
     for typed in filter(None, map(str.strip, cpus.split(",")[:_MOST_PROCESSORS])):
         name, colon, features = typed.partition(":")

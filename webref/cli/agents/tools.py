@@ -10,8 +10,7 @@ from typing import Annotated, TypeVar
 from pydantic import Field
 
 from webref.cli.agents.answers import answer
-from webref.cli.commands.search import _print as print_search
-from webref.cli.commands.search import searched
+from webref.cli.commands.search import print_search, searched
 from webref.cli.compiled_code import print_compiled
 from webref.cli.listing import print_listing
 from webref.cli.machine_code import print_machine_code, read_bytes, read_lines
@@ -25,7 +24,7 @@ from webref.queries.compiling.request import CompileRequest
 from webref.queries.encodings.requests import DecodeRequest, EncodeRequest
 from webref.queries.explain.answers import ExplainRequest
 from webref.queries.explain.page import explain_page
-from webref.queries.naming import machine_called
+from webref.queries.naming import machine_called, unit_called
 from webref.queries.source.passage import passage_at
 from webref.store.index import Index
 from webref.store.snapshot import Snapshot
@@ -52,7 +51,9 @@ class Tools:
     def search(
         self,
         query: str,
-        cpu: Cpu = "",
+        cpu: Annotated[
+            str, Field(description="Find only this processor's instructions, intrinsics and features")
+        ] = "",
         target: Target = "",
         limit: Annotated[int, Field(ge=0, le=1000, description="So many entries and files")] = 0,
         snapshot: SnapshotName = "",
@@ -65,7 +66,7 @@ class Tools:
         In source: refs:Name, defs:Name, "exact text", /regex/. Then `show` a name that it lists.
         """
         opened = self._open(snapshot)
-        unit, cpus = machine_called(opened, target, cpu) if cpu else (target, "")
+        unit, cpus = machine_called(opened, target, cpu) if cpu.strip() else (unit_called(opened, target), "")
         filters = {"cpu": cpus.partition(":")[0], "target": target and unit, "n": limit}
         given = {"q": query} | {key: value for key, value in filters.items() if value}
         return _printed(opened, print_search, searched(self._index, opened, given), part)
@@ -86,7 +87,7 @@ class Tools:
 
         It has the meaning, syntax, encoding, latency, compiled code and source line. With cpu, it first says
         whether that processor has it, and leaves out the others. A processor's page with another as cpu
-        lists what the two do not share.
+        lists what the two do not share. A processor's page also has its occupancy and LDS limits.
         """
         opened, kind = self._open(snapshot), kind.strip().lower()
         if kind and kind not in ENTRY_KINDS:
@@ -112,7 +113,7 @@ class Tools:
         """Machine code to instructions, with each one's record and fields. Without cpu, it lists how the
         processors differ."""
         opened = self._open(snapshot)
-        unit, cpu = machine_called(opened, target, cpu) if cpu else (target, "")
+        unit, cpu = machine_called(opened, target, cpu) if cpu.strip() else (unit_called(opened, target), "")
         page = read_bytes(opened, unit, DecodeRequest(bytes, cpu, mode, features, syntax))
         return _printed(opened, print_machine_code, page, part)
 
@@ -165,7 +166,9 @@ class Tools:
         text: Annotated[str, Field(description="A compiler's assembly, or a disassembly")],
         target: Target = "",
         cpu: Cpu = "",
-        loop: Annotated[str, Field(description="For llvm-mca's throughput: a loop's label, or all")] = "",
+        loop: Annotated[
+            str, Field(description="For llvm-mca's throughput: a loop's label, its line, or all")
+        ] = "",
         snapshot: SnapshotName = "",
         part: Part = 1,
     ) -> str:
@@ -174,7 +177,7 @@ class Tools:
         opened = self._open(snapshot)
         if not text.strip():
             raise BadInputError("there is no text; give assembly or a disassembly")
-        unit, cpu = machine_called(opened, target, cpu) if cpu else (target, "")
+        unit, cpu = machine_called(opened, target, cpu) if cpu.strip() else (unit_called(opened, target), "")
         page = explain_page(opened, unit, ExplainRequest(text, cpu, loop))
         return _printed(opened, print_listing, page, part)
 

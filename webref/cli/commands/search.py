@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from webref.cli.options import index_option, json_option, snapshot_option
-from webref.cli.terminal import print_json, print_match, print_note, print_text
+from webref.cli.terminal import print_columns, print_json, print_match, print_note, print_text
 
 if TYPE_CHECKING:
     from webref.queries.search.results import SearchPage
@@ -75,7 +75,7 @@ def command(
     text = decode_text(sys.stdin.buffer.read(4 * MAX_PASTED + 1)) if query == ("-",) else " ".join(query)
     given = {"q": text, "start": start, "n": limit, "group": group}
     page = searched(index, snapshot, given)
-    (print_json if as_json else _print)(page)
+    (print_json if as_json else print_search)(page)
 
 
 def searched(index: "Index", snapshot: "Snapshot", given: Mapping[str, object]) -> "SearchPage":
@@ -92,7 +92,7 @@ def searched(index: "Index", snapshot: "Snapshot", given: Mapping[str, object]) 
     return page
 
 
-def _print(page: "SearchPage") -> None:
+def print_search(page: "SearchPage") -> None:
     if page.shapes:
         from webref.cli.show.selection import print_shapes
 
@@ -101,17 +101,15 @@ def _print(page: "SearchPage") -> None:
         from webref.cli.show.legality import print_failure
 
         print_failure(page.understood.failure)
-    width = max((len(entry.name) for entry in page.entries), default=0)
-    unit_width = max((len(entry.unit) for entry in page.entries), default=0)
     for place in (*(page.location.places if page.location else ()), *page.emitters):
         print_text(f"{place.path}:{place.line}:{place.text}")
     if page.location and page.location.note and (page.location.places or not page.total):
         print_note(page.location.note)
+    rows = []
     for entry in () if page.lists_paths else page.entries:
-        about = " · ".join(
-            filter(None, (entry.summary[:120], (entry.description or entry.reading or "")[:100]))
-        )
-        print_text(f"{entry.kind:11}  {entry.name:{width}}  {entry.unit:{unit_width}}  {about}".rstrip())
+        about = filter(None, (entry.summary[:120], (entry.description or entry.reading or "")[:100]))
+        rows.append((entry.kind, entry.name, entry.unit, " · ".join(about)))
+    print_columns(rows)
     if page.target_hint:
         print_text(f"{page.target_hint.text} {page.target_hint.command}")
     _print_understanding(page)

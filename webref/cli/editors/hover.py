@@ -9,8 +9,8 @@ from webref.queries.narrowing.verdict import Verdict
 
 _MOST_SIGNATURES = 6
 _LONGEST_PARAGRAPH = 1_200
-_MARKUP = re.compile(r"[\\`*\[\]<>&~|$]|(?<![^\W_])_|_(?![^\W_])|://")
-_STARTS_A_BLOCK = re.compile(r"[#+=-]|\d+[.)]\Z")
+_MARKUP = re.compile(r"[\\`*~$]|\][(:]|<[^\d\s]|<\S*@|&\S*;|(?<![^\W_])_|_(?![^\W_])|://")
+_STARTS_A_BLOCK = re.compile(r"[#+=>-]|\d+[.)]\Z")
 
 
 def hover_text(gist: Gist, *, is_markdown: bool) -> str:

@@ -34,12 +34,12 @@ def print_ports(ports: CompilesTo, compiled: Sequence[Compilation]) -> None:
     for code in ports.units:
         print_heading(f"\nIts portable IR on {code.unit}, with {code.compiler}", "elsewhere")
         for instance in code.instances:
-            _print_instance(instance, compiled)
+            _print_instance(instance, compiled, "elsewhere")
 
 
-def _print_instance(instance: InstanceCode, compiled: Sequence[Compilation]) -> None:
+def _print_instance(instance: InstanceCode, compiled: Sequence[Compilation], section: str = "code") -> None:
     if instance.label:
-        print_heading(instance.label, "code")
+        print_heading(instance.label, section)
     alike: dict[object, list[Row]] = defaultdict(list)  # no bytes are printed, so they part no rows
     for row in instance.rows:
         lines = compiled[row.positions[-1]].instructions

@@ -15,7 +15,7 @@ from webref.model.facts import Entry
 from webref.queries.addresses import address_in
 from webref.queries.instructions.opcode import find_opcode
 from webref.queries.matrices.page import matrix_page
-from webref.queries.naming import Processor, entries_called, for_processor
+from webref.queries.naming import Processor, entries_called, for_processor, machine_called
 from webref.queries.narrowing.verdict import verdict_on
 from webref.queries.source.passage import passage_named
 from webref.store.index import Index
@@ -38,6 +38,7 @@ def find_page(snapshot: Snapshot, name: str, kind: str | None, unit: str | None,
         if address.kind == "matrix":
             opcode = find_opcode(snapshot, address.unit, address.name)
             chosen = cpu or address.arguments.text("cpu")
+            chosen = chosen.strip() and machine_called(snapshot, opcode.unit, chosen)[1].partition(":")[0]
             options = map(address.arguments.text, ("mode", "format"))
             return Found(matrix_page(snapshot, opcode, chosen, *options), print_matrix)
         name, kind, unit = address.name, address.kind, address.unit or unit
@@ -61,16 +62,15 @@ def page_text(index: Index, snapshot: Snapshot, found: Found, wanted: Sequence[s
         if found.entry:
             start_section("history")
             print_history(index, snapshot.name, found.entry)
-    head, *rest = sections = transcript.sections
+    sections = transcript.sections
+    head = sections[0]
     verdict = found.processor and verdict_on(found.page, found.processor)
     lead = [head.blocks[0], *([Words(verdict.sentence)] if verdict else [])]
     head.blocks[:1] = lead
     if wanted:
         chosen = chosen_sections(sections, wanted)
-        cut = Cut(chosen if chosen[0] is head else [Section(head.name, blocks=lead), *chosen])
-    else:
-        cut = Cut([head, *rest]) if is_whole or not found.entry else shortened(sections)
-    return cut
+        return Cut(chosen if chosen[0] is head else [Section(head.name, blocks=lead), *chosen])
+    return Cut(sections) if is_whole or not found.entry else shortened(sections)
 
 
 def print_others(found: Found) -> None:

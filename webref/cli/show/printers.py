@@ -32,7 +32,7 @@ from webref.queries.encodings.formats import format_page
 from webref.queries.instructions.opcode import opcode_page
 from webref.queries.intrinsics.page import intrinsic_page
 from webref.queries.narrowing.code import c_intrinsic_for, code_for, intrinsic_for
-from webref.queries.narrowing.instructions import format_for, opcode_for, record_for
+from webref.queries.narrowing.instructions import format_for, opcode_for, record_for, register_for
 from webref.queries.opencl.page import opencl_page
 from webref.queries.processors.feature import feature_page
 from webref.queries.processors.processor import compared_with, processor_page
@@ -77,13 +77,13 @@ PRINTERS: dict[str, Shown[Any]] = {
     "builtin": Shown(
         lambda snapshot, _, name: builtin_page(snapshot, name), intrinsics.print_builtin, code_for
     ),
-    "opencl": Shown(lambda snapshot, _, name: opencl_page(snapshot, name), opencl.print_opencl),
+    "opencl": Shown(lambda snapshot, _, name: opencl_page(snapshot, name), opencl.print_opencl, code_for),
     "option": Shown(lambda snapshot, _, name: option_page(snapshot, name), codegen.print_option),
     "pass": Shown(lambda snapshot, _, name: pass_page(snapshot, name), codegen.print_pass),
     "processor": Shown(processor_page, processors.print_processor, compared_with),
     "feature": Shown(feature_page, processors.print_feature),
     "record": Shown(record_page, records.print_record, record_for),
-    "register": Shown(register_page, registers.print_register),
+    "register": Shown(register_page, registers.print_register, register_for),
     "register-class": Shown(register_class_page, registers.print_register_class),
     "calling-convention": Shown(convention_page, registers.print_convention),
     "constraint": Shown(constraint_page, registers.print_asm_code),

@@ -15,6 +15,9 @@ from webref.store.snapshot import Snapshot
 _BEFORE_PROCESSOR = re.compile(r"(?:cpu|arch|target|machine|isa)\W+[\w.-]*\Z")
 _GPU = re.compile(r"(?:\b|(?<=_))(?:gfx\d[\da-f]*(?:(?:-\d)?-generic)?|sm_\d+[af]?)(?![a-z\d])")
 _BEFORE_FEATURE = re.compile(r"(?:mattr|target-features?|target *\()\W+[\w.,+-]*\Z")
+_AFTER_IR_INSTRUCTION = re.compile(
+    r" +(?:void|i\d+|ptr|b?float|half|double|label|n[su]w|fast|<\d+|<vscale)\b"
+)
 _BEFORE_IR_INSTRUCTION = re.compile(r"(?:\s*|.*= )(?:(?:must|no)?tail )?")
 
 
@@ -32,6 +35,8 @@ def _candidates(snapshot: Snapshot, cursor: Cursor) -> Iterator[Entry]:
         yield from _intrinsic(snapshot, word)
     if zone in ("c", "opencl") and (word.startswith("_") or cursor.after.lstrip().startswith("(")):
         yield from _functions(snapshot, cursor)
+    if zone == "check" and _AFTER_IR_INSTRUCTION.match(cursor.after):  # `call` and `ret` are mnemonics too
+        yield from _named(snapshot, cursor, word, "ir")
     if cursor.is_at_mnemonic:
         yield from _opcodes(snapshot, cursor)
     if zone in ("mir", "check") and word[0].isupper():
@@ -44,6 +49,7 @@ def _candidates(snapshot: Snapshot, cursor: Cursor) -> Iterator[Entry]:
     if (zone in ("assembly", "check") and not cursor.is_at_mnemonic) or (zone == "mir" and word[0] == "$"):
         for unit in cursor.machines.units:
             yield from registers_called(snapshot, word, unit)
+            yield from registers_called(snapshot, word.partition(".")[0], unit)  # as in `v0.4s`
     if zone in ("assembly", "ir", "mir", "check"):
         yield from _terms(snapshot, cursor)
 

@@ -12,9 +12,10 @@ from webref.queries.compiled.code import CompilesTo, PageCode, Row, UnitCode, pr
 from webref.queries.compiled.ir import IrPage
 from webref.queries.instructions.target import target_of
 from webref.queries.intrinsics.page import IntrinsicPage
+from webref.queries.opencl.page import OpenclPage
 from webref.store.snapshot import Snapshot
 
-P = TypeVar("P", IntrinsicPage, BuiltinPage, IrPage, CIntrinsicPage, PageCode)
+P = TypeVar("P", IntrinsicPage, BuiltinPage, IrPage, OpenclPage, CIntrinsicPage, PageCode)
 
 
 def code_for(snapshot: Snapshot, page: P, cpu: str) -> P:
@@ -35,6 +36,9 @@ def c_intrinsic_for(snapshot: Snapshot, page: CIntrinsicPage, cpu: str) -> CIntr
     return replace(
         code_for(snapshot, page, cpu),
         similar=page.similar and code_for(snapshot, page.similar, cpu),
+        ports=CompilesTo(
+            [each for each in page.ports.units if cpu in target_of(snapshot, each.unit).processors]
+        ),
         definitions=[_timed_for(each, cpu) for each in own or page.definitions],
     )
 

@@ -1,4 +1,4 @@
-"""The pages of an opcode, an instruction's record and an encoding format, for one processor."""
+"""The pages of an opcode, an instruction's record, a register and an encoding format, for one processor."""
 
 from collections.abc import Iterable
 
@@ -13,11 +13,14 @@ from webref.queries.encodings.layouts import OpcodeEncodings, TryIt, opcode_enco
 from webref.queries.instructions.examples import Example
 from webref.queries.instructions.opcode import OpcodePage, find_opcode
 from webref.queries.instructions.operand_syntax import DocumentedSyntax
+from webref.queries.instructions.probed import wait_table
 from webref.queries.instructions.syntax import WrittenRow, written_rows
 from webref.queries.instructions.target import Target, target_of
 from webref.queries.instructions.variants import Variant
 from webref.queries.intrinsics.selection import SelectedBy, selected_by
+from webref.queries.processors.processor import find_processor
 from webref.queries.records.record import RecordPage
+from webref.queries.registers.register import RegisterPage
 from webref.queries.scheduling.latency import Latencies
 from webref.queries.selection.patterns import opcode_patterns
 from webref.search.index.folder import name_table
@@ -44,6 +47,10 @@ def opcode_for(snapshot: Snapshot, page: OpcodePage, cpu: str) -> OpcodePage:
         written=written_for(snapshot, fact, page.written, cpu),
         operation=[each.text(scopes[each]) for each in formulas if not each.is_use],
         uses=[each.text(scopes[each]) for each in formulas if each.is_use],
+        wait_table=wait_table([each for each in page.wait_states if each.cpu == cpu])
+        if page.wait_states
+        else page.wait_table,
+        inline_assembly=page.inline_assembly if cpu in fact.processors else None,
         availability=None,
         spelling_table=[],
         examples=examples,
@@ -69,6 +76,11 @@ def record_for(_snapshot: Snapshot, page: RecordPage, cpu: str) -> RecordPage:
         reals=_variants_for(details.reals, cpu),
     )
     return replace(page, instruction=narrowed)
+
+
+def register_for(snapshot: Snapshot, page: RegisterPage, cpu: str) -> RegisterPage:
+    held = set(find_processor(snapshot, page.unit, cpu).opcodes).__contains__
+    return replace(page, readers=tuple(filter(held, page.readers)), writers=tuple(filter(held, page.writers)))
 
 
 def format_for(snapshot: Snapshot, page: FormatPage, cpu: str) -> FormatPage:

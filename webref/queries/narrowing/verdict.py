@@ -46,6 +46,8 @@ def verdict_on(page: object, processor: Processor) -> Verdict | None:
             return instruction_verdict(details.availability, processor.name, details.mode)
         case IntrinsicPage(target_unit=str(unit)) if not page.compiles_to.units and unit != processor.unit:
             return Verdict(processor.name, "unknown", f"it is an intrinsic of {unit}")
+        case CIntrinsicPage() if all(each.unit != processor.unit for each in page.definitions):
+            return Verdict(processor.name, "absent", f"it is a C intrinsic of {page.unit}")
         case IntrinsicPage() | BuiltinPage() | CIntrinsicPage():
             return _of_code(page.compiles_to, processor)
         case FeaturePage():
