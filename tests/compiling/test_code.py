@@ -58,10 +58,15 @@ def test_the_instructions_are_those_of_the_bare_tool(
 
 
 @pytest.mark.llvm
-def test_hip_s_common_names_need_no_sdk(llvm, older, compiled, tool):
+def test_hip_s_common_names_need_no_sdk(llvm, compiled):
     source = """#include <hip/hip_runtime.h>
         #include <hip/hip_fp16.h>
+        #include <hip/hip_bf16.h>
+        #include <algorithm>
         #include <cstdint>
+        #include <cstdio>
+        #include <cstdlib>
+        #include <cstring>
         #include <cmath>
         __global__ void __launch_bounds__(64, 2) k(float4 *v, __half2 *h, double *d, uint32_t *n) {
           __shared__ float s[64];
@@ -72,13 +77,22 @@ def test_hip_s_common_names_need_no_sdk(llvm, older, compiled, tool):
           h[0] = __hfma2(h[1], h[2], h[3]);
           atomicAdd(n, __popcll(__ballot(n[1] > blockDim.x)) + min(n[2], warpSize));
         }
-        void launch() { k<<<dim3(1, 2), 64>>>(0, 0, 0, 0); hipDeviceSynchronize(); }"""
-    tool("clang", 19), tool("llc", 19)
-    for snapshot in (llvm, older):
-        answer = compiled(snapshot, "AMDGPU", source, cpu="gfx942")
-        assert not answer["messages"]
-        wanted = {"ds_bpermute_b32", "v_pk_fma_f16", "global_atomic_add", "v_sqrt_f32"}
-        assert wanted <= set(mnemonics(answer["compiled"][0]))
+        __global__ void others(unsigned *u, float *f, __hip_bfloat16 *b) {
+          extern __shared__ int dynamic[];
+          memcpy(dynamic, u, 8), assert(u), __syncwarp(), __threadfence_system();
+          atomicSub(u, atomicInc(u, 3)), atomicCAS(u, __clz(u[1]), __brev(u[2])), atomicMax(f, 1.0f);
+          b[0] = __float2bfloat16(std::max(f[1], fabsf(f[2])) + __any(__mul24(u[3], __ffs(u[4]))));
+          printf("%d", __float_as_int(f[3]));
+        }
+        void launch(unsigned *u) {
+          k<<<dim3(1, 2), 64>>>(0, 0, 0, 0);
+          hipMalloc(&u, 4), memset(u, 0, 4), printf("");
+          hipLaunchKernelGGL(others, 1, 64, 0, 0, u, nullptr, nullptr);
+        }"""
+    answer = compiled(llvm, "AMDGPU", source, cpu="gfx942")
+    assert not answer["messages"]
+    wanted = {"ds_bpermute_b32", "v_pk_fma_f16", "global_atomic_add", "v_sqrt_f32"}
+    assert wanted <= set(mnemonics(answer["compiled"][0]))
 
 
 @pytest.mark.llvm
@@ -96,6 +110,14 @@ def test_what_is_missing_is_said(body, said, llvm, compiled):
     assert said in " ".join(
         [*(each["missing"] for each in answer["messages"]), *answer["columns"][0]["notes"]]
     )
+
+
+@pytest.mark.llvm
+def test_opencl_s_builtins_come_from_libclc(llvm, compiled):
+    source = "kernel void k(global uint *p) { p[get_global_id(0)] = rotate(p[0], p[1]); }"
+    answer = compiled(llvm, "AMDGPU", source, cpu="gfx942")
+    assert "v_alignbit_b32" in mnemonics(answer["compiled"][0])
+    assert not answer["compiled"][0]["calls"]
 
 
 @pytest.mark.llvm

@@ -21,6 +21,7 @@ PATIENT = {"timeout": 60_000}
         "builtin/__builtin_amdgcn_wmma_f32_16x16x16_f16_w64",
         "c-intrinsic/__expf",
         "ir/fdiv",
+        "opencl/rotate",
     ],
 )
 def test_edit_opens_the_source_and_gives_the_same_code(route, llvm, client_of, api):

@@ -24,6 +24,7 @@ PAGES = {
     "opcode/AMDGPU/ds_bpermute_b32": "Encodings",
     "encoding/AMDGPU/SOPK_Real32": "s_movk_i32",
     "explain/AMDGPU?cpu=gfx942&text=a:%0Ads_read_b32+v0,v1%0As_waitcnt+lgkmcnt(0)%0As_branch+a": "Waits for",
+    "compile/AMDGPU?example=matmul.hip&cpu=gfx942&cpu=gfx1100": "v_mfma_f32_16x16x16_f16",
     "decode/AMDGPU?bytes=D3CD000A+0C1A0902": "v_mfma_f32_16x16x16_f16",
     "encode/AMDGPU?text=v_mov_b32+v0,+v1+row_shr:1": "0x111",
     "matrix/AMDGPU/v_mfma_f32_16x16x4f32": "v_mfma_f32_16x16x4f32",

@@ -18,6 +18,7 @@ ON_AMDGPU = (
     "class/AMDGPU/VOP3_Pseudo",
     "multiclass/AMDGPU/VOP2Inst",
     "encoding/AMDGPU/SOPK_Real32",
+    "compile/AMDGPU?example=average.ll",
     "decode/AMDGPU?bytes=D3CD000A+0C1A0902",
     "processor/AMDGPU/gfx90a?compare=gfx942",
     "feature/AMDGPU/dot10-insts",

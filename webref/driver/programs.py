@@ -22,7 +22,7 @@ MEMORY, OUTPUT = 2 << 30, 16 << 20
 _ROOT = Path("/")
 _ASKING = Limits(seconds=60, output=1 << 20)
 # What is known of a tool is soon asked again, as an upgrade can give its libraries other names.
-_remembered = partial(ttl_cache, maxsize=32, ttl=30)
+_remembered = partial(ttl_cache, maxsize=32, ttl=300)
 
 
 class UnconfinedError(ToolError):
@@ -91,7 +91,7 @@ def header_folder(clang: Path) -> Path:
     return Path(run_tool(clang, ["-print-resource-dir"], limits=_ASKING).stdout.strip(), "include")
 
 
-@_remembered()
+@_remembered(ttl=30)  # as `webref tools` may install it
 def libclc_for(triple: str, major: int, clang: Path | None) -> Libclc | None:
     return installed_libclc(triple, major, clang)
 

@@ -49,7 +49,7 @@ def knowledge_of(snapshot: Snapshot, unit: str, urls: Urls, message: str) -> Kno
 def what_is_missing(job: Job, message: str) -> str:
     if _NO_FILE.match(message):
         return (
-            "Only clang's own headers can be read, with webref's hip/hip_runtime.h, hip/hip_fp16.h and "
+            "Only clang's own headers can be read, with webref's hip_runtime.h, hip_fp16.h, hip_bf16.h and "
             "common parts of C's library. Paste what you need of this file, or give `webref compile` "
             "its folder with -I."
         )

@@ -4,6 +4,7 @@
  * The mathematical functions are those of the headers that come with clang. */
 #pragma once
 
+#include <assert.h>
 #include <limits.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -34,6 +35,10 @@
 #include <__clang_hip_math.h>
 #include <__clang_hip_cmath.h>
 #undef __HIPCC_RTC__
+
+extern "C" __device__ int printf(const char *, ...);
+__WEBREF_DEVICE void *memcpy(void *to, const void *from, size_t size) { return __builtin_memcpy(to, from, size); }
+__WEBREF_DEVICE void *memset(void *to, int byte, size_t size) { return __builtin_memset(to, byte, size); }
 
 #include "hip_vector_types.h"
 #include "webref/threads.h"
