@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from webref.driver.diagnostics import Diagnostic
 from webref.driver.job import Job
 from webref.model.errors import BadInputError
 from webref.model.urls import Urls
@@ -12,9 +13,10 @@ from webref.queries.arguments import Arguments
 from webref.queries.instructions.target import target_of
 from webref.queries.search.results import FoundEntry, search_page
 from webref.queries.source.locations import FoundPlace
+from webref.search.rules import NOTES
 from webref.store.snapshot import Snapshot
 
-_LONGEST_QUERY = 300
+_LONGEST_QUERY = 1500
 _MOST_NAMED = 5
 _NO_FILE = re.compile(r"'.*' file not found|Could not find inc")
 _NO_NAME = re.compile(r"(?:use of undeclared identifier|unknown type name|no template named) '(\w+)'")
@@ -22,28 +24,34 @@ _SDK_NAME = re.compile(r"__(?!builtin)|hip|roc|cooperative_groups|(?:unsafe|safe
 
 
 class Knowledge(Struct):
-    query: str
+    url: str  # of the search
     entries: list[FoundEntry]
     notes: list[str]
     emitters: list[FoundPlace]
 
 
-def knowledge_of(snapshot: Snapshot, unit: str, urls: Urls, message: str) -> Knowledge | None:
+def knowledge_of(snapshot: Snapshot, unit: str, urls: Urls, job: Job, error: Diagnostic) -> Knowledge | None:
     """None where search would only find the message's words."""
-    query = message[:_LONGEST_QUERY]
+    is_of_selection = error.message.startswith("LLVM ERROR")  # which goes on with the node's operands
+    query = "\n".join([error.message, *error.details * is_of_selection])[:_LONGEST_QUERY]
+    asked = {"q": [query], "on": [job.cpu], "mattr": [",".join(job.features)]}
     try:
-        found = search_page(snapshot, urls, Arguments({"q": [query]}), is_hurried=True)
+        found = search_page(snapshot, urls, Arguments(asked), is_hurried=True)
     except BadInputError:
         return None
-    is_understood = bool(found.understood.subject and found.entries)
-    if not (is_understood or found.emitters):
-        return None
-    notes = found.understood.notes[1:] if is_understood else []  # the first only names the subject
-    if (having := found.understood.processors) is not None and is_understood:
+    read = found.understood
+    entries = found.entries[:1] if read.subject else []
+    notes = list(read.failure.summary) if read.failure else []
+    if entries and read.processors is not None:
         target = target_of(snapshot, unit)
-        own = target.set_of([name for name in having if name in target.processors])
-        notes.insert(0, f"Processors that have it: {own.summary}.")
-    return Knowledge(query, found.entries[:1] * is_understood, notes, found.emitters[:1])
+        having = target.set_of([name for name in read.processors if name in target.processors])
+        notes.insert(0, f"Processors that have it: {having.summary}.")
+    if entries:
+        naming = NOTES["subject"].format(shape=read.shape, own=read.subject)
+        notes += [note for note in read.notes if note != naming]
+    if not (entries or notes or found.emitters):
+        return None
+    return Knowledge(urls.address((snapshot.name, "search"), asked), entries, notes, found.emitters[:1])
 
 
 def what_is_missing(job: Job, message: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct, structs
@@ -215,7 +215,8 @@ def _messages(
             cpus = found.setdefault((each.line, each.column, each.message), message).cpus
             cpus += [job.cpu] * (job.cpu not in cpus)
     messages = sorted(found.values(), key=lambda each: (each.severity != "error", each.line))
-    search = cache(partial(knowledge_of, snapshot, unit, urls))
+    by_cpu = {job.cpu: job for job in jobs}
     for message in messages[:_MOST_SEARCHED]:
-        message.knowledge = search(message.message) if message.severity == "error" else None
+        if message.severity == "error":
+            message.knowledge = knowledge_of(snapshot, unit, urls, by_cpu[message.cpus[0]], message)
     return messages
