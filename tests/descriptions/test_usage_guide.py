@@ -125,6 +125,24 @@ def test_products_and_manuals_are_read_from_either_form(suffix, text):
         assert cited.name[:8] in text.split("\n")[cited.place.line - 1]
 
 
+@pytest.mark.parametrize(
+    ("path", "heading"),
+    [
+        ("AMDGPUUsage.rst", "Directives\n~~~~~~~~~~\n\n.toy_kernel <name>\n++++++++++++++++++"),
+        ("AMDGPUUsage.md", "## `.toy_kernel <name>`"),
+    ],
+)
+def test_a_section_defines_a_directive(path, heading):
+    found = terms.derive(context_of({path: f"{heading}\n\nStarts a kernel.\n"}, "Intrinsics"))
+    (term,) = (each for each in found if isinstance(each, ManualTerm))
+    (own,) = term.definitions
+    assert (term.name, own.written, own.paragraphs) == (
+        ".toy_kernel",
+        ".toy_kernel <name>",
+        ("Starts a kernel.",),
+    )
+
+
 def test_a_list_table_defines_terms():
     found = terms.derive(context_of({"AMDGPUUsage.md": ATTRIBUTES}, "Intrinsics"))
     ((name, (definition,)),) = ((f.name, f.definitions) for f in found if isinstance(f, ManualTerm))

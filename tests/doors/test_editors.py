@@ -109,6 +109,7 @@ class TestServer:
             ),
             ("s", "/* 😀😀😀😀 */ ‸.amdhsa_next_free_vgpr 8", "VGPR|AMDGPUUsage.rst"),
             ("s", GFX942 + "global_load_dword v0, v[4:‸5], off", "VGPR4_VGPR5|VReg_64"),
+            ("s", ".amdhsa_ker‸nel k", "kernel descriptor|AMDGPUUsage"),
             ("s", GFX942.replace("gfx9", "gfx‸9"), "AMDGPU processor|CDNA3"),
             ("s", "v_dual_mov_b32 v0, v1 :: v_dual_‸add_f32 v1, v2, v3", "**v_dual_add_f32**|GFX11"),
             (
@@ -131,6 +132,7 @@ class TestServer:
                 "# RUN: llc -mcpu=gfx1100\n  %1:vgpr_32 = V_MOV_‸B32_e32 0",
                 "$vdst = V_MOV_B32_e32|gfx1100 has",
             ),
+            ("mir", "  %1:_(s32) = G_CT‸POP %0", "$dst = G_CTPOP|generic opcode"),
             ("mir", "# RUN: llc -mcpu=gfx1100\n  %1:vgpr‸_32 = COPY $vgpr0", "**VGPR_32**|register class"),
             ("mir", "# RUN: llc -mcpu=gfx1100\n  %1:vgpr_32 = COPY $vg‸pr0", "**VGPR0**"),
             ("hip", "x = __builtin_amdgcn_‸rcpf(y);", "float __builtin_amdgcn_rcpf(float)"),
@@ -198,6 +200,10 @@ class TestServer:
         assert "AArch64" in await editor.hover(
             "s", "ldp x0, x1, [sp]\ncsel x0, x1, x2, eq\n‸add x0, x0, 1\nret"
         )
+        assert "**Q1**" in await editor.hover(
+            "ll", "; RUN: llc -mtriple=aarch64\n; CHECK: add v‸1.4s, v0.4s, v0.4s"
+        )
+        assert "X86" in await editor.hover("s", "  401000:\tc5 f4 58 c2 \tvadd‸ps %ymm2,%ymm1,%ymm0")
 
     async def test_completion_offers_what_the_assembler_takes(self, editor, tool):
         offers = {}
@@ -224,6 +230,7 @@ class TestServer:
         assert await editor.completions("ll", IR_OF_GFX700 + "call i32 @llvm.x86.‸") == []
         assert "__builtin_amdgcn_rcpf" in await editor.completions("hip", "x = __builtin_amdgcn_r‸")
         assert "V_MOV_B32_e32" in await editor.completions("mir", IR_OF_GFX700 + "  %0:vgpr_32 = V_MOV‸")
+        assert "ds_bpermute_b32" in await editor.completions("s", "ds_b‸")
         run = "// RUN: llvm-mc -mcpu=gfx900 {}\nv_dot2_f32‸"
         assert await editor.completions("s", run.format("")) == []
         assert "v_dot2_f32_f16" in await editor.completions("s", run.format("-mattr=+dot10-insts"))

@@ -24,6 +24,8 @@ _KNOWN_TO_DEFINE = ("LangRef", "AMDGPUUsage", "AMDGPUModifierSyntax")
 _REPEATING = "Constant Expressions"  # its terms are instructions
 _POINTER = "See a description"  # to the section that has the text
 _ITEM = re.compile(r'^("?`.*)\n(?:\n?:|  )  ?((?:.*\n)(?:[ \t]*\n|  .*\n)*)', re.MULTILINE)
+# Under a heading that is too low to begin a section.
+_DIRECTIVE = re.compile(r"^(\.\w.*)\n\+{4,}\n((?:(?!.+\n\+{4}).*\n)*)", re.MULTILINE)
 _TABLE = re.compile(r"^( *=+(?: +=+)+) *\n(.+)\n(?:.+\n)*?\1 *\n((?:.*\n)+?)\1 *$", re.MULTILINE)
 _NAME = re.compile(r'"?(?!llvm\.)(\.?[A-Za-z][\w.-]*\w)(?![\w.{-]|:(?![\d{\[]))')
 _JOINED = re.compile(r"[_.-]")  # a table's first column also holds plain English
@@ -73,14 +75,23 @@ def _definitions(section: LabelledText, whole: str) -> Iterator[tuple[str, Defin
         defined = [(0, section.title, body), *(row for row in values if not row[1].startswith(section.title))]
     else:
         defined = [*items, *_rows(body)]
-    for at, written, text in defined:
+    directives = list(_directives(section.title, body))
+    for at, written, text in (*defined, *directives):
         name, paragraphs = _NAME.match(_plain(written)), _paragraphs(text)
         is_telling = name and (is_modifier or len(name[1]) > 2)  # `cc 10` and `cc 11` are two conventions
         if name and is_telling and paragraphs and not paragraphs[0].startswith(_POINTER):
             start = start or whole.count("\n", 0, whole.find(section.body.rstrip())) + 1
             place = Place(section.place.path, start + body.count("\n", 0, at))
-            heading = "Modifier" if is_modifier else _plain(section.title)
+            is_directive = (at, written, text) in directives
+            heading = "Modifier" if is_modifier else "Assembler" if is_directive else _plain(section.title)
             yield name[1], Definition(_plain(written), heading, paragraphs, place)
+
+
+def _directives(title: str, body: str) -> Iterator[tuple[int, str, str]]:
+    """The assembler's directives and symbols, which have a heading each."""
+    if _plain(title).startswith("."):
+        yield 0, title, body
+    yield from ((part.start(), part[1], part[2]) for part in _DIRECTIVE.finditer(body))
 
 
 def _rows(body: str) -> Iterator[tuple[int, str, str]]:

@@ -11,6 +11,7 @@ from webref.model.kinds import EntryKind
 from webref.model.processors import SubtargetTable
 from webref.queries.editing.cursor import Cursor
 from webref.queries.editing.files import Machines
+from webref.queries.explain.given import code_units
 from webref.queries.instructions.target import target_of
 from webref.queries.processors.processor import find_processor
 from webref.search.index.folder import name_table
@@ -51,6 +52,14 @@ def offer_at(snapshot: Snapshot, cursor: Cursor, column: int) -> Offer | None:
 
 def _names(snapshot: Snapshot, kind: EntryKind, machines: Machines) -> list[str]:
     """Sorted. With several processors, what any of them may have."""
+    is_open = not machines.units and not machines.targets
+    if (
+        kind in ("opcode", "record") and is_open
+    ):  # as for a hover, only what is unlikely to be another target's
+        names = (
+            name for unit in code_units(snapshot) for name in _instructions(snapshot, kind, unit, machines)
+        )
+        return sorted({name for name in names if "_" in name})
     if kind in ("opcode", "record"):
         return sorted(
             {name for unit in machines.units for name in _instructions(snapshot, kind, unit, machines)}
@@ -59,7 +68,7 @@ def _names(snapshot: Snapshot, kind: EntryKind, machines: Machines) -> list[str]
     rows = table.kinds[kind]
     if machines.processors and not machines.added:
         rows &= ~table.select(("all", *(f"lacks:{each.name}" for each in machines.processors)))
-    if not machines.units and not machines.targets:
+    if is_open:
         return sorted({table.names[row] for row in rows_of(rows)})
     if kind != "intrinsic":
         rows &= table.select(("any", *(f"target:{unit}" for unit in machines.units)))

@@ -49,7 +49,10 @@ _FEATURE_LISTS = (
     re.compile(r" -m([a-z][\w.-]+)(?=\s)"),
 )
 _CHECK_PREFIXES = re.compile(r"check-prefix(?:es)?[= ]([\w,-]+)")
-_FIRST_WORD = re.compile(r"^[ \t]*([a-zA-Z][\w.]*)(?![\w.]*:)", re.MULTILINE)
+# A disassembly's address and bytes can stand before it.
+_FIRST_WORD = re.compile(
+    r"^[ \t]*(?:[\da-f]+:[ \t]+(?:(?:[\da-f]{2}){1,4}[ \t]+)*+)?([a-zA-Z][\w.]*)(?![\w.]*:)", re.MULTILINE
+)
 _SAMPLE_CHARACTERS, _SAMPLE_WORDS, _MOST_NAMES = 50_000, 200, 200
 
 

@@ -274,7 +274,6 @@ def _register(snapshot: Snapshot, entry: Entry, _processors: _Processors) -> Gis
         place=page.place,
         signatures=[f"{', '.join(page.spellings)}  (in MIR {page.in_mir})".lstrip()],
         paragraphs=[
-            *(f"Made of: {in_words(each.spans)}" for each in page.below[-1:] if not page.is_tuple),
             f"Classes: {', '.join(classes)}" * bool(classes),
             f"Callee-saved in: {', '.join(page.saved_by)}" * bool(page.saved_by),
         ],

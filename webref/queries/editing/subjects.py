@@ -10,6 +10,7 @@ from webref.queries.explain.given import code_units
 from webref.queries.explain.instructions import mnemonics
 from webref.queries.intrinsics.page import find_intrinsic
 from webref.queries.registers.register import registers_called
+from webref.queries.registers.table import register_table
 from webref.store.snapshot import Snapshot
 
 _BEFORE_PROCESSOR = re.compile(r"(?:cpu|arch|target|machine|isa)\W+[\w.-]*\Z")
@@ -48,8 +49,7 @@ def _candidates(snapshot: Snapshot, cursor: Cursor) -> Iterator[Entry]:
         yield from _named(snapshot, cursor, word, "ir") if not cursor.after.startswith(":") else ()
     if (zone in ("assembly", "check") and not cursor.is_at_mnemonic) or (zone == "mir" and word[0] == "$"):
         for unit in cursor.machines.units:
-            yield from registers_called(snapshot, word, unit)
-            yield from registers_called(snapshot, word.partition(".")[0], unit)  # as in `v0.4s`
+            yield from registers_called(snapshot, word, unit) or _arranged(snapshot, word, unit)
     if zone in ("assembly", "ir", "mir", "check"):
         yield from _terms(snapshot, cursor)
 
@@ -99,6 +99,17 @@ def _opcodes(snapshot: Snapshot, cursor: Cursor) -> Iterator[Entry]:
             name = name.rpartition(".")[0]
         if name and not cursor.after.startswith(":"):
             yield Entry(kind="opcode", unit=unit, name=known[name])
+
+
+def _arranged(snapshot: Snapshot, word: str, unit: str) -> list[Entry]:
+    """As in `z0.s`. A further name, such as the `v0` of D0 and Q0, is the widest one's that has it."""
+    name, dot, _ = word.lower().partition(".")
+    if not dot or not (found := registers_called(snapshot, name, unit)):
+        return []
+    table = register_table(snapshot, unit)
+    sharing = [at for at, each in enumerate(table.registers) if name in each.spellings[1:]]
+    widest = max(sharing, key=table.widths.__getitem__, default=None)
+    return found if widest is None else registers_called(snapshot, table.registers[widest].name, unit)
 
 
 def _terms(snapshot: Snapshot, cursor: Cursor) -> Iterator[Entry]:
