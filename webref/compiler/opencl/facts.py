@@ -95,4 +95,5 @@ def _compile(
             operations = filter(
                 workshop.machine.opcodes.__contains__, principal_mnemonics(workshop, compilation)
             )
-            yield call.name, structs.replace(compilation, operations=tuple(operations))
+            if workshop.absent_record(compilation) is None:
+                yield call.name, structs.replace(compilation, operations=tuple(operations))

@@ -86,12 +86,16 @@ def check_alone(bench: Bench, unit: str, facts: Sequence[Compiled]) -> Result:
     result = Result("compiled alone", unit, "llc and clang")
     ending = [(fact.name, each) for fact in facts for each in fact.compilations if _ends(each)]
     for name, each in random.Random(unit).sample(ending, min(_SAMPLE, len(ending))):
-        done = bench.run(each.tool, each.arguments, each.source)
-        printed = _plain(done.stdout)
-        has_lines = done.returncode == 0 and all(_plain(line.text) in printed for line in each.instructions)
-        agrees = has_lines if each.error is None else done.returncode != 0
+        agrees = agrees_alone(bench, each, each.arguments)
         result.expect(agrees, f"{name}: {each.tool} gives another result for {each.cpu}")
     return result
+
+
+def agrees_alone(bench: Bench, each: Compilation, arguments: Sequence[str]) -> bool:
+    done = bench.run(each.tool, arguments, each.source)
+    printed = _plain(done.stdout)
+    has_lines = done.returncode == 0 and all(_plain(line.text) in printed for line in each.instructions)
+    return has_lines if each.error is None else done.returncode != 0
 
 
 def check_inferred_processors(bench: Bench, use: CompilerUse, facts: Sequence[Compiled]) -> Result:
