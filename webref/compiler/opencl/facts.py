@@ -86,7 +86,8 @@ def _compile(
 ) -> Iterator[tuple[str, Compilation]]:
     """Leaves out the overloads that the library lacks, or that clang refuses for this GPU."""
     workshop = compiler.workshop
-    arguments = (*compiler.arguments(setup, OPENCL_C), *LINKING, library.path.name, *_TO_ASSEMBLY)
+    options = (*OPENCL_C, *compiler.language.opencl_options)
+    arguments = (*compiler.arguments(setup, options), *LINKING, library.path.name, *_TO_ASSEMBLY)
     outputs = clang.compile(arguments, [call.source for call in calls.values()])
     for (instance, call), output in zip(calls.items(), outputs, strict=True):
         is_undefined = any(f"{len(call.name)}{call.name}" in callee for callee in output.callees)

@@ -42,7 +42,9 @@ CONSTANT = Binding("n")
 
 
 def vector(element: str, count: int) -> str:
-    return f"{element} __attribute__((ext_vector_type({count})))" if count > 1 else element
+    """In older clangs, only a typedef can have `ext_vector_type`."""
+    bits = next(bits for bits, name in (*INTEGERS.items(), *FLOATS.items()) if name == element)
+    return f"{element} __attribute__((vector_size({count * bits // 8})))" if count > 1 else element
 
 
 class Rules:

@@ -57,8 +57,16 @@ def check_compiling(bench: Bench, unit: Unit, statements: Sequence[InlineAssembl
         for at, each in enumerate(group):
             compiles = at not in refused and (bool(refused) or not done.returncode)
             is_there = not listing or re.search(rf"\t{each.name}(?:_e32|_e64)?\b", code.get(str(at), ""))
+            if compiles and not is_there and _is_parser_only(bench, each):
+                result.excuse("only the assembler knows the record, whose bytes are another opcode's")
+                continue
             result.expect(compiles and bool(is_there), f"{each.name}: its statement does not compile to it")
     return result
+
+
+def _is_parser_only(bench: Bench, fact: InlineAssembly) -> bool:
+    record = bench.snapshot.records.get(fact.unit, fact.record)
+    return record is not None and record.flag("isAsmParserOnly")
 
 
 def _function(at: int, fact: InlineAssembly, is_gpu: bool) -> str:

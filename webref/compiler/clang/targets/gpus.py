@@ -132,6 +132,11 @@ def _beyond_registers(call: Call) -> list[int]:
 class Nvptx(CLanguage):
     headers = (Cuda(), GpuIntrin())
     cpu_option = "-march"
+    # libclc has these, though clang does not give them to the target.
+    opencl_options = (
+        "-Xclang",
+        "-cl-ext=+cl_khr_fp16,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics",
+    )
     values: ClassVar[Mapping[str, Mapping[int, str]]] = {r"^__nvvm_bar_sync$": {0: "1"}}
 
     def other_setups(self, setup: Setup) -> list[Setup]:

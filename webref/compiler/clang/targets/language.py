@@ -19,6 +19,7 @@ class CLanguage:
     permissions: frozenset[str] = frozenset()  # features that are flags only, and no part of a processor
     forgotten_features: frozenset[str] = frozenset()  # that GPUs have, though clang gives them to none
     opencl_processors: Sequence[str] = ()  # by default the oldest
+    opencl_options: Sequence[str] = ()
     first_constant = "1"  # 0 would turn many shifts and shuffles into no code at all
     general_constants: Sequence[str] = ()  # to try where the first gives another instruction than its own
     # By a pattern for names, arguments that Clang's own checks would not lead to; -1 is the last.
