@@ -72,6 +72,17 @@ def test_resources_and_waits_agree_with_llc_in_every_form(llvm, compile_for, gpu
     assert min(compared["uses"], compared["pairs"]) >= 3
 
 
+def test_the_comparison_notices_a_missing_wait_and_a_wrong_figure(llvm, compile_for):
+    code = compile_for(LOADS, "gfx942")
+    damaged = re.sub(r"s_waitcnt vmcnt\(\d\)", "s_nop 0", code.assembly).replace(
+        "; Occupancy: 8", "; Occupancy: 3"
+    )
+    failed = {
+        check for check, fault in disagreements(llvm, code._replace(assembly=damaged), ["loads"]) if fault
+    }
+    assert failed == {"uses", "stripped", "object"}
+
+
 @pytest.mark.parametrize(
     ("cpu", "demands", "limit", "cut"),
     [
