@@ -11,6 +11,7 @@ from mcp.types import ToolAnnotations
 
 from webref.cli.agents.tools import Tools
 from webref.cli.failures import cause_and_cure
+from webref.cli.terminal import printable
 from webref.model.errors import WebrefError
 from webref.store.index import Index
 
@@ -58,7 +59,7 @@ def _telling(tool: Callable[..., str]) -> Callable[..., str]:
         try:
             return tool(**arguments)
         except WebrefError as error:
-            raise ToolError(cause_and_cure(error)[:_LONGEST_ERROR]) from error
+            raise ToolError(printable(cause_and_cure(error))[:_LONGEST_ERROR]) from error
 
     return call
 

@@ -64,7 +64,7 @@ def shortened(sections: Sequence[Section], room: int = SHORT_PAGE) -> Cut:
     for section in kept:
         sizes[section.name] += sum(_size(_narrowed(block)) for block in section.blocks)
     share = _fair_share(list(sizes.values()), room)
-    left = {name: share * (2 if name == HEAD else 1) for name in sizes}
+    left = dict.fromkeys(sizes, share) | {HEAD: min(2 * share, room)}
     seen: Counter[str] = Counter()
     for section in kept:
         blocks = list(_fitting(section.blocks, left[section.name]))
