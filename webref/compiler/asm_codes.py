@@ -35,6 +35,7 @@ _OTHER_TYPES = {  # tried where one of the target's classes has them
     **{f"nxv{count}i32": (f"<vscale x {count} x i32>", 32 * count) for count in (2, 4, 8, 16)},
     "nxv16i1": ("<vscale x 16 x i1>", 16),
 }
+_UNTRIED = ("m", "X")  # memory, and anything at all
 _SIFTING_PROCESSORS = 3  # that tell which codes are worth trying on the others
 # Of a constraint's registers, those that a modifier is tried on.
 _MODIFIED_TYPES = ("i32", "i64", "float", "<4 x i32>", "<vscale x 4 x i32>")
@@ -77,17 +78,19 @@ def probe_codes(workshop: Workshop) -> Iterator[Finding]:
     """LangRef's codes, and those that the target's C++ spells and that llc turns out to take."""
     prober = _Prober(workshop.llc.tool, workshop.cache, workshop.llc.tally)
     setups, facts, unit = workshop.setups, Facts(workshop.catalog), workshop.unit.name
-    tool, processors = f"llc {prober.tool.version}", tuple(setup.cpu for setup in setups)
+    tool = f"llc {prober.tool.version}"
 
     listed: dict[str, AsmCode] = {each.name: each for each in facts.all(Constraint, unit)}
     spelled = _spelled_in(workshop, "ISelLowering.cpp", ("getConstraintType", "getRegForInlineAsmConstraint"))
-    codes = [code for code in dict.fromkeys((*listed, *spelled)) if _CODE.fullmatch(code)]
+    candidates = dict.fromkeys((*listed, *spelled))
+    codes = [code for code in candidates if _CODE.fullmatch(code) and code not in _UNTRIED]
     sizes = _Sizes(facts.get(RegisterFile, unit, ""))
     sifting = workshop.backend.probes(setups[::-1])[:_SIFTING_PROCESSORS]
-    sifted = _allocations(prober, sifting, [code for code in codes if code not in ("m", "X")], sizes)
+    sifted = _allocations(prober, sifting, codes, sizes)
     allocations = _allocations(prober, setups, [code for code in codes if sifted[code]], sizes)
     for code in codes:
-        probe = Probe(unit=unit, name=f"constraint/{code}", tool=tool, processors=processors)
+        tried = tuple(setup.cpu for setup in setups if sifted[code] or setup in sifting)
+        probe = Probe(unit=unit, name=f"constraint/{code}", tool=tool, processors=tried)
         probe = replace(probe, handled_at=spelled.get(code), allocations=tuple(allocations[code]))
         yield from _findings(Constraint, code, probe, code in listed)
 
@@ -96,7 +99,7 @@ def probe_codes(workshop: Workshop) -> Iterator[Finding]:
     codes = [code for code in dict.fromkeys((*listed, *spelled)) if len(code) == 1 and code.isalpha()]
     printings = _printings(prober, setups[-1], codes, _operands(allocations, setups[-1].cpu))
     for code in codes:
-        probe = Probe(unit=unit, name=f"modifier/{code}", tool=tool, processors=processors[-1:])
+        probe = Probe(unit=unit, name=f"modifier/{code}", tool=tool, processors=(setups[-1].cpu,))
         probe = replace(probe, handled_at=spelled.get(code), printings=tuple(printings[code]))
         yield from _findings(Modifier, code, probe, code in listed)
 
@@ -140,12 +143,12 @@ def _spelled_in(workshop: Workshop, file_ending: str, functions: Sequence[str]) 
         text = decode_text(workshop.tree.read(path) or b"")
         if body := re.search(rf"^(?:\w.*)?\w::{function}\((?s:.*?)^}}", text, re.MULTILINE):
             first = text.count("\n", 0, body.start()) + 1
-            for code, line in _codes_in(body[0]):
+            for code, line in codes_in(body[0]):
                 found.setdefault(code, Place(path, first + line))
     return found
 
 
-def _codes_in(body: str) -> Iterator[tuple[str, int]]:
+def codes_in(body: str) -> Iterator[tuple[str, int]]:
     """After `case 'Y':`, a letter inside a test of `Constraint[1]` is the second of a code such as `Yz`."""
     first, depth = "", None
     for number, line in enumerate(body.split("\n")):

@@ -8,6 +8,7 @@ from webref.model.errors import BadInputError
 from webref.model.facts import Entry
 from webref.model.intrinsics.c_intrinsics import C_INTRINSIC
 from webref.queries.arguments import Arguments, Window
+from webref.queries.registers.table import REGISTER_KINDS, require_registers
 from webref.search.index.name_rows import reading_of
 from webref.search.vocabulary import PHRASES_OF_PARTS
 from webref.search.words import name_parts, stem, typed_words
@@ -89,6 +90,8 @@ def meaning_text(entry: Entry) -> str:
 def list_page(snapshot: Snapshot, kind: str, unit: str, arguments: Arguments) -> ListPage:
     """Values of one facet are alternatives; different facets must all hold. With no unit, all are listed."""
     unit = snapshot.unit(unit).name if unit else ""
+    if kind in REGISTER_KINDS:
+        require_registers(snapshot, unit)
     text, window = arguments.text("q"), arguments.window()
     if len(text) > _MAX_FILTER_LENGTH:
         raise BadInputError(f"a filter can have at most {_MAX_FILTER_LENGTH} characters; shorten it")

@@ -14,6 +14,8 @@ from webref.model.registers.register_file import (
 )
 from webref.store.snapshot import Snapshot
 
+REGISTER_KINDS = ("register", "register-class", "calling-convention", "constraint", "modifier")
+
 _SIGILS = "$%"
 
 
@@ -140,7 +142,7 @@ def has_registers(snapshot: Snapshot, unit: str) -> bool:
 
 
 def require_registers(snapshot: Snapshot, unit: str) -> None:
-    """For a page whose entry is missing: says so where the snapshot is too old to have any."""
+    """Says how to get them, where the snapshot is too old to have any."""
     if not has_registers(snapshot, unit) and snapshot.records.of_class(unit, "Register", 0, 1)[1]:
         raise NotFoundError(
             f"snapshot {snapshot.name} was made before webref indexed registers, calling conventions and "
