@@ -95,6 +95,11 @@ def test_options_have_what_their_definitions_say(ending):
     assert (found["only"].guard, found["limit"].guard) == ("#ifndef NDEBUG", "")
 
 
+def test_a_default_that_is_no_literal_is_kept_as_written():
+    (own,) = defined_options(CppFile("Toy.cpp", 'cl::opt<unsigned> Most("most", cl::init(~0U));'))
+    assert (own.fact.default, own.fact.initialiser, own.needs_default) == (None, "~0U", True)
+
+
 def test_a_default_that_depends_on_the_build_is_left_to_llc():
     first = next(own for own in defined_options(CppFile("Toy.cpp", OPTIONS)) if own.fact.name == "check")
     assert (first.fact.default, first.needs_default) == (None, True)

@@ -16,7 +16,7 @@ def test_a_renamed_instruction_shows_both_spellings(llvm, api):
     assert "gfx1100" in new["processors"] and "gfx900" not in new["processors"]
     for page in (old, new):
         printed = {row["mnemonic"]: row["processors"]["summary"] for row in page["spelling_table"]}
-        assert printed == {"ds_read_b32": "GFX6–GFX10", "ds_load_b32": "GFX11–GFX12"}
+        assert printed == {"ds_read_b32": "GFX6–GFX10", "ds_load_b32": "GFX11 and later"}
         assert [flag["name"] for flag in page["flags"]] == ["MayLoad"]
         assert "let mayLoad = 1" in line_at(llvm, page["flags"][0]["place"])
 

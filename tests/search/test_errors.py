@@ -40,7 +40,7 @@ def test_a_quoted_line_is_on_the_processors_that_take_it(llvm, api, client_of, t
     for pasted in (said["gfx1100"].stderr, DPP):
         assert set(api(llvm, "search", q=pasted)["understood"]["processors"]) & said.keys() == taking
     html = client_of(llvm).get(f"/{llvm.name}/search", query_string={"q": said["gfx1100"].stderr}).text
-    assert f"llvm-mc takes <code>{DPP}</code> on gfx8" in html
+    assert f"llvm-mc takes <code>{DPP}</code> on GFX8–GFX9" in html
 
 
 def test_a_line_that_no_processor_takes(llvm, api, tool):

@@ -28,12 +28,12 @@ class PageWriter:
         self.snapshot, self.plan, self.root = snapshot, plan, root
         self.linker = links.Linker(plan, snapshot.name)
         self._urls = links.ExportUrls(snapshot.name, "../", linker=self.linker)
-        self.renderer = Renderer(snapshot, self._urls)
+        self.renderer = Renderer(snapshot, self._urls, plan.selection.units)
         self.linker.canonical, self.linker.elsewhere = self._canonical, self._elsewhere
 
     def write_fixed_pages(self) -> None:
         """The home page, and those that only an export has."""
-        at_root = Renderer(self.snapshot, replace(self._urls, prefix=""))
+        at_root = Renderer(self.snapshot, replace(self._urls, prefix=""), self.plan.selection.units)
         self._write(HOME, at_root.draw(self._trimmed(at_root.answer("", {})), framed=True).html)
         for file in (links.SHELL, links.SEARCH, links.NEEDS_SERVER, links.LEFT_OUT):
             answer = Answer("page", Arguments(), self.plan.selection, f"offline/{Path(file).name}")

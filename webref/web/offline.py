@@ -47,12 +47,12 @@ class Drawn:
 
 
 class Renderer:
-    def __init__(self, snapshot: Snapshot, urls: Urls) -> None:
+    def __init__(self, snapshot: Snapshot, urls: Urls, units: Iterable[str]) -> None:
         self._index, self._snapshot, self._urls = Index(snapshot.folder.parent), snapshot, urls
         app = create_app(self._index.folder)
         self._routes = app.url_map.bind("")
         self._views = {endpoint: view for pages in ALL_PAGES for endpoint, view in pages.views.items()}
-        app.jinja_env.globals["offline"] = True
+        app.jinja_env.globals.update(offline=True, exported_units=tuple(units))
         self._framed = app.jinja_env
         frameless = ChoiceLoader([DictLoader({"base.html": _UNFRAMED}), app.create_global_jinja_loader()])
         self._unframed = app.jinja_env.overlay(loader=frameless)

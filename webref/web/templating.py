@@ -14,6 +14,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 from msgspec import msgpack
 
+from webref.model.errors import WebrefError
 from webref.model.intrinsics.positions import ordinal
 from webref.model.kinds import KIND_TITLES, UNITLESS_KINDS
 from webref.model.urls import Parameter, Urls
@@ -21,16 +22,18 @@ from webref.queries.compiled.code import commands_by_source
 from webref.queries.compiled.opcodes import destinations
 from webref.queries.compiling.editing import edit_parameters
 from webref.queries.instructions.target import target_of
+from webref.queries.menu import menu_of, menu_unit
 from webref.queries.processors.feature import has_feature_page
 from webref.queries.processors.strip import processor_strip
 from webref.queries.records.values import value_parts
 from webref.queries.source.files import is_stored, upstream_url
 from webref.queries.source.tests import SHOWN_TESTS
 from webref.store.cache import CACHE
+from webref.store.index import LATEST
 from webref.store.snapshot import Snapshot
 from webref.web.fragments import bits, source
 from webref.web.invisible import with_escapes
-from webref.web.visit import current_arguments, current_snapshot, current_urls, page_segments
+from webref.web.visit import current_arguments, current_index, current_snapshot, current_urls, page_segments
 
 _FUNCTIONS: tuple[Callable[..., object], ...] = (
     bits.bit_cells,
@@ -41,6 +44,8 @@ _FUNCTIONS: tuple[Callable[..., object], ...] = (
     edit_parameters,
     has_feature_page,
     is_stored,
+    menu_of,
+    menu_unit,
     processor_strip,
     source.draw_excerpt,
     source.draw_lines,
@@ -87,8 +92,9 @@ def configure_templates(app: Flask) -> None:
     environment.globals.update(
         KIND_TITLES=KIND_TITLES, UNITLESS_KINDS=UNITLESS_KINDS, SHOWN_TESTS=SHOWN_TESTS
     )
-    environment.globals.update(shared=_shared, shared_each=_shared_each)
+    environment.globals.update(shared=_shared, shared_each=_shared_each, menu_panel=_menu_panel)
     environment.globals["offline"] = False  # true in the export
+    environment.globals["exported_units"] = ()
 
 
 def render(template: str, **variables: object) -> str:
@@ -127,6 +133,18 @@ def _shared_each(
     """As `shared`, for each of many small items, which the macro takes after the other values."""
     snapshot, urls = _drawn_for.get().values()
     return Markup(between.join(map(snapshot.memo(_call, environment, urls, macro, *values), of)))
+
+
+@pass_environment
+def _menu_panel(environment: Environment, names: Iterable[str], shown: tuple[str, ...]) -> Markup:
+    """For the target that one of `names` stands for. A page outside any snapshot gets that of the latest."""
+    snapshot, urls = _drawn_for.get().values()
+    try:
+        snapshot = snapshot or current_index().open(LATEST)
+    except WebrefError:
+        return Markup()
+    with drawing(snapshot, urls.of(snapshot.name)):
+        return _shared(environment, "menu.panel", menu_unit(snapshot, names, shown), shown)
 
 
 def _call(_snapshot: Snapshot, environment: Environment, _urls: Urls, macro: str, *values: object) -> Markup:

@@ -82,6 +82,7 @@ def _read(file: CppFile, match: re.Match[str]) -> Iterator[DefinedOption]:
             fact.argument = string("value_desc") or _ARGUMENTS.get(kind, "value")
         if "init" in modifiers:
             fact.default = _literal(file, modifiers["init"], kind, values)
+            fact.initialiser = file.spelling(modifiers["init"]) if fact.default is None else ""
         elif match["form"] == "opt" and "location" not in modifiers:
             fact.default = "false" if kind == "bool" else "0" if _NUMERIC_TYPE.fullmatch(kind) else None
         is_set = "init" in modifiers or "location" in modifiers

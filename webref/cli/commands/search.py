@@ -133,7 +133,8 @@ def _print_understanding(page: "SearchPage") -> None:
     print_mismatches(read.mismatches)
     if read.processors is not None:
         having = f"llvm-mc takes {read.line}" if read.line else f"{read.subject} is"
-        print_text(f"{having} on {', '.join(read.processors) or 'no processor'}")
+        names = read.processors_in_words or ", ".join(read.processors)
+        print_text(f"{having} on {names or 'no processor'}")
     for operand in read.operands:
         printed = (f"; {text} in assembly for {', '.join(cpus)}" for text, cpus in operand.printed.items())
         print_text(f"  {operand.name} = {operand.value}{''.join(printed)}")

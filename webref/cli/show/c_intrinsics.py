@@ -70,7 +70,7 @@ def _print_details(own: Definition) -> None:
         rows = (
             (
                 *(text for cost in row.costs for text in (cost.latency, cost.throughput)),
-                " ".join(row.processors),
+                row.processors_in_words,
             )
             for row in own.timings.rows
         )

@@ -12,7 +12,7 @@ from webref.queries.source.tests import SHOWN_TESTS
 def print_option(page: OptionPage) -> None:
     print_heading(f"-{page.name}  (option of llc)")
     print_text(str(page.place))
-    default = '""' if page.default == "" else page.default or ""
+    default = '""' if page.default == "" else page.default or page.initialiser
     if default and page.depends_on_being_given:
         default += " (but the code also asks whether the option was given)"
     print_facts(

@@ -65,12 +65,12 @@ def _print_processors(code: UnitCode) -> None:
     if not (code.present or code.absences or code.unknown):
         return
     start_section("processors")
-    having = " ".join(code.present) if code.absences or code.unknown else "all"
+    having = code.present_in_words if code.absences or code.unknown else "all"
     for absence in code.absences:
         print_text(f"Not on {absence.summary}: {absence.reason}")
     print_text(f"Processors: {having or 'none is known to have it without added features'}")
     if code.unknown:
-        print_text(f"Not known for: {' '.join(code.unknown)}")
+        print_text(f"Not known for: {code.unknown_in_words}")
 
 
 def print_ir_instruction(page: IrPage) -> None:

@@ -18,10 +18,9 @@ def print_facts(facts: Mapping[str, str | Sequence[str]]) -> None:
 def print_availability(found: Availability | None) -> None:
     if found is None:
         return
-    families = [(family.name, " ".join(family.processors)) for family in found.processors.families]
-    print_table(families or [("none",)], title="Processors")
+    print_table([(found.in_words or "none",)], title="Processors")
     if unsure := found.unknown_processors:
-        which = "any of these" if len(unsure) == found.processors.count else " ".join(unsure)
+        which = "any of these" if len(unsure) == found.processors.count else found.unknown_in_words
         print_text(f"Not known for {which}: {found.doubt()}")
     print_table(
         ((row.processors.summary, _reason(row)) for row in found.absences), title="Not on", section="absences"

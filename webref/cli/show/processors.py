@@ -7,13 +7,19 @@ from webref.cli.terminal import print_heading, print_table, print_text, start_se
 from webref.queries.processors.feature import FeaturePage
 from webref.queries.processors.processor import ProcessorPage
 
+_MOST_NAMED = 12
+
 
 def print_processor(page: ProcessorPage) -> None:
     print_heading(f"{page.name}  ({page.unit} processor)")
     print_text(str(page.place))
     if page.hardware:
         print_hardware(page.hardware)
-    undecided = f"; whether it really has {page.undecided:,} of them is not known" if page.undecided else ""
+    doubted = page.undecided_opcodes
+    named = ", ".join(doubted[:_MOST_NAMED]) + f" and {len(doubted) - _MOST_NAMED:,} more" * (
+        len(doubted) > _MOST_NAMED
+    )
+    undecided = f"; whether it really has {named} is not known" if doubted else ""
     instruction.print_facts(
         {
             "Generation": page.family,

@@ -97,6 +97,7 @@ def _completed(option: DefinedOption, listing: OptionListing | None) -> OptionFa
             fact.default = (
                 listed.default if fact.argument else {"0": "false", "1": "true"}.get(listed.default)
             )
+            fact.initialiser = fact.initialiser if fact.default is None else ""
     return fact
 
 

@@ -22,6 +22,7 @@ class OptionFact(Fact, kw_only=True):
     place: Place
     description: str = ""
     default: str | None = None
+    initialiser: str = ""  # what cl::init is given, where neither it nor llc tells the value
     argument: str = ""  # what stands after `=`, such as `uint`; empty for a switch
     values: tuple[OptionValue, ...] = ()
     is_list: bool = False

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from msgspec import Struct
 
 from webref.model.instructions.scheduling import Schedule, Timing
+from webref.queries.instructions.target import target_of
 from webref.queries.scheduling.latency import unit_schedule
 from webref.store.snapshot import Snapshot
 
@@ -19,6 +20,7 @@ class Cost(Struct, frozen=True, gc=False):
 class TimingRow(Struct):
     processors: list[str]
     costs: list[Cost]  # of each instruction
+    processors_in_words: str
 
 
 class Timings(Struct):
@@ -40,7 +42,9 @@ def timings(
         own = tuple(each.get(cpu, Cost()) for each in costs)
         if any(cost.latency for cost in own):
             rows.setdefault(own, []).append(cpu)
-    shown = [TimingRow(cpus, list(own)) for own, cpus in rows.items()]
+    shown = [
+        TimingRow(cpus, list(own), target_of(snapshot, unit).in_words(cpus)) for own, cpus in rows.items()
+    ]
     return Timings(list(records), [names[0] for names in records.values()], shown) if shown else None
 
 

@@ -36,6 +36,7 @@ class OptionPage(EntryPage, kw_only=True):
     description: str
     default: str | None
     place: Place
+    initialiser: str
     argument: str
     values: tuple[OptionValue, ...]
     is_list: bool

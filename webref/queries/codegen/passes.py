@@ -62,7 +62,7 @@ def pass_page(snapshot: Snapshot, name: str) -> PassPage:
         description=fact.description,
         positions=list(_positions(snapshot, fact.name)),
         has_pipelines=bool(all_pipelines(snapshot)),
-        usage=_usage(fact),
+        usage=_usage(fact, snapshot.unit(entry.unit).known_target.triple),
         options=[
             PassOption(
                 link.target, options[link.target].description, options[link.target].default, link.place
@@ -83,11 +83,12 @@ def _positions(snapshot: Snapshot, name: str) -> Iterator[Position]:
                 yield Position(own.unit, line.level, at + 1, before, after)
 
 
-def _usage(fact: PassFact) -> list[Usage]:
+def _usage(fact: PassFact, triple: str) -> list[Usage]:
     """Only for a pass that llc printed under this name."""
     if fact.work not in ("IR", "MIR"):
         return []
-    usage = [Usage("See what it does", f"llc -print-before={fact.name} -print-after={fact.name} in.ll")]
+    llc = f"llc -mtriple={triple}" if triple else "llc"
+    usage = [Usage("See what it does", f"{llc} -print-before={fact.name} -print-after={fact.name} in.ll")]
     if fact.work == "MIR":
-        usage.append(Usage("Run it alone", f"llc -run-pass={fact.name} in.mir -o -"))
+        usage.append(Usage("Run it alone", f"{llc} -run-pass={fact.name} in.mir -o -"))
     return usage

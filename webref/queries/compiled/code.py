@@ -46,6 +46,8 @@ class UnitCode(Struct):
     present: tuple[str, ...]
     absences: list[Absence]
     unknown: list[str]
+    present_in_words: str = ""
+    unknown_in_words: str = ""
 
     def reasons(self) -> dict[str, str]:
         return {cpu: absence.reason for absence in self.absences for cpu in absence.processors}
@@ -126,6 +128,7 @@ def _unit_code(snapshot: Snapshot, fact: Compiled, start: int, tool: str) -> Uni
         operations = list(dict.fromkeys(name for _, each in reversed(own) for name in each.operations))
         instances.append(InstanceCode(label, rows, operations, not instances or shown <= _OPEN_ROWS))
     use = snapshot.facts.get(CompilerUse, fact.unit, tool)
+    unknown = [cpu for cpu in target.processors if cpu not in fact.processors and cpu not in reasons]
     return UnitCode(
         unit=fact.unit,
         compiler=f"{tool} {use.version}" if use else tool,
@@ -136,7 +139,9 @@ def _unit_code(snapshot: Snapshot, fact: Compiled, start: int, tool: str) -> Uni
             Absence(lack.processors, _after_not(target.set_of(lack.processors).summary), _reason(lack.needs))
             for lack in fact.lacks
         ],
-        unknown=[cpu for cpu in target.processors if cpu not in fact.processors and cpu not in reasons],
+        unknown=unknown,
+        present_in_words=target.in_words(fact.processors),
+        unknown_in_words=target.in_words(unknown),
     )
 
 
@@ -176,7 +181,8 @@ def _caveat(snapshot: Snapshot, use: CompilerUse) -> str:
     provenance = snapshot.manifest.provenance
     if use.is_from_build:
         return "It is the build folder's own, so it has the tree's changes up to the last build."
-    if provenance.is_release and provenance.llvm_version == use.version:
+    # The releases of one series, such as 22.1, differ only by fixes, and the page names the compiler's own.
+    if provenance.is_release and (provenance.llvm_version or "").split(".")[:2] == use.version.split(".")[:2]:
         return ""
     if provenance.is_release:
         return f"It was not built from this tree, LLVM {provenance.llvm_version}, so the code may differ."

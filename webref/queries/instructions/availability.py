@@ -51,6 +51,8 @@ class Availability(Struct):
     absences: list[Absence]
     predicates: dict[str, Predicate]
     unknown_processors: tuple[str, ...] = ()
+    in_words: str = ""  # `processors`, by whole generations where that leaves none out
+    unknown_in_words: str = ""
     missing: list[Missing] = []
     needs_indexing: bool = False  # a newer webref would decide more
 
@@ -88,6 +90,8 @@ def availability(
         ],
         predicates={predicate.name: predicate for predicate in named},
         unknown_processors=unknown,
+        in_words=target.in_words(processors),
+        unknown_in_words=target.in_words(unknown),
         missing=missing,
         needs_indexing=target.is_unresolved,
     )

@@ -61,6 +61,7 @@ class Target:
         self.ranks = {name: position for position, name in enumerate(self.processors)}
         self._families = self._by_family(self.processors)
         self._set_of = cache(self._processor_set)
+        self._in_words = cache(self._worded)
         self.holders = Holders(self.processors, subtargets.implies if subtargets else {})
         self._requirements = {name: predicate.requirement for name, predicate in self.predicates.items()}
         self.requirement = cache(self._requirement)
@@ -91,6 +92,10 @@ class Target:
 
     def set_of(self, processors: Collection[str]) -> ProcessorSet:
         return self._set_of(frozenset(processors))
+
+    def in_words(self, processors: Collection[str]) -> str:
+        """Unlike a set's summary, this leaves none out."""
+        return self._in_words(frozenset(processors))
 
     def undecided(self, processors: Collection[str], gates: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
         """Those of the processors that are only not ruled out, as none of the gates surely lets them pass."""
@@ -125,7 +130,15 @@ class Target:
         families = tuple(Family(*family) for family in held.items())
         return ProcessorSet(summary, len(processors), is_all, families)
 
-    def _phrases(self, held: dict[str, tuple[str, ...]]) -> list[str]:
+    def _worded(self, processors: frozenset[str]) -> str:
+        held = self._by_family(processors)
+        if len(processors) <= _MAX_NAMED:
+            return ", ".join(name for names in held.values() for name in names)
+        if len(processors) == len(self.processors):
+            return "all processors"
+        return "; ".join(self._phrases(held, most=len(self.processors)))
+
+    def _phrases(self, held: dict[str, tuple[str, ...]], most: int = _MAX_NAMED) -> list[str]:
         """Whole generations by name, and a run of them by its ends."""
         # A target with generations also has placeholders that belong to none, which would only add noise.
         families = [name for name in self._families if name] if any(held) else [""]
@@ -134,17 +147,19 @@ class Target:
             families, lambda name: bool(name) and held.get(name) == self._families[name]
         ):
             names = list(run)
-            if is_whole:
+            if is_whole and names[1:] and names[-1] == families[-1]:
+                phrases.append(f"{names[0]} and later")
+            elif is_whole:
                 phrases.append("–".join(dict.fromkeys((names[0], names[-1]))))
             else:
-                phrases += [self._part_of(name, held[name]) for name in names if name in held]
+                phrases += [self._part_of(name, held[name], most) for name in names if name in held]
         return phrases
 
-    def _part_of(self, family: str, held: tuple[str, ...]) -> str:
+    def _part_of(self, family: str, held: tuple[str, ...], most: int) -> str:
         missing = [name for name in self._families[family] if name not in held]
-        if 0 < len(missing) < min(len(held), _MAX_NAMED + 1):
+        if 0 < len(missing) < min(len(held), most + 1):
             return f"{family or 'all'} except {', '.join(missing)}"
-        if len(held) <= _MAX_NAMED:
+        if len(held) <= most:
             return ", ".join(held)
         if family:
             return f"{len(held)} of {family}"

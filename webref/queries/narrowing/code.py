@@ -46,7 +46,11 @@ def c_intrinsic_for(snapshot: Snapshot, page: CIntrinsicPage, cpu: str) -> CIntr
 def _timed_for(definition: Definition, cpu: str) -> Definition:
     if definition.timings is None:
         return definition
-    rows = [replace(row, processors=[cpu]) for row in definition.timings.rows if cpu in row.processors]
+    rows = [
+        replace(row, processors=[cpu], processors_in_words=cpu)
+        for row in definition.timings.rows
+        if cpu in row.processors
+    ]
     return replace(definition, timings=replace(definition.timings, rows=rows))
 
 

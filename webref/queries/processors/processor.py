@@ -37,6 +37,7 @@ class ProcessorPage(ProcessorDefinition, EntryPage, kw_only=True):
     occupancy_absent: str
     families: tuple[Family, ...]  # all of the unit's processors
     comparison: list[Surplus]  # both ways, where another was asked for
+    undecided_opcodes: list[str]  # those of `opcodes` that are only not ruled out
     hardware: Hardware | None = None
     intrinsics: Sequence[str] = ()  # those that it is known to have
     builtins: Sequence[str] = ()
@@ -64,11 +65,23 @@ def processor_page(snapshot: Snapshot, unit: str, name: str, compare: str = "") 
         **fields_of(gpu_part(snapshot, fact), GpuPart),
         features=[feature.name for feature in fact.features],
         feature_rows=fact.features,
+        undecided_opcodes=snapshot.cached(_undecided, fact.unit).get(fact.name, []) if fact.undecided else [],
         families=target.set_of(target.processors).families,
         comparison=[_surplus(snapshot, fact, other), _surplus(snapshot, other, fact)] if other else [],
         **fields_of(offered(snapshot, fact.unit, fact.name), Offered),
         hardware=hardware_of(snapshot, fact.unit).get(fact.name),
     )
+
+
+def _undecided(snapshot: Snapshot, unit: str) -> dict[str, list[str]]:
+    """By processor."""
+    target, entries = target_of(snapshot, unit), snapshot.entries.all("opcode", unit)
+    doubted = (entry.name for entry in entries if "known" not in entry.facets.get("availability", ()))
+    found: dict[str, list[str]] = {}
+    for fact in snapshot.facts.many(OpcodeFact, unit, doubted).values():
+        for cpu in target.undecided(fact.processors, fact.gates):
+            found.setdefault(cpu, []).append(fact.name)
+    return found
 
 
 def _surplus(snapshot: Snapshot, one: ProcessorFact, other: ProcessorFact) -> Surplus:

@@ -6,6 +6,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from webref.queries.home import Example
+from webref.queries.instructions.target import target_of
 from webref.queries.registers.mismatches import Mismatch, mismatches
 from webref.queries.search.assembled import Assembled
 from webref.queries.search.operands import NamedOperand, named_operands
@@ -36,6 +37,7 @@ class Understanding(Struct, kw_only=True):
     has_other_registers: bool = False  # than the target of that name has
     line: str | None = None  # of assembly, which llvm-mc was asked about
     processors: list[str] | None = None  # that take that line; without one, that have the subject of an error
+    processors_in_words: str = ""  # by generations, where the target has those
     operands: list[NamedOperand] = []  # of a line of MIR
     mismatches: list[Mismatch] = []  # of register classes, that the machine verifier reports
     lacking: int = 0  # entries that match, where `cpu:` lets none of them pass
@@ -82,11 +84,22 @@ def understanding(
             found.notes.append(f"llvm-mc refuses {line.line} on every processor: {line.refusal}.")
         elif line.needs:
             found.notes.append(NOTES["needs"].format(own="That line", values=line.needs))
+    if best and found.processors:
+        found.processors_in_words = _by_generations(snapshot, best, found.processors)
     if question.asks_for_lines:
         found.notes += [
             own.notes["lines"] for own in question.filters.values() if own and "lines" in own.notes
         ]
     return found
+
+
+def _by_generations(snapshot: Snapshot, best: Hit, processors: list[str]) -> str:
+    for unit in filter(None, (best.entry.unit, *best.entry.targets)):
+        target = target_of(snapshot, unit)
+        if all(name in target.processors for name in processors):
+            has_generations = any(target.processors[name].family for name in processors)
+            return target.in_words(processors) if has_generations else ""
+    return ""
 
 
 def _sentences(

@@ -34,7 +34,7 @@
     select.addEventListener("change", () => choose(strip.dataset.unit, select.value));
     label.append(Object.assign(document.createElement("small"), { textContent: "Your processor " }), select, " ");
     label.append(document.createElement("output"));
-    strip.querySelector("details").before(label);
+    strip.append(label);
   }
 
   function markChoices() {
