@@ -3,10 +3,15 @@
 import html
 import random
 import re
+from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
+
+from webref.export.links import NEEDS_SERVER, ExportUrls, Linker
+from webref.model.urls import Urls
+from webref.web.offline import Renderer
 
 pytestmark = pytest.mark.llvm
 
@@ -89,3 +94,12 @@ def test_a_link_holds_long_code_too(cpus, serve, page):
     expect(page.locator("#source")).to_have_value(source)
     page.goto(link[:-100])
     expect(page.get_by_role("alert")).to_contain_text("cut short")
+
+
+def test_in_an_export_edit_says_that_it_needs_the_server(llvm):
+    linker = Linker(SimpleNamespace(packed=()), llvm.name)
+    link = ExportUrls(llvm.name, linker=linker).page("compile", "AMDGPU")
+    assert link == NEEDS_SERVER
+    renderer = Renderer(llvm, Urls(llvm.name))
+    drawn = renderer.draw(renderer.answer("ir/fneg", {}), framed=False).html
+    assert f'class="edit" href="/{llvm.name}/compile/AMDGPU"' in drawn

@@ -46,8 +46,9 @@ def _print_summary(columns: Sequence[Column]) -> None:
         for own in [function.resources]
     ]
     headers = ("function", "processor", "instructions", "VGPRs", "AGPRs", "SGPRs", "occupancy")
+    places = {name: at for at, name in enumerate(dict.fromkeys(row[0] for row in rows))}
     width = len(headers) if any(row[-1] for row in rows) else 3
-    print_table((row[:width] for row in sorted(rows, key=lambda row: row[0])), headers[:width])
+    print_table((row[:width] for row in sorted(rows, key=lambda row: places[row[0]])), headers[:width])
 
 
 def _print_side_by_side(columns: Sequence[Column]) -> None:
