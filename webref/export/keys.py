@@ -6,7 +6,6 @@ from webref.model.kinds import UNITLESS_KINDS
 
 # For each family of pages, the parameters that choose among those with one path.
 _CHOOSERS = {
-    "node": ("family",),
     "patterns": ("of",),
     "symbol": ("id",),
     "made": ("line",),

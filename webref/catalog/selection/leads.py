@@ -1,7 +1,7 @@
 """The IR instructions and the intrinsics that become each node."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 
 from webref.catalog.context import Context
@@ -36,7 +36,12 @@ def leads_by_enumerator(context: Context, enumerators: Collection[str]) -> dict[
     found: dict[str, dict[tuple[str, str], Lead]] = defaultdict(dict)
     for enumerator, lead in (*_instructions(context, enumerators), *_intrinsics(context)):
         found[enumerator].setdefault((lead.kind, lead.name), lead)
-    return {enumerator: list(leads.values()) for enumerator, leads in found.items()}
+    # `zext` stands before `ret`, whose code can also extend a value.
+    widths = Counter(key for leads in found.values() for key in leads)
+    return {
+        enumerator: sorted(leads.values(), key=lambda lead: widths[lead.kind, lead.name])
+        for enumerator, leads in found.items()
+    }
 
 
 def _instructions(context: Context, enumerators: Collection[str]) -> Iterator[tuple[str, Lead]]:
@@ -46,7 +51,13 @@ def _instructions(context: Context, enumerators: Collection[str]) -> Iterator[tu
         known = {_key(each.removeprefix(prefix)): each for each in enumerators if each.startswith(prefix)}
         for function in _FUNCTION.finditer(text):
             name, body = (1, 2) if function[1] else (3, 4)
-            for built in _BUILT.finditer(text, *function.span(body)) if function[name] in written else ():
+            if function[name] not in written:
+                continue
+            # Such as translateICmp, which leaves the work to a function that it shares with translateFCmp.
+            if path.endswith("IRTranslator.h") and (own := known.get(_key(function[name]))):
+                place = Place(path, text.count("\n", 0, function.start()) + 1)
+                yield own, Lead("ir", written[function[name]], place)
+            for built in _BUILT.finditer(text, *function.span(body)):
                 if (key := _key(built[1] or built[2] or "")) in known and key not in _PLUMBING:
                     place = Place(path, text.count("\n", 0, built.start()) + 1)
                     yield known[key], Lead("ir", written[function[name]], place)

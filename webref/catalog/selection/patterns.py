@@ -103,7 +103,7 @@ class _Reader:
             records[0].name if len(records) == 1 else "",
             imports.of(leaf, found.origin, enumerators) if imports else None,
             self._families.setdefault(
-                (self._writer.family(source), len(self._instructions(result))), len(self._families)
+                (self._writer.family(source), len(self._instructions(result))), len(self._families) + 1
             ),
             tuple(dict.fromkeys(_value_types(source))),
             sum(term.role == "operation" and bool(term.operands) for term in terms),

@@ -56,7 +56,7 @@ class Pattern(Struct, frozen=True, array_like=True, gc=False):
     place: Place
     record: str  # empty where webref cannot tell which of several records it is
     global_isel: Import | None  # None where the target has no GlobalISel
-    family: int  # shared by those that differ only in types, addressing, gate or operands' order
+    family: int  # from 1; the same where only types, addressing, gate or the operands' order differ
     types: tuple[str, ...] = ()  # of the values in its source
     size: int = 0  # the operations in its source
     tests: tuple[str, ...] = ()  # in `PatternTables.tests`: all that its source must pass

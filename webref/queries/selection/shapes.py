@@ -28,6 +28,7 @@ _EXACT_LEAF = re.compile(r"SET[A-Z]+\d?|immAll(?:Ones|Zeros)V")
 _CONSTANTS = frozenset({"imm", "timm", "fpimm", "undef"})
 # As tblgen and llc print them: `:{ *:[i32] }`, and `<<P:Predicate_x>>`.
 _TYPE_SET = re.compile(r"\{ \*:\[(\w+)\] \}")
+_MARK_OF_A_WORD = re.compile(r"(?<!:):(?!:)")  # before a type or a name, unlike the colons of ISD::ADD
 _MARKS = re.compile(r"<<[^>]*>>")
 
 
@@ -84,7 +85,7 @@ class _Reader:
 
     def shapes(self, written: _Written, bound: Mapping[str, Sequence[Shape]]) -> list[Shape]:
         """`bound` holds the operands of the fragment that it is in."""
-        word, *marks = written.word.split(":")
+        word, *marks = _MARK_OF_A_WORD.split(written.word)
         stated = next(filter(_TYPE.fullmatch, (word, *marks)), "")
         name = next((each[1:] for each in (word, *marks) if each.startswith("$")), "")
         if written.operands is None:

@@ -88,7 +88,7 @@ offline.bisect = (items, isBefore) => {
 offline.packedPage = async (path, parameters) => {
   const CHOOSERS = new Map([
     ["symbol", ["id"]], ["made", ["line"]], ["encoding", ["cpu"]], ["matrix", ["cpu", "mode", "format"]],
-    ["node", ["family"]], ["patterns", ["of"]],
+    ["patterns", ["of"]],
   ]);
   const given = (CHOOSERS.get(path.split("/")[0]) ?? []).map((name) => parameters.get(name) ?? "");
   const chosen = given.join(" ").trim();
