@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from webref.model.errors import NotFoundError
 from webref.model.places import Place
 from webref.model.selection.nodes import CodeUse, NodeCode, NodeFact
 from webref.model.selection.patterns import Pattern, PatternTables
@@ -33,6 +34,10 @@ def find_node(snapshot: Snapshot, unit: str, name: str) -> NodeFact:
     fact = snapshot.facts.get(NodeFact, unit, wanted)
     if fact is None and (meant := snapshot.cached(_names_by_spelling, unit).get(wanted.lower())):
         fact = snapshot.facts.get(NodeFact, unit, meant)
+    if fact is None and not snapshot.facts.has_any(NodeFact):
+        raise NotFoundError(
+            f"snapshot {snapshot.name} has no pages of nodes; `webref index` adds them for a target"
+        )
     return fact or unknown(snapshot, "node", unit, name)
 
 

@@ -14,7 +14,7 @@ _OPERATOR = re.compile(r"\(([^\s,:()]+)")
 _INTRINSIC_NODE = re.compile(r"\(intrinsic_(?:wo_chain|w_chain|void)((?::\{[^}]*\})*) \d+:\{[^}]*\}")
 _INTRINSIC = "intrinsic"
 
-# Of the source: its operators, types, names and conditions. Then its complexity, and its instructions.
+# Of the source: its nodes, types, names and conditions. Then its complexity, and its instructions.
 _Marks = tuple[tuple[str, ...], tuple[str, ...], frozenset[str], frozenset[str], int, frozenset[str]]
 
 
@@ -38,29 +38,31 @@ def compare(matcher: str, tables: PatternTables, roots: list[RootPatterns]) -> R
     """Each of tblgen's is stored, each stored one is tblgen's, and under each node they are in its order."""
     result = Result("patterns", tables.unit, "llvm-tblgen")
     entries = dict.fromkeys(_ENTRY.findall(matcher))
-    theirs: dict[_Marks, int] = {}  # the position of the first
+    theirs: dict[_Marks, list[int]] = {}  # positions; the patterns of two intrinsics can have the same marks
     for position, entry in enumerate(entries):
-        theirs.setdefault(_printed_marks(tables, *entry), position)
-    stored = set()
+        theirs.setdefault(_printed_marks(tables, *entry), []).append(position)
+    stored: set[_Marks] = set()
     for root in roots:
-        last = -1
+        last, own = -1, dict[_Marks, Pattern]()
         for pattern in root.patterns:
-            marks = _stored_marks(tables, pattern)
+            own.setdefault(_stored_marks(tables, pattern), pattern)
+        for marks, pattern in own.items():
             result.expect(marks in theirs, f"llvm-tblgen has no pattern {pattern.source_text:.200}")
-            if marks in theirs and marks not in stored and pattern.source.role == "operation":
-                result.expect(theirs[marks] > last, f"{pattern.source_text:.200} is out of order")
-                last = theirs[marks]
-            stored.add(marks)
+            if marks in theirs and pattern.source.role == "operation":
+                following = [position for position in theirs[marks] if position > last]
+                result.expect(bool(following), f"{pattern.source_text:.200} is out of order")
+                last = min(following, default=last)
+        stored.update(own)
     sources = [source for source, *_ in entries]
-    for marks, position in theirs.items():
-        result.expect(marks in stored, f"webref lacks the pattern {sources[position]:.200}")
+    for marks, positions in theirs.items():
+        result.expect(marks in stored, f"webref lacks the pattern {sources[positions[0]]:.200}")
     return result
 
 
 def _printed_marks(tables: PatternTables, source: str, complexity: str, produced: str) -> _Marks:
     source = _INTRINSIC_NODE.sub(rf"({_INTRINSIC}\1", source)
     return (
-        tuple(_OPERATOR.findall(source)),
+        tuple(name for name in _OPERATOR.findall(source) if name not in tables.tests),
         tuple(re.findall(r":\[(\w+)\]", source)),
         frozenset(re.findall(r":\$(?!pred:\d)([^\s,():]+)", source)),
         frozenset(re.findall(r"Predicate_([^>]+)>>", source)),
@@ -72,7 +74,7 @@ def _printed_marks(tables: PatternTables, source: str, complexity: str, produced
 def _stored_marks(tables: PatternTables, pattern: Pattern) -> _Marks:
     terms = list(pattern.source.walk())
     known = tables.operators
-    operations = (term.operator for term in terms if term.role == "operation" or term.operands)
+    operations = (term.operator for term in terms if term.role == "operation")
     return (
         tuple(_INTRINSIC if name in known and known[name].intrinsic else name for name in operations),
         tuple(name for term in terms for choice in term.types for name in choice.split("|")),
