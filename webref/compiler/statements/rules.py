@@ -56,7 +56,7 @@ class Rules:
     mentioned = re.compile(r"(?!)")  # those that the reader is told of; any other rules the record out
     withheld = re.compile(r"(?!)")  # records that use other registers than they state
     partly_written = re.compile(r"(?!)")  # those that can keep their result's old value, without saying so
-    loads_later = False  # whether code must wait for what it loads
+    answering_later = re.compile(r"(?!)")  # those for whose results the code must wait
 
     def __init__(self, workshop: Workshop) -> None:
         self.workshop = workshop

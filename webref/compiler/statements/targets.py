@@ -12,6 +12,8 @@ from webref.model.records.record import Record
 _VALUE_TYPE = re.compile(r"(?:\w+<)?(?:v(\d+))?(i|f|bf)(\d+)>?")
 # Scalar arithmetic and atomics, whose records give their operands no type.
 _FLOAT_OPERATION = re.compile(r"(?!v_|.*_(?:cvt|pk)_).*_(f(?:16|32|64))")
+_CONVERTED_TO = re.compile(r"s_cvt_(f\d+)_\w\d+")
+_CONVERTED_FROM = re.compile(r"s_cvt_(?:\w\d+|pk_rtz_f16)_(f\d+)")
 _ADDRESSES = frozenset({"addr", "vaddr", "saddr", "sbase", "srsrc", "soffset"})
 
 
@@ -20,9 +22,9 @@ class Amdgpu(Rules):
     clobbers: ClassVar[dict[str, str]] = {"SCC": "scc", "VCC": "vcc", "VCC_LO": "vcc"}
     ambient = re.compile(r"FLAT_SCR|.*cnt$")
     mentioned = re.compile(r"EXEC|MODE|M0|SCC|VCC")
-    withheld = re.compile(r"V_DUAL_|.*(?:MOVREL|SWAPREL|SET_GPR_IDX|_FORK|_JOIN|_dpp|_sdwa)")
+    withheld = re.compile(r"V_DUAL_|S_RFE|.*(?:MOVREL|SWAPREL|SET_GPR_IDX|_FORK|_JOIN|_dpp|_sdwa)")
     partly_written = re.compile(r"S_CMOV|V_CVT_PKACCUM")
-    loads_later = True
+    answering_later = re.compile(r"(?![SV]_)|S_(?:.*LOAD|.*ATOMIC|MEM|SENDMSG_RTN|GET_BARRIER_STATE)")
     _COMMONEST = ("gfx942", "gfx1100", "gfx1200", "gfx950", "gfx1030", "gfx90a")
     _CONSTRAINTS: ClassVar[dict[str, str]] = {"AGPR|AReg": "a", "VGPR|VReg|VS|AV": "v", "SGPR|SReg": "s"}
 
@@ -68,7 +70,8 @@ class Amdgpu(Rules):
         a mixed-precision operation are 32 bits wide until a modifier says otherwise."""
         if slot.token.text in _ADDRESSES:
             return "void *" if slot.bits == 64 and "buffer" not in slot.mnemonic else self._bits(slot)
-        named = _FLOAT_OPERATION.fullmatch(slot.mnemonic)
+        conversion = _CONVERTED_TO if slot.token.text == "sdst" else _CONVERTED_FROM
+        named = _FLOAT_OPERATION.fullmatch(slot.mnemonic) or conversion.fullmatch(slot.mnemonic)
         found = _VALUE_TYPE.fullmatch(slot.token.takes) or (named and _VALUE_TYPE.fullmatch(named[1]))
         if found and "mix" not in slot.mnemonic:
             count, bits = int(found[1] or 1), int(found[3])
@@ -86,7 +89,7 @@ class X86(Rules):
     clobbers: ClassVar[dict[str, str]] = {"EFLAGS": "cc"}
     ambient = re.compile(r"MXCSR")
     mentioned = re.compile(r"EFLAGS")
-    withheld = re.compile(r".*_PREFIX$")
+    withheld = re.compile(r".*_PREFIX$|INT$|SYS|VM(?:CALL|MCALL|RUN|LAUNCH|RESUME)")
     _CLASSES: ClassVar[dict[str, str]] = {
         r"GR(?:8|16|32|64)": "r",
         r"VR(?:128|256)|FR(?:16|32|64)": "x",
@@ -187,7 +190,7 @@ class Riscv(Rules):
     """A vector instruction's record does not tell how many registers an operand takes, so it gets none."""
 
     ambient = re.compile(r"FRM|FFLAGS")
-    withheld = re.compile(r"ECALL|C?M_|QC_CM?_|C_MOP|VSET|PseudoV")
+    withheld = re.compile(r"JAL|C_J|QC_E_J|[EMSD]+(?:CALL|RET)|C?M_|QC_CM?_|C_MOP|VSET|PseudoV")
     _CLASSES: ClassVar[dict[str, Binding]] = {
         "GPR": Binding("r", "unsigned long"),
         "GPRNoX0": Binding("r", "unsigned long"),

@@ -110,7 +110,7 @@ class Writer:
             statement=_statement(re.sub(r" +(?= |,|$)", "", text), [", ".join(part) for part in parts]),
             reads=reads,
             writes=writes,
-            needs_wait=self._rules.loads_later and bool(marks) and bool(flags & {"MayLoad", "MayStore"}),
+            needs_wait=bool(marks and self._rules.answering_later.match(name)),
         )
 
     def _flags(self, record: Record) -> frozenset[str]:

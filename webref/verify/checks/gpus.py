@@ -47,8 +47,8 @@ def check_occupancy(bench: Bench, unit: str, processors: Sequence[GpuLimits]) ->
                 theirs = {key: int(value) for key, value in re.findall(r"(?m)^; (\w+): (\d+)", report)}
                 total = limits.total_vgprs(vgprs, agprs)
                 ours = min(
-                    limits.waves_with_vgprs(max(total, theirs["NumVGPRsForWavesPerEU"])),
-                    limits.waves_with_sgprs(theirs["NumSGPRsForWavesPerEU"]),
+                    limits.waves_with_vgprs(total),
+                    limits.waves_with_sgprs(theirs.get("TotalNumSgprs", theirs.get("NumSgprs", 0))),
                     limits.waves_with_lds(lds, *group, cu_mode=cu_mode) or 0,
                 )
                 subject = f"{processor.name} in {limits.mode}, {total} VGPRs, {lds} bytes, groups of {group}"
