@@ -1,5 +1,6 @@
 """Builtins and C intrinsics of the CPU targets, compiled by the real clang and added to a quick snapshot."""
 
+import dataclasses
 import shutil
 from functools import partial
 
@@ -10,7 +11,8 @@ from webref.compiler.clang.builtins import compile_builtins
 from webref.compiler.clang.headers import facts, members
 from webref.compiler.clang.targets import arm, riscv, riscv_vector
 from webref.compiler.llc import Llc
-from webref.compiler.workshop import Workshop
+from webref.compiler.subjects.ported import compile_ported
+from webref.compiler.workshop import Share, Workshop
 from webref.indexer.passes.tblgen import evaluate_root
 from webref.model.intrinsics.c_intrinsics import CIntrinsics
 from webref.queries.compiled.code import _after_not
@@ -24,6 +26,7 @@ from webref.tools.finding import tool_version
 from webref.tools.runner import run_tool
 from webref.verify import clang_tests
 from webref.verify.checks.c_intrinsics import check_code, check_intrinsics
+from webref.verify.runner import verify
 
 pytestmark = pytest.mark.llvm
 
@@ -49,7 +52,14 @@ ONCE_HIDDEN = {
     "__arm_mte_exclude_tag": "gmi",
     "__arm_mops_memset_tag": "setgm",
 }
+# By target, an instruction of the same operation there.
+PORTED = {
+    "_mm_movemask_epi8": {"AArch64": "cmlt", "RISCV": "vmv.x.s"},
+    "vaddq_f32": {"X86": "addps", "RISCV": "vfadd.vv"},
+    "_mm256_shuffle_epi8": {},
+}
 COMPILED = {
+    *PORTED,
     *CASES,
     *ONCE_HIDDEN,
     *("_mm_add_ps", "_mm256_extractf128_ps", "vld1q_lane_u8", "__riscv_vmv_v_x_i32m1"),
@@ -122,11 +132,16 @@ def full(cpus, workshop_for, llvm_build, tmp_path_factory):
     folder.mkdir()
     shutil.copyfile(cpus.folder / DATABASE_FILE, folder / DATABASE_FILE)
     shutil.copytree(cpus.search_folder, folder / cpus.search_folder.name)
-    evaluate = partial(evaluate_root, llvm_build)
+    evaluate, pages = partial(evaluate_root, llvm_build), []
     with writing(folder / DATABASE_FILE) as writer:
         for workshop in map(workshop_for, ("X86", "AArch64", "RISCV")):
             write_findings(writer, compile_builtins(workshop))
-            write_findings(writer, facts.c_intrinsics(workshop, llvm_build.corpus.tree, evaluate))
+            found = list(facts.c_intrinsics(workshop, llvm_build.corpus.tree, evaluate))
+            write_findings(writer, found)
+            pages += [each for each in found if isinstance(each, CIntrinsics) and each.name in PORTED]
+        for workshop in map(workshop_for, ("X86", "AArch64", "RISCV")):
+            others = [page for page in pages if page.unit != workshop.unit.name]
+            write_findings(writer, compile_ported(dataclasses.replace(workshop, share=Share()), others))
     return Index(folder.parent).open(cpus.name)
 
 
@@ -331,3 +346,20 @@ def test_pages_say_how_to_get_what_is_missing(llvm, cpus, api, client_of):
     assert "--target X86" in client_of(llvm).get(f"/{llvm.name}/intrinsic/llvm.x86.sse.sfence").text
     assert "--target X86" in api(llvm, "builtin/__builtin_ia32_pshufb256", 404)["error"]
     assert "without --quick" in api(cpus, "c-intrinsic/_mm_add_ps", 404)["error"]
+
+
+@pytest.mark.parametrize("name", PORTED)
+def test_portable_ir_is_compiled_for_the_other_targets(full, api, client_of, name):
+    elsewhere = api(full, f"c-intrinsic/{name}")["elsewhere"]
+    assert {each["unit"] for each in elsewhere} == PORTED[name].keys()
+    for unit, mnemonic in PORTED[name].items():
+        code = next(each for each in elsewhere if each["unit"] == unit)
+        assert mnemonic in [line["mnemonic"] for line in code["instructions"]]
+    page = client_of(full).get(f"/{full.name}/c-intrinsic/{name}").text
+    assert ("On other targets" in page) == bool(elsewhere)
+
+
+def test_the_terminal_shows_the_ports_and_verify_checks_them(full, webref):
+    index = "--index", full.folder.parent
+    assert "cmlt v0.16b" in webref("show", "_mm_movemask_epi8", "--section", "elsewhere", *index).stdout
+    assert [result.verdict for result in verify(full, print, ["ports"])] == ["ok"] * 3
