@@ -10,6 +10,7 @@ from bench.own_code import own_code
 from bench.random_edits import random_edits
 from bench.search_quality import search_quality
 from bench.selection import selection
+from bench.sharing import sharing
 from bench.workshop import Workshop
 
 BENCHMARKS = {
@@ -28,6 +29,7 @@ BENCHMARKS = {
         batch.diff,
         random_edits,
         batch.export,
+        sharing,
         batch.index_all,
         compiling.compiled_coverage,
         serving.all_targets,
