@@ -46,6 +46,12 @@ def test_the_tools_take_an_option_as_its_page_says(llvm, api, tool, name):
     assert takes(tool("clang"), "-mllvm", *usage["llc"], "-xc", "-S", "-o", "-", "-") == ("clang" in usage)
 
 
+def test_an_option_that_macros_read_has_those_lines(llvm, api):
+    page = api(llvm, "option/data-sections")  # TargetOptions has a field with its variable's name
+    assert "CGOPT_EXP(bool, " in [row["before"] for file in page["uses"] for row in file["rows"]]
+    assert page["depends_on_being_given"]
+
+
 def test_an_option_is_found_as_it_is_typed(llvm, client_of):
     answer = client_of(llvm).get(f"/{llvm.name}/option/--AMDGPU-sdwa-peephole=0")
     assert answer.location.endswith("/option/amdgpu-sdwa-peephole")

@@ -69,6 +69,7 @@ def _read(file: CppFile, match: re.Match[str]) -> Iterator[DefinedOption]:
         description=string("desc"),
         guard=file.guard(match.start()),
         is_unlisted="cl::ReallyHidden" in file.spelling(whole),
+        is_located="location" in modifiers,
         is_list=match["form"] in ("list", "bits"),
         alias_of=name_in("aliasopt"),
         variable=name_in("location") or match["variable"].rpartition("::")[2],

@@ -28,6 +28,7 @@ class OptionFact(Fact, kw_only=True):
     is_list: bool = False
     alias_of: str = ""
     variable: str = ""  # what the C++ reads
+    is_located: bool = False  # cl::location keeps its value in that variable, which any file may define
     guard: str = ""  # the preprocessor's condition around it, such as `#ifndef NDEBUG`
     is_unlisted: bool = False  # cl::ReallyHidden keeps it out of --help-hidden
     # Whether these tools have it. None where they were not asked, or would not list it anyway.

@@ -1,5 +1,6 @@
 """An option of llc."""
 
+import re
 from itertools import groupby
 
 from msgspec import Struct, structs
@@ -11,11 +12,12 @@ from webref.queries.codegen.lookup import entry_called
 from webref.queries.page import EntryPage
 from webref.queries.source.references import DEFINING_ROLES, FileRows, file_of, file_rows, in_reading_order
 from webref.store.snapshot import Snapshot
+from webref.store.symbols import Use
 
 _MOST_FILES = 12
 _MOST_ROWS = 20
 _LINES_OF_A_HEAD = 3  # from `cl::opt` to its variable
-_ASKS_WHETHER_GIVEN = ("getNumOccurrences", "isPassEnabled(")
+_ASKS_WHETHER_GIVEN = ("getNumOccurrences", "isPassEnabled(", "OPT_EXP(")
 
 
 class Usage(Struct):
@@ -42,6 +44,7 @@ class OptionPage(EntryPage, kw_only=True):
     is_list: bool
     alias_of: str
     variable: str
+    is_located: bool
     guard: str
     is_unlisted: bool
     in_llc: bool | None
@@ -98,9 +101,22 @@ def _uses(snapshot: Snapshot, fact: OptionFact) -> list[FileRows]:
     ]
     in_file = [symbol for symbol in named if symbol.path == fact.place.path]
     at_line = [symbol for symbol in in_file if 0 <= symbol.line - fact.place.line < _LINES_OF_A_HEAD]
-    own = at_line or in_file or named  # cl::location names a variable that is defined elsewhere
-    if len(own) != 1:
-        return []
-    uses = [use for use in snapshot.symbols.uses([own[0].id])[own[0].id] if use.role not in DEFINING_ROLES]
+    own = (in_file or named) if fact.is_located else at_line
+    resolved = snapshot.symbols.uses([own[0].id])[own[0].id] if len(own) == 1 else []
+    uses = [use for use in resolved if use.role not in DEFINING_ROLES] or _in_macros(snapshot, fact)
     files = [list(rows) for _, rows in groupby(in_reading_order(snapshot, uses, fact.place.path), file_of)]
     return [file_rows(snapshot, fact.variable, rows[:_MOST_ROWS], len(rows)) for rows in files]
+
+
+def _in_macros(snapshot: Snapshot, fact: OptionFact) -> list[Use]:
+    """CommandFlags.cpp reads its options only through getters that macros such as CGOPT(bool, Name) write."""
+    file, call = (
+        snapshot.files.get(fact.place.path),
+        re.compile(rf"\s*[A-Z_]+\(.*\b({re.escape(fact.variable)})\)"),
+    )
+    if file is None or not fact.variable:
+        return []
+    lines = enumerate(snapshot.files.lines(file, 1, file.line_count), 1)
+    return [
+        Use(file.id, at, found.start(1) + 1, "reference") for at, text in lines if (found := call.match(text))
+    ]
