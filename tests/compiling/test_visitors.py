@@ -141,3 +141,21 @@ def test_no_tools_forbids_it(cpus, compiled, monkeypatch):
 )
 def test_a_control_takes_no_free_flags(fields, cpus, compiled):
     assert compiled(cpus, "X86", FUNCTION, status=400, **fields)["error"]
+
+
+@pytest.mark.parametrize(
+    ("language", "source"),
+    [
+        ("hip", "__global__ void k(int *p) { *p = threadIdx.x; }"),
+        ("hip", "__global__ void k(int *p) { __shfl_xor(p); }"),
+        ("c", "#define int (\n#include <stdlib.h>\n#include <stdint.h>\nuint8_t a;"),
+        ("opencl", "kernel void k(global float *p) { *p = exp2(*p); }"),
+    ],
+)
+def test_a_visitor_from_elsewhere_sees_no_path_of_the_server(language, source, llvm, client_of, tool):
+    fields = {"source": source, "language": language, "cpu": "gfx942"}
+    address, client = f"/api/v1/{llvm.name}/compile/AMDGPU", client_of(llvm)
+    far = client.post(address, data=fields, environ_base={"REMOTE_ADDR": "192.0.2.7"}).text
+    assert "gfx942" in far
+    assert str(HEADERS.parents[2]) not in far
+    assert str(tool("clang").parents[2]) not in far

@@ -38,6 +38,13 @@ def clang_arguments(job: Job) -> list[str]:
     return [*_front_end(job), *selecting, "-S", "-o", "-", "-"]
 
 
+def without_folders(arguments: list[str], job: Job) -> list[str]:
+    """For a reader on another machine, who has no use for this one's paths."""
+    names = {str(HEADERS): "webref/driver/include"}
+    names |= {str(job.library.path): job.library.path.name} if job.library else {}
+    return [names.get(word, word) for word in arguments]
+
+
 def arguments_for_ir(job: Job) -> list[str]:
     return [*_front_end(job), *_TO_IR, "-S", "-o", "-", "-"]
 

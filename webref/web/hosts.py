@@ -44,6 +44,14 @@ class OwnSite:
         return origin.lower().partition("://")[2] == request.host.lower() or _name_in(origin) in self._stated
 
 
+def is_local_visitor() -> bool:
+    """One who uses the server's own machine, and so can run a command that names its files."""
+    is_forwarded = "X-Forwarded-For" in request.headers or "Forwarded" in request.headers
+    return (
+        not is_forwarded and _is_loopback(request.remote_addr or "") and _is_loopback(_name_in(request.host))
+    )
+
+
 def _is_on_loopback() -> bool:
     """Where the WSGI server does not give the address that it listens on, the client's stands for it."""
     listening = request.environ["SERVER_NAME"]

@@ -67,7 +67,9 @@ def command(
         raise BadInputError("there is no code to compile; give a file of IR, C, C++, OpenCL C or HIP")
     language = language or language_of_file(str(getattr(file, "name", "")))
     request = CompileRequest(source, language, cpus, fast_math=fast_math, shows_ir=shows_ir, **choices)
-    terms = Terms(must_confine=False, seconds=_SECONDS, lines=_LINES, include_folders=folders)
+    terms = Terms(
+        shows_folders=True, must_confine=False, seconds=_SECONDS, lines=_LINES, include_folders=folders
+    )
     page = compile_page(index.open(snapshot_name), target, request, terms)
     (print_json if as_json else print_compiled)(page)
     context.exit(0 if page.has_code else 1)

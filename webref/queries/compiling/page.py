@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 
 from webref.decode.llvm.tools import Tools
 from webref.driver.building import Build, build
+from webref.driver.commands import without_folders
 from webref.driver.diagnostics import Diagnostic
 from webref.driver.job import Job
 from webref.driver.programs import Programs, libclc_for, programs_for
@@ -38,6 +39,7 @@ class Terms:
     seconds: float = 15
     lines: int = 60_000  # of assembly and IR, for all processors together
     include_folders: tuple[Path, ...] = ()
+    shows_folders: bool = False  # of this machine, in a command
 
 
 VISITOR = Terms()
@@ -123,6 +125,8 @@ def compile_page(
     with ThreadPoolExecutor(_AT_ONCE) as threads:
         builds = list(threads.map(partial(_bounded, programs, terms.lines // len(jobs)), jobs))
     for job, built in zip(jobs, builds, strict=True):
+        if not terms.shows_folders:
+            built.arguments = without_folders(built.arguments, job)
         page.columns.append(_column(snapshot, choices.unit, request, job, built, terms))
         page.compiled.append(_compilation(choices, request, job, built, page.columns[-1]))
     _compare([column for column in page.columns if column.listing])

@@ -1,5 +1,7 @@
 """Compiling a reader's own code."""
 
+from dataclasses import replace
+
 from flask import request
 from msgspec import structs
 from werkzeug.wrappers import Response
@@ -12,6 +14,7 @@ from webref.queries.compiling.examples import sample_request, samples_for
 from webref.queries.compiling.page import VISITOR, CompilePage, compile_page
 from webref.queries.compiling.request import MAX_SOURCE_SIZE, TOO_LARGE, CompileRequest, choices_of
 from webref.web.forms import posted_fields
+from webref.web.hosts import is_local_visitor
 from webref.web.routing import Pages, json_response
 from webref.web.templating import render
 from webref.web.visit import Visit, wants_json
@@ -30,7 +33,8 @@ def compile_code(visit: Visit, unit: str) -> Response:
         if example := Arguments(given).text("example"):
             sample = sample_request(choices, example)
             asked = structs.replace(asked, source=sample.source, cpus=asked.cpus or sample.cpus)
-        page = compile_page(visit.snapshot, unit, asked, VISITOR, visit.urls, traces_ir=not wants_json())
+        terms = replace(VISITOR, shows_folders=is_local_visitor())
+        page = compile_page(visit.snapshot, unit, asked, terms, visit.urls, traces_ir=not wants_json())
     except (BadInputError, ToolError) as error:
         if wants_json():
             raise
