@@ -121,6 +121,18 @@ def test_a_pattern_is_named_by_what_is_emitted(explained):
 
 
 @pytest.mark.llvm
+def test_a_type_that_the_matcher_does_not_test_is_no_cause(explained):
+    """FMED3's profile makes its operands alike, so tblgen tests only the result. FPTRUNC_ROUND's does not."""
+    head = "LLVM ERROR: Cannot select: t9: f16 ="
+    alike = explained(f"{head} AMDGPUISD::FMED3 # D:1 undef:i16, undef:i16, undef:i16", on="gfx803")
+    assert "isGFX9Plus" in alike["said"]
+    assert (
+        "No pattern takes"
+        in explained(f"{head} fptrunc_round # D:1 undef:f64, TargetConstant:i32<2>")["said"]
+    )
+
+
+@pytest.mark.llvm
 def test_the_address_space_chooses_among_a_nodes_patterns(explained):
     text = (
         "Cannot select: t8: i64,ch = AtomicCmpSwap<(load store monotonic (s64) on %ir.p, addrspace 3)> t0, t7"

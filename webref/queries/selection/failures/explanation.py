@@ -26,8 +26,8 @@ from webref.queries.selection.failures.machine import (
     processors_named,
 )
 from webref.queries.selection.failures.message import Message, read_message
-from webref.queries.selection.failures.names import in_ir, printed_nodes
-from webref.queries.selection.failures.obstacles import Judge, Obstacle, gate_obstacles
+from webref.queries.selection.failures.names import in_ir, inferred_operands, printed_nodes
+from webref.queries.selection.failures.obstacles import MISFITS, Judge, Obstacle, gate_obstacles
 from webref.queries.selection.failures.summary import Judged, summary
 from webref.queries.selection.rows import PatternRow, pattern_row
 from webref.queries.selection.stored import pattern_tables, patterns_of
@@ -177,7 +177,8 @@ def _add_patterns(
     if not patterns:
         failure.summary = list(_without_patterns(snapshot, failure))
         return
-    judge = Judge(tables, printed_nodes(snapshot, tables), message.selector == "GlobalISel")
+    inferred = snapshot.memo(inferred_operands, failure.unit)
+    judge = Judge(tables, printed_nodes(snapshot, tables), message.selector == "GlobalISel", inferred)
     of_gate = cache(lambda gate: gate_obstacles(tables, tables.gates[gate], machine))
     has_types = message.selector == "GlobalISel" or not message.intrinsic
     judged = []
@@ -228,7 +229,7 @@ def _candidates(
     judged: Sequence[Judged], tables: PatternTables, target: Target, machine: Machine | None
 ) -> list[Candidate]:
     """Patterns of other types are listed only where none has the message's."""
-    near = [each for each in judged if not each.of("type", "operand")] or judged
+    near = [each for each in judged if not each.of(*MISFITS)] or judged
     groups: dict[object, list[Judged]] = defaultdict(list)
     for each in near:
         certain = tuple(own for own in each.obstacles if own.kind not in ("unseen", "cpp"))

@@ -14,6 +14,8 @@ _CONSTANTS = {
 _VALUE_TYPE = re.compile(r"(nx)?(?:v(\d+))?(i|f|bf)(\d+)")
 _MIR_TYPE = re.compile(r"(?:<(vscale x )?(\d+) x )?(?:[sif]|bf)(\d+)>?")
 _IR_FLOATS = {"f16": "half", "bf16": "bfloat", "f32": "float", "f64": "double", "f128": "fp128"}
+# Constraints from which tblgen can infer a type in full.
+_DECIDING = {"SDTCisVT", "SDTCisSameAs", "SDTCisEltOfVec", "SDTCVecEltisVT"}
 
 Size = tuple[bool, int, int]  # whether it scales, its lanes, and their width
 
@@ -28,6 +30,21 @@ def printed_nodes(snapshot: Snapshot, tables: PatternTables) -> dict[str, str]:
 def _common_nodes(snapshot: Snapshot) -> dict[str, str]:
     source = decode_text(snapshot.files.read(_DUMPER) or b"")
     return {printed: enumerator for enumerator, printed in _PRINTED.findall(source)} | _CONSTANTS
+
+
+def inferred_operands(snapshot: Snapshot, unit: str, operator: str) -> frozenset[int]:
+    """Those whose types may follow from the node's profile. The matcher does not test such a type, and some
+    nodes do break their profile, as X86's VPDPBUSD does in LLVM 22."""
+    node = snapshot.records.get(unit, operator)
+    profile = snapshot.records.get(unit, node.ref("TypeProfile") or "") if node else None
+    if profile is None:
+        return frozenset()
+    last_of_each = (
+        max(each.integer(field) or 0 for field in ("OperandNum", "OtherOperandNum"))
+        for each in snapshot.records.many(unit, profile.refs("Constraints")).values()
+        if _DECIDING.intersection(each.classes)
+    )
+    return frozenset(number - (profile.integer("NumResults") or 0) for number in last_of_each)
 
 
 def intrinsic_record(name: str) -> str:

@@ -1,7 +1,7 @@
 """What stands between a pattern and the node of a message. Whatever the message does not show, passes."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, TypeAlias
@@ -14,8 +14,10 @@ from webref.queries.selection.failures.machine import Machine
 from webref.queries.selection.failures.message import Access, Operand, Value
 from webref.queries.selection.failures.names import intrinsic_record, size_of
 
-Kind: TypeAlias = Literal["type", "operand", "predicate", "import", "used-result", "mode", "unseen", "cpp"]
-MISFITS: tuple[Kind, ...] = ("type", "operand")  # the pattern is for something else
+Kind: TypeAlias = Literal[
+    "type", "operand", "address-space", "predicate", "import", "used-result", "mode", "unseen", "cpp"
+]
+MISFITS: tuple[Kind, ...] = ("type", "operand", "address-space")  # the pattern is for something else
 BARRIERS: tuple[Kind, ...] = ("predicate", "import")  # it fits, and the selector does not have it
 
 _LONGEST_NEED = 70
@@ -46,6 +48,7 @@ class Judge:
     tables: PatternTables
     printed: Mapping[str, str]  # enumerators, by what llc prints
     is_mir: bool
+    inferred: Callable[[str], Collection[int]]  # a node's operands whose types the selector does not test
 
     def obstacles(self, pattern: Pattern, root: Value) -> Iterator[Obstacle]:
         """Those that do not depend on the processor."""
@@ -62,14 +65,16 @@ class Judge:
         is_mask = self._root_of(term) in ("ISD::AND", "ISD::OR")
         for at, part in enumerate(term.operands):
             operand = value.operands[at] if at < len(value.operands) else Operand(Value())
-            if not (is_mask and part.role == "literal" and operand.value.constant):
-                yield from self._operand(part, operand, f"{path}.{at + 1}".lstrip("."))
+            own = f"{path}.{at + 1}".lstrip(".")
+            differs = part.types and not operand.result and self._differ(part.types[0], operand.type)
+            if differs and (self.is_mir or at not in self.inferred(term.operator)):
+                yield Obstacle("type", f"Operand {own} must be {part.types[0]}, not {operand.type}")
+            elif not (is_mask and part.role == "literal" and operand.value.constant):
+                yield from self._operand(part, operand, own)
 
     def _operand(self, term: Term, operand: Operand, path: str) -> Iterator[Obstacle]:
-        value, wanted = operand.value, term.types[:1]
-        if wanted and not operand.result and self._differ(wanted[0], operand.type):
-            yield Obstacle("type", f"Operand {path} must be {wanted[0]}, not {operand.type}")
-        elif term.role == "literal":
+        value = operand.value
+        if term.role == "literal":
             yield from self._literal(term, operand, path)
         elif term.role != "operation":
             yield from self._conditions(term, value, path)
@@ -106,9 +111,10 @@ class Judge:
                 yield Obstacle("used-result", "Its result must be unused", name, test.place)
             statements, has_more = _statements(test.cpp)
             verdicts = [self._unmet(statement, value) for statement in statements]
-            yield from (
-                Obstacle("operand", f"{subject} must {each}", name, test.place) for each in verdicts if each
-            )
+            for statement, unmet in zip(statements, verdicts, strict=True):
+                kind: Kind = "address-space" if statement["spaces"] and not path else "operand"
+                if unmet:
+                    yield Obstacle(kind, f"{subject} must {unmet}", name, test.place)
             if has_more or None in verdicts:
                 yield Obstacle(
                     "cpp", f"C++ must accept {subject.lower()}: {test.label}", test.label, test.place

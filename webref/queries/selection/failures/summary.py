@@ -11,6 +11,7 @@ from webref.queries.selection.failures.obstacles import BARRIERS, MISFITS, Kind,
 _MOST_NAMED = 4
 _MOST_PROCESSORS = 12
 _MOST_SIGNATURES = 8
+_MOST_RESULTS = 24
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,9 @@ def summary(
 def _without_a_fit(judged: Sequence[Judged]) -> Iterator[str]:
     if all(each.of("type") for each in judged):
         plain = [each for each in judged if not each.of("operand", "unseen")] or judged
-        signatures = _some((each.signature for each in plain), _MOST_SIGNATURES, "; ")
-        yield f"No pattern takes these types. There are patterns for {signatures}."
+        yield f"No pattern takes these types. There are patterns for {_signatures(plain)}."
+    elif all(each.of("type", "address-space") for each in judged):
+        yield "No pattern of these types takes that address space."
     else:
         nearest = next(each for each in judged if not each.of("type"))
         yield f"No pattern fits. For the nearest one of these types: {_sentences(nearest.of(*MISFITS))}"
@@ -109,18 +111,30 @@ def _by_signature(
     has_modes = any(each.of("mode") for each in usable)
     unknown = "the types or the wave size" if any("wave" in words for _, words in where) else "the types"
     yield f"The message does not tell {unknown}, so webref cannot tell which pattern was meant."
-    for (signature, words), processors in list(where.items())[:_MOST_SIGNATURES]:
+    if len(where) > _MOST_SIGNATURES:
+        yield f"{f'On {machine.name}, there' if machine else 'There'} are patterns for {_signatures(usable)}."
+    for (signature, words), processors in where.items() if len(where) <= _MOST_SIGNATURES else ():
         on = machine.name if machine else _processors(processors, order)
         if not (machine and words and (signature, "") in where):
             yield f"{signature} has a pattern on {on}{f', only {words}' if words else ''}."
-    if len(where) > _MOST_SIGNATURES:
-        yield f"There are {len(where) - _MOST_SIGNATURES:,} more such forms."
     if machine and has_modes:
         yield _default_mode(machine)
-    if others := [each for each in barred if each.signature not in by_signature]:
-        signatures = _some((each.signature for each in others), between="; ")
-        yield f"The patterns for {signatures} are ruled out. {_barriers(others, machine)}"
-    yield "No other types have a pattern."
+    others = [each for each in barred if each.signature not in by_signature]
+    if len(where) > _MOST_SIGNATURES:
+        results = {each.pattern.source.types for each in usable}
+        others = [each for each in others if each.pattern.source.types not in results]
+    if others:
+        yield f"The patterns for {_signatures(others)} are ruled out. {_barriers(others, machine)}"
+    if len(where) <= _MOST_SIGNATURES:
+        yield "No other types have a pattern."
+
+
+def _signatures(judged: Sequence[Judged]) -> str:
+    """Of many, only the results."""
+    signatures = list(dict.fromkeys(each.signature for each in judged))
+    if len(signatures) <= _MOST_SIGNATURES or not judged[0].pattern.source.types:
+        return _some(signatures, _MOST_SIGNATURES, "; ")
+    return f"results of {_some((each.partition(' (')[0] for each in signatures), _MOST_RESULTS)}"
 
 
 def _barriers(barred: Sequence[Judged], machine: Machine | None) -> str:
