@@ -36,7 +36,6 @@ _OTHER_TYPES = {  # tried where one of the target's classes has them
     "nxv16i1": ("<vscale x 16 x i1>", 16),
 }
 _UNTRIED = ("m", "X")  # memory, and anything at all
-_SIFTING_PROCESSORS = 3  # that tell which codes are worth trying on the others
 # Of a constraint's registers, those that a modifier is tried on.
 _MODIFIED_TYPES = ("i32", "i64", "float", "<4 x i32>", "<vscale x 4 x i32>")
 _OTHER_OPERANDS = (("i", "i32 42"), ("i", "i32 0"), ("m", "ptr elementtype(i32) %p"))
@@ -85,12 +84,15 @@ def probe_codes(workshop: Workshop) -> Iterator[Finding]:
     candidates = dict.fromkeys((*listed, *spelled))
     codes = [code for code in candidates if _CODE.fullmatch(code) and code not in _UNTRIED]
     sizes = _Sizes(facts.get(RegisterFile, unit, ""))
-    sifting = workshop.backend.probes(setups[::-1])[:_SIFTING_PROCESSORS]
-    sifted = _allocations(prober, sifting, codes, sizes)
-    allocations = _allocations(prober, setups, [code for code in codes if sifted[code]], sizes)
+    # Most codes give no register, and trying each with every type on all of a GPU's processors is slow.
+    at_the_ends = _allocations(prober, [setups[0], setups[-1]], codes, sizes, list(sizes.types))
+    with_a_word = _allocations(prober, setups, codes, sizes, ["i32"])
+    giving = [code for code in codes if at_the_ends[code] or with_a_word[code]]
+    allocations = _allocations(prober, setups, giving, sizes, list(sizes.types))
     for code in codes:
-        tried = tuple(setup.cpu for setup in setups if sifted[code] or setup in sifting)
-        probe = Probe(unit=unit, name=f"constraint/{code}", tool=tool, processors=tried)
+        probe = Probe(
+            unit=unit, name=f"constraint/{code}", tool=tool, processors=tuple(s.cpu for s in setups)
+        )
         probe = replace(probe, handled_at=spelled.get(code), allocations=tuple(allocations[code]))
         yield from _findings(Constraint, code, probe, code in listed)
 
@@ -169,10 +171,10 @@ def _function(text: str, constraint: str, operand: str) -> str:
 
 
 def _allocations(
-    prober: _Prober, setups: Sequence[Setup], codes: Sequence[str], sizes: _Sizes
+    prober: _Prober, setups: Sequence[Setup], codes: Sequence[str], sizes: _Sizes, types: Sequence[str]
 ) -> dict[str, list[Allocation]]:
     """Processors that give the same share a row."""
-    trials = list(product(codes, sizes.types))
+    trials = list(product(codes, types))
     sources = [_function(_MARK, in_ir(code), f"{type_name} undef") for code, type_name in trials]
     outputs = [prober.compile((*setup.llc_arguments, *_SELECTING), sources) for setup in setups]
     found: dict[str, list[Allocation]] = defaultdict(list)
