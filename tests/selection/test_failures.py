@@ -188,6 +188,7 @@ def test_a_message_that_is_cut_short_says_less_but_nothing_else():
 def test_any_scramble_of_a_message_gets_an_answer(llvm, api):
     words = f"{DAG} cannot select: %1:_(<2 x s16>) = G_FADD %0:vgpr(p1), 7 :: (store (s0)) t9 ,".split()
     chosen = random.Random(7)
+    api(llvm, "search", q=f"LLVM ERROR: cannot select: %1:_(s{'9' * 5000}) = G_FADD %0, %0")
     for _ in range(40):
         start = chosen.choice(["Cannot select: t9: i32 = add", "cannot select: G_STORE", "Cannot select:"])
         api(llvm, "search", q=" ".join([start, *chosen.choices(words, k=12)]))

@@ -97,7 +97,7 @@ def _legality(snapshot: Snapshot, node: NodeFact, cpu: str) -> Legalizing:
     legalizer = snapshot.facts.get(Legalizer, node.unit, "")
     fact = snapshot.facts.get(Legality, node.unit, node.name)
     if legalizer is None or fact is None:
-        return Legalizing(note=_why_none(legalizer, node))
+        return Legalizing(note=_why_none(snapshot, legalizer, node))
     asked = {name: at for at, name in enumerate(legalizer.arguments)}
     shown = {cpu: asked[cpu]} if cpu in asked else asked
     columns: dict[tuple[int | None, ...], list[str]] = defaultdict(list)
@@ -118,7 +118,9 @@ def _legality(snapshot: Snapshot, node: NodeFact, cpu: str) -> Legalizing:
     return Legalizing(table=table, note=_ARTIFACT if node.name in ARTIFACTS else None)
 
 
-def _why_none(legalizer: Legalizer | None, node: NodeFact) -> str:
+def _why_none(snapshot: Snapshot, legalizer: Legalizer | None, node: NodeFact) -> str:
+    if legalizer is None and not snapshot.manifest.quick:
+        return f"llc compiled nothing for {node.unit} in this snapshot, so its legalizer was not asked."
     if legalizer is None:
         return "This snapshot has no verdicts of llc's legalizer. Index its source again, without --quick."
     if not legalizer.arguments:

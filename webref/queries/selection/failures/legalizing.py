@@ -13,7 +13,7 @@ def legalizer_summary(snapshot: Snapshot, unit: str, message: Message, cpu: str 
     opcode, types = message.root.name, ", ".join(message.type_list)
     legalizer, legality = snapshot.facts.get(Legalizer, unit, ""), snapshot.facts.get(Legality, unit, opcode)
     if legalizer is None:
-        yield "This snapshot has no verdicts of the legalizer. Index its source again, with llc at hand."
+        yield f"webref cannot tell the cause, as this snapshot has no verdicts of {unit}'s legalizer."
         return
     if legality is None:
         yield f"webref cannot tell the cause: it has no verdicts on {message.intrinsic or opcode}."

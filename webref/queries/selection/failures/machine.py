@@ -8,9 +8,10 @@ from webref.search.pasted.shapes import PROCESSOR_OPTION, TRIPLE
 from webref.targets.triples import processor_in
 
 # -mtune gives no instructions.
-_PROCESSOR = re.compile(rf"(?:(?!-mtune){PROCESSOR_OPTION.pattern.replace('|tune', '')}|\bcpu:)([\w.-]*\w)")
+_PROCESSOR = re.compile(rf"(?:{PROCESSOR_OPTION.pattern.replace('|tune', '')}|\bcpu:)([\w.-]*\w)")
 _TRIPLE = re.compile(r"-(?:m?triple|target)[= ](\w+)")
 _FEATURES = re.compile(r'(?:-mattr=|-target-feature |"target-features"=")([\w.,+-]+)')
+_MOST_SWITCHES = 1_000  # Clang passes a few hundred
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ def machine_of(table: SubtargetTable, cpu: str, text: str) -> Machine:
     modes = table.processors[cpu].modes
     words = (word for listed in _FEATURES.findall(text) for word in listed.split(",") if word)
     switches = tuple(dict.fromkeys(word if word[0] in "+-" else f"+{word}" for word in words))
+    switches = switches[:_MOST_SWITCHES]
     for switch in switches:
         feature, is_on = switch[1:], switch[0] == "+"
         if agreeing := {mode: held for mode, held in modes.items() if (feature in held) == is_on}:

@@ -21,7 +21,7 @@ _NODE = re.compile(rf"\b(?P<id>{_ID}): {_TYPES} = {_NAME}")
 _LOOSE_NODE = re.compile(rf"(?P<id>\S{{0,40}}?):? ?{_TYPES}? = {_NAME}")
 _FLAGS = re.compile(r"(?: [a-z]+(?=[ <]|$))*")
 _REFERENCE = re.compile(rf"({_ID})(?::(\d))?(?![\w:])")
-_LEAF = re.compile(rf"(\w+):({_TYPE})\b(?:<(-?\d{{1,40}})>|:(\w+))?")
+_LEAF = re.compile(rf"(\w+):({_TYPE})\b(?:<(-?\d{{1,40}})>|:(\w{{1,40}}))?")
 _NUMBER = re.compile(r"-?\d{1,40}")
 
 _MIR = re.compile(r"(?:(?P<results>[%$][^=]{0,600}) = )?(?:[a-z-]+ ){0,12}(?P<name>G_\w+)(?P<rest>.*)")

@@ -11,8 +11,8 @@ _PRINTED = re.compile(r'case (ISD::\w+):\s*return\s+"(\w+)";')
 _CONSTANTS = {
     f"{opaque}{name}": f"ISD::{name}" for name in ("Constant", "TargetConstant") for opaque in ("", "Opaque")
 }
-_VALUE_TYPE = re.compile(r"(nx)?(?:v(\d+))?(i|f|bf)(\d+)")
-_MIR_TYPE = re.compile(r"(?:<(vscale x )?(\d+) x )?(?:[sif]|bf)(\d+)>?")
+_VALUE_TYPE = re.compile(r"(nx)?(?:v(\d{1,9}))?(i|f|bf)(\d{1,9})")
+_MIR_TYPE = re.compile(r"(?:<(vscale x )?(\d{1,9}) x )?(?:[sif]|bf)(\d{1,9})>?")
 _IR_FLOATS = {"f16": "half", "bf16": "bfloat", "f32": "float", "f64": "double", "f128": "fp128"}
 # Constraints from which tblgen can infer a type in full.
 _DECIDING = {"SDTCisVT", "SDTCisSameAs", "SDTCisEltOfVec", "SDTCVecEltisVT"}
