@@ -16,7 +16,7 @@ offline.understanding = (() => {
     if (first === undefined || !subject.isKnown) return { said };
     const isForeign = subject.what === rules.ASSEMBLY && !subject.votes.get(units[0]) && query.text.match(rules.REGISTER);
     if (isForeign) said.push(note("other_registers", { own: units[0] }));
-    if (/[Cc]annot select|nable to legalize/.test(query.text)) {
+    if (table.kind(first) !== "intrinsic" && /[Cc]annot select|nable to legalize/.test(query.text)) {
       const href = searchLink(table.names[first]);
       return { said, below: element("p.having", {}, element("a", { href }, "Its pages"), " have its patterns. Only the server explains what stands in their way.") };
     }
