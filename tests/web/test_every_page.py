@@ -11,6 +11,8 @@ pytestmark = [pytest.mark.browser, pytest.mark.llvm]
 PAGES = {
     "../": "Try a search",
     "": "What is indexed",
+    "option/amdgpu-sdwa-peephole": "Enable SDWA peepholer",
+    "pass/si-insert-waitcnts": "si-memory-legalizer",
     "help": "full:dim",
     "search?q=ds_bpermute": "llvm.amdgcn.ds.bpermute",
     "more/llvm/include/llvm/IR/IntrinsicsAMDGPU.td?q=full:dim": "45 lines",

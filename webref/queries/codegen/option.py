@@ -101,7 +101,7 @@ def _uses(snapshot: Snapshot, fact: OptionFact) -> list[FileRows]:
     ]
     in_file = [symbol for symbol in named if symbol.path == fact.place.path]
     at_line = [symbol for symbol in in_file if 0 <= symbol.line - fact.place.line < _LINES_OF_A_HEAD]
-    own = (in_file or named) if fact.is_located else at_line
+    own = at_line or in_file or (named if fact.is_located else [])
     resolved = snapshot.symbols.uses([own[0].id])[own[0].id] if len(own) == 1 else []
     uses = [use for use in resolved if use.role not in DEFINING_ROLES] or _in_macros(snapshot, fact)
     files = [list(rows) for _, rows in groupby(in_reading_order(snapshot, uses, fact.place.path), file_of)]
