@@ -12,9 +12,7 @@ from webref.store.snapshot import Snapshot
 
 
 def links_in(html):
-    return {
-        title: unescape(href) for href, title in re.findall(r'<a[^>]* href="([^"]+)">(?:<b>)?([^<]+)', html)
-    }
+    return {title: unescape(href) for href, title in re.findall(r'<a[^>]* href="([^"]+)">([^<]+)', html)}
 
 
 def menu_at(client, path):
