@@ -1,9 +1,14 @@
 """Nodes, their patterns and search by shape, on real LLVM. The expected values are read from its source."""
 
+import random
+from contextlib import suppress
+
 import pytest
 from msgspec.structs import replace
 
+from webref.model.errors import BadInputError
 from webref.model.selection.patterns import PatternTables, RootPatterns
+from webref.queries.selection.fitting import fitting_patterns
 from webref.verify.bench import Bench
 from webref.verify.simple_patterns import check_simple_patterns
 
@@ -169,6 +174,48 @@ def test_what_a_shape_fits(llvm, api, shape, first):
 def test_a_bad_shape_names_its_cause(llvm, api, client_of, shape, cause):
     assert cause in api(llvm, "patterns/AMDGPU", 400, q=shape)["error"]
     assert cause in client_of(llvm).get(f"/{llvm.name}/patterns/AMDGPU", query_string={"q": shape}).text
+
+
+def test_a_source_as_it_is_shown_finds_its_own_pattern(llvm):
+    tables, chance = llvm.facts.get(PatternTables, "AMDGPU", ""), random.Random(1)
+    for root in llvm.facts.all(RootPatterns, "AMDGPU"):
+        pattern = chance.choice(root.patterns)
+        if pattern.source.role == "operation" and pattern.size < 6:
+            assert pattern in fitting_patterns(llvm, tables, pattern.source_text), pattern.source_text
+
+
+def test_any_text_is_a_shape_or_a_clear_error(llvm):
+    tables, chance = llvm.facts.get(PatternTables, "AMDGPU", ""), random.Random(2)
+    pieces = [
+        "(",
+        "(",
+        ")",
+        " ",
+        ",",
+        ":",
+        "$a",
+        "ctpop",
+        "not",
+        "set",
+        "i32",
+        "0x",
+        "09",
+        "-",
+        "٣",
+        "::",
+        "\0",
+        "imm",
+    ]
+    for _ in range(500):
+        with suppress(BadInputError):
+            found = fitting_patterns(llvm, tables, " ".join(chance.choices(pieces, k=chance.randrange(8))))
+            assert {pattern.source.operator for pattern in found} <= {
+                "ctpop",
+                "xor",
+                "imm",
+                "BITOP3_16",
+                "BITOP3_32",
+            }
 
 
 def test_the_search_box_and_the_terminal_take_a_shape(llvm, api, webref):

@@ -39,6 +39,8 @@ class PatternWriter:
         if term.operands:
             inner = around if not term.types or term.types[0] in _UNWRITTEN_TYPES else term.types[:1]
             text = f"({operator} {', '.join(self._source(each, inner) for each in term.operands)}){name}"
+        elif term.role == "operation" and "Intrinsic" in self._records[term.operator].classes:
+            text = f"({operator}){name}"
         else:
             text = operator + name
         shown = term.types[:1]

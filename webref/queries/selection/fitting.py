@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 
+from webref.model.errors import BadInputError
 from webref.model.selection.patterns import Pattern, PatternTables, Term
 from webref.queries.selection.shapes import Shape, read_shapes
 from webref.queries.selection.stored import patterns_of
 from webref.store import pacing
 from webref.store.snapshot import Snapshot
+
+_MOST_TRIES = 300_000  # about a second
 
 
 def fitting_patterns(snapshot: Snapshot, tables: PatternTables, text: str) -> list[Pattern]:
@@ -24,10 +27,15 @@ def fitting_patterns(snapshot: Snapshot, tables: PatternTables, text: str) -> li
 
 class _Matcher:
     def __init__(self, tables: PatternTables) -> None:
-        self._operators = tables.operators
+        self._operators, self._tries = tables.operators, 0
 
     def fits(self, pending: list[tuple[Shape, Term]], bound: Mapping[str, Term]) -> bool:
         """Whether all the pairs fit, in some order of commutative operands. It uses `pending` up."""
+        self._tries += 1
+        if self._tries > _MOST_TRIES:
+            raise BadInputError(
+                "its commutative operands can be ordered in too many ways; give a smaller shape"
+            )
         while pending:
             shape, term = pending.pop()
             if shape.type and not (

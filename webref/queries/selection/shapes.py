@@ -22,10 +22,13 @@ _LONGEST = 2000
 _DEEPEST = 24
 _MOST_ALTERNATIVES = 64
 _TOKEN = re.compile(r"[()]|[^\s,()]+")
-_TYPE = re.compile(r"(?:(?:nx)?v\d+)?(?:b?f|i)\d+|iPTR|untyped")
+_TYPE = re.compile(
+    r"(?:(?:nx)?v\d+)?(?:b?f|i)\d+|iPTR|[uU]ntyped"
+    r"|x86[am]mx|aarch64(?:svcount|mfp8)|riscv_nxv\d+i8x\d|(?:func|extern|exn)ref|ppcf128"
+)
 _NUMBER = re.compile(r"-?(?:0x[0-9a-f]{1,16}|\d{1,20})", re.IGNORECASE)
 _EXACT_LEAF = re.compile(r"SET[A-Z]+\d?|immAll(?:Ones|Zeros)V")
-_CONSTANTS = frozenset({"imm", "timm", "fpimm", "undef"})
+_CONSTANTS = frozenset({"imm", "timm", "fpimm", "undef", "poison"})
 # As tblgen and llc print them: `:{ *:[i32] }`, and `<<P:Predicate_x>>`.
 _TYPE_SET = re.compile(r"\{ \*:\[(\w+)\] \}")
 _MARK_OF_A_WORD = re.compile(r"(?<!:):(?!:)")  # before a type or a name, unlike the colons of ISD::ADD
@@ -92,8 +95,10 @@ class _Reader:
             found = list(bound[name]) if name in bound else self._leaf(word, name)
         elif word == "set" and written.operands:
             found = self.shapes(written.operands[-1], bound)
-        elif word == stated or (self._depth and word.endswith("VT")):
-            found = self.shapes(written.operands[0], bound) if written.operands else [Shape()]
+        elif word == stated or (self._depth and word.endswith(("VT", "Any", "vt"))):
+            inner = written.operands[0] if written.operands else _Written("_")
+            is_node = inner.operands is None and inner.word in self._tables.operators
+            found = self.shapes(_Written(inner.word, ()) if is_node else inner, bound)
         else:
             found = self._operation(word, [self.shapes(each, bound) for each in written.operands])
         return [replace(shape, type=stated) for shape in found] if stated else found
@@ -103,8 +108,10 @@ class _Reader:
             return [Shape(operator=str(int(word, 16 if "x" in word.lower() else 10)))]
         if _EXACT_LEAF.fullmatch(word):
             return [Shape(operator=word)]
-        if word in _CONSTANTS and word in self._tables.operators:
+        if word in self._tables.operators and (name or word in _CONSTANTS):
             return [Shape(self._tables.operators[word].root)]
+        if (fragment := self._fragments.get(word)) and not fragment.operands:  # such as an ImmLeaf
+            return self._expanded(word, fragment, ())
         # A register class or a type says nothing of which value it is.
         is_a_name = word.islower() and word.isalnum() and not _TYPE.fullmatch(word) and word != "node"
         return [Shape(name="" if self._depth else name or word * is_a_name)]
