@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from webref.catalog.selection.matcher import read_leaves
+from webref.catalog.selection.operands import dag_signature
 from webref.indexer.build import Build
 from webref.indexer.passes import selection, tblgen
 from webref.model.selection.patterns import PatternTables, RootPatterns
@@ -112,6 +113,14 @@ def test_every_pattern_is_stored_and_the_check_can_fail(bpf):
     reason = "Pattern operator lacks an equivalent Instruction (BPFISD::BR_CC)"
     assert {pattern.global_isel.reason for pattern in branches} == {reason}
     assert facts.get(RootPatterns, "BPF", "int_bpf_load_byte").patterns[0].instructions == ("LD_ABS_B",)
+
+
+@pytest.mark.llvm
+def test_operands_of_one_type_refer_to_the_first(bpf):
+    build, unit = bpf
+    records = build.records(unit)
+    operands, _ = dag_signature(records, records["fadd"])
+    assert [each.type for each in operands] == ["floating point", *["the same type as result"] * 2]
 
 
 @pytest.mark.llvm

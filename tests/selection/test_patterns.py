@@ -46,7 +46,7 @@ def test_a_node_is_described(request, api, release):
     assert [each["name"] for each in node["node"]["leads"]] == ["llvm.ctpop"]
     shift = api(snapshot, "node/AMDGPU/srl")["node"]
     assert shift["leads"][0]["name"] == "lshr"
-    assert [each["type"] for each in shift["operands"]][1:] == ["", "integer"]
+    assert shift["operands"][-1]["type"] == "integer"
     assert api(snapshot, "node/AMDGPU/G_ICMP")["node"]["leads"][0]["name"] == "icmp"
     assert api(snapshot, "node/AMDGPU/ISD::UMULO")["description"] == "Same for multiplication."
 

@@ -60,6 +60,8 @@ def dag_signature(records: RecordSet, node: Record) -> Signature:
         wording = next(filter(None, map(_CONSTRAINTS.get, constraint.classes)), None)
         at = constraint.integer("OperandNum") or 0
         other = next((n for n in map(constraint.integer, _OTHER_FIELDS) if n is not None), at)
+        if "SDTCisSameAs" in constraint.classes:  # said of the later one, so that the first has the type
+            other, at = sorted((at, other))
         if wording and max(at, other) < len(names):
             stated = records.get(constraint.ref("VT"))
             value_type = stated.label or stated.name if stated else ""

@@ -32,8 +32,9 @@ class SelectorPredicates:
         """Where its C++ cannot be read in full, what the assembler tests stands for the rest."""
         stated = self._availability.predicate(name)
         read = self._getters.requirement(stated.cpp) if stated.cpp else ALWAYS
-        unread = set(stated.requirement.mentions()).difference(read.mentions())
-        if not read.is_known and stated.condition and unread:
+        is_switched = any(feature in self._getters.switched for feature, _ in read.mentions())
+        is_switched &= set(stated.requirement.mentions()) <= set(read.mentions())
+        if not read.is_known and stated.condition and not is_switched:
             parts = read.parts if read.operator == "all_of" else ()
             read = all_of([stated.requirement, *(part for part in parts if part.is_known)])
         if stated.condition and read.is_known and self._agree(read, stated.requirement):
@@ -64,8 +65,8 @@ class _ExactGetters(Getters):
         # The subtarget's constructor can turn these on for a processor that does not list them.
         named = set(re.findall(r"\+([\w.-]+)[,\"]|\b(\w+) \|?= |ToggleFeature\(\w+::(\w+)", sources))
         words = {word for groups in named for word in groups}
-        self._switched = {
-            record.name
+        self.switched = {
+            record.string("Name")
             for record in features.records
             if words.intersection((record.string("Name"), member_of(record), record.name))
             and record.string("Value") == "true"
@@ -113,6 +114,6 @@ class _ExactGetters(Getters):
         if record is None or record.name in self._features.for_tuning:
             return UNKNOWN
         feature = has(record.string("Name"))
-        if record.name in self._switched:
+        if feature.feature in self.switched:
             feature = any_of([feature, UNKNOWN])
         return feature if is_wanted else negated(feature)
