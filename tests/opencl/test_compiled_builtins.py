@@ -60,7 +60,7 @@ def test_the_page_says_whose_library_it_is(llvm, api, client_of, webref):
 def test_a_builtin_that_libclc_lacks_says_so(llvm, api):
     page = api(llvm, "opencl/read_imagef")
     assert page["compiled"] == []
-    assert "has no code of it" in page["compiles_to"]["absent"]
+    assert "lacks it for the indexed GPUs" in page["compiles_to"]["absent"]
 
 
 @pytest.mark.llvm

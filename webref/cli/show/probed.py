@@ -11,7 +11,7 @@ def print_occupancy(page: ProcessorPage) -> None:
         print_text(page.occupancy_absent)
     for ladder in page.ladders:
         rungs = ", ".join(f"{rung.waves} up to {rung.registers}" for rung in ladder.rungs)
-        print_text(f"{ladder.title}: {rungs}")
+        print_text(f"{ladder.title}: {rungs}" + f", else {ladder.beyond}" * bool(ladder.beyond))
 
 
 def print_probed(page: OpcodePage) -> None:

@@ -25,7 +25,7 @@ def opencl_code(snapshot: Snapshot, name: str) -> tuple[PageCode, str]:
             "has a library of its own, whose code can differ."
         )
     if library:
-        why = f"{library}, LLVM's own OpenCL library, has no code of it for {' or '.join(gpus)}."
+        why = f"LLVM's {library} lacks it for the indexed GPUs, or clang refuses it there."
     elif gpus:
         why = why_lacking(snapshot, LibraryUse, gpus[0], "clang", "code of OpenCL's builtins")
     else:

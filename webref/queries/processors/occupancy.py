@@ -21,6 +21,7 @@ class Ladder(Struct):
 
     title: str
     rungs: tuple[Rung, ...]
+    beyond: int = 0  # the waves that any more leave; 0 where a kernel can have no more
 
 
 class GpuPart(Struct, kw_only=True):
@@ -52,11 +53,9 @@ def gpu_part(snapshot: Snapshot, processor: ProcessorFact) -> GpuPart:
 def _ladders(modes: tuple[Limits, ...]) -> list[Ladder]:
     usual = modes[0]
     vgprs = "VGPRs and AGPRs" if usual.has_one_file else "VGPRs, or AGPRs" if usual.agprs else "VGPRs"
-    # Beyond its last rung but one, any number of SGPRs leaves the same.
-    scalar = usual.by_sgprs[:-1]
     found = [
         *(Ladder(f"{vgprs} in {each.mode}", each.by_vgprs) for each in modes),
-        Ladder(f"SGPRs, with VCC and the like (more leave {usual.waves_with_sgprs(1 << 10)})", scalar),
+        Ladder("SGPRs, with VCC and the like", usual.by_sgprs[:-1], usual.waves_with_sgprs(1 << 10)),
         *(Ladder(f"Bytes of LDS for {_USUAL_GROUP} work-items in {m.mode}", _by_lds(m)) for m in modes),
     ]
     return [ladder for ladder in found if ladder.rungs]
