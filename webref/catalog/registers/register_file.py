@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import accumulate, chain
 
 from webref.catalog.context import Context
 from webref.catalog.instructions.register_classes import RegisterSets, classes_by_mode
 from webref.catalog.processors.availability import Availability
 from webref.catalog.registers.remarks import Remarks
+from webref.model.errors import RecordShapeError
 from webref.model.facts import Entry, Finding
 from webref.model.records.record import Record, RecordSet
 from webref.model.registers.register_file import (
@@ -67,14 +69,17 @@ class _Reader:
         registers = list(map(self._register, self._own))
         for record in self._tuples:
             registers += self._made_by(record, registers)
-        classes = chain(*map(self._records.of_class, ("RegisterClass", "RegClassByHwMode")))
+        classes = []
+        for record in chain(*map(self._records.of_class, ("RegisterClass", "RegClassByHwMode"))):
+            with suppress(RecordShapeError):  # its record's page says that its members are not known
+                classes.append(self._class(record))
         return RegisterFile(
             unit=self._context.unit.name,
             name="",
             registers=registers,
             index_lists=list(self._index_lists),
             index_ranges=dict(_index_ranges(self._records)),
-            classes=list(map(self._class, classes)),
+            classes=classes,
         )
 
     def _register(self, record: Record) -> Register:
@@ -86,7 +91,7 @@ class _Reader:
             spellings=tuple(dict.fromkeys(filter(None, spellings))),
             encoding=record.integer("HWEncoding") if is_set else None,
             dwarf=tuple(number for number in numbered.items("DwarfNumbers") if isinstance(number, int)),
-            parts=tuple(map(self._numbers.__getitem__, record.refs("SubRegs"))),
+            parts=tuple(map(self._number, record.refs("SubRegs"))),
             indices=self._indices(record),
             is_covered=record.flag("CoveredBySubRegs"),
             is_artificial=record.flag("isArtificial"),
@@ -97,11 +102,16 @@ class _Reader:
         """As in tblgen, a tuple has the encoding of its first register."""
         indices, made = self._indices(tuples), []
         for name, names in zip(self._sets.members(tuples.name), self._sets.tuple_parts(tuples), strict=True):
-            parts, spelling = tuple(map(self._numbers.__getitem__, names)), self._sets.assembly_name(name)
+            parts, spelling = tuple(map(self._number, names)), self._sets.assembly_name(name)
             encoding = known[parts[0]].encoding if parts[0] < len(known) else None
             spellings = (spelling,) if spelling else ()
             made.append(Register(name, spellings, encoding, (), parts, indices, True, tuples=tuples.name))
         return made
+
+    def _number(self, name: str) -> int:
+        if name not in self._numbers:
+            raise RecordShapeError(f"{name} is no register")
+        return self._numbers[name]
 
     def _indices(self, record: Record) -> int:
         return self._index_lists.setdefault(tuple(record.refs("SubRegIndices")), len(self._index_lists))
@@ -110,7 +120,7 @@ class _Reader:
         meant = classes_by_mode(self._records, record)
         return RegisterClass(
             name=record.name,
-            members=as_runs(self._numbers[name] for name in self._sets.members(record.name)),
+            members=as_runs(self._number(name) for name in self._sets.members(record.name)),
             sizes=tuple(dict.fromkeys(size for each in meant for size in _sizes(self._records, each))),
             value_types=tuple(dict.fromkeys(name for each in meant for name in each.refs("RegTypes"))),
             is_allocatable=any(each.flag("isAllocatable") for each in meant),
