@@ -95,6 +95,18 @@ def test_options_have_what_their_definitions_say(ending):
     assert (found["only"].guard, found["limit"].guard) == ("#ifndef NDEBUG", "")
 
 
+def test_a_string_has_the_texts_that_the_code_compares_it_with():
+    code = """cl::opt<std::string> Way("way");
+void f() {
+  StringRef Own = Attr ? Attr.get() : Way;
+  if (Own == "a" || X.Own == "no" || Way == "b") {}
+}
+void g(StringRef Own) { if (Own == "other") {} }
+"""
+    (own,) = defined_options(CppFile("Toy.cpp", code))
+    assert sorted(value.name for value in own.fact.values) == ["a", "b"]
+
+
 def test_a_default_that_is_no_literal_is_kept_as_written():
     (own,) = defined_options(CppFile("Toy.cpp", 'cl::opt<unsigned> Most("most", cl::init(~0U));'))
     assert (own.fact.default, own.fact.initialiser, own.needs_default) == (None, "~0U", True)

@@ -17,6 +17,7 @@ _DEFINITION = re.compile(
 _MODIFIER = re.compile(r"cl::(desc|value_desc|init|location|aliasopt)\s*[({]")
 _VALUE = re.compile(r"\bclEnumVal(N?)\s*\(")
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?)[uUlLfF]*")
+_COPY = re.compile(r"\s*(?:const\s+)?(?:StringRef|std::string|auto)\s+&?(\w+)\s*=")
 _NAME = re.compile(r"\w[^\s=]*")
 _NUMERIC_TYPE = re.compile(r"(?:std::)?(?:unsigned.*|u?int(?:\d+_t)?|long.*|size_t|float|double)")
 _SWITCH_TYPE = re.compile(r"(?:\w+::)*(?:bool|boolOrDefault)")
@@ -78,7 +79,7 @@ def _read(file: CppFile, match: re.Match[str]) -> Iterator[DefinedOption]:
         for value in values.values():
             yield DefinedOption(replace(fact, name=value.name, description=value.description))
     elif _NAME.fullmatch(fact.name):
-        fact.values = tuple(values.values())
+        fact.values = tuple(_compared(file, fact.variable) if kind == "std::string" else values.values())
         if not _SWITCH_TYPE.fullmatch(kind):
             fact.argument = string("value_desc") or _ARGUMENTS.get(kind, "value")
         if "init" in modifiers:
@@ -98,6 +99,22 @@ def _values(file: CppFile, span: Span) -> Iterator[tuple[str, OptionValue]]:
             name = file.string(arguments[1]) if call[1] else enumerator
             if name is not None:
                 yield f"{enumerator}={name}", OptionValue(name, (file.string(arguments[-1]) or "").strip())
+
+
+def _compared(file: CppFile, variable: str) -> Iterator[OptionValue]:
+    """The texts that the file compares a string with, also after a function has copied it into a variable."""
+    if not variable:
+        return
+    scopes = [(variable, 0, len(file.code))]
+    for use in re.finditer(rf"\b{variable}\s*;", file.code):
+        start = max(file.code.rfind(mark, 0, use.start()) for mark in ";{}") + 1
+        if copy := _COPY.match(file.code, start, use.start()):
+            scopes.append((copy[1], use.end(), file.code.find("\n}", use.end())))
+    texts: dict[str, int] = {}
+    for name, start, end in scopes:
+        for found in re.compile(rf'(?<![\w.>]){name}\s*==\s*("[^"]*")').finditer(file.code, start, end):
+            texts.setdefault(file.string(found.span(1)) or "", file.place(found.start()).line)
+    yield from (OptionValue(text, f"Line {line} tests for it.") for text, line in texts.items() if text)
 
 
 def _literal(file: CppFile, span: Span, kind: str, values: dict[str, OptionValue]) -> str | None:

@@ -229,13 +229,14 @@ def _target_facet(place: Place | None, unit: str) -> tuple[str, ...]:
 
 def _option_entry(fact: OptionFact, units: Sequence[Unit]) -> Entry:
     unit = _owner(fact.place, units)
+    values = ", ".join(value.name for value in fact.values if value.name)
     takes = "a choice" if fact.values else "a value" if fact.argument else "a switch"
     return Entry(
         kind="option",
         unit=unit,
         name=fact.name,
         summary="" if fact.default is None else f"default: {fact.default or 'empty'}",
-        description=" ".join(fact.description.split()),
+        description=" ".join((*fact.description.split(), *[f"({values})"] * bool(values))),
         facets={"target": _target_facet(fact.place, unit), "is": (takes,)},
     )
 
