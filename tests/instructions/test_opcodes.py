@@ -157,7 +157,8 @@ def test_the_terminal_shows_each_kind(show):
     assert "tied to $a" in show("mul", "--kind", "opcode")
     assert "Has register pairs" in show("Three")
     assert "Implied by: v3" in show("wide")
-    assert "r0:1 r2:3" in show("WPR")
+    assert "r0:1, r2:3" in show("WPR")
+    assert "r0:1 r2:3" in show("WPR", "--kind", "record")
 
 
 def test_missing_fields_cost_only_their_facts(build, api, tmp_path):

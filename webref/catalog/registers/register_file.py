@@ -123,7 +123,7 @@ class _Reader:
             members=as_runs(self._number(name) for name in self._sets.members(record.name)),
             sizes=tuple(dict.fromkeys(size for each in meant for size in _sizes(self._records, each))),
             value_types=tuple(dict.fromkeys(name for each in meant for name in each.refs("RegTypes"))),
-            is_allocatable=any(each.flag("isAllocatable") for each in meant),
+            is_allocatable=any(each.integer("isAllocatable") != 0 for each in meant),
             place=record.place,
             comment=self._context.shared(Remarks).on(record),
             modes=tuple(self._modes(record)),

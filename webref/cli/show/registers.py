@@ -9,7 +9,9 @@ from webref.queries.registers.register import RegisterPage
 from webref.queries.registers.register_class import RegisterClassPage
 from webref.queries.registers.spans import in_words
 
-_WITHOUT_INFERRED = "This snapshot lacks the classes that tblgen infers; index its source without --quick."
+_WITHOUT_INFERRED = (
+    "The classes that tblgen infers are missing: only a target indexed without --quick has them."
+)
 
 
 def print_register(page: RegisterPage) -> None:
