@@ -78,7 +78,7 @@ def test_only_the_optimising_pipeline_allocates_greedily(llvm, api):
 
 
 def test_a_quick_snapshot_has_its_targets_own_and_says_how_to_get_the_rest(older, api):
-    assert api(older, "option/amdgpu-function-calls")["place"]["path"].endswith("AMDGPUTargetMachine.cpp")
+    assert api(older, "option/amdgpu-sdwa-peephole")["place"]["path"].endswith("AMDGPUTargetMachine.cpp")
     assert api(older, "pass/si-wqm")["titles"] == ["SI Whole Quad Mode"]
     assert "without --quick" in str(api(older, "pipeline/AMDGPU", status=404))
 
