@@ -133,6 +133,15 @@ def test_a_type_that_the_matcher_does_not_test_is_no_cause(explained):
 
 
 @pytest.mark.llvm
+def test_a_pattern_without_predicates_still_needs_its_instruction(explained):
+    text = "LLVM ERROR: Cannot select: intrinsic %llvm.amdgcn.permlane64"
+    assert (
+        "does not have V_PERMLANE64_B32, which asks for gfx11-insts" in explained(text, on="gfx1030")["said"]
+    )
+    assert "has a pattern on gfx1100" in explained(text, on="gfx1100")["said"]
+
+
+@pytest.mark.llvm
 def test_the_address_space_chooses_among_a_nodes_patterns(explained):
     text = (
         "Cannot select: t8: i64,ch = AtomicCmpSwap<(load store monotonic (s64) on %ir.p, addrspace 3)> t0, t7"

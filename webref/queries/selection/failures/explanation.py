@@ -27,7 +27,13 @@ from webref.queries.selection.failures.machine import (
 )
 from webref.queries.selection.failures.message import Message, read_message
 from webref.queries.selection.failures.names import in_ir, inferred_operands, printed_nodes
-from webref.queries.selection.failures.obstacles import MISFITS, Judge, Obstacle, gate_obstacles
+from webref.queries.selection.failures.obstacles import (
+    MISFITS,
+    Judge,
+    Obstacle,
+    absent_instructions,
+    gate_obstacles,
+)
 from webref.queries.selection.failures.summary import Judged, summary
 from webref.queries.selection.rows import PatternRow, pattern_row
 from webref.queries.selection.stored import pattern_tables, patterns_of
@@ -184,6 +190,8 @@ def _add_patterns(
     judged = []
     for pattern in patterns:
         found = dict.fromkeys((*judge.obstacles(pattern, message.root), *of_gate(pattern.gate)))
+        if machine and not any(each.kind == "predicate" for each in found):
+            found |= dict.fromkeys(absent_instructions(target, pattern.instructions, machine))
         obstacles = sorted(found, key=lambda each: each.kind in ("unseen", "cpp"))
         signature = _signature(pattern.source, is_call=bool(message.intrinsic))
         judged.append(Judged(pattern, tables.gates[pattern.gate], signature, tuple(obstacles)))

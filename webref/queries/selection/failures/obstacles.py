@@ -1,7 +1,7 @@
 """What stands between a pattern and the node of a message. Whatever the message does not show, passes."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, TypeAlias
@@ -10,15 +10,25 @@ from msgspec import Struct
 
 from webref.model.places import Place
 from webref.model.selection.patterns import Pattern, PatternGate, PatternTables, Term
+from webref.queries.instructions.target import Target
 from webref.queries.selection.failures.machine import Machine
 from webref.queries.selection.failures.message import Access, Operand, Value
 from webref.queries.selection.failures.names import intrinsic_record, size_of
 
 Kind: TypeAlias = Literal[
-    "type", "operand", "address-space", "predicate", "import", "used-result", "mode", "unseen", "cpp"
+    "type",
+    "operand",
+    "address-space",
+    "predicate",
+    "instruction",
+    "import",
+    "used-result",
+    "mode",
+    "unseen",
+    "cpp",
 ]
 MISFITS: tuple[Kind, ...] = ("type", "operand", "address-space")  # the pattern is for something else
-BARRIERS: tuple[Kind, ...] = ("predicate", "import")  # it fits, and the selector does not have it
+BARRIERS: tuple[Kind, ...] = ("predicate", "instruction", "import")  # it fits, and cannot be used
 
 _LONGEST_NEED = 70
 _CHAIN_TYPES = ("Other", "iPTR", "untyped", "isVoid")
@@ -181,6 +191,23 @@ def gate_obstacles(tables: PatternTables, gate: PatternGate, machine: Machine | 
             name = each.label or each.name
             found.append(Obstacle("cpp", f"C++ must accept the processor: {name}", name, each.place))
     return found
+
+
+def absent_instructions(target: Target, records: Sequence[str], machine: Machine) -> Iterator[Obstacle]:
+    """A pattern need not repeat the predicates of the instructions that it produces."""
+    for name in filter(target.forms.__contains__, records):
+        form = target.forms[name]
+        needs = [
+            target.requirement(target.gate(target.forms[each]).predicates) for each in form.reals or [name]
+        ]
+        is_added = machine.switches and any(
+            need.holds(held) for need in needs for held in machine.modes.values()
+        )
+        if machine.name not in target.gate(form).processors and not is_added:
+            held = next(iter(machine.modes.values()))
+            unmet = min((" and ".join(map(str, need.unmet(held))) for need in needs), key=len)
+            asked = f", which asks for {unmet}" if 0 < len(unmet) <= _LONGEST_NEED else ""
+            yield Obstacle("instruction", f"{machine.name} does not have {name}{asked}", name)
 
 
 def _unmet_by_access(statement: re.Match[str], access: Access) -> str | None:
