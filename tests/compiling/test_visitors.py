@@ -74,6 +74,10 @@ def test_the_kernel_denies_what_the_virtual_file_system_would_show(cpus, compile
     assert "Permission denied" in answer["compiled"][0]["error"]
 
 
+# It takes time and no memory, so the speed of the machine does not decide which limit is met.
+SPIN = "constexpr int spin(int s) { for (int i = 0; i < 100000; i++) s ^= i; return s; }\n"
+
+
 def doubling(first, times):
     lines = [f"#define A{at + 1} A{at} A{at}" for at in range(times)]
     return "\n".join([f"#define A0 {first}", *lines, f"void f(volatile int *p) {{ A{times} }}"])
@@ -82,7 +86,11 @@ def doubling(first, times):
 @pytest.mark.parametrize(
     ("source", "terms", "said"),
     [
-        (doubling("", 60), Terms(seconds=1), "limit of 1 seconds"),
+        (
+            SPIN + doubling("static_assert(spin(__COUNTER__) >= 0);", 13),
+            Terms(seconds=1),
+            "limit of 1 seconds",
+        ),
         ('asm(".rept 2000000000\\n' + "nop;" * 500 + '\\n.endr");', Terms(seconds=300), "of memory"),
         ('asm(".rept 1000\\n.ascii \\"' + "x" * 2000 + '\\"\\n.endr");', Terms(seconds=300), "MB of output"),
         (doubling("*p = 1;", 9), Terms(seconds=300, lines=300), "limit of 300 lines"),
@@ -93,7 +101,7 @@ def doubling(first, times):
 def test_endless_or_huge_code_is_stopped(source, terms, said, cpus, monkeypatch):
     monkeypatch.setattr(programs, "MEMORY", 600 << 20)
     monkeypatch.setattr(programs, "OUTPUT", 1 << 20)
-    page = compile_page(cpus, "X86", CompileRequest(source, "c", ("haswell",)), terms)
+    page = compile_page(cpus, "X86", CompileRequest(source, "cpp", ("haswell",)), terms)
     assert said in page.compiled[0].error
 
 

@@ -1,6 +1,5 @@
 """`webref mcp`, driven by the library's own client."""
 
-import asyncio
 import json
 import os
 import re
@@ -146,7 +145,8 @@ def test_without_a_snapshot_it_starts_and_says_what_to_do(tmp_path):
         async with Client(documented_server(tmp_path / "none")) as client:
             return await client.call_tool("search", {"query": "add"})
 
-    result = asyncio.run(first_answer())
+    with start_blocking_portal() as portal:
+        result = portal.call(first_answer)
     assert result.is_error
     assert "webref index" in result.content[0].text
 

@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
-import pytest_asyncio
 import pytest_lsp
+from anyio.from_thread import start_blocking_portal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lsprotocol import types
@@ -33,56 +33,63 @@ IR_OF_GFX700 = 'target triple = "amdgcn-amd-amdhsa"\nattributes #0 = { "target-c
 
 
 class Editor:
-    def __init__(self, client, folder):
-        self.client, self.folder, self._numbers = client, folder, itertools.count()
+    def __init__(self, portal, client, folder):
+        self.portal, self.client, self.folder, self._numbers = portal, client, folder, itertools.count()
+
+    def send(self, message, parameters):
+        method = getattr(self.client, message)
+
+        async def sending():
+            return await method(parameters) if message.endswith("_async") else method(parameters)
+
+        return self.portal.call(sending)
 
     def open(self, suffix, text, folder=None):
         uri = ((folder or self.folder) / f"file {next(self._numbers)}.{suffix}").as_uri()
         item = types.TextDocumentItem(uri, "plaintext", 1, text.replace("‸", ""))
-        self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+        self.send("text_document_did_open", types.DidOpenTextDocumentParams(item))
         *above, before = text.partition("‸")[0].split("\n")
         return types.TextDocumentIdentifier(uri), types.Position(
             len(above), len(before.encode("utf-16-le")) // 2
         )
 
     def configure(self, **own):
-        self.client.workspace_did_change_configuration(types.DidChangeConfigurationParams({"webref": own}))
+        self.send("workspace_did_change_configuration", types.DidChangeConfigurationParams({"webref": own}))
 
-    async def hover(self, suffix, text):
-        return await self.hover_at(*self.open(suffix, text))
+    def hover(self, suffix, text):
+        return self.hover_at(*self.open(suffix, text))
 
-    async def hover_at(self, document, position):
-        found = await self.client.text_document_hover_async(types.HoverParams(document, position))
+    def hover_at(self, document, position):
+        found = self.send("text_document_hover_async", types.HoverParams(document, position))
         return found and found.contents.value
 
-    async def definition(self, suffix, text, folder=None):
+    def definition(self, suffix, text, folder=None):
         asked = types.DefinitionParams(*self.open(suffix, text, folder))
-        found = await self.client.text_document_definition_async(asked)
+        found = self.send("text_document_definition_async", asked)
         return Path(to_fs_path(found.uri)), found.range.start.line
 
-    async def completions(self, suffix, text):
-        found = await self.client.text_document_completion_async(
-            types.CompletionParams(*self.open(suffix, text))
-        )
+    def completions(self, suffix, text):
+        found = self.send("text_document_completion_async", types.CompletionParams(*self.open(suffix, text)))
         return [item.label for item in found.items] if found else []
 
 
-@pytest_asyncio.fixture(scope="module")
-async def running(llvm, cpus, tmp_path_factory):
+@pytest.fixture(scope="module")
+def running(llvm, cpus, tmp_path_factory):
+    """The client's loop has a thread of its own, as Playwright's can be running in this one."""
     folder = tmp_path_factory.mktemp("editors")
     (folder / "index").mkdir()
     (folder / "index/gpu").symlink_to(llvm.folder)
     (folder / "index/cpus").symlink_to(cpus.folder)
     command = [sys.executable, "-m", "webref", "lsp", "--index", str(folder / "index")]
     environment = {**os.environ, "PYTHONPATH": str(ROOT), "WEBREF_CACHE": str(folder / "cache")}
-    client = await pytest_lsp.ClientServerConfig(command, server_env=environment).start()
     capabilities = pytest_lsp.client_capabilities("visual-studio-code")
-    await client.initialize_session(
-        types.InitializeParams(capabilities, initialization_options={"snapshot": "gpu"})
-    )
-    yield Editor(client, folder)
-    await client.shutdown_session()
-    await client.stop()
+    opening = types.InitializeParams(capabilities, initialization_options={"snapshot": "gpu"})
+    with start_blocking_portal() as portal:
+        client = portal.call(pytest_lsp.ClientServerConfig(command, server_env=environment).start)
+        portal.call(client.initialize_session, opening)
+        yield Editor(portal, client, folder)
+        portal.call(client.shutdown_session)
+        portal.call(client.stop)
 
 
 @pytest.fixture
@@ -92,7 +99,6 @@ def editor(running):
 
 
 @pytest.mark.llvm
-@pytest.mark.asyncio
 class TestServer:
     @pytest.mark.parametrize(
         ("suffix", "text", "said"),
@@ -144,8 +150,8 @@ class TestServer:
             ("cl", "y = nat‸ive_exp2(x);", "OpenCL C builtin|float native_exp2(float)"),
         ],
     )
-    async def test_hover_tells(self, editor, suffix, text, said):
-        hover = await editor.hover(suffix, text) or ""
+    def test_hover_tells(self, editor, suffix, text, said):
+        hover = editor.hover(suffix, text) or ""
         assert [part for part in said.split("|") if part not in hover] == [], hover
 
     @pytest.mark.parametrize(
@@ -161,54 +167,48 @@ class TestServer:
             ("ll", "; RUN: llc -mtriple=x86_64\n; CHECK: s_n‸op"),
         ],
     )
-    async def test_what_is_not_its_own_gets_no_answer(self, editor, suffix, text):
-        assert await editor.hover(suffix, text) is None
+    def test_what_is_not_its_own_gets_no_answer(self, editor, suffix, text):
+        assert editor.hover(suffix, text) is None
 
-    async def test_a_check_line_is_about_the_runs_that_use_its_prefix(self, editor):
-        hover = await editor.hover("ll", TWO_RUNS + "; NEW: s_del‸ay_alu")
+    def test_a_check_line_is_about_the_runs_that_use_its_prefix(self, editor):
+        hover = editor.hover("ll", TWO_RUNS + "; NEW: s_del‸ay_alu")
         assert "gfx1100 has it" in hover
         assert "gfx900" not in hover
 
-    async def test_an_edit_changes_the_processor(self, editor):
+    def test_an_edit_changes_the_processor(self, editor):
         document, position = editor.open("s", GFX942 + "s_del‸ay_alu 0")
-        assert "gfx942 does not have it" in await editor.hover_at(document, position)
+        assert "gfx942 does not have it" in editor.hover_at(document, position)
         first_line = types.Range(types.Position(0, 0), types.Position(1, 0))
         change = types.TextDocumentContentChangePartial(first_line, GFX942.replace("942:xnack-", "1100"))
         edited = types.VersionedTextDocumentIdentifier(2, document.uri)
-        editor.client.text_document_did_change(types.DidChangeTextDocumentParams(edited, [change]))
-        assert "gfx1100 has it" in await editor.hover_at(document, position)
+        editor.send("text_document_did_change", types.DidChangeTextDocumentParams(edited, [change]))
+        assert "gfx1100 has it" in editor.hover_at(document, position)
 
-    async def test_a_setting_holds_where_the_file_names_nothing(self, editor):
+    def test_a_setting_holds_where_the_file_names_nothing(self, editor):
         editor.configure(cpu="MI300X")
-        assert "gfx942 has it" in await editor.hover(
-            "hip", "__builtin_amdgcn_mfma_f32_16x16x16‸f16(a, b, c);"
-        )
-        assert "gfx700 has it" in await editor.hover("ll", IR_OF_GFX700 + "; CHECK: s_n‸op")
+        assert "gfx942 has it" in editor.hover("hip", "__builtin_amdgcn_mfma_f32_16x16x16‸f16(a, b, c);")
+        assert "gfx700 has it" in editor.hover("ll", IR_OF_GFX700 + "; CHECK: s_n‸op")
 
-    async def test_a_wrong_setting_is_told_once(self, editor):
+    def test_a_wrong_setting_is_told_once(self, editor):
         editor.configure(cpu="gfx94")
         for _ in range(2):
-            assert "**s_nop**" in await editor.hover("s", "s_n‸op 0")
+            assert "**s_nop**" in editor.hover("s", "s_n‸op 0")
         (told,) = (each.message for each in editor.client.messages if "'gfx94'" in each.message)
         assert "gfx942" in told
 
-    async def test_the_mnemonics_tell_a_cpus_target(self, editor):
+    def test_the_mnemonics_tell_a_cpus_target(self, editor):
         editor.configure(snapshot="cpus")
-        assert "X86" in await editor.hover(
-            "s", "pushq %rbp\nvpshufb %ymm0, %ymm1, %ymm2\n‸add $1, %eax\nretq"
-        )
-        assert "AArch64" in await editor.hover(
-            "s", "ldp x0, x1, [sp]\ncsel x0, x1, x2, eq\n‸add x0, x0, 1\nret"
-        )
-        assert "**Q1**" in await editor.hover(
+        assert "X86" in editor.hover("s", "pushq %rbp\nvpshufb %ymm0, %ymm1, %ymm2\n‸add $1, %eax\nretq")
+        assert "AArch64" in editor.hover("s", "ldp x0, x1, [sp]\ncsel x0, x1, x2, eq\n‸add x0, x0, 1\nret")
+        assert "**Q1**" in editor.hover(
             "ll", "; RUN: llc -mtriple=aarch64\n; CHECK: add v‸1.4s, v0.4s, v0.4s"
         )
-        assert "X86" in await editor.hover("s", "  401000:\tc5 f4 58 c2 \tvadd‸ps %ymm2,%ymm1,%ymm0")
+        assert "X86" in editor.hover("s", "  401000:\tc5 f4 58 c2 \tvadd‸ps %ymm2,%ymm1,%ymm0")
 
-    async def test_completion_offers_what_the_assembler_takes(self, editor, tool):
+    def test_completion_offers_what_the_assembler_takes(self, editor, tool):
         offers = {}
         for cpu in ("gfx942", "gfx1100"):
-            offers[cpu] = await editor.completions("s", GFX942.replace("gfx942:xnack-", cpu) + "  v_dot‸")
+            offers[cpu] = editor.completions("s", GFX942.replace("gfx942:xnack-", cpu) + "  v_dot‸")
         everything = sorted({*offers["gfx942"], *offers["gfx1100"]})
         for cpu, offered in offers.items():
             command = [tool("llvm-mc"), "-triple=amdgcn", f"-mcpu={cpu}"]
@@ -223,26 +223,26 @@ class TestServer:
         assert "v_dot2c_f32_f16" in offers["gfx942"]
         assert "v_dot4_i32_iu8" in offers["gfx1100"]
 
-    async def test_completion_follows_the_language_and_the_features(self, editor):
-        intrinsics = await editor.completions("ll", IR_OF_GFX700 + "call i32 @llvm.amdgcn.ds.‸")
+    def test_completion_follows_the_language_and_the_features(self, editor):
+        intrinsics = editor.completions("ll", IR_OF_GFX700 + "call i32 @llvm.amdgcn.ds.‸")
         assert "llvm.amdgcn.ds.swizzle" in intrinsics
         assert "llvm.amdgcn.ds.bpermute" not in intrinsics
-        assert await editor.completions("ll", IR_OF_GFX700 + "call i32 @llvm.x86.‸") == []
-        assert "__builtin_amdgcn_rcpf" in await editor.completions("hip", "x = __builtin_amdgcn_r‸")
-        assert "V_MOV_B32_e32" in await editor.completions("mir", IR_OF_GFX700 + "  %0:vgpr_32 = V_MOV‸")
-        assert "ds_bpermute_b32" in await editor.completions("s", "ds_b‸")
+        assert editor.completions("ll", IR_OF_GFX700 + "call i32 @llvm.x86.‸") == []
+        assert "__builtin_amdgcn_rcpf" in editor.completions("hip", "x = __builtin_amdgcn_r‸")
+        assert "V_MOV_B32_e32" in editor.completions("mir", IR_OF_GFX700 + "  %0:vgpr_32 = V_MOV‸")
+        assert "ds_bpermute_b32" in editor.completions("s", "ds_b‸")
         run = "// RUN: llvm-mc -mcpu=gfx900 {}\nv_dot2_f32‸"
-        assert await editor.completions("s", run.format("")) == []
-        assert "v_dot2_f32_f16" in await editor.completions("s", run.format("-mattr=+dot10-insts"))
+        assert editor.completions("s", run.format("")) == []
+        assert "v_dot2_f32_f16" in editor.completions("s", run.format("-mattr=+dot10-insts"))
 
-    async def test_a_definition_opens_a_copy_or_the_users_checkout(self, editor):
+    def test_a_definition_opens_a_copy_or_the_users_checkout(self, editor):
         text = GFX942 + "ds_bper‸mute_b32 v0, v1, v2"
-        copy, line = await editor.definition("s", text)
+        copy, line = editor.definition("s", text)
         assert "DS_BPERMUTE_B32" in copy.read_text().split("\n")[line]
         own = editor.folder / "my llvm/llvm/lib/Target/AMDGPU" / copy.name
         own.parent.mkdir(parents=True)
         own.write_text("// A patch.\n" * 3 + copy.read_text())
-        assert await editor.definition("s", text, editor.folder / "my llvm/llvm/test") == (own, line + 3)
+        assert editor.definition("s", text, editor.folder / "my llvm/llvm/test") == (own, line + 3)
 
 
 def test_a_place_never_leaves_its_folder(mini, tmp_path):
