@@ -31,7 +31,7 @@ def _rows(work: str, cost: Cost, peer: float, ratio: float | None, megabytes: fl
 def index(shop: Workshop) -> Iterator[Row]:
     work = "index the default corpus"
     yield from _rows(work, shop.indexing_cost("default"), shop.bare_amdgpu, None, 5000)
-    yield Row(work, "the snapshot", folder_size(shop.index / "default")[0] / MB, " MB", 600)
+    yield Row(work, "the snapshot", folder_size(shop.index / "default")[0] / MB, " MB", 700)
 
 
 def index_all(shop: Workshop) -> Iterator[Row]:

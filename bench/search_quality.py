@@ -57,9 +57,12 @@ def search_quality(shop: Workshop) -> Iterator[Row]:
     work = f"{len(places)} held-out queries"
     yield Row(work, "wanted entry first", 100 * places.count(0) / len(places), "%", 70, is_floor=True)
     yield Row(work, "in the first five", 100 - 100 * places.count(None) / len(places), "%", 90, is_floor=True)
-    places = [place for _, place in ranks("plain_questions", snapshots)]
-    found = 100 - 100 * places.count(None) / len(places)
-    yield Row(f"{len(places)} plain questions", "in the first five", found, "%", 85, is_floor=True)
+    for name in ("plain_questions", "tuned_questions"):
+        places = [place for _, place in ranks(name, snapshots)]
+        found = 100 - 100 * places.count(None) / len(places)
+        yield Row(
+            f"{len(places)} {name.replace('_', ' ')}", "in the first five", found, "%", 85, is_floor=True
+        )
     for target, name in (("AMDGPU", "llvm"), ("X86", "cpus"), ("AArch64", "cpus"), ("RISCV", "cpus")):
         for language in LANGUAGES:
             share = sampled_share(

@@ -14,7 +14,10 @@ PAGES = {
         "record/Mini/LOAD",
         "Classes: TwoRegisters, Instruction|may load Mini.td:38|15-9 op 0100000 Mini.td:18",
     ),
-    "add --kind opcode": ("opcode/Mini/add", "out $dst GPR|large small|ADD_wide TwoRegisters wide=1 op=0x11"),
+    "add --kind opcode": (
+        "opcode/Mini/add",
+        "out $dst GPR|large, small|ADD_wide TwoRegisters wide=1 op=0x11",
+    ),
     "TwoRegisters --kind class": (
         "class/Mini/TwoRegisters",
         "Bases: Instruction|An operation on two registers.|bits<7> op|Size int Mini.td:22 2",

@@ -172,7 +172,7 @@ def test_raw_and_download(page, base, sample_tree):
 @from_file
 def test_what_needs_the_server_says_so(page, base):
     page.goto(f"{base}/index.html")
-    page.get_by_role("link", name="Decoder (needs the server)").first.click()
+    page.locator("main").get_by_role("link", name=re.compile("Decode bytes.*needs the server")).first.click()
     expect(page.locator("h1")).to_have_text("This needs the server")
     search(page, "/^R[12]$/")
     expect(page.get_by_role("alert")).to_contain_text("regular expressions need the server")
