@@ -75,5 +75,8 @@ def _print_column(column: Column) -> None:
         print_text("\n".join(line.text for line in column.ir))
     elif column.listing:
         print_listing(column.listing)
+        if column.data:
+            print_heading("\nData that the code names")
+            print_text("\n".join(column.data).expandtabs())
     else:
         print_text(column.assembly)

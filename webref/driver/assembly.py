@@ -1,12 +1,17 @@
-"""Takes the debugging directives out of llc's assembly, and keeps what they say: each line's source."""
+"""Reads what stands between the instructions of llc's assembly: each line's source, and the data."""
 
 import re
+from collections.abc import Iterable
 
 _LOCATION = re.compile(r"\s*\.loc\s+\d+ (\d{1,9})")
 _DEBUGGING = re.compile(r"\s*(?:\.(?:file|cfi_\w+|cv_\w+|ident)\b|\S+\s*DEBUG_(?:VALUE|LABEL))")
 _SECTION = re.compile(r"\s*\.(?:section\s+(\S+)|(?:text|data|bss|amdgpu_\w*metadata)\b)")
 _TEMPORARY = re.compile(r"(?<![\w.$])[.$]?L?_*(?:tmp|func_begin)\d+\b")
 _FUNCTION_EDGE = re.compile(r"-- (?:Begin|End) function")
+_LABEL = re.compile(r"([\w.$]+):")
+_SYMBOL = re.compile(r"[\w.$]+")
+_DATUM = re.compile(r"\s+\.(?:[248]?byte|short|half|[hxd]?word|long|quad|octa|zero|space|fill|asci[iz])\s")
+_MOST_DATA_LINES = 64  # of one label
 
 
 def without_debugging(assembly: str) -> list[tuple[str, int]]:
@@ -23,3 +28,26 @@ def without_debugging(assembly: str) -> list[tuple[str, int]]:
             kept.append((text, line))
     used = {label for text, _ in kept if not text.endswith(":") for label in _TEMPORARY.findall(text)}
     return [each for each in kept if not _TEMPORARY.fullmatch(label := each[0][:-1]) or label in used]
+
+
+def data_used(assembly: str, instructions: Iterable[str]) -> list[str]:
+    """The lines of the constant pools, jump tables and other data that the instructions name."""
+    named = {symbol.lstrip("$") for text in instructions for symbol in _SYMBOL.findall(text)}
+    blocks: dict[str, list[str]] = {}
+    block: list[str] = []
+    for text in assembly.split("\n"):
+        if label := _LABEL.match(text):
+            block = blocks.setdefault(label[1], []) if label[1].lstrip("$") in named else []
+        elif _DATUM.match(text):
+            block.append(text)
+        elif text.strip()[:1] not in "#;/@":  # so what follows is not the label's
+            block = []
+    lines = []
+    for name, data in blocks.items():
+        more = len(data) - _MOST_DATA_LINES
+        lines += (
+            [f"{name}:"] * bool(data)
+            + data[:_MOST_DATA_LINES]
+            + [f"\t… and {more:,} more lines"] * (more > 0)
+        )
+    return lines

@@ -9,10 +9,11 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from webref.decode.llvm.tools import Tools
+from webref.driver.assembly import data_used
 from webref.driver.building import Build, build
 from webref.driver.commands import without_folders
 from webref.driver.diagnostics import Diagnostic
-from webref.driver.job import Job
+from webref.driver.job import LANGUAGES, Job
 from webref.driver.programs import Programs, libclc_for, programs_for
 from webref.model.errors import BadInputError, ToolError
 from webref.model.intrinsics.compiled import Compilation, Line
@@ -64,6 +65,7 @@ class Column(Struct, kw_only=True):
     notes: list[str]
     assembly: str = ""  # whose lines `listing` and `differing` count
     listing: answers.ExplainPage | None = None
+    data: list[str] = []  # the lines of `assembly` with the constants that the listing's instructions name
     ir: list[IrLine] = []  # only where it was asked for
     compared_with: list[str] = []
     differing: list[int] = []  # the instructions that one of those lacks
@@ -102,7 +104,7 @@ def compile_page(
     With `traces_ir`, the instructions of IR get their source lines too, which takes a second run.
     """
     choices, tools = choices_of(snapshot, unit), tools_for(snapshot)
-    request = choices.checked(request)
+    is_guessed, request = not request.language.strip(), choices.checked(request)
     page = CompilePage(unit=choices.unit, request=request)
     if not request.source.strip():
         try:
@@ -131,6 +133,11 @@ def compile_page(
         page.compiled.append(_compilation(choices, request, job, built, page.columns[-1]))
     _compare([column for column in page.columns if column.listing])
     page.messages = _messages(snapshot, choices.unit, urls or Urls(snapshot.name), jobs, builds)
+    if is_guessed and not page.has_code:
+        page.notices.append(
+            f"No language was named, and the text was taken for {LANGUAGES[request.language]}. "
+            f"If that is wrong, name one of {', '.join(choices.languages)}."
+        )
     if request.fast_math and request.language == "ir":
         page.notices.append("Fast math was not applied: in IR, each instruction has its own flags.")
     return page
@@ -169,6 +176,7 @@ def _column(
             column.listing = explain_page(snapshot, unit, asked, must_confine=terms.must_confine)
         except BadInputError as error:
             column.notes.append(f"The assembly is not annotated: {error}.")
+    column.data = data_used(column.assembly, (line.text for line in column.lines()))
     for line in column.lines():
         line.source_line = built.assembly[line.line - 1][1] or None
     return column
