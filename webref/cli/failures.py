@@ -10,6 +10,8 @@ def cause_and_cure(error: WebrefError) -> str:
     from webref.queries.search.elsewhere import snapshots_having
     from webref.store.index import Index
 
-    folder, name = error.lack
-    having = snapshots_having(Index(folder.parent), folder.name, name)
-    return f"{error}. Snapshot {having[0]} has it: add --snapshot {having[0]}" if having else str(error)
+    having = snapshots_having(Index(error.lack.folder.parent), error.lack)
+    if not having:
+        return str(error)
+    cause = str(error).partition("; ")[0]  # its own cure, such as to index again, is not needed
+    return f"{cause}. Snapshot {having[0]} has it: add --snapshot {having[0]}"

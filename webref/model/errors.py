@@ -2,17 +2,30 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
+
+TARGET = "target"
+
+
+class Lacked(NamedTuple):
+    """What a snapshot was asked for in vain."""
+
+    folder: Path  # the snapshot's
+    name: str
+    kind: str | None = None  # of an entry, or TARGET
+    unit: str | None = None
 
 
 class WebrefError(Exception):
     """Ends a command with exit status 2."""
 
-    lack: tuple[Path, str] | None = None
+    lack: Lacked | None = None
 
-    def lacked_by(self, snapshot_folder: Path, name: str) -> Self:
+    def lacked_by(
+        self, snapshot_folder: Path, name: str, kind: str | None = None, unit: str | None = None
+    ) -> Self:
         """Notes the missing entry or target, so that a command can look in the other snapshots."""
-        self.lack = snapshot_folder, name
+        self.lack = Lacked(snapshot_folder, name, kind, unit)
         return self
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from webref.model.errors import BadInputError, DamagedSnapshotError, NotFoundError
 from webref.model.facts import Entry
 from webref.model.kinds import ENTRY_KINDS, UNITLESS_KINDS
+from webref.queries.encodings.requests import machine_of
 from webref.queries.other_targets import target_hint
 from webref.queries.registers.register import registers_called
 from webref.search.entries.ranking import Ranker, in_order
@@ -17,6 +18,7 @@ from webref.store.snapshot import Snapshot
 
 _DECORATED = re.compile(r"[@%]?llvm\.[\w.]+|(?:\w*::)+\w+|@?_Z\w+|(?:rocdl|nvvm)\.[\w.]+")
 _LABEL = re.compile(r"\w+<.*>")
+_MNEMONIC = re.compile(r"^[ \t]*(?:[\w.$]+:[ \t]*)?([A-Za-z][\w.]*)(?![\w.:])", re.MULTILINE)
 _MOST_PROCESSORS = 100
 _MOST_SUGGESTIONS = 5
 _LONGEST_QUOTED = 200
@@ -51,7 +53,7 @@ def entries_called(snapshot: Snapshot, name: str, kind: str | None, unit: str | 
     if hint := target_hint(snapshot, name):
         cure = hint.sentence
     message = f"{place} has no {kind or 'entry'} called {name[:_LONGEST_QUOTED]!r}; {cure}"
-    raise NotFoundError(message).lacked_by(snapshot.folder, name)
+    raise NotFoundError(message).lacked_by(snapshot.folder, name, kind, unit)
 
 
 def processors_called(snapshot: Snapshot, cpu: str) -> list[Processor]:
@@ -85,6 +87,15 @@ def machine_called(snapshot: Snapshot, target: str, cpus: str) -> tuple[str, str
         units = [each.name for each in snapshot.manifest.units if each.target]
         raise BadInputError(f"name a processor, or one of the targets {', '.join(units)}")
     return unit, ",".join(names)
+
+
+def unit_of_assembly(snapshot: Snapshot, text: str) -> str:
+    """The one that has the first line's mnemonic, and an assembler. Empty where that does not tell."""
+    if not (first := _MNEMONIC.search(text)):
+        return ""
+    having = dict.fromkeys(entry.unit for entry in entries_called(snapshot, first[1], "opcode", None))
+    units = [unit for unit in having if machine_of(snapshot, unit).dialect.modes[0].triple]
+    return units[0] if len(units) == 1 else ""
 
 
 def for_processor(snapshot: Snapshot, entries: list[Entry], cpu: str) -> tuple[list[Entry], Processor]:

@@ -7,7 +7,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 import msgspec
 
-from webref.model.errors import NotFoundError
+from webref.model.errors import TARGET, NotFoundError
 from webref.model.manifest import Manifest
 from webref.model.source.corpus import Unit
 from webref.store.cache import CACHE, MOST_IN_A_MEMO
@@ -57,7 +57,7 @@ class Snapshot:
         if not matches:
             known = ", ".join(unit.name for unit in units)
             message = f"snapshot {self.name} has no unit or target {name!r}; it has {known}"
-            raise NotFoundError(message).lacked_by(self.folder, name)
+            raise NotFoundError(message).lacked_by(self.folder, name, TARGET)
         return matches[0]
 
     def cached(

@@ -11,7 +11,7 @@ LONGEST_ANSWER = 8_000
 _LONGEST_LINE = 1_000
 _LONGEST_NOTES = 1_500
 _LONGEST_ENDING = 1_200
-_ROOM_FOR_THE_CUT = 500
+_ROOM_FOR_THE_CUT = 800  # and for a line that says why another snapshot answers
 _MOST_TITLES = 8
 
 

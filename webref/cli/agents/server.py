@@ -13,6 +13,7 @@ from webref.cli.agents.tools import Tools
 from webref.cli.failures import cause_and_cure
 from webref.cli.terminal import printable
 from webref.model.errors import WebrefError
+from webref.queries.search.elsewhere import snapshots_having
 from webref.store.index import Index
 
 _LONGEST_ERROR = 4_000
@@ -47,8 +48,39 @@ def make_server(index: Index, default_snapshot: str) -> MCPServer:
         tools.source,
     ):
         description = inspect.getdoc(tool)
-        server.add_tool(_telling(tool), description=description, annotations=reading, structured_output=False)
+        server.add_tool(
+            _telling(_in_any_snapshot(index, tool)),
+            description=description,
+            annotations=reading,
+            structured_output=False,
+        )
     return server
+
+
+def _in_any_snapshot(index: Index, tool: Callable[..., str]) -> Callable[..., str]:
+    """Where no snapshot is named and the default lacks a target, a processor or a name, another answers."""
+
+    @functools.wraps(tool)
+    def call(**arguments: object) -> str:
+        try:
+            return tool(**arguments)
+        except WebrefError as error:
+            if not error.lack or str(arguments.get("snapshot", "")).strip():
+                raise
+            lacked, failures = error.lack, []
+            for name in snapshots_having(index, lacked):
+                lead = (
+                    f"Snapshot {lacked.folder.name} lacks {lacked.name[:60]!r}, so snapshot {name} was asked."
+                )
+                try:
+                    return f"Snapshot {lead}\n{tool(**arguments | {'snapshot': name})}"
+                except WebrefError as failure:
+                    failures.append(f"Snapshot {lead}\n{failure}")
+            if failures:
+                raise WebrefError(failures[0]) from error
+            raise
+
+    return call
 
 
 def _telling(tool: Callable[..., str]) -> Callable[..., str]:

@@ -24,14 +24,16 @@ from webref.queries.compiling.request import CompileRequest
 from webref.queries.encodings.requests import DecodeRequest, EncodeRequest
 from webref.queries.explain.answers import ExplainRequest
 from webref.queries.explain.page import explain_page
-from webref.queries.naming import machine_called, unit_called
+from webref.queries.naming import machine_called, unit_called, unit_of_assembly
 from webref.queries.source.passage import passage_at
 from webref.store.index import Index
 from webref.store.snapshot import Snapshot
 
 P = TypeVar("P")
 
-SnapshotName = Annotated[str, Field(description="Another indexed LLVM than the default")]
+SnapshotName = Annotated[
+    str, Field(description="An indexed LLVM. Default: the usual one, or else one that has what you name")
+]
 Part = Annotated[int, Field(ge=1, description="Which part of a long answer")]
 Cpu = Annotated[str, Field(description="A processor, such as gfx942, MI300X, znver4 or neoverse-v2")]
 Target = Annotated[str, Field(description="Such as AMDGPU, X86, AArch64 or RISCV. Not needed beside cpu")]
@@ -131,6 +133,7 @@ class Tools:
         """Assemble with llvm-mc: the bytes and fields of each line, or why it is refused. Use it to check any
         assembly that you write. Without cpu, it lists which processors take each line."""
         opened = self._open(snapshot)
+        target = target if (target + cpu).strip() else unit_of_assembly(opened, text)
         unit, cpu = machine_called(opened, target, cpu)
         page = read_lines(opened, unit, EncodeRequest(text, cpu, mode, features, syntax))
         return _printed(opened, print_machine_code, page, part)

@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 
-from webref.model.errors import WebrefError
+from webref.model.errors import TARGET, Lacked, WebrefError
 from webref.model.urls import Urls
 from webref.queries.arguments import Arguments
+from webref.queries.naming import unit_called
 from webref.queries.search.results import OtherAnswer, SearchPage, search_page
 from webref.search.find import find_entries
 from webref.search.rules import GOOD, WRAPPING
@@ -26,17 +27,21 @@ def answers_elsewhere(index: Index, snapshot: Snapshot, urls: Urls, page: Search
     return [OtherAnswer(name, urls.of(name).search(page.query)) for name in answering]
 
 
-def snapshots_having(index: Index, other_than: str, name: str) -> list[str]:
-    """An entry or a target of that name."""
+def snapshots_having(index: Index, lacked: Lacked) -> list[str]:
+    """Those with compiled code come first."""
 
-    def has_target(other: str) -> bool:
-        with suppress(WebrefError):
-            return bool(index.peek(other).unit(name))
-        return False
+    def has(other: Snapshot) -> bool:
+        entries = other.entries.named(lacked.name)
+        if any(lacked.kind in (None, e.kind) and lacked.unit in (None, e.unit, *e.targets) for e in entries):
+            return True
+        return lacked.kind in (None, TARGET) and not lacked.unit and bool(unit_called(other, lacked.name))
 
-    return [
-        other for other in _others(index, other_than) if _entries(index, other, name) or has_target(other)
-    ]
+    found: dict[str, bool] = {}
+    for name in [each.summary.name for each in index.listing()[0]]:
+        with suppress(WebrefError):  # it is damaged, or has no such target
+            if name != lacked.folder.name and len(found) < MOST_ASKED and has(other := index.peek(name)):
+                found[name] = other.manifest.quick
+    return sorted(found, key=found.__getitem__)
 
 
 def _others(index: Index, name: str) -> list[str]:
