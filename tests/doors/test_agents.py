@@ -121,11 +121,11 @@ def test_what_is_cut_can_be_asked_for(ask):
     ("name", "arguments", "cure"),
     [
         ("show", {"name": "v_fmac_f33"}, "v_fmac_f32"),
-        ("show", {"name": "vpshufb"}, "--snapshot cpus"),
+        ("show", {"name": "vpshufb", "snapshot": "gpu"}, "--snapshot cpus"),
         ("show", {"name": "v_add_f32", "kind": "colour"}, "choose from intrinsic"),
         ("show", {"name": "v_add_f32", "snapshot": "other"}, "it has cpus, gpu"),
         ("show", {"name": "v_add_f32", "part": 9}, "ends with part 1"),
-        ("encode", {"text": "s_nop 0"}, "one of the targets AMDGPU"),
+        ("encode", {"text": ".long 0"}, "one of the targets AMDGPU"),
         ("decode", {"bytes": "00", "cpu": "gfx94"}, "gfx942"),
         ("compile", {"source": " ", "target": "AMDGPU"}, "give the text of a file"),
     ],
@@ -170,3 +170,75 @@ def test_the_parts_fit_and_lose_nothing(lines, notes):
     assert all(len(part) <= 8_000 and part.endswith("The end.") for part in parts)
     assert "".join(parts).count("Q") == len("".join(lines))
     assert "".join(parts).count("Z") >= len("".join(notes))
+
+
+@pytest.mark.llvm
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("show", {"name": "vpaddd"}),
+        ("show", {"name": "add", "target": "x86_64"}),
+        ("search", {"query": "vpaddd", "cpu": "znver3"}),
+        ("encode", {"text": "vpaddd %ymm0, %ymm1, %ymm2"}),
+        ("decode", {"bytes": "c3", "target": "X86"}),
+    ],
+)
+def test_the_snapshot_that_has_it_answers_unless_one_is_named(ask, tool, arguments):
+    assert "so snapshot cpus was asked" in ask(tool, **arguments).splitlines()[0]
+    refusal = ask(tool, fails=True, snapshot="gpu", **arguments)
+    assert "Snapshot cpus has it" in refusal and "webref index" not in refusal
+
+
+@pytest.mark.llvm
+def test_no_snapshot_is_said_to_have_a_name_of_another_kind(ask):
+    assert "cpus" not in ask("show", fails=True, name="vpaddd", kind="modifier")
+    assert "cpus" not in ask("show", fails=True, name="vpaddd", target="AMDGPU")
+
+
+@pytest.mark.llvm
+def test_a_mnemonic_tells_its_target(ask):
+    assert "v_fma_f32" in ask("encode", text="; twice\nstart: v_fma_f32 v0, v1, -v2, 0.5")
+    assert "name a processor" in ask("encode", fails=True, text="nop", snapshot="cpus")
+
+
+@pytest.mark.llvm
+def test_a_section_that_a_processor_empties_is_no_error(ask):
+    asked = {"name": "v_permlane64_b32", "cpu": "gfx1030"}
+    assert "gfx1030 does not have it" in ask("show", section="processors", **asked)
+    assert "no section" in ask("show", fails=True, section="nonsense", **asked)
+
+
+@pytest.mark.llvm
+def test_an_opcode_names_the_case_that_gives_it_on_that_processor(ask):
+    page = ask("show", name="global_atomic_add_f32", cpu="gfx90a", all=True)
+    assert re.search(r"atomicrmw \| by compiling \| fadd float, .*, no fine-grained memory", page)
+
+
+@pytest.mark.llvm
+@pytest.mark.parametrize("cpu", ["gfx900", "gfx950", "gfx1200"])
+def test_the_line_for_a_packed_argument_assembles(ask, cpu):
+    page = ask("show", name="llvm.amdgcn.raw.buffer.load", cpu=cpu, section="arguments")
+    line = re.search(rf"webref encode '(.*)' --target AMDGPU --cpu {cpu}", page)[1]
+    assert "cpol" in ask("encode", text=line, cpu=cpu)
+
+
+@pytest.mark.llvm
+def test_a_builtin_needs_what_clang_asks_for(ask):
+    page = ask("show", name="__builtin_amdgcn_wmma_f32_16x16x16_f16_w32_gfx12", section="processors")
+    assert "gfx11-insts" not in page and "Every example fails on gfx1250" in page
+
+
+@pytest.mark.llvm
+def test_a_load_into_lds_has_a_latency_and_a_wait_has_none(ask):
+    assert "only effects" not in ask("show", name="global_load_lds_dwordx4", section="latency")
+    assert "only effects" in ask("show", name="s_waitcnt", section="latency")
+
+
+@pytest.mark.llvm
+def test_compiled_code_comes_with_its_constants_and_a_failure_with_its_language(ask):
+    source = "typedef int V __attribute__((vector_size(16))); V f(V x) { return x + (V){11, 22, 33, 1234}; }"
+    assert re.search(
+        r"LCPI0_0:.*\n(.*\n){3}\s*\.word\s+1234", ask("compile", source=source, target="AArch64")
+    )
+    assert "taken for C." in ask("compile", source="class A {};", cpu="gfx900")
+    assert "taken for" not in ask("compile", source="class A {};", cpu="gfx900", language="c")

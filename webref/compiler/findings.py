@@ -96,11 +96,18 @@ def _followers(workshop: Workshop, compilations: Sequence[Compilation]) -> set[s
 
 def _opcodes(workshop: Workshop, compilations: Sequence[Compilation]) -> dict[str, tuple[str, str]]:
     """Each opcode's relation, and the first instance that shows it. Code around a call is only frame."""
-    found: dict[str, tuple[str, str]] = {}
+    found: dict[str, tuple[str, Compilation]] = {}
     for each in compilations:
         mnemonics = [] if each.calls and each.instructions[1:] else principal_mnemonics(workshop, each)
         relation = BECOMES if len(mnemonics) == 1 and not each.calls else INCLUDES
         for mnemonic in filter(workshop.machine.opcodes.__contains__, mnemonics):
             if mnemonic not in found or (relation, found[mnemonic][0]) == (BECOMES, INCLUDES):
-                found[mnemonic] = relation, each.instance
-    return found
+                found[mnemonic] = relation, each
+    return {name: (relation, _instance(name, each, compilations)) for name, (relation, each) in found.items()}
+
+
+def _instance(mnemonic: str, showing: Compilation, compilations: Sequence[Compilation]) -> str:
+    """With its processor, where the same instance becomes other code on another."""
+    alike = (each for each in compilations if each.instance == showing.instance and not each.error)
+    varies = any(all(line.mnemonic != mnemonic for line in each.instructions) for each in alike)
+    return showing.instance_on_processor if varies else showing.instance

@@ -29,6 +29,7 @@ class PackedArgument(Struct, gc=False):
     example: str
     unit: str
     called: str = ""  # as the subject of a sentence
+    cpu: str = ""  # where the example was chosen for one
 
 
 def unpacked(field: str, value: int, holds: str, pieces: Sequence[Piece]) -> PackedField:

@@ -71,6 +71,8 @@ def _print_processors(code: UnitCode) -> None:
     print_text(f"Processors: {having or 'none is known to have it without added features'}")
     if code.unknown:
         print_text(f"Not known for: {code.unknown_in_words}")
+    if code.failing:
+        print_text(f"Every example fails on {', '.join(reversed(code.failing))}.")
 
 
 def print_ir_instruction(page: IrPage) -> None:

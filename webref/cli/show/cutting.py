@@ -39,6 +39,13 @@ def chosen_sections(sections: Sequence[Section], wanted: Sequence[str]) -> list[
     return [section for section in sections if any(section is each for each in chosen)]
 
 
+def has_section(sections: Sequence[Section], wanted: str) -> bool:
+    try:
+        return bool(_called(sections, wanted))
+    except BadInputError:
+        return False
+
+
 def _called(sections: Sequence[Section], wanted: str) -> list[Section]:
     name = section_name(wanted)
     named = [each for each in sections if each.name == name]

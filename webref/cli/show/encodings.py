@@ -49,7 +49,7 @@ def print_packed_argument(packed: PackedArgument | None) -> None:
         line = shlex.quote(packed.example.partition("\n")[0])
         start_section("arguments")
         print_text(f"\n{packed.called} packs {packed.holds}. Its value is `{packed.field}` in:")
-        print_text(f"webref encode {line} --target {packed.unit}")
+        print_text(f"webref encode {line} --target {packed.unit}" + f" --cpu {packed.cpu}" * bool(packed.cpu))
 
 
 def print_examples(examples: Sequence[Example]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from webref.cli.show.cutting import Cut, chosen_sections, shortened
+from webref.cli.show.cutting import Cut, chosen_sections, has_section, shortened
 from webref.cli.show.history import print_history
 from webref.cli.show.matrices import print_matrix
 from webref.cli.show.printers import PRINTERS
@@ -57,20 +57,31 @@ def page_text(index: Index, snapshot: Snapshot, found: Found, wanted: Sequence[s
     page, narrow = found.page, found.entry and PRINTERS[found.entry.kind].narrow
     if found.processor and narrow:
         page = narrow(snapshot, page, found.processor.name)
-    with transcribing() as transcript:
-        found.print(page)
-        if found.entry:
-            start_section("history")
-            print_history(index, snapshot.name, found.entry)
-    sections = transcript.sections
+    sections = _sections(index, snapshot, found, page)
     head = sections[0]
     verdict = found.processor and verdict_on(found.page, found.processor)
     lead = [head.blocks[0], *([Words(verdict.sentence)] if verdict else [])]
     head.blocks[:1] = lead
     if wanted:
+        held = [name for name in wanted if has_section(sections, name)]
+        if (emptied := [name for name in wanted if name not in held]) and found.processor:
+            chosen_sections([*sections, *_sections(index, snapshot, found, found.page)], emptied)  # or raises
+            said = f"For {found.processor.name}, there is nothing more under {', '.join(emptied)[:200]}."
+            lead.append(Words(said))
+            head.blocks.insert(len(lead) - 1, lead[-1])
+            wanted = held
         chosen = chosen_sections(sections, wanted)
-        return Cut(chosen if chosen[0] is head else [Section(head.name, blocks=lead), *chosen])
+        return Cut(chosen if chosen and chosen[0] is head else [Section(head.name, blocks=lead), *chosen])
     return Cut(sections) if is_whole or not found.entry else shortened(sections)
+
+
+def _sections(index: Index, snapshot: Snapshot, found: Found, page: object) -> list[Section]:
+    with transcribing() as transcript:
+        found.print(page)
+        if found.entry:
+            start_section("history")
+            print_history(index, snapshot.name, found.entry)
+    return transcript.sections
 
 
 def print_others(found: Found) -> None:

@@ -31,7 +31,7 @@ from webref.queries.compiled.ir import ir_page
 from webref.queries.encodings.formats import format_page
 from webref.queries.instructions.opcode import opcode_page
 from webref.queries.intrinsics.page import intrinsic_page
-from webref.queries.narrowing.code import c_intrinsic_for, code_for, intrinsic_for
+from webref.queries.narrowing.code import builtin_for, c_intrinsic_for, code_for, intrinsic_for
 from webref.queries.narrowing.instructions import format_for, opcode_for, record_for, register_for
 from webref.queries.opencl.page import opencl_page
 from webref.queries.processors.feature import feature_page
@@ -75,7 +75,7 @@ PRINTERS: dict[str, Shown[Any]] = {
         lambda snapshot, _, name: intrinsic_page(snapshot, name), intrinsics.print_intrinsic, intrinsic_for
     ),
     "builtin": Shown(
-        lambda snapshot, _, name: builtin_page(snapshot, name), intrinsics.print_builtin, code_for
+        lambda snapshot, _, name: builtin_page(snapshot, name), intrinsics.print_builtin, builtin_for
     ),
     "opencl": Shown(lambda snapshot, _, name: opencl_page(snapshot, name), opencl.print_opencl, code_for),
     "option": Shown(lambda snapshot, _, name: option_page(snapshot, name), codegen.print_option),

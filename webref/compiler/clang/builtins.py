@@ -18,7 +18,7 @@ from webref.model.facts import Finding
 from webref.model.intrinsics.calls import BuiltinCall, Declaration, Parameter
 from webref.model.intrinsics.compiled import Compiled, subject
 from webref.model.intrinsics.intrinsic import Builtin
-from webref.model.intrinsics.requirements import parse_requirement
+from webref.model.intrinsics.requirements import parse_requirement, unmet_in_words
 from webref.store.facts import Facts
 
 KIND = "builtin"
@@ -88,10 +88,8 @@ def _ruled_out(processors: ClangProcessors, call: Call) -> dict[str, str]:
     condition, offering = parse_requirement(call.requires), processors.offering(call.name)
     found = {}
     for cpu, features in processors.features.items():
-        if cpu not in offering and (parts := list(condition.unmet(features))):
-            found[cpu] = " and ".join(
-                f"({part})" if part.parts and parts[1:] else str(part) for part in parts
-            )
+        if cpu not in offering and (needs := unmet_in_words(condition, features)):
+            found[cpu] = needs
     return found
 
 

@@ -126,7 +126,8 @@ class Amdgpu(Backend):
         if major < _FIRST_WITH_MEMORY_HINTS:
             return "unsafe-fp-atomics", module.replace(") {", ') "amdgpu-unsafe-fp-atomics"="true" {', 1)
         hints = ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.ignore.denormal.mode !{}"
-        return "no fine-grained memory", module.replace("\n  ret", f"{hints}\n  ret", 1)
+        label = "no fine-grained memory, denormal mode ignored"
+        return label, module.replace("\n  ret", f"{hints}\n  ret", 1)
 
     def in_context(self, module: str, has_typed_pointers: bool) -> str:
         return amdgpu_waits.in_context(module, has_typed_pointers)

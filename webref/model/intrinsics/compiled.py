@@ -46,6 +46,10 @@ class Compilation(Struct, frozen=True, kw_only=True):
     calls: bool = False
     operations: tuple[str, ...] = ()  # its mnemonics, without moves and waits unless it has nothing else
 
+    @property
+    def instance_on_processor(self) -> str:
+        return f"{self.instance}, as on {self.cpu}" if self.instance else ""
+
 
 class Lack(Struct, frozen=True):
     """Processors that do not have a subject, by the records."""

@@ -37,6 +37,12 @@ def to_add(condition: Condition, held: Collection[str], barred: Collection[str] 
     return added
 
 
+def unmet_in_words(condition: Condition, held: Collection[str]) -> str:
+    """Empty where it holds."""
+    parts = list(condition.unmet(held))
+    return " and ".join(f"({part})" if part.parts and parts[1:] else str(part) for part in parts)
+
+
 def _alternatives(tokens: list[str]) -> Condition:
     """Takes tokens from the list's end, up to a closing bracket."""
     groups: list[list[Condition]] = [[]]

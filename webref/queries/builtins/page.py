@@ -12,12 +12,14 @@ from webref.model.errors import NotFoundError
 from webref.model.intrinsics.calls import CALLS, BuiltinCall, Declaration, Parameter
 from webref.model.intrinsics.compiled import Compilation, Compiled, Lack, Support, subject
 from webref.model.intrinsics.intrinsic import BY_RECORD, EMITS, FEATURE_NAME, HOW_LINKED, Builtin, Intrinsic
+from webref.model.intrinsics.requirements import parse_requirement, unmet_in_words
 from webref.model.places import Place
 from webref.model.source.corpus import INTRINSICS
 from webref.queries.builtins.emission import links_from
 from webref.queries.c_intrinsics.links import wrapping
 from webref.queries.compiled.code import CompilesTo, PageCode, code_of, compiled_facts
 from webref.queries.encodings.arguments import packed_argument, parameter_count
+from webref.queries.instructions.target import target_of
 from webref.queries.intrinsics.page import Code, SelectedInstruction, instructions_of, quoted_code
 from webref.queries.intrinsics.selection import Opcode, can_reach, compiled_opcodes, known_opcodes, selections
 from webref.queries.matrices.links import MatrixLink, selected_links
@@ -72,7 +74,10 @@ class BuiltinPage(EntryPage, kw_only=True):
 
 def builtin_page(snapshot: Snapshot, name: str) -> BuiltinPage:
     builtins = _find(snapshot, name)
-    compiled = [_with_lacks(snapshot, fact) for fact in compiled_facts(snapshot, "builtin", builtins[0].name)]
+    compiled = [
+        _with_lacks(snapshot, fact, next((each.features for each in builtins if each.unit == fact.unit), ""))
+        for fact in compiled_facts(snapshot, "builtin", builtins[0].name)
+    ]
     own = {fact.unit: compiled_opcodes(fact) for fact in compiled if fact.compiles}
     definitions = [_definition(snapshot, builtin, own.get(builtin.unit)) for builtin in builtins]
     first, emitted = definitions[0].builtin, [each for found in definitions for each in found.intrinsics]
@@ -127,8 +132,9 @@ def _find(snapshot: Snapshot, written: str) -> list[Builtin]:
     raise NotFoundError(message, written, [("builtin", units[name], name) for name in similar])
 
 
-def _with_lacks(snapshot: Snapshot, fact: Compiled) -> Compiled:
-    """A processor lacks a builtin if it lacks the one intrinsic that the builtin calls."""
+def _with_lacks(snapshot: Snapshot, fact: Compiled, requires: str) -> Compiled:
+    """A processor lacks a builtin if it lacks the one intrinsic that the builtin calls. What it needs is
+    what the builtin requires, as the intrinsic can have forms that need less."""
     called = snapshot.links.outgoing(CALLS, [fact.name], fact.unit)
     if len(called) != 1:
         return fact
@@ -136,8 +142,10 @@ def _with_lacks(snapshot: Snapshot, fact: Compiled) -> Compiled:
     decided = {*fact.processors, *(cpu for lack in fact.lacks for cpu in lack.processors)}
     groups = {lack.needs: lack.processors for lack in fact.lacks}
     for lack in intrinsic.lacks if intrinsic else ():
-        if undecided := tuple(cpu for cpu in lack.processors if cpu not in decided):
-            groups[lack.needs] = groups.get(lack.needs, ()) + undecided
+        for cpu in (cpu for cpu in lack.processors if cpu not in decided):
+            features = frozenset[str]().union(*target_of(snapshot, fact.unit).processors[cpu].modes.values())
+            needs = unmet_in_words(parse_requirement(requires), features) or lack.needs
+            groups[needs] = (*groups.get(needs, ()), cpu)
     return replace(fact, lacks=tuple(Lack(cpus, needs) for needs, cpus in groups.items()))
 
 

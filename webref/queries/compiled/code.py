@@ -48,6 +48,7 @@ class UnitCode(Struct):
     unknown: list[str]
     present_in_words: str = ""
     unknown_in_words: str = ""
+    failing: dict[str, str] = {}  # of the unknown, those for which every example fails, with the error
 
     def reasons(self) -> dict[str, str]:
         return {cpu: absence.reason for absence in self.absences for cpu in absence.processors}
@@ -142,6 +143,11 @@ def _unit_code(snapshot: Snapshot, fact: Compiled, start: int, tool: str) -> Uni
         unknown=unknown,
         present_in_words=target.in_words(fact.processors),
         unknown_in_words=target.in_words(unknown),
+        failing={
+            each.cpu: _FUNCTION_IN_ERROR.sub("", each.error)
+            for each in reversed(fact.compilations)
+            if each.error and each.cpu in unknown and not each.features
+        },
     )
 
 

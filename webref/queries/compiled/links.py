@@ -10,7 +10,8 @@ from webref.model.source.corpus import INTRINSICS
 from webref.store.snapshot import Snapshot
 
 BY_COMPILING = "by compiling"
-_HOW = {BECOMES: BY_COMPILING, INCLUDES: "as part of its compiled code"}
+AS_PART = "as part of its compiled code"
+_HOW = {BECOMES: BY_COMPILING, INCLUDES: AS_PART}
 
 
 class Producer(Struct, frozen=True, gc=False):

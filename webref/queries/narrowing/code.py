@@ -10,8 +10,10 @@ from webref.queries.builtins.page import BuiltinPage
 from webref.queries.c_intrinsics.page import CIntrinsicPage, Definition
 from webref.queries.compiled.code import CompilesTo, PageCode, Row, UnitCode, processor_words
 from webref.queries.compiled.ir import IrPage
+from webref.queries.compiling.request import choices_of
 from webref.queries.instructions.target import target_of
 from webref.queries.intrinsics.page import IntrinsicPage
+from webref.queries.narrowing.packed import packed_for
 from webref.queries.opencl.page import OpenclPage
 from webref.store.snapshot import Snapshot
 
@@ -28,18 +30,38 @@ def code_for(snapshot: Snapshot, page: P, cpu: str) -> P:
 
 
 def intrinsic_for(snapshot: Snapshot, page: IntrinsicPage, cpu: str) -> IntrinsicPage:
-    return replace(code_for(snapshot, page, cpu), example_use=None)
+    packed = packed_for(snapshot, page.packed_argument, cpu)
+    return replace(code_for(snapshot, page, cpu), example_use=None, packed_argument=packed)
+
+
+def builtin_for(snapshot: Snapshot, page: BuiltinPage, cpu: str) -> BuiltinPage:
+    return replace(
+        code_for(snapshot, page, cpu), packed_argument=packed_for(snapshot, page.packed_argument, cpu)
+    )
 
 
 def c_intrinsic_for(snapshot: Snapshot, page: CIntrinsicPage, cpu: str) -> CIntrinsicPage:
     own = [each for each in page.definitions if cpu in target_of(snapshot, each.unit).processors]
+    is_enough = cpu in page.processors and not cpu.startswith("generic")
+    definitions = [
+        _flagged_for(snapshot, each, cpu) if is_enough else each for each in own
+    ] or page.definitions
     return replace(
         code_for(snapshot, page, cpu),
         similar=page.similar and code_for(snapshot, page.similar, cpu),
         ports=CompilesTo(
             [each for each in page.ports.units if cpu in target_of(snapshot, each.unit).processors]
         ),
-        definitions=[_timed_for(each, cpu) for each in own or page.definitions],
+        definitions=[_timed_for(each, cpu) for each in definitions],
+    )
+
+
+def _flagged_for(snapshot: Snapshot, definition: Definition, cpu: str) -> Definition:
+    """For a processor that has it. The flags of one way to meet a requirement can be of features it lacks."""
+    if not definition.flags:
+        return definition
+    return replace(
+        definition, flags=choices_of(snapshot, definition.unit).platform.processor_options(cpu, ())
     )
 
 

@@ -18,6 +18,7 @@ from webref.queries.instructions.syntax import WrittenRow, written_rows
 from webref.queries.instructions.target import Target, target_of
 from webref.queries.instructions.variants import Variant
 from webref.queries.intrinsics.selection import SelectedBy, selected_by
+from webref.queries.narrowing.producers import compiling_on
 from webref.queries.processors.processor import find_processor
 from webref.queries.records.record import RecordPage
 from webref.queries.registers.register import RegisterPage
@@ -40,6 +41,7 @@ def opcode_for(snapshot: Snapshot, page: OpcodePage, cpu: str) -> OpcodePage:
         if cpu not in fact.processors or cpu in (each.processors or _users(target, each.instruction))
     ]
     scopes = dict(zip(page.formulas.formulas, page.formulas.scopes, strict=True))
+    selected = selected_by(snapshot, fact.unit, records, fact.name)
     aliases = zip(page.aliases, fact.aliases, strict=True)
     return replace(
         page,
@@ -59,7 +61,7 @@ def opcode_for(snapshot: Snapshot, page: OpcodePage, cpu: str) -> OpcodePage:
         documented=DocumentedSyntax({}, {}),  # the docs' generations are no processors
         latencies=_latencies_for(page.latencies, records, cpu),
         selection=opcode_patterns(snapshot, fact.unit, fact.name, cpu),
-        selected_by=_without_lacking(snapshot, selected_by(snapshot, fact.unit, records, fact.name), cpu),
+        selected_by=_without_lacking(snapshot, compiling_on(snapshot, selected, fact.name, cpu), cpu),
         aliases=[replace(row, processors=cpu) for row, alias in aliases if cpu in alias.processors],
         documents=documents(snapshot, fact.unit, [cpu] if cpu in fact.processors else []),
     )

@@ -76,6 +76,8 @@ def _of_code(code: CompilesTo, processor: Processor) -> Verdict:
         return Verdict(cpu, "unknown", f"it was compiled only for {others}" if others else code.absent)
     if cpu in own.present:
         return Verdict(cpu, "present")
+    if error := own.failing.get(cpu):
+        return Verdict(cpu, "unknown", f"every example fails there, with {error}")
     reason = own.reasons().get(cpu)
     return Verdict(cpu, "absent", reason) if reason else Verdict(cpu, "unknown")
 

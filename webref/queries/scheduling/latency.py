@@ -116,4 +116,4 @@ def _only_has_effects(target: Target, record: Record) -> bool:
     form = target.forms[record.name]
     flags = {flag for name in (record.name, *form.pseudos) for flag in target.flags(target.forms[name])}
     has_result = record.refs("Defs") or any(operand.is_output for operand in operands_of(record))
-    return "UnmodeledSideEffects" in flags and not has_result
+    return "UnmodeledSideEffects" in flags and not has_result and flags.isdisjoint(("MayLoad", "MayStore"))

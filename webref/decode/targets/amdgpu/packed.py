@@ -32,7 +32,10 @@ _ARGUMENTS = {
     "s_setreg": (0, _REGISTER, "simm16", "s_setreg_b32 hwreg(HW_REG_MODE, 0, 4), s0"),
     "s_sendmsg(halt)?": (0, _MESSAGE, "simm16", "s_sendmsg sendmsg(MSG_INTERRUPT)"),
     "s_sendmsg_rtnl?": (0, _MESSAGE, "src0", "s_sendmsg_rtn_b32 s0, sendmsg(MSG_RTN_GET_DOORBELL)"),
-    "s_buffer_load": (-1, _CACHE, "cpol", "s_buffer_load_dword s0, s[4:7], 0 glc"),
+    "s_buffer_load": (
+        *(-1, _CACHE, "cpol"),
+        "s_buffer_load_dword s0, s[4:7], 0 glc\ns_buffer_load_b32 s0, s[4:7], 0 th:TH_LOAD_NT",
+    ),
     r"(raw|struct)_\w*buffer_(load|store|atomic)\w*|image_(?!bvh)\w+|global_load_lds|load_to_lds": (
         *(-1, _CACHE, "cpol"),
         "buffer_load_dword v0, off, s[0:3], 0 glc slc\n"
