@@ -62,6 +62,7 @@ COMPILED = {
     *PORTED,
     *CASES,
     *ONCE_HIDDEN,
+    *("svdot_s32", "svadda_f32", "_mm256_dpbusd_epi32"),
     *("_mm_add_ps", "_mm256_extractf128_ps", "vld1q_lane_u8", "__riscv_vmv_v_x_i32m1"),
     *("__riscv_vreinterpret_v_b8_i8m1", "__riscv_vreinterpret_v_i8m1_i16m1"),
 }
@@ -180,6 +181,49 @@ def test_the_example_does_not_hide_the_instruction(full, api, name):
     code = api(full, f"c-intrinsic/{name}")["compiled"][0]
     assert ONCE_HIDDEN[name] in code["operations"]
     assert len(code["instructions"]) < 30
+
+
+def test_sve_is_also_for_a_streaming_function(full, api, webref):
+    both, plain = (api(full, f"c-intrinsic/{name}") for name in ("svdot_s32", "svadda_f32"))
+    assert "apple-m4" in both["processors"] and "apple-m4" not in plain["processors"]
+    assert "apple-m4" in both["definitions"][0]["only_streaming"]
+    assert "neoverse-v2" not in both["definitions"][0]["only_streaming"]
+    shown = webref("show", "svdot_s32", "--cpu", "apple-m4", "--index", full.folder.parent).stdout
+    assert "apple-m4 has it: only in an __arm_streaming function." in shown
+
+
+@pytest.mark.parametrize(
+    ("name", "subset", "too_little"),
+    [
+        ("vadd_vv_i16m2", "zve32x", "zicsr"),
+        ("vadd_vv_i8mf8", "zve64x", "zve32f"),
+        ("vadd_vv_i64m1", "zve64x", "zve32f"),
+        ("vlseg2e32_v_f32m1x2", "zve32f", "zve64x"),
+        ("vreinterpret_v_i64m1_f64m1", "zve64d", "zve64f"),
+    ],
+)
+def test_a_subset_of_v_is_enough(full, api, tool, name, subset, too_little):
+    (definition,) = api(full, f"c-intrinsic/__riscv_{name}")["definitions"]
+    assert "".join(word["text"] for word in definition["requirement"]) == f"v or {subset}"
+    types = [each["type"] for each in definition["declarations"][0]["parameters"]]
+    parameters = ", ".join(f"{each} a{at}" for at, each in enumerate(types))
+    call = f"__riscv_{name}({', '.join(f'a{at}' for at in range(len(types)))})"
+    source = f"#include <riscv_vector.h>\nvoid f({parameters}) {{ {call}; }}"
+    for extension in (subset, too_little):
+        arguments = [
+            "--target=riscv64",
+            f"-march=rv64i_{extension}",
+            "-ffreestanding",
+            "-fsyntax-only",
+            "-xc",
+            "-",
+        ]
+        assert ("error" in run_tool(tool("clang"), arguments, source).stderr) == (extension == too_little)
+
+
+def test_the_flags_for_a_processor_turn_on_nothing_that_it_lacks(full, webref):
+    shown = webref("show", "_mm256_dpbusd_epi32", "--cpu", "alderlake", "--index", full.folder.parent).stdout
+    assert "-march=alderlake" in shown and "-mavx512" not in shown.partition("Compiles to")[0]
 
 
 def test_a_name_borrows_the_code_of_one_with_like_types(full, api):

@@ -50,6 +50,7 @@ def _print_definition(name: str, own: Definition) -> None:
     print_text(f"Clang includes {own.header} by itself." if own.is_implicit else f"#include <{own.header}>")
     rows = {
         "Requires": "".join(word.text for word in own.requirement),
+        "Or, in an __arm_streaming function": "".join(word.text for word in own.streaming_requirement),
         "Compile with": " ".join(own.flags),
         "Builtins": _some([step.name for step in own.builtins]),
         "Intrinsics": " ".join(own.intrinsics),

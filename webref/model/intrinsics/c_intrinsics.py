@@ -62,7 +62,8 @@ class CIntrinsic(Struct, kw_only=True, omit_defaults=True):
     origin: Place | None = None  # in the .td file that the header is generated from
     difference: str = ""  # between what clang declares and what the tree does
     requires: str = ""  # as Clang writes it
-    features: tuple[str, ...] = ()  # one way to meet that
+    streaming_requires: str = ""  # what will do instead in a function that is `__arm_streaming`
+    features: tuple[str, ...] = ()  # one way to meet `requires`
     flags: tuple[str, ...] = ()
     processors: tuple[str, ...] | None = None  # None where they follow from `requires`
     documentation: Documentation | None = None

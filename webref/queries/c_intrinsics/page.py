@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NoReturn
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from webref.model.errors import NotFoundError
 from webref.model.facts import Entry
@@ -60,6 +61,8 @@ class Definition(Struct, kw_only=True):
     origin: Place | None
     difference: str
     requirement: list[Word]
+    streaming_requirement: list[Word]  # what will do instead in a function that is `__arm_streaming`
+    only_streaming: list[str]  # the processors that have it in no other function
     flags: tuple[str, ...]
     documentation: Documentation | None
     builtins: list[Step]
@@ -100,7 +103,7 @@ def c_intrinsic_page(snapshot: Snapshot, name: str) -> CIntrinsicPage:
     found = [each for entry in _entries(snapshot, name) for each in _members(snapshot, entry)]
     first = found[0].member
     code = [_compiled(snapshot, each.unit, each.member) for each in found]
-    stand_in = _compiled(snapshot, found[0].unit, found[0].stand_in)
+    stand_in = replace(code[0], compilations=found[0].stand_in.compiled)
     ported = ported_code(snapshot, found[0].unit, first)
     return CIntrinsicPage(
         elsewhere=ported.compiled,
@@ -152,8 +155,10 @@ def _members(snapshot: Snapshot, entry: Entry) -> Iterator[_Found]:
 
 
 def _compiled(snapshot: Snapshot, unit: str, member: CIntrinsic) -> Compiled:
-    known = member.processors
-    having, lacks = snapshot.cached(_by_requirement, unit, member.requires) if known is None else (known, ())
+    known, requires = member.processors, member.requires
+    if requires and member.streaming_requires:
+        requires += f"|{member.streaming_requires}"
+    having, lacks = snapshot.cached(_by_requirement, unit, requires) if known is None else (known, ())
     return Compiled(unit=unit, name=member.name, compilations=member.compiled, processors=having, lacks=lacks)
 
 
@@ -176,6 +181,11 @@ def _by_requirement(snapshot: Snapshot, unit: str, requires: str) -> tuple[tuple
 def _definition(snapshot: Snapshot, found: _Found, processors: Sequence[str]) -> Definition:
     unit, member = found.unit, found.member
     family = snapshot.facts.get(Family, unit, member.family)
+    usual = (
+        snapshot.cached(_by_requirement, unit, member.requires)[0]
+        if member.streaming_requires
+        else processors
+    )
     operations = dict.fromkeys(_IR_OPERATION.findall(member.ir))
     return Definition(
         unit=unit,
@@ -187,6 +197,8 @@ def _definition(snapshot: Snapshot, found: _Found, processors: Sequence[str]) ->
         origin=member.origin,
         difference=member.difference,
         requirement=requirement_words(snapshot, unit, member.requires),
+        streaming_requirement=requirement_words(snapshot, unit, member.streaming_requires),
+        only_streaming=[cpu for cpu in processors if cpu not in usual],
         flags=member.flags,
         documentation=member.documentation,
         builtins=[Step(name, _home(snapshot, unit, name)) for name in member.builtins],

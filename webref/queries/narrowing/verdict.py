@@ -48,6 +48,8 @@ def verdict_on(page: object, processor: Processor) -> Verdict | None:
             return Verdict(processor.name, "unknown", f"it is an intrinsic of {unit}")
         case CIntrinsicPage() if all(each.unit != processor.unit for each in page.definitions):
             return Verdict(processor.name, "absent", f"it is a C intrinsic of {page.unit}")
+        case CIntrinsicPage() if any(processor.name in each.only_streaming for each in page.definitions):
+            return Verdict(processor.name, "present", "only in an __arm_streaming function")
         case IntrinsicPage() | BuiltinPage() | CIntrinsicPage():
             return _of_code(page.compiles_to, processor)
         case FeaturePage():

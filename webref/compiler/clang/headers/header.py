@@ -60,6 +60,7 @@ class Origin:
 
     place: Place
     kin: tuple[str, Kin] | None = None  # where the name alone does not tell
+    streaming_requires: str = ""
 
 
 class Header:
@@ -119,6 +120,10 @@ class Header:
     def undeclared(self, records: RecordSet, dump: Dump) -> Iterator[Declared]:
         """The names that the compiler declares when they are first used."""
         yield from ()
+
+    def widened(self, requires: str, name: str, declarations: Sequence[Declaration]) -> str:
+        """The requirement that it was compiled with, and what else would do."""
+        return requires
 
     def kin(self, name: str) -> tuple[str, Kin]:
         """Its family, and its place there."""

@@ -59,6 +59,8 @@ class Members:
             family, kin = (origin and origin.kin) or self._header.kin(name)
             member = self._member(declared)
             member.family, member.origin = family, origin.place if origin else None
+            if origin and origin.streaming_requires:
+                member.streaming_requires = self._requirement(origin.streaming_requires)[0]
             yield member, kin
 
     def _member(self, declared: Declared) -> CIntrinsic:
@@ -79,7 +81,7 @@ class Members:
             is_macro=declared.is_macro,
             place=None if is_lacking else self._files.place(source.file, source.line),
             difference=self._difference(name),
-            requires=requires,
+            requires=self._header.widened(requires, name, [each.declaration for each in declared.overloads]),
             features=features,
             flags=self._flags(replace(best.setup if best else self._workshop.setups[0], features=options)),
             processors=processors,

@@ -15,6 +15,7 @@ from webref.compiler.clang.headers.header import (
 from webref.compiler.machine import Machine
 from webref.model.intrinsics.c_intrinsics import Kin
 from webref.model.intrinsics.intrinsic import feature_names
+from webref.model.intrinsics.requirements import together
 from webref.model.records.record import Record, RecordSet
 
 _ELEMENT = r"(?:[supfbc]|bf|mf)\d+"
@@ -133,7 +134,7 @@ class Sve(_OneFile):
         for each in declared:
             full = re.sub(r"__builtin_s[vm]e_", "", each.overloads[0].builtin).removesuffix("_fpm")
             if made := next((r for pattern, r in alike[_skeleton(full)] if pattern.fullmatch(full)), None):
-                found[each.name] = Origin(record_place(made))
+                found[each.name] = Origin(record_place(made), streaming_requires=_when_streaming(made))
         return found
 
     def kin(self, name: str) -> tuple[str, Kin]:
@@ -146,6 +147,13 @@ class Sme(Sve):
     table = "arm_sme.td"
     variants = (Variant("sme"),)
     attributes = '__arm_streaming __arm_inout("za")'
+
+
+def _when_streaming(record: Record) -> str:
+    """Empty unless it can be called in both of the processor's modes."""
+    if "VerifyRuntimeMode" not in record.refs("Flags") or not record.string("SMETargetGuard"):
+        return ""
+    return together(("sme", record.string("SMETargetGuard")))
 
 
 def _skeleton(name: str) -> str:

@@ -27,6 +27,8 @@ from webref.compiler.machine import Machine
 from webref.model.intrinsics.c_intrinsics import Kin
 from webref.model.intrinsics.calls import Declaration, Parameter
 from webref.model.intrinsics.compiled import Line
+from webref.model.intrinsics.intrinsic import FEATURE_NAME
+from webref.model.intrinsics.requirements import together
 from webref.model.places import Place
 from webref.model.records.record import Record, RecordSet
 
@@ -45,6 +47,11 @@ _INDEXED = re.compile(rf"{_PREFIX}v[gs]et_v_")  # the range of their index diffe
 _GROUPING = re.compile(r"(?<=\d)mf?\d|(?<=bool)\d+")
 _MASK_OR_TUPLE = re.compile(r"bool|\dx\d_t")
 _SETTING = re.compile(r"vseti?vli .*\be(\d+), (mf?\d)")
+_VECTOR = re.compile(r"\bv(u?int|b?float|bool)(\d+)(?:mf(\d))?")
+_SETTING_NAME = re.compile(r"vsetvl(?:max)?_e(\d+)m(?:f(\d))?")
+_HIGH_PRODUCT = re.compile(rf"{_PREFIX}v(?:mulh|smul)")  # only V has these for 64 bits
+_GROUPED_ELEMENTS = re.compile(r"zvk(?:g|ned|nh|sed|sh)")  # a group takes 128 bits
+_WIDEST_ELEMENT = 64
 
 
 @dataclass(frozen=True)
@@ -102,6 +109,14 @@ class Vector(Header):
                 if macro := re.match(r"#define (\w+)", line):
                     found[macro[1]] = Origin(Place(code.path, code.line + offset))
         return found
+
+    def widened(self, requires: str, name: str, declarations: Sequence[Declaration]) -> str:
+        """Most of V is also in its subsets for embedded processors."""
+        subsets = {_subset(name, each, requires) for each in declarations}
+        subset = min(subsets, key=lambda text: (not text, len(text), text))
+        if not subset:
+            return requires
+        return together([FEATURE_NAME.sub(lambda x: f"(v|{subset})" if x[0] == "v" else x[0], requires)])
 
     def kin(self, name: str) -> tuple[str, Kin]:
         family, *parts = name.removeprefix(_PREFIX).split("_")
@@ -174,6 +189,20 @@ def _requirement(record: Record, function_type: str, for_halves: str) -> str:
     if record.string("Name").startswith("vsha2") and not any(name.startswith("zvknh") for name in features):
         features.append("zvknhb" if "int64" in function_type else "(zvknha|zvknhb)")  # only C++ says so
     return ",".join(("v", *features))
+
+
+def _subset(name: str, declaration: Declaration, requires: str) -> str:
+    """The least that stands in for V, by the vector specification. Empty where nothing does."""
+    vectors = _VECTOR.findall(" ".join((declaration.returns, *declaration.types)))
+    vectors += [("int", *shape) for shape in _SETTING_NAME.findall(name)]
+    has_doubles = any((kind, bits) == ("float", "64") for kind, bits, _ in vectors)
+    # It is the ratio of SEW to LMUL that needs elements of 64 bits, as with vint8mf8_t and vbool64_t.
+    is_wide = any(int(bits) * int(fraction or 1) == _WIDEST_ELEMENT for _, bits, fraction in vectors)
+    if _HIGH_PRODUCT.match(name) and "int64" in declaration.returns:
+        return ""
+    has_floats = any((kind, bits) == ("float", "32") for kind, bits, _ in vectors)
+    least = "zve64d" if has_doubles else f"zve{64 if is_wide else 32}{'f' if has_floats else 'x'}"
+    return least + ",zvl128b" * bool(_GROUPED_ELEMENTS.search(requires))
 
 
 def _likely_names(records: RecordSet) -> Iterator[_Likely]:
