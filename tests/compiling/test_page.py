@@ -100,6 +100,6 @@ def test_in_an_export_edit_says_that_it_needs_the_server(llvm):
     linker = Linker(SimpleNamespace(packed=()), llvm.name)
     link = ExportUrls(llvm.name, linker=linker).page("compile", "AMDGPU")
     assert link == NEEDS_SERVER
-    renderer = Renderer(llvm, Urls(llvm.name))
+    renderer = Renderer(llvm, Urls(llvm.name), ["AMDGPU"])
     drawn = renderer.draw(renderer.answer("ir/fneg", {}), framed=False).html
     assert f'class="edit" href="/{llvm.name}/compile/AMDGPU"' in drawn
