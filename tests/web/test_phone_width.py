@@ -31,11 +31,23 @@ ON_AMDGPU = (
     "option/amdgpu-atomic-optimizer-strategy",
     "pass/si-insert-waitcnts",
     "pipeline/AMDGPU",
+    "node/AMDGPU/G_ADD",
+    "patterns/AMDGPU?q=(add (mul a b) c)",
+    "register/AMDGPU/VGPR4_VGPR5",
+    "register-class/AMDGPU/VReg_64_Align2",
+    "constraint/AMDGPU/v",
+    "calling-convention/AMDGPU/CC_AMDGPU_Func",
     "opencl/vload_half4",
     "symbol/DS_1A1D_PERMUTE",
     "xref/llvm/lib/Target/AMDGPU/AMDGPUFeatures.td",
 )
-ON_CPUS = ("opcode/X86/popcnt", "opcode/AArch64/pmull", "record/X86/VADDPSrr", "c-intrinsic/")
+ON_CPUS = (
+    "opcode/X86/popcnt",
+    "modifier/X86/k",
+    "opcode/AArch64/pmull",
+    "record/X86/VADDPSrr",
+    "c-intrinsic/",
+)
 # A piece of text is squeezed where it runs over several lines of a few characters each.
 SQUEEZED = """() => {
   for (const fold of document.querySelectorAll("main details")) fold.open = true;

@@ -19,14 +19,14 @@ _SHARD_CHARACTERS = 1_500_000
 _CHARACTERS_OF_A_NUMBER = 4
 
 
-def write_bytes(root: Path, name: str, data: bytes) -> int:
+def write_bytes(root: Path, name: str, data: bytes, level: int = zlib.Z_DEFAULT_COMPRESSION) -> int:
     """Gives the pack's size."""
-    script = b'offline.receive("%s","%s");\n' % (name.encode(), b64encode(zlib.compress(data)))
+    script = b'offline.receive("%s","%s");\n' % (name.encode(), b64encode(zlib.compress(data, level)))
     return (root / FOLDER / f"{name}.js").write_bytes(script)
 
 
-def write_json(root: Path, name: str, data: object) -> None:
-    write_bytes(root, name, msgspec.json.encode(data))
+def write_json(root: Path, name: str, data: object, level: int = zlib.Z_DEFAULT_COMPRESSION) -> None:
+    write_bytes(root, name, msgspec.json.encode(data), level)
 
 
 class ShardWriter:

@@ -1,7 +1,8 @@
 """What static/offline/names.js and text.js need to find entries and definitions."""
 
+import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from webref.export import packs
@@ -21,13 +22,15 @@ Definition = tuple[int, int, str]
 
 
 def write_names(writer: PageWriter) -> None:
-    """The rows of search.name_rows, in its order; what their rows show; and the patterns of nodes."""
+    """The rows of search.name_rows, in its order, and what they show."""
     snapshot, entries = writer.snapshot, _entries(writer.snapshot, writer.plan.selection)
     built = name_rows(snapshot, entries)
     firsts, (homes, unit_lists) = [copies[0] for copies in built.rows], built.homes()
     # The parts keep their order, the commonest first. Any other would differ from one run to the next.
     terms = {field: dict(sorted(own.items())) for field, own in built.terms.items()}
     terms["part"] = {part: built.terms["part"][part] for part in built.parts}
+    lists = {f"{field}:{term}": rows for field in terms for term, rows in terms[field].items()}
+    lists.update(sorted((built.sets | built.lists).items()))
     names = {
         "names": [entry.name for entry in firsts],
         "kinds": [ENTRY_KINDS.index(entry.kind) for entry in firsts],
@@ -35,8 +38,9 @@ def write_names(writer: PageWriter) -> None:
         "unit_lists": unit_lists,
         "document_count": built.document_count,
         "aliases": list(map(_aliases, firsts)),
-        "terms": _gaps((f"{field}:{term}", rows) for field in terms for term, rows in terms[field].items()),
-        "lists": _gaps(sorted((built.sets | built.lists).items())),
+        # Apart, as text and numbers each compress better among their like.
+        "list_names": list(lists),
+        "list_gaps": list(map(_gaps, lists.values())),
         "owner_rows": built.owners,
         "words": built.words,
         "registers": list(built.registers.items()),
@@ -49,8 +53,8 @@ def write_names(writer: PageWriter) -> None:
         },
         "readings": {row: own.text for row, own in enumerate(map(reading_of, firsts)) if own},
     }
-    for name, data in (("names", names), ("details", details)):
-        packs.write_json(writer.root, name, data)
+    packs.write_json(writer.root, "names", names, zlib.Z_BEST_COMPRESSION)  # the first search waits for it
+    packs.write_json(writer.root, "details", details)
 
 
 def write_definitions(writer: PageWriter) -> None:
@@ -92,6 +96,6 @@ def _aliases(entry: Entry) -> list[str | int]:
     ]
 
 
-def _gaps(postings: Iterable[tuple[str, list[int]]]) -> list[tuple[str, list[int]]]:
+def _gaps(rows: list[int]) -> list[int]:
     """Each row as its distance from the one before, which compresses far better."""
-    return [(term, [after - before for before, after in pairwise([0, *rows])]) for term, rows in postings]
+    return [after - before for before, after in pairwise([0, *rows])]

@@ -48,9 +48,9 @@ offline.NameTable = class {
     return Object.assign(table, details, { kindsByNumber: site.kinds });
   }
 
-  constructor({ terms, lists, registers, ...rest }) {
+  constructor({ list_names, list_gaps, registers, ...rest }) {
     Object.assign(this, rest);
-    this.lists = new Map([...terms, ...lists]);
+    this.lists = new Map(list_names.map((name, at) => [name, list_gaps[at]]));
     this.sets = new Map();
     this.registers = new Map(registers);
     [this.parts, this.paths, this.cpus] = ["part:", "path:", "cpu:"].map((prefix) =>
