@@ -65,7 +65,7 @@ class Limits(Struct, frozen=True, kw_only=True):
         if sharing is None:
             return None
         sizes = (_ceiling(size, self.wave_size) for size in (smallest, largest))
-        return min(waves_of_groups(sharing, lds, *sizes), self.most_waves)
+        return min(after_padding(waves_of_groups(sharing, lds, *sizes), self.by_sgprs), self.most_waves)
 
 
 class GpuLimits(Fact, kw_only=True):
@@ -86,6 +86,14 @@ def waves_of_groups(sharing: Sharing, lds: int, fewest: int, most: int) -> int:
     if sharing.tries_smaller_groups and groups(fewest) * fewest > held:
         held = groups(fewest) * min(slots // groups(fewest), most)
     return min(max(_ceiling(held, sharing.simds), 1), sharing.slots)
+
+
+def after_padding(waves: int, by_sgprs: tuple[Rung, ...]) -> int:
+    """Where the groups leave room for `waves`, llc pads the kernel's SGPRs until no more would fit.
+
+    That costs a further wave where the ladder skips this number, as LLVM 23's goes from 10 to 8 on GFX9.
+    """
+    return next((rung.waves for rung in by_sgprs if rung.waves <= waves), waves)
 
 
 def _waves(ladder: tuple[Rung, ...], registers: int) -> int:

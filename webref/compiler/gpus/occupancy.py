@@ -8,13 +8,22 @@ from itertools import product
 from webref.compiler.targets.backend import Setup
 from webref.compiler.workshop import Workshop
 from webref.model.facts import Finding, Notice
-from webref.model.occupancy import LARGEST_GROUP, GpuLimits, Limits, Rung, Sharing, waves_of_groups
+from webref.model.occupancy import (
+    LARGEST_GROUP,
+    GpuLimits,
+    Limits,
+    Rung,
+    Sharing,
+    after_padding,
+    waves_of_groups,
+)
 
 _NAMEABLE = 256  # inline assembly names no VGPR or AGPR beyond these
-_SGPRS = range(40, 107)  # the counts at which any GPU loses a wave, up to the most that any has
+_SGPRS = range(1, 107)  # up to the most that any GPU has
 _STEP = 4  # every GPU allocates VGPRs in multiples of this
 _WIDER_FILE = re.compile(r"(\d+)-addressable-vgprs")
 _CU_MODE = "cumode"
+_FIXED_SGPRS = "sgpr-init-bug"  # every kernel gets 96, so llc never reports a full SIMD
 _UNEVEN_GROUPS = (704, 768, 832, LARGEST_GROUP)  # these leave slots for waves empty
 
 _REPORT = re.compile(r"^; Kernel info:\n((?:;.*\n)+)", re.MULTILINE)
@@ -67,7 +76,7 @@ class _Survey:
 
 def gpu_limits(workshop: Workshop) -> Iterator[Finding]:
     machine, backend = workshop.machine, workshop.backend
-    measured: dict[_Survey, Limits] = {}
+    measured: dict[_Survey, Limits | None] = {}
     by_features: dict[object, tuple[Limits, ...]] = {}
     for cpu, processor in machine.processors.items():
         if not processor.family:
@@ -79,10 +88,10 @@ def gpu_limits(workshop: Workshop) -> Iterator[Finding]:
                     if survey not in measured:
                         measured[survey] = _limits(workshop, setup, survey)
                     modes.append(measured[survey])
-            by_features[features] = tuple(modes)
+            by_features[features] = tuple(filter(None, modes)) if all(modes) else ()
         if by_features[features]:
             yield GpuLimits(unit=workshop.unit.name, name=cpu, modes=by_features[features])
-    if not measured:
+    if not any(by_features.values()):
         yield Notice(workshop.unit.name, "GPUs have no occupancy: webref cannot read it from llc's comments.")
 
 
@@ -114,25 +123,24 @@ def _survey(workshop: Workshop, setup: Setup) -> _Survey | None:
     )
 
 
-def _limits(workshop: Workshop, setup: Setup, survey: _Survey) -> Limits:
+def _limits(workshop: Workshop, setup: Setup, survey: _Survey) -> Limits | None:
     wider = filter(None, map(_WIDER_FILE.fullmatch, workshop.features(setup)))
     vgprs = next((int(found[1]) for found in wider), _NAMEABLE)
     firsts = range(0, _NAMEABLE, _STEP)
     vector = [_Kernel((f"v{first}",)) for first in firsts]
     vector += [_Kernel((f"v{_NAMEABLE - 1}", f"a{first}")) for first in firsts if survey.has_one_file]
     vector += [_Kernel(most_waves=waves) for waves in range(1, 9) if vgprs > _NAMEABLE]
-    scalar = [_Kernel((f"s{count - 1}",)) for count in _SGPRS if count <= survey.sgprs]
-    reports, _ = _reports(workshop, setup, [*vector, *scalar])
-    total = vgprs + survey.agprs * survey.has_one_file
-    by_vgprs = _ladder(reports[: len(vector)], "NumVGPRsForWavesPerEU", total)
-    scalars = reports[len(vector) :]
-    by_sgprs = _ladder(scalars, "NumSGPRsForWavesPerEU", scalars[-1]["NumSGPRsForWavesPerEU"])
-    sharing = _sharing(workshop, setup, survey, by_vgprs[0].waves)
-    in_cu_mode = None
-    if _CU_MODE in workshop.machine.features:
-        cu_setup = replace(setup, switches=(*setup.switches, _CU_MODE))
-        has_choice = len(workshop.machine.processors[setup.cpu].modes) > 1
-        in_cu_mode = _sharing(workshop, cu_setup, survey, by_vgprs[0].waves) if has_choice else None
+    reports, _ = _reports(workshop, setup, vector)
+    by_vgprs = _ladder(reports, "NumVGPRsForWavesPerEU", vgprs + survey.agprs * survey.has_one_file)
+    by_sgprs = _sgpr_ladder(workshop, setup, survey)
+    # Ladders that start apart have missed a rung, or have measured something other than their registers.
+    if not by_vgprs or not by_sgprs or by_vgprs[0].waves != by_sgprs[0].waves:
+        return None
+    sharing = in_cu_mode = _sharing(workshop, setup, survey)
+    if _CU_MODE in workshop.machine.features and len(workshop.machine.processors[setup.cpu].modes) > 1:
+        in_cu_mode = _sharing(workshop, replace(setup, switches=(*setup.switches, _CU_MODE)), survey)
+    if not sharing or not in_cu_mode:  # one mode's rule would be taken for the other's
+        sharing = in_cu_mode = None
     return Limits(
         mode=survey.mode,
         by_vgprs=by_vgprs,
@@ -147,6 +155,13 @@ def _limits(workshop: Workshop, setup: Setup, survey: _Survey) -> Limits:
     )
 
 
+def _sgpr_ladder(workshop: Workshop, setup: Setup, survey: _Survey) -> tuple[Rung, ...]:
+    kernels = [_Kernel((f"s{count - 1}",)) for count in _SGPRS if count <= survey.sgprs]
+    reports, _ = _reports(workshop, setup, kernels)
+    key = "NumSGPRsForWavesPerEU"
+    return _ladder(reports, key, reports[-1][key]) if reports else ()
+
+
 def _ladder(reports: Sequence[dict[str, int]], key: str, most: int) -> tuple[Rung, ...]:
     """The kernels hold the first count of each rung, so a rung ends just before the next one's first."""
     firsts: dict[int, int] = {}
@@ -156,8 +171,12 @@ def _ladder(reports: Sequence[dict[str, int]], key: str, most: int) -> tuple[Run
     return tuple(map(Rung, firsts, [*ends, most]))
 
 
-def _sharing(workshop: Workshop, setup: Setup, survey: _Survey, most_waves: int) -> Sharing | None:
+def _sharing(workshop: Workshop, setup: Setup, survey: _Survey) -> Sharing | None:
     """llc prints none of these figures. They are the first that explain all of its answers."""
+    if _FIXED_SGPRS in workshop.features(setup):
+        setup = replace(setup, options=(*setup.options, f"-mattr=-{_FIXED_SGPRS}"))
+    if not (by_sgprs := _sgpr_ladder(workshop, setup, survey)):
+        return None
     wave_size, pools = int(survey.mode.removeprefix("wave")), (survey.lds, 2 * survey.lds)
     shares = (pool // groups for pool in pools for groups in (3, 5, 9, 13, 17, 21))
     amounts = sorted({share // unit * unit for share in shares for unit in (1, 256, 512, 1024)})
@@ -172,20 +191,21 @@ def _sharing(workshop: Workshop, setup: Setup, survey: _Survey, most_waves: int)
         (kernel.lds, [-(-size // wave_size) for size in kernel.group], report["Occupancy"])
         for kernel, report in zip(kernels, reports, strict=False)
     ]
-    granules, slots = (1, *range(256, 4097, 256)), range(most_waves, most_waves + 5)
-    for granule, each, simds, pool, barriers, tries in product(
-        granules, slots, (4, 2), pools, (16, 32, 64), (True, False)
+    granules = (1, *range(256, 4097, 256))
+    for granule, simds, pool, barriers, tries in product(
+        granules, (4, 2), pools, (16, 32, 64), (True, False)
     ):
         rule = Sharing(
             simds=simds,
-            slots=each,
+            slots=by_sgprs[0].waves,
             lds=pool,
             lds_granule=granule,
             barriers=barriers,
             tries_smaller_groups=tries,
         )
         if answers and all(
-            min(waves_of_groups(rule, lds, *sizes), most_waves) == waves for lds, sizes, waves in answers
+            after_padding(waves_of_groups(rule, lds, *sizes), by_sgprs) == waves
+            for lds, sizes, waves in answers
         ):
             return rule
     return None

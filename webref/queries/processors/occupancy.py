@@ -41,7 +41,7 @@ def gpu_part(snapshot: Snapshot, processor: ProcessorFact) -> GpuPart:
     fact = snapshot.facts.get(GpuLimits, processor.unit, processor.name)
     if fact is None:
         why = why_lacking(snapshot, GpuLimits, processor.unit, "llc", "occupancy")
-        return GpuPart(occupancy_absent=why or f"llc does not compile for {processor.name}.")
+        return GpuPart(occupancy_absent=why or f"llc gave no usable figures for {processor.name}.")
     return GpuPart(
         occupancy=[Occupancy(m.mode, rung.waves, rung.registers) for m in fact.modes for rung in m.by_vgprs],
         limits=fact.modes,
