@@ -9,7 +9,8 @@ from webref.catalog.selection.matcher import read_leaves
 from webref.catalog.selection.operands import dag_signature
 from webref.indexer.build import Build
 from webref.indexer.passes import selection, tblgen
-from webref.model.selection.patterns import PatternTables, RootPatterns
+from webref.model.places import Place
+from webref.model.selection.patterns import Pattern, PatternTables, RootPatterns, Term
 from webref.model.source.corpus import Unit
 from webref.sources.cmake import back_end_of
 from webref.sources.corpus import plan_corpus
@@ -55,6 +56,28 @@ def test_a_predicate_holds_for_the_branches_below_it_and_no_others():
         (leaf.source, leaf.predicate, leaf.complexity, str(leaf.place)) for leaf in read_leaves(MATCHER)
     ]
     assert leaves == [("(a)", "(A)", 3, "T.td:1"), ("(b)", "(A)", -2, "T.td:2"), ("(c)", "", 1, "T.td:3")]
+
+
+@pytest.mark.parametrize(
+    ("printed", "stored", "agrees"),
+    [
+        ("{ *:[i64] m1:[i64] m2:[i64] }", ("i64",), True),
+        ("{ *:[i64] m1:[i64] m2:[i32] }", ("i64|i32",), True),
+        ("{ *:[i32 i64] }", ("i32|i64",), True),
+        ("{ *:[i64] m1:[i64] }:{ *:[i64] m1:[i64] }", ("i64", "i64"), True),
+        ("{ *:[i64] m1:[i64] m2:[i32] }", ("i64",), False),
+        ("{ *:[i64] m1:[i32] }", ("i64", "i32"), False),
+        ("{ *:[i64] }:{ *:[i64] }", ("i64",), False),
+    ],
+)
+def test_the_check_compares_the_types_of_each_value_over_all_hardware_modes(printed, stored, agrees):
+    matcher = f"// Src: (a:{printed}) - Complexity = 3\n// Dst: (X)"
+    pattern = Pattern(Term("operation", "a", stored), "(a)", "(X)", (), 0, 3, Place("T.td", 1), "", None, 1)
+    tables = PatternTables(
+        unit="T", name="", gates=(), predicates={}, tests={}, operators={}, counts={}, has_global_isel=False
+    )
+    result = compare(matcher, tables, [RootPatterns(unit="T", name="a", patterns=(pattern,))])
+    assert (not result.mismatches) == agrees
 
 
 def test_a_back_end_gets_the_root_and_the_flags_of_its_own_unit():

@@ -13,9 +13,13 @@ _ENTRY = re.compile(r"// Src: (.+) - Complexity = (-?\d+)\n *// Dst: (.+)")
 _OPERATOR = re.compile(r"\(([^\s,:()]+)")
 _INTRINSIC_NODE = re.compile(r"\(intrinsic_(?:wo_chain|w_chain|void)((?::\{[^}]*\})*) \d+:\{[^}]*\}")
 _INTRINSIC = "intrinsic"
+# The types that one value can have, by hardware mode: `{ *:[i64] m1:[i64] m2:[i32] }`.
+_TYPE_SET = re.compile(r":\{([^}]*)\}")
+_TYPE = re.compile(r"\b\w+\b(?!:)")
 
 # Of the source: its nodes, types, names and conditions. Then its complexity, and its instructions.
-_Marks = tuple[tuple[str, ...], tuple[str, ...], frozenset[str], frozenset[str], int, frozenset[str]]
+_Names = frozenset[str]
+_Marks = tuple[tuple[str, ...], tuple[_Names, ...], _Names, _Names, int, _Names]
 
 
 def run(bench: Bench) -> Iterator[Result]:
@@ -63,7 +67,7 @@ def _printed_marks(tables: PatternTables, source: str, complexity: str, produced
     source = _INTRINSIC_NODE.sub(rf"({_INTRINSIC}\1", source)
     return (
         tuple(name for name in _OPERATOR.findall(source) if name not in tables.tests),
-        tuple(re.findall(r":\[(\w+)\]", source)),
+        tuple(frozenset(_TYPE.findall(choice)) for choice in _TYPE_SET.findall(source)),
         frozenset(re.findall(r":\$(?!pred:\d)([^\s,():]+)", source)),
         frozenset(re.findall(r"Predicate_([^>]+)>>", source)),
         int(complexity),
@@ -77,7 +81,7 @@ def _stored_marks(tables: PatternTables, pattern: Pattern) -> _Marks:
     operations = (term.operator for term in terms if term.role == "operation")
     return (
         tuple(_INTRINSIC if name in known and known[name].intrinsic else name for name in operations),
-        tuple(name for term in terms for choice in term.types for name in choice.split("|")),
+        tuple(frozenset(choice.split("|")) for term in terms for choice in term.types),
         frozenset(term.name for term in terms if term.name),
         frozenset(name for term in terms for name in term.conditions),
         pattern.complexity,
