@@ -219,7 +219,7 @@ def long_listing(unit: str) -> str:
 
 
 def explaining(shop: Workshop) -> Iterator[Row]:
-    names = {"AMDGPU": "default", "X86": "quick-cpus"}
+    names = {"AMDGPU": "default", "X86": "cpus"}
     for name in names.values():
         shop.snapshot(name)
     with serving(shop.index) as server:

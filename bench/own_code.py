@@ -27,10 +27,10 @@ _WORK = (
 
 
 def own_code(shop: Workshop) -> Iterator[Row]:
-    snapshot = shop.snapshot("all")
+    names = {"AMDGPU": shop.snapshot("default").name, "X86": shop.snapshot("cpus").name}
     with serving(shop.index) as server:
         for file, unit, cpu in _WORK:
-            yield _row(f"{server.url}/api/v1/{snapshot.name}/compile/{unit}", file, cpu)
+            yield _row(f"{server.url}/api/v1/{names[unit]}/compile/{unit}", file, cpu)
 
 
 def _row(route: str, file: str, cpu: str) -> Row:
