@@ -49,6 +49,7 @@ _FUNCTIONS: tuple[Callable[..., object], ...] = (
     processor_strip,
     source.draw_excerpt,
     source.draw_lines,
+    source.draw_matches,
     target_of,
     upstream_url,
     value_parts,

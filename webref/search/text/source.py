@@ -22,6 +22,7 @@ from webref.store.snapshot import Snapshot
 from webref.text.lines import CHUNK_LINES, decode_text
 
 MAX_SECONDS = 5.0  # of CPU time
+_CHUNKS_OF_A_SHORT_FILE = 100
 _SHORTEST_WORD = 3
 
 
@@ -75,9 +76,11 @@ class SourceSearch:
         self._candidates: dict[tuple[Term, int], Candidates] = {}
 
     def hits_in(self, file: SourceFile) -> FileHits:
-        return next(
-            self.read([file] if file.id in self._files_in(self._shard_of(file.id)) else []), FileHits(file)
-        )
+        """For a search of this file alone. A short one is read sooner than a common word's postings."""
+        shard = self._shard_of(file.id)
+        if self.table.chunk_count(file.id) <= _CHUNKS_OF_A_SHORT_FILE:
+            self._candidates |= {(term, shard): Candidates(None) for term in self._query.terms}
+        return next(self.read([file] if file.id in self._files_in(shard) else []), FileHits(file))
 
     def candidates(self) -> Iterator[int]:
         """The ids of the files that may match, in the order of search. A shard is asked in its turn."""

@@ -11,6 +11,7 @@ from webref.model.urls import Urls
 from webref.queries.source.lines import Excerpt, SourceLine
 from webref.queries.source.spans import marks
 from webref.queries.source.tests import SUBJECT_STYLE
+from webref.search.text.lines import MatchedLine
 from webref.store import pacing
 from webref.store.snapshot import Snapshot
 from webref.store.symbols import LINK_STYLES, Span, StoredSymbol
@@ -24,6 +25,22 @@ def draw_lines(
 ) -> Markup:
     """With `anchored`, they are the page's own lines, and their links can open the panel."""
     return Markup(_Drawing(snapshot, urls, path, lines, anchored).html())
+
+
+def draw_matches(file_url: str, lines: Sequence[MatchedLine]) -> Markup:
+    """The lines that a search found, each a link to its place in the file."""
+    target = escape(file_url)
+    rows = "".join(
+        f'<a class="line hit" href="{target}#L{line.line}"><span class="number">{line.line}</span>\n'
+        f'<span class="text">{_marked(line.shortened())}</span></a>\n'
+        for line in lines
+    )
+    return Markup(f'<div class="code matches">\n{rows}</div>')
+
+
+def _marked(line: MatchedLine) -> str:
+    pieces = ((escape(plain), escape(match)) for plain, match in line.pieces())
+    return "".join([f"{plain}<mark>{match}</mark>" if match else plain for plain, match in pieces])
 
 
 def draw_excerpt(snapshot: Snapshot, urls: Urls, excerpt: Excerpt) -> Markup:
