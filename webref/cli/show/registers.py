@@ -106,7 +106,7 @@ def print_asm_code(page: AsmCodePage) -> None:
             ", ".join(row.types),
             row.where,
             f"{row.count} of {row.register_class}".removeprefix("1 of ") if row.register_class else "",
-            row.members or " ".join(each.text for each in row.registers),
+            f"some of {row.members}" if row.members else " ".join(each.text for each in row.registers),
         )
         for row in page.gives
     )

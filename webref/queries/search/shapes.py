@@ -6,7 +6,6 @@ from contextlib import suppress
 from msgspec import Struct
 
 from webref.model.errors import BadInputError
-from webref.model.selection.nodes import NodeFact
 from webref.model.urls import Urls
 from webref.queries.arguments import Arguments
 from webref.queries.selection.fitting import fitting_patterns
@@ -36,8 +35,7 @@ def shape_answers(snapshot: Snapshot, urls: Urls, question: Question, rows: int)
     for unit in question.filters["target"].wanted or [each.name for each in snapshot.manifest.units]:
         url, tables = urls.page("patterns", unit, q=text, cpu=cpu), pattern_tables(snapshot, unit)
         if tables is None:
-            is_node = snapshot.facts.get(NodeFact, unit, start[1]) is not None
-            answers += [ShapeAnswer(unit, url, None, [], Glossary())] * is_node
+            answers += [ShapeAnswer(unit, url, None, [], Glossary())] * _is_node(snapshot, unit, start[1])
             continue
         with suppress(BadInputError):  # a node or a processor of another unit
             found = pattern_list(
@@ -46,3 +44,9 @@ def shape_answers(snapshot: Snapshot, urls: Urls, question: Question, rows: int)
             shown = ([family.first for family in found.families] or found.patterns)[:rows]
             answers.append(ShapeAnswer(unit, url, found.total, shown, glossary(tables, shown)))
     return [answer for answer in answers if answer.total] or answers[:1]
+
+
+def _is_node(snapshot: Snapshot, unit: str, name: str) -> bool:
+    """By its record, which every snapshot has."""
+    record = snapshot.records.get(unit, name)
+    return record is not None and not {"SDNode", "GenericInstruction"}.isdisjoint(record.classes)
