@@ -181,10 +181,11 @@ def test_the_parts_fit_and_lose_nothing(lines, notes):
         ("search", {"query": "vpaddd", "cpu": "znver3"}),
         ("encode", {"text": "vpaddd %ymm0, %ymm1, %ymm2"}),
         ("decode", {"bytes": "c3", "target": "X86"}),
+        ("explain", {"text": ".intel_syntax noprefix\nadd eax, ebx"}),
     ],
 )
 def test_the_snapshot_that_has_it_answers_unless_one_is_named(ask, tool, arguments):
-    assert "so snapshot cpus was asked" in ask(tool, **arguments).splitlines()[0]
+    assert re.match(r"Snapshot gpu lacks .*, so snapshot cpus was asked", ask(tool, **arguments))
     refusal = ask(tool, fails=True, snapshot="gpu", **arguments)
     assert "Snapshot cpus has it" in refusal and "webref index" not in refusal
 

@@ -35,6 +35,8 @@ def functions(text):
         ('.type "a b",@function | "a b": ret', {"a b": 1}),
         ("f: /* one | add | two */ sub # ret | ret", {"f": 2}),
         (".macro twice | add | add | .endm | f: twice | n = 4 | ret", {"f": 2}),
+        ("f: add | .MACRO X | sub | .ENDM | ret", {"f": 2}),
+        ("0000 <f>: | 0: c3  ret | 0010 <L2norm>: | 10: c3  ret", {"f": 1, "L2norm": 1}),
         ("0000 <f>: | 0: c3  ret | 1: 90  nop | 0010 <g>: | int x; | 10: c3  ret", {"f": 1, "g": 1}),
     ],
 )
@@ -122,3 +124,10 @@ def test_metadata_is_read_with_llvms_tags_and_refused_when_malformed():
     text += "  .reqd_workgroup_size: [18446744073709551615, 1, 1]\n- {.name: bad, .vgpr_count: many}\n"
     assert {name: each.args[0].name for name, each in from_yaml(text).by_function().items()} == {"k": "n"}
     assert [from_yaml(bad) for bad in ("[" * 100_000, "a: b: c", "amdhsa.kernels: 3")] == [None] * 3
+
+
+def test_a_descriptor_that_is_cut_off_states_nothing():
+    begun = "k: s_endpgm | .amdhsa_kernel k | .amdhsa_next_free_vgpr 3"
+    cut, whole = read(begun), read(f"{begun} | .end_amdhsa_kernel")
+    assert (cut.descriptors, cut.is_cut_off) == ({}, True)
+    assert (whole.descriptors, whole.is_cut_off) == ({"k": {"next_free_vgpr": "3"}}, False)

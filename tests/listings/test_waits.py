@@ -36,6 +36,8 @@ ATOMIC = "global_atomic_add v0, v[2:3], v1, off"
         ("gfx900", [LOAD, ".Ltmp1:", "s_waitcnt vmcnt(0)"], {3: (1,)}, ""),
         ("gfx900", [LOAD, "s_swappc_b64 s[30:31], s[4:5]", "s_waitcnt vmcnt(0)"], {}, "does not tell"),
         ("gfx900", [LOAD, ".if 0", LOAD, ".endif", "s_waitcnt vmcnt(1)"], {}, "does not tell"),
+        ("gfx900", [".set N, 1", LOAD, LOAD, "s_waitcnt vmcnt(N)", ".set N, 0"], {}, "its count"),
+        ("gfx900", [".macro LD", LOAD, ".endm", LOAD, "LD", "s_waitcnt vmcnt(1)"], {}, "does not tell"),
         ("gfx900", [LOAD, READ, "s_waitcnt 0xc07f"], {3: (2,)}, ""),
         ("gfx900", [LOAD.upper(), READ, "S_WAITCNT VMCNT(0) & LGKMCNT(0)"], {3: (1, 2)}, ""),
         ("gfx1100", [LOAD, READ, "s_waitcnt 0x3f7"], {3: (1,)}, ""),

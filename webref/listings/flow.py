@@ -9,7 +9,7 @@ from itertools import pairwise
 from webref.listings.reading import Listing, Statement
 from webref.listings.styles import Flow, Style
 
-_LOCAL = re.compile(r"[.$]|\d+$|L\d|L?BB|[Ll](?:tmp|func_|loh)|label_|.*\$local$")
+_LOCAL = re.compile(r"[.$]|\d+$|L\d[\d_]*$|L?BB\d|[Ll](?:tmp|func_|loh)|label_[\dA-Fa-f]+$|.*\$local$")
 # Compilers put these inside a block, for debuggers and for the linker.
 _MARKER = re.compile(
     r"\.?L(?:tmp|func_|post_getpc|post_addpc|pcrel_hi|loh)|\$tmp|\$L__(?:tmp|func_)|\$[a-z]\b"

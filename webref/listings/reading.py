@@ -59,6 +59,7 @@ class Listing:
     statements: list[Statement] = field(default_factory=list)
     is_disassembly: bool = False
     has_compiler_comments: bool = False
+    is_cut_off: bool = False  # it ends inside a macro, a descriptor or the metadata
     functions: set[str] = field(default_factory=set)  # the labels that are declared to be such
     exported: set[str] = field(default_factory=set)
     symbols: dict[str, str] = field(default_factory=dict)  # with their expressions
@@ -84,6 +85,8 @@ class _Reader:
         self._labels: list[str] = []
         self._function = ""  # the last that was declared and labelled
         self._descriptor: dict[str, str] | None = None
+        self._kernel = ""  # whose descriptor that is
+        self._macros: set[str] = set()
         self._files: dict[str, str] = {}
         self._source_line: int | None = None
         self._skipping_to: tuple[str, ...] = ()
@@ -97,10 +100,11 @@ class _Reader:
                 self._add_listed(at, self._listed[at])
             elif line and not self._is_of_disassembler(line) and (line[0] == "." or not self._listed):
                 self._read_line(at, line)
+        self._listing.is_cut_off = bool(self._skipping_to) or self._descriptor is not None
         return self._listing
 
     def _skip(self, at: int, line: str) -> None:
-        if line.startswith(self._skipping_to):
+        if line.lower().startswith(self._skipping_to):
             if line.startswith(".end_amdgpu_metadata"):
                 self._listing.metadata = range(self._listing.metadata.start, at)
             self._skipping_to = ()
@@ -156,10 +160,16 @@ class _Reader:
             last.text = f"{last.text} {code}"[:LONGEST_STATEMENT]
             self._is_open = self._style.terminator not in code
         elif "=" in code and (assigned := _ASSIGNMENT.fullmatch(code)) and not self._is_register(assigned[1]):
-            self._listing.symbols[assigned[1].strip('"')] = assigned[2]
+            self._set(assigned[1], assigned[2])
         elif code.strip("{}(); ") and code[0] != "}":
             self._add(at, code, comment)
             self._is_open = self._style.terminator not in code
+            self._follows_gap = code.partition(" ")[0] in self._macros
+
+    def _set(self, symbol: str, value: str) -> None:
+        """One that has several values in turn counts as having none."""
+        name, value, symbols = symbol.strip('" '), value.strip(), self._listing.symbols
+        symbols[name] = value if symbols.get(name, value) == value else ""
 
     @staticmethod
     def _is_register(name: str) -> bool:
@@ -186,7 +196,7 @@ class _Reader:
             self._describe(name, rest)
         elif name in _SETTING:
             symbol, _, value = rest.partition(",")
-            listing.symbols[symbol.strip('" ')] = value
+            self._set(symbol, value)
         elif name == ".type" and (typed := _FUNCTION_TYPE.fullmatch(rest)):
             listing.functions.add(typed[1].strip('"'))
         elif name in (".globl", ".global"):
@@ -200,6 +210,7 @@ class _Reader:
         elif _UNEXPANDED.fullmatch(name):
             self._follows_gap = True
             listing.unexpanded.append(name)
+            self._macros.update(re.findall(r"[\w.$]+", rest)[: name == ".macro"])
         elif self._style.terminator and (declared := _PTX_FUNCTION.search(f"{name} {rest}")):
             listing.functions.add(declared[1])
             self._add_label(declared[1])
@@ -209,10 +220,12 @@ class _Reader:
 
     def _describe(self, name: str, rest: str) -> None:
         if name == ".amdhsa_kernel":
-            self._descriptor = self._listing.descriptors[rest.strip('"')] = {}
-        elif name == ".end_amdhsa_kernel":
-            self._descriptor = None
-        elif self._descriptor is not None:
+            self._kernel, self._descriptor = rest.strip('"'), {}
+        elif self._descriptor is None:
+            return
+        elif name == ".end_amdhsa_kernel":  # only now is a missing line known to mean its default
+            self._listing.descriptors[self._kernel], self._descriptor = self._descriptor, None
+        else:
             self._descriptor[name.removeprefix(".amdhsa_")] = rest
 
     def _locate(self, rest: str, comment: str) -> None:

@@ -140,6 +140,7 @@ def _check_nothing_is_lost(earlier: Snapshot, snapshot: Snapshot) -> None:
     units, paths = {unit.name for unit in snapshot.manifest.units}, {file.path for file in snapshot.files}
     lost = [f"the unit {unit.name}" for unit in earlier.manifest.units if unit.name not in units]
     lost += [file.path for file in earlier.files if file.path not in paths]
+    lost += [f"the code for {cpu}" for cpu in earlier.manifest.cpus if cpu not in snapshot.manifest.cpus]
     if lost:
         raise WebrefError(
             f"snapshot {earlier.name} would lose {lost[0]}, and links to it would break; "

@@ -73,9 +73,9 @@ def _in_any_snapshot(index: Index, tool: Callable[..., str]) -> Callable[..., st
                     f"Snapshot {lacked.folder.name} lacks {lacked.name[:60]!r}, so snapshot {name} was asked."
                 )
                 try:
-                    return f"Snapshot {lead}\n{tool(**arguments | {'snapshot': name})}"
+                    return f"{lead}\n{tool(**arguments | {'snapshot': name})}"
                 except WebrefError as failure:
-                    failures.append(f"Snapshot {lead}\n{failure}")
+                    failures.append(f"{lead}\n{failure}")
             if failures:
                 raise WebrefError(failures[0]) from error
             raise

@@ -15,7 +15,7 @@ from webref.listings.objects import ObjectFile, is_binary, read_object
 from webref.listings.reading import Listing, read_listing
 from webref.listings.styles import Style, signed_target, style_of
 from webref.model.encodings.formats import MachineCode
-from webref.model.errors import BadInputError, ToolError
+from webref.model.errors import TARGET, BadInputError, ToolError
 from webref.pastes.text import MAX_PASTED_SIZE, clean_lines, file_format
 from webref.queries.encodings.requests import machine_of
 from webref.queries.explain.answers import ExplainRequest
@@ -115,7 +115,7 @@ def _unit_for(snapshot: Snapshot, units: Sequence[str], target: str) -> str:
         return found
     raise BadInputError(
         f"this code is for {target}, which snapshot {snapshot.name} does not have; index that target"
-    )
+    ).lacked_by(snapshot.folder, target, TARGET)
 
 
 def _familiarity(snapshot: Snapshot, unit: str, lines: Sequence[str]) -> float:

@@ -134,6 +134,8 @@ class _Explainer:
         return assemble(snapshot, machine_of(snapshot, given.unit), self._tools.plain, given.cpu, texts)
 
     def _notices(self) -> Iterator[str]:
+        if self._listing.is_cut_off:
+            yield "The text ends inside a macro, a kernel's descriptor or the metadata, which was left out."
         given = self._given
         if given.named_cpu not in ("", given.cpu):
             yield f"The text is for {given.named_cpu}, and is read here as for {given.cpu}."
