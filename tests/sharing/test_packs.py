@@ -237,6 +237,14 @@ def test_a_pack_does_not_take_files_from_a_name(pack, index, tmp_path):
         add_pack(index, str(tmp_path / "smaller"), QUIET)
 
 
+def test_a_pack_does_not_take_a_processors_code_from_a_name(pack, index, tmp_path):
+    adding = "UPDATE manifest SET json = json_set(json, '$.cpus', json_array('large'))"
+    (tmp_path / "wider").write_bytes(with_sql(members_of(pack), tmp_path, adding))
+    add_pack(index, str(tmp_path / "wider"), QUIET)
+    with pytest.raises(WebrefError, match="would lose the code for large"):
+        add_pack(index, str(pack), QUIET)
+
+
 def test_adding_again_mends_a_snapshot_beside_a_server(pack, index):
     add_pack(index, str(pack), QUIET)
     client, statuses, done = create_app(index.folder).test_client(), set(), threading.Event()
