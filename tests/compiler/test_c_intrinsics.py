@@ -287,7 +287,8 @@ def test_a_name_of_a_shared_page_answers_with_its_own_values(full, api, client_o
     assert page["intrinsics"] == ["llvm.riscv.vmv.v.x"]
     (absence,) = page["compiles_to"]["units"][0]["absences"]
     # RISCVProcessors.td has 36 processors without V, beside the generic and generic-ooo tunings.
-    assert (absence["summary"], absence["reason"]) == ("generic-rv32, generic-rv64 and 36 more", "it needs v")
+    assert absence["summary"] == "generic-rv32, generic-rv64 and 36 more"
+    assert absence["reason"] == "it needs v or zve64x"  # a quarter of a register of 16 bits takes ELEN 64
     assert {"sifive-u74", "sifive-p550", "xiangshan-nanhu"} <= set(absence["processors"])
     assert {"sifive-x280", "sifive-p870", "xiangshan-kunminghu"} <= set(page["processors"])
     assert (
